@@ -1,0 +1,136 @@
+// Package atomicfile replaces files so that a crash leaves the old content or the new, whole.
+package atomicfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/crashpoint"
+)
+
+// Antivirus and search indexers hold a fresh file for a moment.
+const lockPatience = 2 * time.Second
+
+// Write replaces the file at path, or creates it and its folders. A link stays a link and
+// its target changes. An existing file keeps its mode; a read-only one is refused.
+func Write(path string, data []byte, mode fs.FileMode) error {
+	return WriteIf(path, data, mode, func() error { return nil })
+}
+
+// WriteIf is Write with a last look: check runs once the new content is on disk beside the
+// file, just before the switch, and its error abandons the write.
+func WriteIf(path string, data []byte, mode fs.FileMode, check func() error) error {
+	target := Target(path)
+	if info, err := os.Stat(target); err == nil {
+		if mode = info.Mode().Perm(); mode&0o200 == 0 {
+			return fault.New("file_read_only", "path", path)
+		}
+	}
+	dir := filepath.Dir(target)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	prefix := "." + filepath.Base(target) + ".aoci-tray-"
+	sweep(dir, prefix)
+	draft, err := os.CreateTemp(dir, prefix+"*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(draft.Name())
+	if err := errors.Join(fill(draft, data, mode), draft.Close()); err != nil {
+		return err
+	}
+	if err := check(); err != nil {
+		return err
+	}
+	return Rename(draft.Name(), target)
+}
+
+func fill(draft *os.File, data []byte, mode fs.FileMode) error {
+	if err := crashpoint.Reach("write " + draft.Name()); err != nil {
+		return err
+	}
+	if _, err := draft.Write(data); err != nil {
+		return err
+	}
+	_ = draft.Chmod(mode) // FAT drives and some shares have no modes.
+	return draft.Sync()
+}
+
+// Target follows path while it is a link, also to a file that does not exist yet.
+func Target(path string) string {
+	const maxLinks = 40
+	for range maxLinks {
+		next, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(next) {
+			dir, _ := filepath.EvalSymlinks(filepath.Dir(path))
+			next = filepath.Join(dir, next)
+		}
+		path = next
+	}
+	return path
+}
+
+// Rename moves a file over another, waiting out brief locks. It never deletes the target first.
+func Rename(from, to string) error {
+	if err := crashpoint.Reach("rename " + to); err != nil {
+		return err
+	}
+	if err := patiently(to, func() error { return os.Rename(from, to) }); err != nil {
+		return err
+	}
+	syncFolder(filepath.Dir(to))
+	return nil
+}
+
+// Remove deletes a file, waiting out brief locks. A missing file is no error.
+func Remove(path string) error {
+	if err := crashpoint.Reach("remove " + path); err != nil {
+		return err
+	}
+	if err := patiently(path, func() error { return os.Remove(path) }); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// Read is os.ReadFile that waits out the moment in which another process replaces the file.
+func Read(path string) (data []byte, err error) {
+	err = patiently(path, func() error {
+		data, err = os.ReadFile(path)
+		return err
+	})
+	return data, err
+}
+
+func patiently(path string, try func() error) error {
+	deadline := time.Now().Add(lockPatience)
+	for pause := time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
+		err := try()
+		if !isLocked(err) {
+			return err
+		}
+		if time.Now().After(deadline) {
+			return fault.Wrap(err, "file_locked", "path", path)
+		}
+		time.Sleep(pause)
+	}
+}
+
+// sweep removes drafts that a killed process left. A young one may belong to a live writer.
+func sweep(dir, prefix string) {
+	entries, _ := fs.Glob(os.DirFS(dir), prefix+"*")
+	for _, name := range entries {
+		path := filepath.Join(dir, name)
+		if info, err := os.Lstat(path); err == nil && time.Since(info.ModTime()) > time.Minute {
+			_ = os.Remove(path)
+		}
+	}
+}

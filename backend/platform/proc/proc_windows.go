@@ -1,0 +1,44 @@
+package proc
+
+import (
+	"os"
+	"os/exec"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+func attributes() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+}
+
+// The job is not kill-on-close: if we crash, a child that is writing must be able to finish.
+type tree struct {
+	job  windows.Handle
+	root *os.Process
+}
+
+func startTree(cmd *exec.Cmd, background bool) (tree, error) {
+	if background {
+		cmd.SysProcAttr.CreationFlags |= windows.BELOW_NORMAL_PRIORITY_CLASS
+	}
+	job, err := windows.CreateJobObject(nil, nil)
+	if err != nil {
+		return tree{}, err
+	}
+	if err := cmd.Start(); err != nil {
+		_ = windows.CloseHandle(job)
+		return tree{}, err
+	}
+	_ = cmd.Process.WithHandle(func(process uintptr) {
+		_ = windows.AssignProcessToJobObject(job, windows.Handle(process))
+	})
+	return tree{job: job, root: cmd.Process}, nil
+}
+
+func (t tree) kill() {
+	_ = windows.TerminateJobObject(t.job, 1)
+	_ = t.root.Kill()
+}
+
+func (t tree) release() { _ = windows.CloseHandle(t.job) }
