@@ -1,0 +1,138 @@
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/crashpoint"
+)
+
+// RunKind says what a run was.
+type RunKind string
+
+// The kinds of run.
+const (
+	RunCheck RunKind = "check"
+	// RunJob is a DSH job that we started to build or update an index.
+	RunJob RunKind = "job"
+	// RunUpdate is an index update that passed through the gateway.
+	RunUpdate RunKind = "update"
+)
+
+// Trigger says why a run began.
+type Trigger string
+
+// The triggers.
+const (
+	TriggerPerson   Trigger = "person"
+	TriggerSchedule Trigger = "schedule"
+	TriggerEdits    Trigger = "edits"
+	TriggerAgent    Trigger = "agent"
+)
+
+// Run is one finished piece of work on a project: a line of runs.jsonl.
+type Run struct {
+	ID         string       `json:"id"`
+	Project    string       `json:"project"`
+	Kind       RunKind      `json:"kind"`
+	Trigger    Trigger      `json:"trigger"`
+	StartedAt  time.Time    `json:"started_at"`
+	DurationMS int64        `json:"duration_ms"`
+	State      State        `json:"state,omitempty"`
+	Problem    *fault.Error `json:"problem,omitempty"`
+	Added      int          `json:"added,omitempty"`
+	Changed    int          `json:"changed,omitempty"`
+	Removed    int          `json:"removed,omitempty"`
+	Entries    int          `json:"entries,omitempty"`
+	Files      int          `json:"files,omitempty"`
+	// Written counts the entries that a job or an update wrote.
+	Written      int    `json:"written,omitempty"`
+	IndexHash    string `json:"index_hash,omitempty"`
+	AociVersion  string `json:"aoci_version,omitempty"`
+	Tokens       int64  `json:"tokens,omitempty"`
+	Conversation string `json:"conversation,omitempty"`
+}
+
+// NewRun begins the record of a run. Its id sorts by time and is safe as a file name.
+func NewRun(slug string, kind RunKind, trigger Trigger) Run {
+	now := time.Now()
+	id := now.UTC().Format(runIDTime) + "-" + rand.Text()[:6]
+	return Run{ID: id, Project: slug, Kind: kind, Trigger: trigger, StartedAt: now}
+}
+
+const runIDTime = "20060102T150405"
+
+func (s *Store) runsPath() string { return s.Path("runs.jsonl") }
+
+// AppendRun adds a finished run to the history.
+func (s *Store) AppendRun(run Run) error {
+	line, err := json.Marshal(run)
+	if err != nil {
+		return err
+	}
+	return s.locked(func() error {
+		if err := crashpoint.Reach("append " + s.runsPath()); err != nil {
+			return err
+		}
+		file, err := os.OpenFile(s.runsPath(), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+		if err != nil {
+			return err
+		}
+		if endsInMidLine(file) {
+			line = append([]byte{'\n'}, line...)
+		}
+		_, err = file.Write(append(line, '\n'))
+		return errors.Join(err, file.Close())
+	})
+}
+
+// endsInMidLine finds what a crash left, so that it spoils no later line.
+func endsInMidLine(file *os.File) bool {
+	last := []byte{'\n'}
+	if _, err := file.Seek(-1, io.SeekEnd); err == nil {
+		_, _ = file.Read(last)
+	}
+	return last[0] != '\n'
+}
+
+// Runs returns a project's history, oldest first. Lines that a crash cut short are passed over.
+func (s *Store) Runs(slug string) ([]Run, error) {
+	runs := []Run{}
+	mark := []byte(`"project":"` + slug + `"`)
+	err := s.eachRunLine(func(line []byte) {
+		var run Run
+		if bytes.Contains(line, mark) && json.Unmarshal(line, &run) == nil && run.Project == slug {
+			runs = append(runs, run)
+		}
+	})
+	return runs, err
+}
+
+func (s *Store) eachRunLine(visit func(line []byte)) error {
+	file, err := os.Open(s.runsPath())
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	for lines := bufio.NewReader(file); ; {
+		line, err := lines.ReadBytes('\n')
+		visit(line)
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
