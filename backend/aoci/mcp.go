@@ -1,0 +1,103 @@
+package aoci
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"slices"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"aocitray/backend/buildinfo"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/proc"
+)
+
+// ToolNames are the nine tools that every aoci offers.
+func ToolNames() []string {
+	return []string{
+		"aoci_get_entries", "aoci_header", "aoci_maintain", "aoci_overview", "aoci_remove_entry",
+		"aoci_report", "aoci_rules", "aoci_search", "aoci_update_entry",
+	}
+}
+
+// ServerCommand prepares "aoci mcp" for the repository.
+func (r Repo) ServerCommand() *exec.Cmd {
+	return proc.Command(r.Program.Path, "--repo", r.Root, "mcp")
+}
+
+// Session is a running MCP server.
+type Session struct {
+	*mcp.ClientSession
+	// Exited is closed once the process has ended.
+	Exited <-chan struct{}
+}
+
+// NewClient returns an MCP client that introduces itself as us. options may be nil.
+func NewClient(options *mcp.ClientOptions) *mcp.Client {
+	return mcp.NewClient(&mcp.Implementation{Name: "aoci-tray", Version: buildinfo.Version}, options)
+}
+
+// Connect starts a server and greets it. Closing the session only closes the server's input:
+// the SDK's own command transport would go on to kill it, perhaps in mid-write.
+func Connect(ctx context.Context, client *mcp.Client, cmd *exec.Cmd) (*Session, error) {
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := cmd.Start(); err != nil {
+		return nil, fault.Wrap(err, "aoci_wont_start", "path", cmd.Path)
+	}
+	exited := make(chan struct{})
+	go func() {
+		// Not cmd.Wait, which would close the output before its last answer is read.
+		_, _ = cmd.Process.Wait()
+		close(exited)
+	}()
+	session, err := client.Connect(ctx, &mcp.IOTransport{Reader: stdout, Writer: stdin}, nil)
+	if err != nil {
+		// It has been asked nothing, so it is not writing.
+		_ = cmd.Process.Kill()
+		<-exited
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		return nil, fault.Wrap(err, "aoci_handshake")
+	}
+	return &Session{ClientSession: session, Exited: exited}, nil
+}
+
+// Stop closes the server's input and waits until it has ended, or ctx has.
+func (s *Session) Stop(ctx context.Context) {
+	_ = s.Close()
+	select {
+	case <-s.Exited:
+	case <-ctx.Done():
+	}
+}
+
+// Handshake starts a server as DSH would, and returns its tools, which must include aoci's nine.
+func Handshake(ctx context.Context, cmd *exec.Cmd) ([]*mcp.Tool, error) {
+	session, err := Connect(ctx, NewClient(nil), cmd)
+	if err != nil {
+		return nil, err
+	}
+	defer session.Stop(ctx)
+	var tools []*mcp.Tool
+	for tool, err := range session.Tools(ctx, nil) {
+		if err != nil {
+			return nil, fault.Wrap(err, "aoci_handshake")
+		}
+		tools = append(tools, tool)
+	}
+	for _, name := range ToolNames() {
+		if !slices.ContainsFunc(tools, func(tool *mcp.Tool) bool { return tool.Name == name }) {
+			return nil, fault.Wrap(fmt.Errorf("%s is not among its %d tools", name, len(tools)), "aoci_handshake")
+		}
+	}
+	return tools, nil
+}

@@ -1,0 +1,139 @@
+// Package git finds the git program and asks it about repositories.
+package git
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/paths"
+	"aocitray/backend/platform/proc"
+)
+
+// Repo is a repository, named by its top folder.
+type Repo struct {
+	Root string
+}
+
+// Open returns the repository that a file or folder lies in.
+func Open(ctx context.Context, path string) (Repo, error) {
+	dir := paths.Resolve(path)
+	if !paths.Exists(dir) {
+		return Repo{}, fault.New("folder_missing", "path", dir)
+	}
+	if !paths.IsDir(dir) {
+		dir = filepath.Dir(dir)
+	}
+	// Relative, so that the root keeps the person's spelling of the drive or share.
+	up, err := Repo{Root: dir}.Run(ctx, "rev-parse", "--is-inside-work-tree", "--show-cdup")
+	if err != nil {
+		return Repo{}, err
+	}
+	inside, steps, _ := strings.Cut(string(up), "\n")
+	if inside != "true" {
+		return Repo{}, fault.Wrap(errors.New("not inside a work tree"), "git_failed", "path", dir)
+	}
+	return Repo{Root: filepath.Join(dir, strings.TrimSpace(steps))}, nil
+}
+
+// Init starts tracking a folder with Git.
+func Init(ctx context.Context, dir string) error {
+	_, err := Repo{Root: dir}.Run(ctx, "init", "--quiet")
+	return err
+}
+
+// Run runs git in the repository and returns what it printed. Paths are taken literally.
+func (r Repo) Run(ctx context.Context, args ...string) ([]byte, error) {
+	return r.Feed(ctx, nil, args...)
+}
+
+// Feed is Run with standard input.
+func (r Repo) Feed(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	result, err := r.run(ctx, stdin, append([]string{"--literal-pathspecs"}, args...)...)
+	if err == nil && result.Exit != 0 {
+		err = r.classify(result)
+	}
+	return result.Stdout, err
+}
+
+func (r Repo) run(ctx context.Context, stdin []byte, args ...string) (proc.Result, error) {
+	program, err := Find()
+	if err != nil {
+		return proc.Result{}, err
+	}
+	// A repository's own configuration must not make us run a program of its choice.
+	fixed := []string{"-C", r.Root, "-c", "core.quotepath=off", "-c", "core.fsmonitor=false"}
+	return proc.Run(ctx, proc.Spec{
+		Path: program, Args: append(fixed, args...), Stdin: stdin,
+		Env: []string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"},
+	})
+}
+
+func (r Repo) classify(result proc.Result) error {
+	said := strings.TrimSpace(string(result.Stderr))
+	switch {
+	case strings.Contains(said, "safe.directory"):
+		return fault.New("git_ownership", "path", nearestTop(r.Root))
+	case !paths.IsDir(r.Root):
+		return fault.New("folder_missing", "path", r.Root)
+	case strings.Contains(said, "not a git repository") && !paths.Exists(filepath.Join(r.Root, ".git")):
+		return fault.New("git_not_repository", "path", r.Root)
+	}
+	return fault.Wrap(errors.New(said), "git_failed", "path", r.Root)
+}
+
+// nearestTop finds the top folder without Git, for when Git refuses to look.
+func nearestTop(start string) string {
+	for dir := start; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if paths.Exists(filepath.Join(dir, ".git")) {
+			return dir
+		}
+	}
+	return start
+}
+
+// List is Run for a command that was given -z.
+func (r Repo) List(ctx context.Context, args ...string) ([]string, error) {
+	out, err := r.Run(ctx, args...)
+	return fields(out), err
+}
+
+func fields(out []byte) []string {
+	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
+}
+
+// Files lists the tracked files, and the untracked ones that are not ignored, with forward slashes.
+func (r Repo) Files(ctx context.Context) ([]string, error) {
+	return r.List(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate")
+}
+
+// Ignored returns those of the paths that Git ignores. A tracked file is never ignored.
+func (r Repo) Ignored(ctx context.Context, candidates []string) ([]string, error) {
+	result, err := r.run(ctx, []byte(strings.Join(candidates, "\x00")), "check-ignore", "-z", "--stdin")
+	if err == nil && result.Exit > 1 {
+		err = r.classify(result)
+	}
+	return fields(result.Stdout), err
+}
+
+// Dir returns the folder that holds this work tree's HEAD and index.
+func (r Repo) Dir(ctx context.Context) (string, error) {
+	out, err := r.Run(ctx, "rev-parse", "--absolute-git-dir")
+	return filepath.Clean(strings.TrimRight(string(out), "\r\n")), err
+}
+
+// Merging reports whether a merge, rebase, cherry-pick or revert is under way.
+func (r Repo) Merging(ctx context.Context) (bool, error) {
+	dir, err := r.Dir(ctx)
+	if err != nil {
+		return false, err
+	}
+	for _, marker := range []string{"MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD"} {
+		if paths.Exists(filepath.Join(dir, marker)) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
