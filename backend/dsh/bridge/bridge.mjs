@@ -1,0 +1,2 @@
+export const name = "aoci-tray-bridge"
+export function apply() {}
