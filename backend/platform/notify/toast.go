@@ -1,0 +1,37 @@
+package notify
+
+import "encoding/xml"
+
+// Windows rejects a toast that has more buttons.
+const maxToastActions = 5
+
+type toastDocument struct {
+	XMLName    xml.Name `xml:"toast"`
+	Activation string   `xml:"activationType,attr,omitempty"`
+	Launch     string   `xml:"launch,attr,omitempty"`
+	Binding    struct {
+		Template string   `xml:"template,attr"`
+		Lines    []string `xml:"text"`
+	} `xml:"visual>binding"`
+	Actions []toastAction `xml:"actions>action"`
+}
+
+type toastAction struct {
+	Label      string `xml:"content,attr"`
+	Activation string `xml:"activationType,attr"`
+	Link       string `xml:"arguments,attr"`
+}
+
+// ToastXML is the notification as Windows takes it.
+func (n Notification) ToastXML() (string, error) {
+	toast := toastDocument{Launch: n.Link}
+	if n.Link != "" {
+		toast.Activation = "protocol"
+	}
+	toast.Binding.Template, toast.Binding.Lines = "ToastGeneric", []string{n.Title, n.Body}
+	for _, action := range n.Actions[:min(len(n.Actions), maxToastActions)] {
+		toast.Actions = append(toast.Actions, toastAction{Label: action.Label, Activation: "protocol", Link: action.Link})
+	}
+	document, err := xml.Marshal(toast)
+	return string(document), err
+}
