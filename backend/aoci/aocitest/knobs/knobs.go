@@ -1,0 +1,38 @@
+// Package knobs is what tests and the stand-in aoci agree on.
+package knobs
+
+import "time"
+
+// Variables that the stand-in reads.
+const (
+	// ShapesVariable set to "later" gives the answers of newer releases, unknown fields included.
+	ShapesVariable = "AOCI_STANDIN_SHAPES"
+	// LogVariable names a file that gets one Call a line.
+	LogVariable = "AOCI_STANDIN_LOG"
+)
+
+// Faults make the stand-in misbehave in one repository. They are read afresh at every step.
+// A step is a command ("check", "scope rule add", "mcp") or a tool ("aoci_search").
+type Faults struct {
+	// Delay makes steps slow.
+	Delay map[string]time.Duration
+	// Hold makes steps wait until they are taken off this list.
+	Hold []string
+	// Crash ends the process at these steps, with no answer.
+	Crash []string
+	// Garble makes these commands print something that is not JSON.
+	Garble []string
+}
+
+// FaultsFile lies beside the repository, so that it never shows as a change in it.
+func FaultsFile(root string) string { return root + ".faults.json" }
+
+// Call is one step, logged as it begins.
+type Call struct {
+	Step string
+	Root string
+	PID  int
+	Args []string
+	// Variables are the names, never the values, of the AOCI_ variables that were set.
+	Variables []string
+}

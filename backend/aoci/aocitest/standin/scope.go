@@ -1,0 +1,87 @@
+package main
+
+import (
+	"maps"
+	"slices"
+)
+
+func init() {
+	commands["scope rule list"] = configured(func(_ call, settings config) (any, error) { return settings.Scope.Rules, nil })
+	commands["scope rule add"] = configured(addRule)
+	commands["scope observe-policy"] = configured(setObservePolicy)
+	commands["scope preview"] = configured(preview)
+	commands["scope acknowledge"] = acknowledge
+	commands["scope activate"] = activate
+	commands["scope approve"] = func(call) (any, error) {
+		return nil, refuse(2, "invalid", "human_tty_digest_confirmation_required")
+	}
+}
+
+func (r repo) savePolicy(settings config) (any, error) {
+	return object{"status": "scope_refresh_required", "baseline_advanced": false, "index_changed": false}, r.save(configFile, settings)
+}
+
+func addRule(c call, settings config) (any, error) {
+	if len(c.args) != 1 || c.flag("pattern") == "" || slices.ContainsFunc(settings.Scope.Rules, func(r rule) bool { return r.ID == c.args[0] }) {
+		return nil, refuse(3, "config", "a rule needs a new id and a pattern")
+	}
+	settings.Scope.Rules = append(settings.Scope.Rules, rule{c.args[0], c.flag("action"), c.flag("pattern"), c.flag("pattern-kind"), c.flag("reason"), true})
+	return c.savePolicy(settings)
+}
+
+func setObservePolicy(c call, settings config) (any, error) {
+	if len(c.args) != 1 || c.args[0] != "informational" && c.args[0] != "review_required" {
+		return nil, refuse(3, "config", "unknown policy %q", c.args)
+	}
+	settings.Scope.Observe = c.args[0]
+	return c.savePolicy(settings)
+}
+
+func preview(c call, settings config) (any, error) {
+	files, err := c.inventory(settings)
+	if err != nil {
+		return nil, refuse(3, "config", "%v", err)
+	}
+	roles := map[string][]object{indexed: {}, observed: {}}
+	for _, name := range sorted(files) {
+		role := files[name].Role
+		roles[role] = append(roles[role], object{"path": name, "role": role})
+	}
+	return object{"policy": settings.Scope, "evaluation": roles, "index_count": len(roles[indexed]), "observe_count": len(roles[observed])}, nil
+}
+
+func acknowledge(c call) (any, error) {
+	s, err := c.assess()
+	if err != nil {
+		return nil, err
+	}
+	if c.flag("reviewed-by") == "" || s.found("business_source_manifest_invalid") {
+		return nil, refuse(2, "invalid", "nothing can be acknowledged")
+	}
+	maps.DeleteFunc(s.base.Files, func(_ string, file fingerprint) bool { return file.Role == observed })
+	for name, file := range s.files {
+		if file.Role == observed {
+			s.base.Files[name] = file
+		}
+	}
+	return object{"status": "applied"}, c.save(baselineFile, s.base)
+}
+
+// activate applies an edited policy, unless that would drop entries.
+func activate(c call) (any, error) {
+	s, err := c.assess()
+	if err != nil {
+		return nil, err
+	}
+	if !s.found("scope_change_required") {
+		return object{"status": "already_aligned"}, nil
+	}
+	if s.base.Files == nil || slices.ContainsFunc(sorted(s.code.entries), func(name string) bool { return s.settings.role(name) != indexed }) {
+		const preview = " --preview-file .aoci/scope-change/preview.json"
+		r := refuse(2, "managed_scope_human_approval_required", "a person must approve this")
+		r.details = object{"approve_command": "aoci scope approve" + preview, "apply_command": "aoci scope apply" + preview}
+		return nil, r
+	}
+	s.base.Policy = s.settings.policyIdentity()
+	return object{"status": "applied"}, c.save(baselineFile, s.base)
+}
