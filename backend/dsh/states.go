@@ -1,0 +1,84 @@
+package dsh
+
+import (
+	"time"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/i18n"
+)
+
+// ConnectionState says how a project stands in one DSH profile.
+type ConnectionState string
+
+// The states of a connection.
+const (
+	// InUse: a running DSH has loaded the shared row.
+	InUse ConnectionState = "in_use"
+	// Saved: the shared row is in place and no running DSH has loaded it.
+	Saved ConnectionState = "saved"
+	// Direct: the project's own row is in place. DSH runs aoci without us, so its use is unknown.
+	Direct ConnectionState = "direct"
+	// Paused: the project is paused and has no row.
+	Paused ConnectionState = "paused"
+	// Edited: our row was changed by hand, and is kept.
+	Edited ConnectionState = "edited"
+	// Foreign: somebody else's row serves the project.
+	Foreign        ConnectionState = "foreign"
+	Disabled       ConnectionState = "disabled"
+	Overridden     ConnectionState = "overridden"
+	Missing        ConnectionState = "missing"
+	ProgramMissing ConnectionState = "program_missing"
+	Clashing       ConnectionState = "clashing"
+	// Unreadable: a patch file of the profile is one that DSH refuses to start with.
+	Unreadable ConnectionState = "unreadable"
+)
+
+// Remedy is the one step that mends a connection.
+type Remedy string
+
+// Repair carries out every remedy but the last two, which are the window's.
+const (
+	RemedyWrite       Remedy = "write"
+	RemedyReset       Remedy = "reset"
+	RemedyAdopt       Remedy = "adopt"
+	RemedySwitch      Remedy = "switch"
+	RemedyMend        Remedy = "mend"
+	RemedyInstallAoci Remedy = "install_aoci"
+	RemedyOpenFile    Remedy = "open_file"
+)
+
+// Connection is how one project stands in one profile of one home.
+type Connection struct {
+	Home string `json:"home"`
+	// Profile is "" in a home that has no profile yet.
+	Profile string          `json:"profile"`
+	State   ConnectionState `json:"state"`
+	// OK is true when DSH gets the project's tools as far as can be told, or is not meant to.
+	OK      bool         `json:"ok"`
+	Summary i18n.Message `json:"summary"`
+	// File is the patch file that the summary speaks of.
+	File     string    `json:"file,omitempty"`
+	LastCall time.Time `json:"last_call,omitzero"`
+	// Remedy is empty when there is nothing to do. RemedyLabel is the text of its button.
+	Remedy      Remedy       `json:"remedy,omitempty"`
+	RemedyLabel i18n.Message `json:"remedy_label,omitzero"`
+	Problem     *fault.Error `json:"problem,omitempty"`
+}
+
+// Workspace is a folder that the person has opened in DSH.
+type Workspace struct {
+	Path  string `json:"path"`
+	Title string `json:"title"`
+	// Attached is true when the folder lies in one of our projects.
+	Attached bool `json:"attached"`
+}
+
+// Candidate is a repository that was connected to DSH by other means and is not yet a project.
+type Candidate struct {
+	Root string `json:"root"`
+	Name string `json:"name"`
+	// Source is "row" for a hand-written row, and "dsh-aoci" for that plugin's list.
+	Source string `json:"source"`
+	// File is where it was found.
+	File string `json:"file"`
+}
