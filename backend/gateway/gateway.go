@@ -1,0 +1,180 @@
+// Package gateway takes tool calls for any attached project to that project's "aoci mcp",
+// and decides when those processes start and stop.
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/store"
+)
+
+// Options say what a gateway serves.
+type Options struct {
+	Store *store.Store
+	// Program returns the verified aoci. It is asked at every call, so an upgrade needs no restart.
+	Program func(context.Context) (aoci.Program, error)
+	// Refresh has a project checked after its index changed. It must not wait for the check.
+	Refresh func(store.Project)
+	// Only is the slug of the one project to serve. Empty means all.
+	Only string
+	// StopFile ends all further writes once it exists. See WritingLock.
+	StopFile string
+	// OneCall says that the agent's next call will go to another process.
+	OneCall bool
+	// Timing defaults to DefaultTiming.
+	Timing Timing
+}
+
+// Timing holds the waits of a gateway.
+type Timing struct {
+	// Idle is how long an unused server is kept.
+	Idle time.Duration
+	// Unattested replaces Idle while an overview waits for its attestation.
+	Unattested time.Duration
+	// Answer is how long a server may take to greet us, or to show that it is not stuck.
+	Answer time.Duration
+	// Settle and BetweenBatches are the quiet after which an index update counts as over:
+	// the first when aoci has no more work for the agent, the second when it has.
+	Settle, BetweenBatches time.Duration
+	// Sweep is how often servers are looked over.
+	Sweep time.Duration
+}
+
+// DefaultTiming suits a model, which may think for minutes between two calls.
+func DefaultTiming() Timing {
+	return Timing{
+		Idle: 30 * time.Minute, Unattested: 24 * time.Hour, Answer: time.Minute,
+		Settle: time.Second, BetweenBatches: 5 * time.Minute, Sweep: 5 * time.Second,
+	}
+}
+
+// Gateway serves the attached projects. Close it, so that writes finish and are recorded.
+type Gateway struct {
+	options Options
+	known   *snapshot
+	pool    *pool
+	history *history
+	tools   *toolList
+	close   func()
+}
+
+// New returns a gateway. It starts no process.
+func New(options Options) *Gateway {
+	if options.Timing == (Timing{}) {
+		options.Timing = DefaultTiming()
+	}
+	known := &snapshot{store: options.Store, verified: options.Program}
+	g := &Gateway{
+		options: options, known: known, history: newHistory(options),
+		pool: &pool{timing: options.Timing, vouch: known.vouch}, tools: newToolList(options.Store),
+	}
+	closing := make(chan struct{})
+	g.close = sync.OnceFunc(func() {
+		close(closing)
+		g.pool.close()
+		g.history.close()
+	})
+	go g.sweepUntil(closing)
+	return g
+}
+
+// Close waits for the writes in flight, records them, and stops every server.
+func (g *Gateway) Close() { g.close() }
+
+func (g *Gateway) sweepUntil(closing <-chan struct{}) {
+	ticker := time.NewTicker(g.options.Timing.Sweep)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-closing:
+			return
+		case <-ticker.C:
+			if served, err := g.Served(); err == nil {
+				g.pool.sweep(served)
+			}
+		}
+	}
+}
+
+// Program returns the aoci that the next call will use.
+func (g *Gateway) Program(ctx context.Context) (aoci.Program, error) { return g.known.program(ctx) }
+
+// Arguments are a tool's arguments, each as the agent wrote it.
+type Arguments map[string]json.RawMessage
+
+// Request is one call of one of aoci's tools.
+type Request struct {
+	Project   store.Project
+	Tool      string
+	Arguments Arguments
+	Meta      mcp.Meta
+	// Caller gets aoci's own requests and progress. It may be nil.
+	Caller *mcp.ServerSession
+}
+
+// Call returns aoci's result, or its protocol error, unchanged. When ctx ends, a read is
+// cancelled in aoci too, while a write that has begun runs on to its end.
+func (g *Gateway) Call(ctx context.Context, request Request) (*mcp.CallToolResult, error) {
+	program, err := g.Program(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if g.options.OneCall {
+		request = joinProofs(g.options.Store, request)
+	}
+	server, err := g.pool.take(program, request)
+	if err != nil {
+		return nil, err
+	}
+	type answer struct {
+		result *mcp.CallToolResult
+		err    error
+	}
+	answered := make(chan answer, 1)
+	go func() {
+		defer g.pool.release(server)
+		result, err := g.send(ctx, server, request)
+		answered <- answer{result, err}
+	}()
+	select {
+	case a := <-answered:
+		return a.result, a.err
+	case <-ctx.Done():
+		go g.pool.retireIfStuck(server)
+		return nil, ctx.Err()
+	}
+}
+
+func (g *Gateway) send(ctx context.Context, server *server, request Request) (*mcp.CallToolResult, error) {
+	leave, err := server.enter(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	defer leave()
+	var result *mcp.CallToolResult
+	if request.writes() {
+		result, err = g.write(ctx, server, request)
+	} else {
+		result, err = server.read(ctx, request)
+	}
+	if _, ours := errors.AsType[*fault.Error](err); ours || err == nil || errors.Is(err, ctx.Err()) {
+		return result, err
+	}
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && !errors.Is(err, mcp.ErrConnectionClosed) {
+		return nil, refusal
+	}
+	g.pool.retire(server)
+	if request.writes() {
+		g.history.doubt(request.Project)
+	}
+	return nil, fault.Wrap(err, "gateway_aoci_ended", "project", request.Project.Slug)
+}

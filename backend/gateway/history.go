@@ -1,0 +1,183 @@
+package gateway
+
+import (
+	"encoding/json"
+	"log/slog"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"aocitray/backend/store"
+)
+
+// history turns the writes that pass through into runs and fresh states. The batches of one
+// build make one run and one check. All disk work happens off the call's path, in order.
+type history struct {
+	options Options
+
+	mu     sync.Mutex
+	closed bool
+	// last is closed when everything queued so far is done.
+	last chan struct{}
+	// open belongs to the queued steps.
+	open map[string]*update
+}
+
+// update is an index update that may not be over yet.
+type update struct {
+	project    store.Project
+	run        store.Run
+	unfinished bool
+	quiet      *time.Timer
+}
+
+// outcome is what aoci says of a write.
+type outcome struct {
+	Applied   int  `json:"applied"`
+	Remaining int  `json:"remaining"`
+	Aligned   bool `json:"aligned"`
+	Receipt   struct {
+		Entries int `json:"scope_object_count"`
+	} `json:"cognition_receipt"`
+	removed int
+}
+
+func newHistory(options Options) *history {
+	h := &history{options: options, last: make(chan struct{}), open: map[string]*update{}}
+	close(h.last)
+	return h
+}
+
+func (h *history) queue(step func()) <-chan struct{} {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.closed {
+		return h.last
+	}
+	before, done := h.last, make(chan struct{})
+	h.last = done
+	go func() {
+		defer close(done)
+		<-before
+		step()
+	}()
+	return done
+}
+
+// Text joins the text of a result.
+func Text(result *mcp.CallToolResult) string {
+	var parts []string
+	for _, content := range result.Content {
+		if text, ok := content.(*mcp.TextContent); ok {
+			parts = append(parts, text.Text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+func (h *history) note(request Request, result *mcp.CallToolResult, began time.Time) {
+	if result.IsError {
+		return
+	}
+	text, project := Text(result), request.Project
+	h.queue(func() {
+		var said outcome
+		inProse := json.Unmarshal([]byte(text), &said) != nil
+		switch request.Tool {
+		case "aoci_remove_entry":
+			h.add(project, outcome{removed: 1}, began)
+		case "aoci_update_entry":
+			if inProse {
+				said.Applied = 1
+			}
+			if said.Applied > 0 {
+				h.add(project, said, began)
+			}
+		case "aoci_maintain":
+			// It settles changes of formatting by itself.
+			if states, _ := h.options.Store.States.Read(); said.Aligned && states.Of(project.Slug).State == store.Drifted {
+				h.add(project, outcome{}, began)
+			}
+		}
+	})
+}
+
+// doubt has a project checked because a write ended without an answer.
+func (h *history) doubt(project store.Project) {
+	h.queue(func() { h.add(project, outcome{}, time.Now()) })
+}
+
+func (h *history) add(project store.Project, said outcome, began time.Time) {
+	u := h.open[project.Slug]
+	if u == nil {
+		u = &update{project: project, run: store.NewRun(project.Slug, store.RunUpdate, store.TriggerAgent)}
+		u.run.StartedAt = began
+		h.open[project.Slug] = u
+	} else {
+		u.quiet.Stop()
+	}
+	u.run.Written += said.Applied
+	u.run.Removed += said.removed
+	u.run.DurationMS = time.Since(u.run.StartedAt).Milliseconds()
+	u.unfinished = said.Remaining > 0
+	wait := h.options.Timing.Settle
+	if u.unfinished {
+		wait = h.options.Timing.BetweenBatches
+	}
+	u.quiet = time.AfterFunc(wait, func() { h.queue(func() { h.finish(u) }) })
+	if said.Applied > 0 {
+		h.advance(project, said)
+	}
+}
+
+// advance moves the count of a first build. The state stays: a verdict comes only from a check.
+func (h *history) advance(project store.Project, said outcome) {
+	if states, _ := h.options.Store.States.Read(); states.Of(project.Slug).State != store.NeedsIndex {
+		return
+	}
+	err := h.options.Store.UpdateStatus(project.Slug, func(status *store.Status) {
+		if status.State == store.NeedsIndex {
+			countEntries(status, said)
+		}
+	})
+	if err != nil {
+		slog.Warn("could not save the progress of an index", "project", project.Slug, "error", err)
+	}
+}
+
+func countEntries(status *store.Status, said outcome) {
+	entries := said.Receipt.Entries
+	if entries == 0 {
+		entries = status.Entries + said.Applied
+	}
+	status.Entries = min(entries, status.Files)
+}
+
+func (h *history) finish(u *update) {
+	if h.open[u.project.Slug] != u {
+		return
+	}
+	delete(h.open, u.project.Slug)
+	u.quiet.Stop()
+	if u.run.Written+u.run.Removed > 0 {
+		if err := h.options.Store.AppendRun(u.run); err != nil {
+			slog.Warn("could not record an index update", "project", u.project.Slug, "error", err)
+		}
+	}
+	if moreToCome := u.unfinished && h.options.OneCall; !moreToCome && h.options.Refresh != nil {
+		h.options.Refresh(u.project)
+	}
+}
+
+func (h *history) close() {
+	<-h.queue(func() {
+		for _, u := range h.open {
+			h.finish(u)
+		}
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		h.closed = true
+	})
+}

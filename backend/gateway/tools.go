@@ -1,0 +1,134 @@
+package gateway
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/store"
+)
+
+const (
+	// A folder that takes longer to read is on a drive that is away.
+	folderPatience = time.Second
+	// DSH gives a server 30 seconds to start, and two tries must fit.
+	listPatience = 12 * time.Second
+	// retryAfter keeps an aoci that cannot serve from being started over and over.
+	retryAfter = time.Minute
+)
+
+// savedTools holds aoci's tool lists by "<hash of aoci> <locale>".
+type savedTools struct {
+	Lists map[string]json.RawMessage `json:"lists"`
+}
+
+type toolList struct {
+	store *store.Store
+
+	mu       sync.Mutex
+	locales  map[string]string
+	key      string
+	tools    []*mcp.Tool
+	failure  error
+	failedAt time.Time
+}
+
+func newToolList(s *store.Store) *toolList {
+	return &toolList{store: s, locales: map[string]string{}}
+}
+
+// Tools returns the installed aoci's tools, in the language of the oldest project served.
+// aoci is asked once for each of its versions and languages. The same list is the same slice.
+func (g *Gateway) Tools(ctx context.Context) ([]*mcp.Tool, error) {
+	program, err := g.Program(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := g.tools
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	var root, locale string
+	if served, _ := g.Served(); len(served) > 0 {
+		root = served[0].Root
+		locale = l.localeOf(root)
+	}
+	key := program.SHA256 + " " + locale
+	if key == l.key && (l.failure == nil || time.Since(l.failedAt) < retryAfter) {
+		return l.tools, l.failure
+	}
+	if err := g.known.vouch(program); err != nil {
+		return nil, err
+	}
+	var tools []*mcp.Tool
+	if locale != "" {
+		tools, err = l.load(ctx, program, locale, root)
+	}
+	if tools == nil {
+		// aoci lists its tools in any folder, in its default language.
+		tools, err = l.loadWithoutProject(ctx, program)
+	}
+	if ctx.Err() == nil {
+		l.key, l.tools, l.failure, l.failedAt = key, tools, err, time.Now()
+	}
+	return tools, err
+}
+
+func (l *toolList) localeOf(root string) string {
+	if locale, known := l.locales[root]; known {
+		return locale
+	}
+	read := make(chan string, 1)
+	go func() {
+		var config struct {
+			Locale string `json:"locale"`
+		}
+		data, _ := os.ReadFile(filepath.Join(root, aoci.ConfigFile))
+		_ = json.Unmarshal(data, &config)
+		read <- config.Locale
+	}()
+	select {
+	case l.locales[root] = <-read:
+	case <-time.After(folderPatience):
+		l.locales[root] = ""
+	}
+	return l.locales[root]
+}
+
+func (l *toolList) loadWithoutProject(ctx context.Context, program aoci.Program) ([]*mcp.Tool, error) {
+	empty := l.store.Path("no-project")
+	if err := os.MkdirAll(empty, 0o700); err != nil {
+		return nil, err
+	}
+	return l.load(ctx, program, "", empty)
+}
+
+func (l *toolList) load(ctx context.Context, program aoci.Program, locale, root string) ([]*mcp.Tool, error) {
+	doc := store.NewDoc(l.store, "aoci-tools.json", func() savedTools { return savedTools{Lists: map[string]json.RawMessage{}} })
+	key := fmt.Sprintf("%s %s", program.SHA256, locale)
+	var tools []*mcp.Tool
+	if saved, _ := doc.Read(); json.Unmarshal(saved.Lists[key], &tools) == nil && len(tools) > 0 {
+		return tools, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, listPatience)
+	defer cancel()
+	tools, err := aoci.Handshake(ctx, program.In(root).ServerCommand())
+	if err != nil {
+		return nil, err
+	}
+	// A list that cannot be saved only costs the next start a moment.
+	_ = doc.Update(func(saved *savedTools) (err error) {
+		maps.DeleteFunc(saved.Lists, func(key string, _ json.RawMessage) bool { return !strings.HasPrefix(key, program.SHA256) })
+		saved.Lists[key], err = json.Marshal(tools)
+		return err
+	})
+	return tools, nil
+}
