@@ -1,0 +1,86 @@
+// The little of DSH that our plugins touch. It exists for the type check alone.
+import type { Projects } from './bridge.mjs'
+
+export interface Block {
+  type: string
+  id?: string
+  name?: string
+  text?: string
+  arguments?: string
+  toolCallId?: string
+  content?: Block[]
+}
+
+export interface Message {
+  id?: string
+  role: string
+  content: Block[] | string
+  toolCallId?: string
+  source?: { kind?: string; replayState?: unknown }
+}
+
+export interface SessionEvent {
+  type: string
+  seq: number
+  data?: { source?: { kind: string }; usage?: { inputTokens?: number; outputTokens?: number; cacheWriteTokens?: number } }
+}
+
+export interface Session {
+  id: string
+  header: { cwd?: string }
+  events?: SessionEvent[]
+}
+
+export interface Agent {
+  session: Session
+}
+
+export interface ToolCall {
+  name: string
+  arguments?: Record<string, unknown>
+  agent?: Agent
+}
+
+type Assembly = { tools: { name: string }[] }
+type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
+
+interface Events {
+  'system-prompt/assemble'(assembly: Assembly, context: { agent?: Agent }, next: () => Promise<Assembly>): Promise<Assembly>
+  'tools/pre-execute'(call: ToolCall, next: () => unknown): unknown
+  'llm/stream'(request: { purpose?: string; messages: Message[] }, next: () => unknown): unknown
+  'session/event'(session: Session, event: SessionEvent): void
+  'agent/pre-step'(step: { agent: Agent }, next: () => Promise<StepDecision>): Promise<StepDecision>
+}
+
+interface Services {
+  loader: { await(): Promise<void> }
+  agentDefaultModel: { currentSelection(): { provider: string; model: string } }
+  llm: { listProviders(): { id: string; name: string }[] }
+  credentials: { describe(name: string): Promise<{ configured: boolean; source?: string }> }
+  deepseekAccount: { getState(): Promise<{ status: string }> }
+  appExit(status: number): void
+}
+
+export interface Context {
+  inject(services: string[], start: (scope: Context) => void): unknown
+  on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): void
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined
+  provide(name: string, value: unknown): void
+  tools: { guard(refusal: (call: ToolCall) => string | undefined): void }
+  systemPrompt: { section(section: { name: string; order: number; text(context: { agent?: Agent }): string }): void }
+}
+
+export interface Project {
+  slug: string
+  root: string
+  entry: string
+  paused: boolean
+}
+
+export interface Part {
+  id: string
+  /** The service whose presence shows that the part's hooks exist. */
+  service: string
+  altersMessages?: boolean
+  start(ctx: Context, projects: Projects, safely: <T>(work: () => T) => T | undefined): void
+}
