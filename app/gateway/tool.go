@@ -1,0 +1,93 @@
+package gateway
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"strings"
+	"sync"
+
+	"github.com/google/jsonschema-go/jsonschema"
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/gateway"
+	"aocitray/backend/store"
+)
+
+// tool is one of our own tools. Its schema comes from the struct Args: a field without
+// omitempty is required, and a `jsonschema:"..."` tag describes it. "project" is added for it.
+// Descriptions go into every model request, and a test holds their total to a budget.
+type tool[Args any] struct {
+	Name, Description string
+	// Listed, if set, hides the tool while it is of no use. It is asked every few seconds.
+	Listed func(*store.Store, []store.Project) bool
+	// Run returns the text for the model. DSH damages one of over 50,000 bytes.
+	Run func(context.Context, toolCall, Args) (string, error)
+}
+
+// toolCall is a call whose project has been found, and is served.
+type toolCall struct {
+	*Server
+	Project store.Project
+}
+
+type ownTool struct {
+	describe func() *mcp.Tool
+	listed   func(*store.Store, []store.Project) bool
+	run      func(context.Context, toolCall, gateway.Arguments) (string, error)
+}
+
+var ownTools = map[string]*ownTool{}
+
+// register adds a tool. Call it from the init function of the tool's file.
+func register[Args any](t tool[Args]) {
+	schema := sync.OnceValue(func() *jsonschema.Resolved {
+		schema, err := jsonschema.For[Args](nil)
+		if err != nil {
+			panic(err)
+		}
+		resolved, err := schema.Resolve(nil)
+		if err != nil {
+			panic(err)
+		}
+		return resolved
+	})
+	ownTools[t.Name] = &ownTool{
+		listed: t.Listed,
+		describe: sync.OnceValue(func() *mcp.Tool {
+			return &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: schema().Schema()}
+		}),
+		run: func(ctx context.Context, call toolCall, arguments gateway.Arguments) (string, error) {
+			args, err := decode[Args](schema(), arguments)
+			if err != nil {
+				return "", fault.Wrap(err, "gateway_arguments", "tool", t.Name)
+			}
+			return t.Run(ctx, call, args)
+		},
+	}
+}
+
+func decode[Args any](schema *jsonschema.Resolved, arguments gateway.Arguments) (args Args, err error) {
+	text, err := json.Marshal(arguments)
+	if err != nil {
+		return args, err
+	}
+	var plain map[string]any
+	if err := json.Unmarshal(text, &plain); err != nil {
+		return args, err
+	}
+	if err := schema.Validate(plain); err != nil {
+		return args, err
+	}
+	return args, json.Unmarshal(text, &args)
+}
+
+// asJSON writes a tool's answer on one line, with paths and commands left readable.
+func asJSON(answer any) (string, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(answer)
+	return strings.TrimSpace(text.String()), err
+}
