@@ -9,9 +9,11 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
 	"time"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/crashpoint"
 )
 
@@ -70,6 +72,13 @@ func NewRun(slug string, kind RunKind, trigger Trigger) Run {
 
 const runIDTime = "20060102T150405"
 
+// RunTime reads from a run's id when it began.
+func RunTime(id string) time.Time {
+	stamp, _, _ := strings.Cut(id, "-")
+	at, _ := time.Parse(runIDTime, stamp)
+	return at
+}
+
 func (s *Store) runsPath() string { return s.Path("runs.jsonl") }
 
 // AppendRun adds a finished run to the history.
@@ -114,6 +123,26 @@ func (s *Store) Runs(slug string) ([]Run, error) {
 		}
 	})
 	return runs, err
+}
+
+// KeepRuns drops from the history the runs that keep refuses.
+func (s *Store) KeepRuns(keep func(Run) bool) error {
+	return s.locked(func() error {
+		var kept []byte
+		dropped := false
+		err := s.eachRunLine(func(line []byte) {
+			var run Run
+			if json.Unmarshal(line, &run) == nil && !keep(run) {
+				dropped = true
+				return
+			}
+			kept = append(kept, line...)
+		})
+		if err != nil || !dropped {
+			return err
+		}
+		return atomicfile.Write(s.runsPath(), kept, 0o600)
+	})
 }
 
 func (s *Store) eachRunLine(visit func(line []byte)) error {

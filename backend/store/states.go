@@ -85,7 +85,9 @@ type Status struct {
 	// Problem gives the cause of "unreachable" and "broken".
 	Problem *fault.Error `json:"problem,omitempty"`
 	Next    Action       `json:"next"`
-	Drift   Drift        `json:"drift"`
+	// Alarm is true when the state is worth the person's eye. The drift of ordinary work is not.
+	Alarm bool  `json:"alarm"`
+	Drift Drift `json:"drift"`
 	// Entries of Files have been written.
 	Entries int `json:"entries"`
 	Files   int `json:"files"`

@@ -1,0 +1,71 @@
+package aoci
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+
+	"aocitray/backend/fault"
+)
+
+// ScopePlan is what applying a pending scope edit would do.
+type ScopePlan struct {
+	// Enters and Leaves list the files that would join the index and drop out of it.
+	Enters []string `json:"enters"`
+	Leaves []string `json:"leaves"`
+	// NeedsApproval is true when aoci wants a phrase typed at a terminal.
+	NeedsApproval bool `json:"needs_approval"`
+	previewFile   string
+}
+
+// noNewEntries is a candidate set that writes nothing: only a model may.
+const noNewEntries = `{"version":"managed-scope-candidate-set/v1","entries":[],"dispositions":[]}`
+
+// PlanScope asks what the pending scope edit means. The plan's files are kept in scratch.
+func (r Repo) PlanScope(ctx context.Context, scratch string) (ScopePlan, error) {
+	plan := ScopePlan{Enters: []string{}, Leaves: []string{}, previewFile: filepath.Join(scratch, "preview.json")}
+	candidates := filepath.Join(scratch, "candidates.json")
+	if err := os.WriteFile(candidates, []byte(noNewEntries), 0o600); err != nil {
+		return plan, err
+	}
+	var raw json.RawMessage
+	if err := r.Report(ctx, &raw, "scope", "preview", "--candidate-file", candidates); err != nil {
+		return plan, err
+	}
+	type file struct {
+		Path string `json:"path"`
+	}
+	var preview struct {
+		Plan struct {
+			IndexAdded          []file `json:"index_added"`
+			IndexRemoved        []file `json:"index_removed"`
+			InteractionRequired bool   `json:"interaction_required"`
+		} `json:"plan"`
+	}
+	if err := json.Unmarshal(raw, &preview); err != nil {
+		return plan, fault.Wrap(err, "aoci_not_understood", "command", "scope preview")
+	}
+	for _, added := range preview.Plan.IndexAdded {
+		plan.Enters = append(plan.Enters, added.Path)
+	}
+	for _, removed := range preview.Plan.IndexRemoved {
+		plan.Leaves = append(plan.Leaves, removed.Path)
+	}
+	plan.NeedsApproval = preview.Plan.InteractionRequired
+	return plan, os.WriteFile(plan.previewFile, raw, 0o600)
+}
+
+// ApproveScopeArgs is the command line that a person runs at a terminal to write approvalFile.
+func (r Repo) ApproveScopeArgs(plan ScopePlan, actor, approvalFile string) []string {
+	return []string{"--repo", r.Root, "scope", "approve", "--preview-file", plan.previewFile, "--actor", actor, "--out-file", approvalFile}
+}
+
+// ApplyScope applies a plan. approvalFile is "" when none is needed.
+func (r Repo) ApplyScope(ctx context.Context, plan ScopePlan, approvalFile string) error {
+	args := []string{"scope", "apply", "--preview-file", plan.previewFile}
+	if approvalFile != "" {
+		args = append(args, "--approval-file", approvalFile)
+	}
+	return r.Do(ctx, args...)
+}

@@ -1,0 +1,96 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"slices"
+	"time"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/dsh"
+	"aocitray/backend/fault"
+	"aocitray/backend/git"
+	"aocitray/backend/store"
+)
+
+// Preferences changes the fields of a project that are not nil.
+type Preferences struct {
+	Entry    *store.Entry    `json:"entry,omitempty"`
+	Profiles *[]string       `json:"profiles,omitempty"`
+	Paused   *bool           `json:"paused,omitempty"`
+	Muted    *bool           `json:"muted,omitempty"`
+	Schedule *store.Schedule `json:"schedule,omitempty"`
+}
+
+// Configure stores a project's preferences and makes DSH's rows follow.
+func (s *Service) Configure(ctx context.Context, p store.Project, prefs Preferences) (dsh.Report, error) {
+	if prefs.Entry != nil && *prefs.Entry != store.EntryShared && *prefs.Entry != store.EntryDirect {
+		return dsh.Report{}, fault.New("value_invalid", "name", "entry", "value", *prefs.Entry, "allowed", "shared, direct")
+	}
+	if prefs.Schedule != nil && !validSchedule(*prefs.Schedule) {
+		return dsh.Report{}, fault.New("schedule_invalid")
+	}
+	err := s.store.UpdateProject(p.Slug, func(p *store.Project) {
+		assign(&p.Entry, prefs.Entry)
+		assign(&p.Profiles, prefs.Profiles)
+		assign(&p.Paused, prefs.Paused)
+		assign(&p.Muted, prefs.Muted)
+		assign(&p.Schedule, prefs.Schedule)
+	})
+	if err != nil {
+		return dsh.Report{}, err
+	}
+	return s.dsh.Sync(ctx)
+}
+
+func assign[T any](field, value *T) {
+	if value != nil {
+		*field = *value
+	}
+}
+
+func validSchedule(s store.Schedule) bool {
+	return s.Hour >= 0 && s.Hour < 24 && s.Minute >= 0 && s.Minute < 60 &&
+		!slices.ContainsFunc(s.Days, func(day time.Weekday) bool { return day < time.Sunday || day > time.Saturday })
+}
+
+// Locate follows a project to the folder where it is now, keeping its history and its backups.
+func (s *Service) Locate(ctx context.Context, p store.Project, path string) (store.Status, error) {
+	repo, err := git.Open(ctx, path)
+	if err != nil {
+		return store.Status{}, err
+	}
+	projects, err := s.store.Projects.Read()
+	if err != nil {
+		return store.Status{}, err
+	}
+	if other, taken := projects.ByRoot(repo.Root); taken && other.Slug != p.Slug {
+		return store.Status{}, fault.New("folder_taken", "path", repo.Root, "name", other.Name)
+	}
+	if !(disk{repo.Root}).has(aoci.RootFile) && !s.settingUp(p.Root) {
+		return store.Status{}, fault.New("folder_without_index", "path", repo.Root)
+	}
+	if err := s.holding(ctx, p.Root, func() error { return s.move(p, repo.Root) }); err != nil {
+		return store.Status{}, err
+	}
+	if _, err := s.dsh.Sync(ctx); err != nil {
+		return store.Status{}, err
+	}
+	p.Root = repo.Root
+	return s.Check(ctx, p, store.TriggerPerson)
+}
+
+func (s *Service) move(p store.Project, root string) error {
+	err := os.Rename(string(s.soundShelf(p.Root)), string(s.soundShelf(root)))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	if journal, known := s.setupOf(p.Root); known {
+		if err := errors.Join(s.saveSetup(p.Root, nil), s.saveSetup(root, &journal)); err != nil {
+			return err
+		}
+	}
+	return s.store.UpdateProject(p.Slug, func(p *store.Project) { p.Root = root })
+}

@@ -1,0 +1,55 @@
+package project
+
+import (
+	"context"
+	"slices"
+
+	"aocitray/backend/dsh"
+	"aocitray/backend/fault"
+	"aocitray/backend/job"
+	"aocitray/backend/store"
+)
+
+// Detach takes a project out of DSH and off our list. Its index and our backups of it stay.
+// With undoSetup it also takes aoci's files out again, which is refused once there is an entry.
+func (s *Service) Detach(ctx context.Context, p store.Project, undoSetup bool) (report dsh.Report, err error) {
+	err = s.holding(ctx, p.Root, func() error {
+		if _, running := job.Running(s.store)[p.Slug]; running {
+			return fault.New("project_busy")
+		}
+		if undoSetup && !s.CanUndoSetup(p.Root) {
+			return fault.New("setup_not_undoable")
+		}
+		// Paused first: if we are interrupted, the project is still there to be detached again.
+		if err := s.store.UpdateProject(p.Slug, func(p *store.Project) { p.Paused = true }); err != nil {
+			return err
+		}
+		if report, err = s.dsh.Sync(ctx); err != nil {
+			return err
+		}
+		if undoSetup {
+			if err := s.undoSetup(p.Root); err != nil {
+				return err
+			}
+		}
+		return s.delist(p)
+	})
+	return report, err
+}
+
+func (s *Service) delist(p store.Project) error {
+	if err := s.forgetStatus(p.Slug); err != nil {
+		return err
+	}
+	return s.store.Projects.Update(func(projects *store.Projects) error {
+		projects.Items = slices.DeleteFunc(projects.Items, func(other store.Project) bool { return other.Slug == p.Slug })
+		return nil
+	})
+}
+
+func (s *Service) forgetStatus(slug string) error {
+	return s.store.States.Update(func(states *store.States) error {
+		delete(states.Projects, slug)
+		return nil
+	})
+}

@@ -1,0 +1,91 @@
+package project
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/platform/paths"
+)
+
+// disk reads aoci's files in a repository. It explains a verdict, and never gives one.
+type disk struct{ root string }
+
+func (d disk) path(name string) string { return filepath.Join(d.root, filepath.FromSlash(name)) }
+
+func (d disk) has(name string) bool { return paths.Exists(d.path(name)) }
+
+func (d disk) read(name string) []byte {
+	data, _ := os.ReadFile(d.path(name))
+	return data
+}
+
+// legacy reports the old layout, which keeps everything in one file.
+func (d disk) legacy() bool {
+	return d.has(aoci.RootFile) && !d.has(aoci.MetaFile) && !d.has(aoci.CodeFile) &&
+		!bytes.Contains(d.read(aoci.RootFile), []byte(aoci.CodeFile))
+}
+
+func (d disk) entries() int { return countEntries(d.read(aoci.CodeFile)) }
+
+// countEntries counts the lines of a volume that are neither comments nor folder headings.
+func countEntries(volume []byte) int {
+	count := 0
+	for line := range bytes.Lines(bytes.TrimPrefix(volume, []byte("\ufeff"))) {
+		line = bytes.TrimSpace(line)
+		if len(line) > 0 && line[0] != '#' && !bytes.HasPrefix(line, []byte("===")) {
+			count++
+		}
+	}
+	return count
+}
+
+// locale is the language that the index was set up in, if it was.
+func (d disk) locale() string {
+	var config struct {
+		Locale string `json:"locale"`
+	}
+	_ = json.Unmarshal(d.read(aoci.ConfigFile), &config)
+	return config.Locale
+}
+
+// baselined is a file as it was when its entry was written.
+type baselined struct {
+	SHA256 string `json:"sha256"`
+	Size   int64  `json:"size"`
+}
+
+func (d disk) baseline() map[string]baselined {
+	var baseline struct {
+		Files map[string]baselined `json:"files"`
+	}
+	_ = json.Unmarshal(d.read(aoci.BaselineFile), &baseline)
+	return baseline.Files
+}
+
+func (d disk) hash(name string) string { return fmt.Sprintf("%x", sha256.Sum256(d.read(name))) }
+
+// damaged reports whether the configuration, the baseline or a volume is unreadable or out of step.
+func (d disk) damaged() bool {
+	baseline := d.baseline()
+	return !json.Valid(d.read(aoci.ConfigFile)) ||
+		slices.ContainsFunc([]string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile}, func(name string) bool {
+			return d.hash(name) != baseline[name].SHA256
+		})
+}
+
+// stamp changes whenever one of the index's files is written.
+func (d disk) stamp() string {
+	var stamp []byte
+	for _, name := range aoci.IndexFiles() {
+		if info, err := os.Stat(d.path(name)); err == nil {
+			stamp = fmt.Appendln(stamp, name, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return string(stamp)
+}

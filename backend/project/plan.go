@@ -1,0 +1,192 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/dsh"
+	"aocitray/backend/fault"
+	"aocitray/backend/git"
+	"aocitray/backend/i18n"
+	"aocitray/backend/job"
+	"aocitray/backend/store"
+)
+
+// The most that aoci lets an index grow to, from 0.1.0-rc6 on.
+const indexTokenBudget = 400_000
+
+// Request says what to attach. What it leaves empty is the default, or stays as it is.
+type Request struct {
+	Path     string      `json:"path"`
+	Entry    store.Entry `json:"entry,omitempty"`
+	Profiles []string    `json:"profiles,omitempty"`
+	// Locale is "en-US" or "zh-CN". It and Exclude count only for a new index.
+	Locale  string   `json:"locale,omitempty"`
+	Exclude []string `json:"exclude,omitempty"`
+}
+
+// Plan is what attaching would do.
+type Plan struct {
+	Project         store.Project `json:"project"`
+	AlreadyAttached bool          `json:"already_attached"`
+	// NewIndex is false for a repository that has an index, which is attached with no change to it.
+	NewIndex bool   `json:"new_index"`
+	Entries  int    `json:"entries"`
+	Locale   string `json:"locale"`
+	// LocaleFixed is true once aoci has been set up here.
+	LocaleFixed bool `json:"locale_fixed"`
+	// Creates and Appends list the repository's files that would be written.
+	Creates []string       `json:"creates"`
+	Appends []string       `json:"appends"`
+	Rows    []dsh.FileDiff `json:"rows"`
+	// The rest is an estimate for a new index, without the folders in Exclude.
+	Exclude     []string `json:"exclude"`
+	Folders     []Folder `json:"folders"`
+	Files       int      `json:"files"`
+	Lines       int      `json:"lines"`
+	IndexTokens int      `json:"index_tokens"`
+	TokenBudget int      `json:"token_budget"`
+	OverBudget  bool     `json:"over_budget"`
+	Cost        job.Cost `json:"cost"`
+}
+
+// Preview says what Attach would write, and writes nothing.
+func (s *Service) Preview(ctx context.Context, request Request) (Plan, error) {
+	plan, projects, err := s.plan(ctx, request)
+	if err != nil {
+		return plan, err
+	}
+	if plan.Rows, err = s.dsh.Preview(withProject(projects, plan.Project)); err != nil || !plan.NewIndex {
+		return plan, err
+	}
+	d := disk{plan.Project.Root}
+	plan.Creates = slices.DeleteFunc([]string{
+		aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.ConfigFile, aoci.BaselineFile, aoci.IgnoreFile, aoci.AgentsFile, attributesFile,
+	}, d.has)
+	if d.has(aoci.AgentsFile) && !aociBlock.Match(d.read(aoci.AgentsFile)) {
+		plan.Appends = []string{aoci.AgentsFile}
+	}
+	covered, folders, err := survey(ctx, git.Repo{Root: d.root}, plan.Exclude)
+	plan.Folders, plan.Files, plan.Lines = folders, covered.Files, covered.Lines
+	plan.IndexTokens, plan.TokenBudget = indexBaseTokens+indexTokensPerFile*covered.Files, indexTokenBudget
+	plan.OverBudget, plan.Cost = plan.IndexTokens > plan.TokenBudget, job.Estimate(covered.Files, covered.Lines)
+	return plan, err
+}
+
+// plan decides what a request means for this repository, or why it cannot be met.
+func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projects, error) {
+	projects, err := s.store.Projects.Read()
+	if err != nil {
+		return Plan{}, projects, err
+	}
+	exclude, err := request.validate()
+	if err != nil {
+		return Plan{}, projects, err
+	}
+	repo, err := git.Open(ctx, request.Path)
+	if err != nil {
+		return Plan{}, projects, err
+	}
+	p, attached := projects.ByRoot(repo.Root)
+	if !attached {
+		p = s.newProject(repo.Root, projects)
+	}
+	p.Entry = cmp.Or(request.Entry, p.Entry)
+	if request.Profiles != nil {
+		p.Profiles = request.Profiles
+	}
+	d := disk{p.Root}
+	journal, _ := s.setupOf(p.Root)
+	plan := Plan{
+		Project: p, AlreadyAttached: attached, Entries: d.entries(), LocaleFixed: d.locale() != "", Exclude: exclude,
+		Locale: cmp.Or(d.locale(), request.Locale, journal.Locale, localeOf(s.store.Lang())),
+	}
+	if request.Exclude == nil {
+		plan.Exclude = journal.Exclude
+	}
+	if plan.NewIndex, err = s.needsSetup(ctx, repo, attached); err != nil {
+		return plan, projects, err
+	}
+	if request.Locale != "" && request.Locale != plan.Locale {
+		err = fault.New("locale_fixed", "locale", plan.Locale)
+	}
+	return plan, projects, err
+}
+
+func (r Request) validate() (exclude []string, err error) {
+	if !slices.Contains([]store.Entry{"", store.EntryShared, store.EntryDirect}, r.Entry) {
+		return nil, fault.New("value_invalid", "name", "entry", "value", r.Entry, "allowed", "shared, direct")
+	}
+	if !slices.Contains([]string{"", "en-US", "zh-CN"}, r.Locale) {
+		return nil, fault.New("value_invalid", "name", "locale", "value", r.Locale, "allowed", "en-US, zh-CN")
+	}
+	if strings.TrimSpace(r.Path) == "" {
+		return nil, fault.New("folder_missing", "path", `""`)
+	}
+	for _, folder := range r.Exclude {
+		clean := filepath.ToSlash(filepath.Clean(folder))
+		if clean == "." || !fs.ValidPath(clean) {
+			return nil, fault.New("exclude_invalid", "folder", folder)
+		}
+		exclude = append(exclude, clean)
+	}
+	slices.Sort(exclude)
+	return slices.Compact(exclude), nil
+}
+
+// needsSetup is true only where there is no index to lose and no drift to hide.
+func (s *Service) needsSetup(ctx context.Context, repo git.Repo, attached bool) (bool, error) {
+	d := disk{repo.Root}
+	switch {
+	case d.has(aoci.BaselineFile) && !d.legacy(), d.entries() > 0:
+		return false, nil
+	case s.settingUp(d.root):
+	case d.legacy():
+		return false, fault.New("index_legacy")
+	case !d.has(aoci.RootFile) && (attached || len(commitsOfIndex(ctx, repo)) > 0 && d.has(aoci.StateDir)):
+		// A branch older than the index, or files deleted by mistake: a check offers the restore.
+		return false, nil
+	case !d.has(aoci.RootFile) && d.has(aoci.ConfigFile):
+		return false, fault.New("setup_leftover", "path", d.path(aoci.StateDir))
+	}
+	ignored, err := repo.Ignored(ctx, []string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile})
+	if len(ignored) > 0 {
+		return false, fault.New("index_ignored")
+	}
+	return err == nil, err
+}
+
+func (s *Service) newProject(root string, projects store.Projects) store.Project {
+	var taken []string
+	for _, p := range projects.Items {
+		taken = append(taken, p.Slug)
+	}
+	name := filepath.Base(root)
+	return store.Project{
+		Slug: s.dsh.Slug(name, taken), Name: name, Root: root, AttachedAt: time.Now(),
+		Entry: store.EntryShared, Schedule: store.Nightly(),
+	}
+}
+
+func localeOf(lang i18n.Lang) string {
+	if lang == i18n.Chinese {
+		return "zh-CN"
+	}
+	return "en-US"
+}
+
+// withProject returns the list with p in it, in its old place if it had one.
+func withProject(projects store.Projects, p store.Project) []store.Project {
+	list := slices.Clone(projects.Items)
+	if i := slices.IndexFunc(list, func(other store.Project) bool { return other.Slug == p.Slug }); i >= 0 {
+		list[i] = p
+		return list
+	}
+	return append(list, p)
+}

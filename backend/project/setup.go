@@ -1,0 +1,200 @@
+package project
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/crashpoint"
+	"aocitray/backend/progress"
+)
+
+const (
+	attributesFile = ".gitattributes"
+	// Left to itself, aoci would force LF on the whole repository, which breaks .bat files.
+	attributes = "# The AOCI index is compared byte for byte, so its files keep LF line ends.\n" +
+		"/aoci*.txt text eol=lf\n/.aoci/** text eol=lf\n"
+)
+
+// Other DSH plugins rewrite these after every turn, which would show as daily drift.
+var churningFiles = []aoci.Rule{
+	{ID: "dsh-milieu-state", Pattern: ".dsh-milieu", Kind: "directory"},
+	{ID: "dsh-milieu-review-state", Pattern: "review/milieu-state.json", Kind: "file"},
+	{ID: "dsh-milieu-review-page", Pattern: "review/STATE.md", Kind: "file"},
+	{ID: "aen-evidence", Pattern: ".aen", Kind: "directory"},
+}
+
+// setup is the journal of preparing a repository: enough to finish it, and to undo it.
+type setup struct {
+	Locale  string   `json:"locale"`
+	Exclude []string `json:"exclude"`
+	// Fresh is true when aoci had no files here before us.
+	Fresh bool `json:"fresh"`
+	// Agents is the AGENTS.md that was there before, or nil.
+	Agents          []byte   `json:"agents"`
+	AgentsBackups   []string `json:"agents_backups"`
+	WroteAttributes bool     `json:"wrote_attributes"`
+	Scanned         bool     `json:"scanned"`
+}
+
+type setups struct {
+	ByRoot map[string]setup `json:"setups"`
+}
+
+func (s *Service) setupOf(root string) (setup, bool) {
+	all, _ := s.setups.Read()
+	journal, known := all.ByRoot[root]
+	return journal, known
+}
+
+func (s *Service) settingUp(root string) bool {
+	journal, known := s.setupOf(root)
+	return known && !journal.Scanned && !(disk{root}).has(aoci.BaselineFile)
+}
+
+// saveSetup stores a journal, or drops it for nil.
+func (s *Service) saveSetup(root string, journal *setup) error {
+	return s.setups.Update(func(all *setups) error {
+		delete(all.ByRoot, root)
+		if journal != nil {
+			all.ByRoot[root] = *journal
+		}
+		return nil
+	})
+}
+
+func newSetup(d disk) setup {
+	return setup{
+		Fresh:  !d.has(aoci.RootFile) && !d.has(aoci.ConfigFile),
+		Agents: d.read(aoci.AgentsFile), AgentsBackups: d.agentsBackups(), WroteAttributes: !d.has(attributesFile),
+	}
+}
+
+func (d disk) agentsBackups() []string {
+	names, _ := fs.Glob(os.DirFS(d.root), aoci.AgentsFile+".backup.*")
+	return names
+}
+
+// prepare runs init, the scope choices and the one scan. Each step may be repeated.
+func (s *Service) prepare(ctx context.Context, repo aoci.Repo, journal setup) error {
+	d := disk{repo.Root}
+	progress.Step(ctx, "step.setting_up")
+	if journal.Fresh && !d.has(aoci.RootFile) {
+		// A configuration left by an interrupted init would yield the Legacy layout.
+		if err := atomicfile.Remove(d.path(aoci.ConfigFile)); err != nil {
+			return err
+		}
+	}
+	if !d.has(attributesFile) {
+		if err := atomicfile.Write(d.path(attributesFile), []byte(attributes), 0o644); err != nil {
+			return err
+		}
+	}
+	if err := repo.Init(ctx, journal.Locale); err != nil {
+		return setupFault(err)
+	}
+	if err := crashpoint.Reach("scope"); err != nil {
+		return err
+	}
+	if err := chooseScope(ctx, repo, journal.Exclude); err != nil {
+		return err
+	}
+	if err := crashpoint.Reach("scan"); err != nil {
+		return err
+	}
+	progress.Step(ctx, "step.scanning")
+	if err := repo.Scan(ctx); err != nil {
+		return setupFault(err)
+	}
+	journal.Scanned = true
+	return s.saveSetup(repo.Root, &journal)
+}
+
+func chooseScope(ctx context.Context, repo aoci.Repo, folders []string) error {
+	if err := repo.MakeTestEditsInformational(ctx); err != nil {
+		return err
+	}
+	existing, err := repo.Rules(ctx)
+	if err != nil {
+		return err
+	}
+	add := func(rule aoci.Rule, reason string) {
+		if err == nil && !slices.ContainsFunc(existing, func(r aoci.Rule) bool { return r.ID == rule.ID }) {
+			err = repo.Exclude(ctx, rule, reason)
+		}
+	}
+	for _, rule := range churningFiles {
+		add(rule, "Rewritten by a DSH plugin after every turn")
+	}
+	for _, folder := range folders {
+		id := fmt.Sprintf("left-out-%.4x", sha256.Sum256([]byte(folder)))
+		add(aoci.Rule{ID: id, Pattern: folder, Kind: "directory"}, "Left out when the project was attached")
+	}
+	return err
+}
+
+func setupFault(err error) error {
+	refusal := aoci.Refused(err)
+	switch {
+	case refusal == nil:
+		return err
+	case refusal.Code == "formal_cognition_assets_git_ignored":
+		return fault.Wrap(refusal, "index_ignored")
+	case refusal.Code == "managed_scope_auto_authorization_blocked":
+		return fault.Wrap(refusal, "setup_blocked")
+	}
+	return err
+}
+
+// CanUndoSetup reports whether we set the repository up and no entry has been written since.
+func (s *Service) CanUndoSetup(root string) bool {
+	journal, _ := s.setupOf(root)
+	d := disk{root}
+	return journal.Fresh && d.entries() == 0 && countEntries(d.read(aoci.DatabaseFile)) == 0 && len(s.soundShelf(root).list()) == 0
+}
+
+// undoSetup takes out what the set-up added, and keeps whatever the person has added since.
+func (s *Service) undoSetup(root string) error {
+	journal, _ := s.setupOf(root)
+	d := disk{root}
+	_, ours := split(d.agentsBackups(), journal.AgentsBackups)
+	ours = append(ours, aoci.CodeFile, aoci.MetaFile, aoci.RootFile)
+	if journal.WroteAttributes && string(d.read(attributesFile)) == attributes {
+		ours = append(ours, attributesFile)
+	}
+	err := restoreAgents(d, journal.Agents)
+	for _, name := range ours {
+		err = errors.Join(err, atomicfile.Remove(d.path(name)))
+	}
+	if err := errors.Join(err, os.RemoveAll(d.path(aoci.StateDir))); err != nil {
+		return err
+	}
+	return s.saveSetup(root, nil)
+}
+
+var aociBlock = regexp.MustCompile(`(?s)(\r?\n)?<!-- aoci:begin -->.*?<!-- aoci:end -->(\r?\n)?`)
+
+func withoutAociBlock(agents []byte) []byte { return aociBlock.ReplaceAll(agents, nil) }
+
+func restoreAgents(d disk, original []byte) error {
+	now := d.read(aoci.AgentsFile)
+	if !aociBlock.Match(now) {
+		return nil
+	}
+	rest := withoutAociBlock(now)
+	if slices.Equal(strings.Fields(string(rest)), strings.Fields(string(withoutAociBlock(original)))) {
+		if rest = original; original == nil {
+			return atomicfile.Remove(d.path(aoci.AgentsFile))
+		}
+	}
+	return atomicfile.Write(d.path(aoci.AgentsFile), rest, 0o644)
+}

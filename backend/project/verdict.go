@@ -1,0 +1,237 @@
+package project
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/i18n"
+	"aocitray/backend/store"
+)
+
+// verdict is a state with its reason and its next step.
+type verdict struct {
+	state   store.State
+	summary i18n.Message
+	problem *fault.Error
+	next    store.Action
+}
+
+// circumstances is what we know besides aoci's report.
+type circumstances struct {
+	disk disk
+	// settingUp is true while an attach has not got as far as its scan.
+	settingUp bool
+	// written is true when the index changed while aoci was reading it.
+	written        bool
+	aociTooOld     bool
+	tablesToReview []string
+	// databaseUnknown voids aoci's findings on tables: lost grants look like dropped tables.
+	databaseUnknown bool
+}
+
+var (
+	busy       = verdict{state: store.Busy, summary: i18n.M("summary.busy")}
+	aligned    = verdict{state: store.Aligned, summary: i18n.M("summary.aligned")}
+	unfinished = verdict{state: store.NeedsIndex, summary: i18n.M("summary.setup_unfinished"), next: store.ActionFinishSetup}
+)
+
+func broken(problem *fault.Error, next store.Action) verdict {
+	return verdict{state: store.Broken, summary: problem.Cause(), problem: problem, next: next}
+}
+
+func review(summary i18n.Message, next store.Action) verdict {
+	return verdict{state: store.NeedsReview, summary: summary, next: next}
+}
+
+func unreachable(err error) verdict {
+	problem := fault.From(err)
+	next := store.ActionCheck
+	switch problem.Code {
+	case "folder_missing", "git_not_repository":
+		next = store.ActionLocateFolder
+	case "git_ownership":
+		next = store.ActionTrustFolder
+	case "git_missing":
+		next = store.ActionGetGit
+	case "aoci_not_installed", "aoci_missing", "aoci_replaced", "aoci_wont_start", "aoci_too_old":
+		next = store.ActionRepairAoci
+	}
+	return verdict{state: store.Unreachable, summary: problem.Cause(), problem: problem, next: next}
+}
+
+// judge maps aoci's answer to one of our states.
+func judge(report aoci.CheckReport, err error, c circumstances) verdict {
+	var v verdict
+	switch {
+	case err != nil:
+		v = judgeFailure(err, c)
+	case report.Governance == nil:
+		v = broken(fault.New("index_legacy"), store.ActionCopyPrompt)
+	default:
+		v = judgeFindings(report.Governance, c)
+	}
+	if v.state == store.Broken && c.written {
+		return busy
+	}
+	return v
+}
+
+// aoci gives unrelated faults one code, so they are told apart on disk.
+func judgeFailure(err error, c circumstances) verdict {
+	switch {
+	case aoci.Refused(err) == nil:
+		return unreachable(err)
+	case c.settingUp:
+		return unfinished
+	case !c.disk.has(aoci.RootFile):
+		return broken(fault.New("index_absent"), store.ActionRestoreIndex)
+	case c.disk.damaged():
+		return broken(fault.Wrap(aoci.Refused(err), "index_damaged"), store.ActionRestoreIndex)
+	}
+	return unreachable(err)
+}
+
+// judgeFindings goes from the worst state to the best. "blocked" covers routine and broken
+// states alike, so the findings decide.
+func judgeFindings(g *aoci.Governance, c circumstances) verdict {
+	drift := driftOf(g, c.databaseUnknown)
+	switch {
+	case g.Has("managed_scope_invalid"), g.Has("code_drift_unavailable"):
+		return unreachable(fault.New("files_unreadable"))
+	case g.RecoveryPending:
+		return busy
+	case g.Has("baseline_missing") && c.disk.entries() == 0:
+		return unfinished
+	case g.Has("baseline_missing"):
+		return broken(fault.New("baseline_missing"), store.ActionRestoreIndex)
+	case c.aociTooOld:
+		return unreachable(fault.New("aoci_too_old"))
+	case !c.disk.has(aoci.ConfigFile), g.Has("code_volume_unbaselined"), g.Has("database_volume_unbaselined"):
+		return broken(fault.New("index_damaged"), store.ActionRestoreIndex)
+	case g.Has("scope_change_required"):
+		return review(i18n.M("summary.scope_changed"), store.ActionReviewScope)
+	case len(c.tablesToReview) > 0:
+		return review(i18n.M("summary.tables_changed", "count", len(c.tablesToReview), "tables", someOf(c.tablesToReview)), store.ActionReviewDatabase)
+	case g.Result == "aligned":
+		return aligned
+	case g.Has("observed_pending"):
+		return review(i18n.M("summary.tests_changed", "count", testsOf(g).Total()), store.ActionReviewTests)
+	case g.Has("cognition_budget_exceeded"):
+		return review(i18n.M("summary.over_budget"), store.ActionCopyPrompt)
+	case !c.databaseUnknown && (g.Result == "evidence_required" || g.Has("database_evidence_baseline_stale")):
+		return review(i18n.M("summary.database_unreviewed"), store.ActionReviewDatabase)
+	case awaitsFirstEntries(g):
+		return verdict{state: store.NeedsIndex, next: store.ActionBuildIndex,
+			summary: i18n.M("summary.needs_index", "entries", g.CodeEntryCount, "files", g.CodeSourceCount)}
+	case drift.Total() > 0:
+		return drifted(drift, len(g.CodeDrift.Orphan) == drift.Total())
+	case c.databaseUnknown && onlyDatabaseFindings(g):
+		return verdict{state: store.Aligned, summary: i18n.M("summary.code_aligned")}
+	}
+	return unreachable(fault.Wrap(errors.New(g.Result+": "+someOf(findingCodes(g))), "aoci_not_understood", "command", "check"))
+}
+
+func drifted(drift store.Drift, onlyDeletions bool) verdict {
+	v := verdict{state: store.Drifted, next: store.ActionUpdateIndex, summary: i18n.M("summary.drifted",
+		"count", drift.Total(), "added", drift.AddedTotal, "changed", drift.ChangedTotal, "removed", drift.RemovedTotal)}
+	if onlyDeletions {
+		v.next = store.ActionRemoveOrphans
+	}
+	return v
+}
+
+// awaitsFirstEntries is true while a file that was there at the scan has no entry.
+func awaitsFirstEntries(g *aoci.Governance) bool {
+	return len(g.CodeDrift.Missing) > len(addedFiles(g)) || g.CodeEntryCount == 0 && len(g.CodeDrift.Missing) > 0
+}
+
+func addedFiles(g *aoci.Governance) []string {
+	added, _ := split(g.CodeDrift.Unbaselined, g.CodeDrift.Missing)
+	return added
+}
+
+// split divides list into what is in other and what is not.
+func split(list, other []string) (in, notIn []string) {
+	set := make(map[string]bool, len(other))
+	for _, item := range other {
+		set[item] = true
+	}
+	for _, item := range list {
+		if set[item] {
+			in = append(in, item)
+		} else {
+			notIn = append(notIn, item)
+		}
+	}
+	return in, notIn
+}
+
+func driftOf(g *aoci.Governance, withoutTables bool) store.Drift {
+	if g.Result == "aligned" {
+		return newDrift(nil, nil, nil)
+	}
+	// A file with an entry that the baseline has never seen needs that entry confirmed.
+	added, unconfirmed := split(g.CodeDrift.Unbaselined, g.CodeDrift.Missing)
+	changed, removed := slices.Concat(g.CodeDrift.Stale, unconfirmed), slices.Clone(g.CodeDrift.Orphan)
+	for _, finding := range g.Findings {
+		switch code := finding.Code; {
+		case withoutTables:
+		case code == "database_cognition_missing":
+			added = append(added, finding.Target)
+		case code == "database_cognition_stale", code == "database_cognition_unbaselined":
+			changed = append(changed, finding.Target)
+		case code == "database_cognition_orphan":
+			removed = append(removed, finding.Target)
+		}
+	}
+	return newDrift(added, changed, removed)
+}
+
+func testsOf(g *aoci.Governance) store.Drift {
+	return newDrift(g.CodeDrift.ObservedNew, g.CodeDrift.ObservedChanged, g.CodeDrift.ObservedRemoved)
+}
+
+func newDrift(added, changed, removed []string) store.Drift {
+	tidy := func(list []string) []string {
+		return append([]string{}, slices.Compact(slices.Sorted(slices.Values(list)))...)
+	}
+	d := store.Drift{Added: tidy(added), Changed: tidy(changed), Removed: tidy(removed)}
+	d.AddedTotal, d.ChangedTotal, d.RemovedTotal = len(d.Added), len(d.Changed), len(d.Removed)
+	return d
+}
+
+func findingCodes(g *aoci.Governance) []string {
+	codes := []string{}
+	for _, finding := range g.Findings {
+		if !slices.Contains(codes, finding.Code) {
+			codes = append(codes, finding.Code)
+		}
+	}
+	return codes
+}
+
+func onlyDatabaseFindings(g *aoci.Governance) bool {
+	aboutDatabase := false
+	for _, code := range findingCodes(g) {
+		switch {
+		case strings.HasPrefix(code, "database_"), strings.HasPrefix(code, "evidence_"):
+			aboutDatabase = true
+		case code != "code_skipped" && !strings.HasSuffix(code, "_line_ending_only") && !strings.HasSuffix(code, "_baseline_drift"):
+			return false
+		}
+	}
+	return aboutDatabase
+}
+
+// someOf names the first few items, for a sentence.
+func someOf(items []string) string {
+	const few = 5
+	if len(items) > few {
+		return fmt.Sprintf("%s, … (+%d)", strings.Join(items[:few], ", "), len(items)-few)
+	}
+	return strings.Join(items, ", ")
+}
