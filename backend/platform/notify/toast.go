@@ -13,7 +13,11 @@ type toastDocument struct {
 		Template string   `xml:"template,attr"`
 		Lines    []string `xml:"text"`
 	} `xml:"visual>binding"`
-	Actions []toastAction `xml:"actions>action"`
+	Buttons *toastButtons `xml:"actions"`
+}
+
+type toastButtons struct {
+	Actions []toastAction `xml:"action"`
 }
 
 type toastAction struct {
@@ -29,8 +33,11 @@ func (n Notification) ToastXML() (string, error) {
 		toast.Activation = "protocol"
 	}
 	toast.Binding.Template, toast.Binding.Lines = "ToastGeneric", []string{n.Title, n.Body}
+	if len(n.Actions) > 0 {
+		toast.Buttons = &toastButtons{}
+	}
 	for _, action := range n.Actions[:min(len(n.Actions), maxToastActions)] {
-		toast.Actions = append(toast.Actions, toastAction{Label: action.Label, Activation: "protocol", Link: action.Link})
+		toast.Buttons.Actions = append(toast.Buttons.Actions, toastAction{Label: action.Label, Activation: "protocol", Link: action.Link})
 	}
 	document, err := xml.Marshal(toast)
 	return string(document), err

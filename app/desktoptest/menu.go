@@ -1,0 +1,126 @@
+package desktoptest
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+	"github.com/stretchr/testify/require"
+)
+
+const indicatorPath = "/org/ayatana/NotificationItem/systray"
+
+// MenuItem is a visible item of the tray menu.
+type MenuItem struct {
+	// Label is the text as the person reads it. Under names the item whose submenu holds this one.
+	Label, Under     string
+	Enabled, Checked bool
+
+	id int32
+}
+
+type menuNode struct {
+	ID         int32
+	Properties map[string]dbus.Variant
+	Children   []dbus.Variant
+}
+
+// TrayIcons lists the bus names of the programs that show a tray icon.
+func (s *Session) TrayIcons() []string {
+	var names []string
+	require.NoError(s.t, s.Bus.BusObject().Call("org.freedesktop.DBus.ListNames", 0).Store(&names))
+	return slices.DeleteFunc(names, func(name string) bool {
+		return !strings.HasPrefix(name, ":") || s.iconFile(name) == ""
+	})
+}
+
+func (s *Session) iconFile(name string) (path string) {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	_ = s.Bus.Object(name, indicatorPath).
+		CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, "org.kde.StatusNotifierItem", "IconName").Store(&path)
+	return path
+}
+
+// TrayImage returns the picture that the tray icon shows now, or nil.
+func (s *Session) TrayImage() (image []byte) {
+	for _, name := range s.TrayIcons() {
+		image, _ = os.ReadFile(s.iconFile(name))
+	}
+	return image
+}
+
+// Menu lists the tray menu from top to bottom, each submenu after its item. It is empty with no icon.
+func (s *Session) Menu() (items []MenuItem) {
+	for _, name := range s.TrayIcons() {
+		var revision uint32
+		var root menuNode
+		if s.menuCall(name, "GetLayout", int32(0), int32(-1), []string{}).Store(&revision, &root) == nil {
+			items = append(items, root.items("")...)
+		}
+	}
+	return items
+}
+
+func (n menuNode) items(under string) (items []MenuItem) {
+	for _, variant := range n.Children {
+		var child menuNode
+		if variant.Store(&child) != nil {
+			continue
+		}
+		property := func(name string) any { return child.Properties[name].Value() }
+		if property("visible") == false || property("type") == "separator" {
+			continue
+		}
+		label, _ := property("label").(string)
+		label = strings.ReplaceAll(label, "__", "_")
+		items = append(items, MenuItem{
+			Label: label, Under: under, id: child.ID,
+			Enabled: property("enabled") != false, Checked: property("toggle-state") == int32(1),
+		})
+		items = append(items, child.items(label)...)
+	}
+	return items
+}
+
+// WaitMenu waits for an item whose label holds text. With two texts, the first is looked for in
+// the label of the item whose submenu holds it; with one, only the top menu is searched.
+func (s *Session) WaitMenu(texts ...string) MenuItem {
+	s.t.Helper()
+	var menu []MenuItem
+	found := -1
+	if !eventually(func() bool {
+		menu = s.Menu()
+		found = slices.IndexFunc(menu, func(item MenuItem) bool {
+			if len(texts) == 1 {
+				return item.Under == "" && strings.Contains(item.Label, texts[0])
+			}
+			return strings.Contains(item.Under, texts[0]) && strings.Contains(item.Label, texts[1])
+		})
+		return found >= 0
+	}) {
+		s.t.Fatalf("the tray menu has no %q: %+v", texts, menu)
+	}
+	return menu[found]
+}
+
+// ClickMenu waits for an item as WaitMenu does, and for it to be enabled, and clicks it.
+func (s *Session) ClickMenu(texts ...string) {
+	s.t.Helper()
+	var item MenuItem
+	Wait(s.t, "an enabled "+strings.Join(texts, " > "), func() bool {
+		item = s.WaitMenu(texts...)
+		return item.Enabled
+	})
+	for _, name := range s.TrayIcons() {
+		// Quit can end the program before it answers.
+		_ = s.menuCall(name, "Event", item.id, "clicked", dbus.MakeVariant(0), uint32(0))
+	}
+}
+
+func (s *Session) menuCall(name, method string, args ...any) *dbus.Call {
+	return s.Bus.Object(name, indicatorPath+"/Menu").Call("com.canonical.dbusmenu."+method, 0, args...)
+}
