@@ -3,6 +3,7 @@ module aocitray
 go 1.26.0
 
 ignore (
+	./build/cache
 	./frontend/node_modules
 	./node_modules
 )

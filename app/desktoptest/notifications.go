@@ -16,13 +16,13 @@ import (
 const notificationService = "org.freedesktop.Notifications"
 
 // dunst offers each action to its menu program as a line that ends in "[id,key]".
-// Ours picks the line named in a file. Nothing times out, so a slow test can still click.
+// Ours picks, once, the line named in a file. Nothing times out, so a slow test can still click.
 const dunstConfig = `[global]
 font = Sans 11
 markup = full
 width = 380
 frame_width = 1
-dmenu = grep -m1 -F -f CHOICE
+dmenu = sh -c 'grep -F -f "$0" && : > "$0"' CHOICE
 [urgency_normal]
 timeout = 0
 `
@@ -41,6 +41,7 @@ type Notification struct {
 type inbox struct {
 	mu       sync.Mutex
 	accepted []Notification
+	clicks   int
 }
 
 func (s *Session) startNotifications() {
@@ -49,7 +50,7 @@ func (s *Session) startNotifications() {
 	Wait(s.t, "dunst", func() bool { return s.dunst("Ping") == nil })
 
 	monitor := s.connect()
-	rules := []string{"interface='" + notificationService + "',member='Notify'", "type='method_return',sender='" + notificationService + "'"}
+	rules := []string{"member='Notify'", "member='ActionInvoked'", "type='method_return',sender='" + notificationService + "'"}
 	require.NoError(s.t, monitor.BusObject().Call("org.freedesktop.DBus.Monitoring.BecomeMonitor", 0, rules, uint32(0)).Err)
 	messages := make(chan *dbus.Message, 1024)
 	monitor.Eavesdrop(messages)
@@ -60,15 +61,18 @@ func (s *Session) startNotifications() {
 func (in *inbox) collect(messages <-chan *dbus.Message) {
 	asked := map[string]Notification{}
 	for message := range messages {
+		in.mu.Lock()
 		if message.Type == dbus.TypeMethodCall && len(message.Body) == 8 {
 			asked[fmt.Sprint(message.Headers[dbus.FieldSender].Value(), " ", message.Serial())] = parseNotify(message.Body)
 		}
 		call := fmt.Sprint(message.Headers[dbus.FieldDestination].Value(), " ", message.Headers[dbus.FieldReplySerial].Value())
 		if n, ok := asked[call]; ok && dbus.Store(message.Body, &n.id) == nil {
-			in.mu.Lock()
 			in.accepted = append(in.accepted, n)
-			in.mu.Unlock()
 		}
+		if message.Headers[dbus.FieldMember].Value() == "ActionInvoked" {
+			in.clicks++
+		}
+		in.mu.Unlock()
 	}
 }
 
@@ -105,7 +109,7 @@ func (s *Session) WaitNotification(text string) (found Notification) {
 	return found
 }
 
-// ClickNotification clicks the notification itself, which closes it.
+// ClickNotification clicks the notification itself.
 func (s *Session) ClickNotification(n Notification) { s.invoke(n, "default") }
 
 // ClickButton clicks one of a notification's buttons.
@@ -117,21 +121,19 @@ func (s *Session) ClickButton(n Notification, label string) {
 
 func (s *Session) invoke(n Notification, key string) {
 	s.t.Helper()
-	require.NoError(s.t, s.Bus.AddMatchSignal(dbus.WithMatchMember("NotificationClosed")))
-	signals := make(chan *dbus.Signal, 64)
-	s.Bus.Signal(signals)
-	defer s.Bus.RemoveSignal(signals)
+	before := s.inbox.clickCount()
 	s.write("choice", fmt.Sprintf("[%d,%s]\n", n.id, key))
-	// dunst offers only what it has drawn, so ask until the click has closed the notification.
+	// dunst offers only what it has drawn, so keep asking.
 	Wait(s.t, "the click on "+n.Title, func() bool {
-		for len(signals) > 0 {
-			if signal := <-signals; strings.HasSuffix(signal.Name, ".NotificationClosed") && signal.Body[0] == n.id {
-				return true
-			}
-		}
 		require.NoError(s.t, s.dunst("ContextMenuCall"))
-		return false
+		return s.inbox.clickCount() > before
 	})
+}
+
+func (in *inbox) clickCount() int {
+	in.mu.Lock()
+	defer in.mu.Unlock()
+	return in.clicks
 }
 
 func (s *Session) dunst(method string) error {
