@@ -117,7 +117,7 @@ func TestCheckRefusals(t *testing.T) {
 		"folder gone":      {remove("."), 3, "config"},
 		"config corrupt":   {write(aoci.ConfigFile, "{"), 3, "config"},
 		"baseline corrupt": {write(aoci.BaselineFile, "<<<<<<< HEAD\n"), 2, "invalid"},
-		"volume gone":      {remove(aoci.CodeFile), 1, "command_failed"},
+		"volume gone":      {remove(aoci.CodeFile), 3, "config"},
 	}
 	contract(t, func(t *testing.T, program aoci.Program) {
 		for name, want := range states {

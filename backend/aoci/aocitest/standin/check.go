@@ -64,7 +64,7 @@ func (r repo) assess() (*state, error) {
 	}
 	for _, name := range volumeFiles[1:] {
 		if strings.Contains(r.text(rootFile), "path="+name) && !r.has(name) {
-			return nil, refuse(1, "command_failed", "declared_volume_missing: %s", r.path(name))
+			return nil, refuse(3, "config", "declared_volume_missing: %s", r.path(name))
 		}
 	}
 	s := &state{repo: r, settings: settings, code: r.codeVolume(), findings: []finding{}, drift: map[string][]string{}}

@@ -1,0 +1,114 @@
+package database
+
+import (
+	"cmp"
+	"fmt"
+	"net"
+	"net/netip"
+	"net/url"
+	"os"
+	"strconv"
+	"strings"
+
+	"aocitray/backend/fault"
+)
+
+// connection is all that it takes to log in. It is kept only in the keyring, address included,
+// so that no edit to a file can send the password to another server.
+type connection struct {
+	Settings
+	Password string `json:"password"`
+	// Options are PostgreSQL parameters from a pasted string, such as a client certificate.
+	Options map[string]string `json:"options,omitempty"`
+}
+
+func (c connection) socket() bool { return strings.HasPrefix(c.Host, "/") }
+
+func (c connection) local() bool {
+	address, _ := netip.ParseAddr(c.Host)
+	return c.socket() || address.Unmap().IsLoopback() || strings.EqualFold(c.Host, "localhost")
+}
+
+func (c connection) address() string { return net.JoinHostPort(c.Host, strconv.Itoa(c.Port)) }
+
+// protection leaves TLSAuto only for this computer, where TLS is used if the server offers it.
+func (c connection) protection() TLS {
+	if c.TLS == TLSAuto && (!c.local() || c.Authority != "") {
+		return TLSVerify
+	}
+	return c.TLS
+}
+
+// environment hands the connection to one run of aoci, under the variable that it will read.
+func (c connection) environment(variable string) ([]string, error) {
+	if c.Variable != "" {
+		value := os.Getenv(c.Variable)
+		if strings.TrimSpace(value) == "" {
+			return nil, fault.New("db_variable_unset", "variable", c.Variable)
+		}
+		return []string{variable + "=" + value}, nil
+	}
+	if c.Engine != MySQL {
+		return []string{variable + "=" + c.postgresString()}, nil
+	}
+	env := []string{variable + "=" + c.mysqlString()}
+	if c.Authority != "" { // The MySQL driver has no parameter for it.
+		env = append(env, "SSL_CERT_FILE="+c.Authority)
+	}
+	return env, nil
+}
+
+func (c connection) postgresString() string {
+	mode := map[TLS]string{TLSAuto: "prefer", TLSVerify: "verify-full", TLSEncrypt: "require", TLSOff: "disable"}[c.protection()]
+	query := url.Values{}
+	if c.Engine == OpenGauss && mode != "verify-full" {
+		// Its driver goes without TLS only to a numeric loopback address, and never tries both.
+		mode = "disable"
+		if strings.EqualFold(c.Host, "localhost") {
+			c.Host = "127.0.0.1"
+		}
+	}
+	if c.Engine == PostgreSQL {
+		for name, value := range c.Options {
+			query.Set(name, value)
+		}
+	}
+	query.Set("sslmode", mode)
+	if c.Authority != "" && mode == "verify-full" {
+		query.Set("sslrootcert", c.Authority)
+	}
+	u := url.URL{Scheme: "postgres", User: url.UserPassword(c.User, c.Password), Host: c.address(), Path: "/" + c.Database}
+	if c.socket() {
+		u.Host = ""
+		query.Set("host", c.Host)
+		query.Set("port", strconv.Itoa(c.Port))
+	}
+	u.RawQuery = strings.ReplaceAll(query.Encode(), "+", "%20")
+	return u.String()
+}
+
+// mysqlString escapes no password: the driver reads up to the last "@" before the last "/".
+func (c connection) mysqlString() string {
+	mode := map[TLS]string{TLSAuto: "preferred", TLSVerify: "true", TLSEncrypt: "skip-verify", TLSOff: "false"}[c.protection()]
+	server := "tcp(" + c.address() + ")"
+	if c.socket() {
+		server = "unix(" + c.Host + ")"
+	}
+	return fmt.Sprintf("%s:%s@%s/%s?tls=%s", c.User, c.Password, server, url.PathEscape(c.Database), mode)
+}
+
+// revealed is the connection with the address that its variable holds, as far as that can be read.
+func (c connection) revealed() connection {
+	if c.Variable == "" {
+		return c
+	}
+	parsed, err := parse(os.Getenv(c.Variable))
+	if err != nil {
+		return c
+	}
+	c.Variable = ""
+	c.fillFrom(parsed)
+	// The string goes to the driver as it is, so our default of verifying does not apply.
+	c.Port, c.TLS = cmp.Or(c.Port, defaultPorts[c.Engine]), cmp.Or(c.TLS, TLSOff)
+	return c
+}

@@ -1,0 +1,186 @@
+package database
+
+import (
+	"cmp"
+	"net/netip"
+	"os"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+)
+
+// Engine is a kind of database server.
+type Engine string
+
+// The engines.
+const (
+	PostgreSQL Engine = "postgresql"
+	MySQL      Engine = "mysql"
+	OpenGauss  Engine = "opengauss"
+)
+
+var defaultPorts = map[Engine]int{PostgreSQL: 5432, MySQL: 3306, OpenGauss: 5432}
+
+// TLS says how a connection is protected.
+type TLS string
+
+// The kinds of protection.
+const (
+	// TLSAuto verifies the server, unless it is on this computer.
+	TLSAuto   TLS = "auto"
+	TLSVerify TLS = "verify"
+	// TLSEncrypt encrypts without checking who answers.
+	TLSEncrypt TLS = "encrypt"
+	TLSOff     TLS = "off"
+)
+
+// Settings describe a source, and hold nothing secret.
+type Settings struct {
+	// ID names the source in the index. It defaults to "primary".
+	ID       string `json:"id"`
+	Engine   Engine `json:"engine"`
+	Database string `json:"database"`
+	// Namespaces default to "public". MySQL has none but the database.
+	Namespaces []string `json:"namespaces,omitempty"`
+	Host       string   `json:"host,omitempty"`
+	Port       int      `json:"port,omitempty"`
+	User       string   `json:"user,omitempty"`
+	TLS        TLS      `json:"tls,omitempty"`
+	// Authority is a PEM file of the certificates to trust in place of the system's.
+	Authority string `json:"authority,omitempty"`
+	// Variable names an environment variable that holds the whole connection string.
+	// Host, port, user and TLS are then unused, and so is the keyring.
+	Variable string `json:"variable,omitempty"`
+}
+
+// Form is what a person enters: settings and a password, a connection string, or a variable.
+type Form struct {
+	Settings Settings `json:"settings"`
+	Password string   `json:"password,omitempty"`
+	// Pasted is a connection string. It fills in whatever the rest of the form leaves empty.
+	Pasted string `json:"pasted,omitempty"`
+}
+
+// String keeps the password out of anything that prints a form.
+func (f Form) String() string { return "database form for " + f.Settings.ID }
+
+var (
+	validID       = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,62}$`)
+	validVariable = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
+	validHost     = regexp.MustCompile(`^([\pL\pN._-]{1,253}|/[^\pC()?]+)$`)
+	// A connection string typed into a name's field would be saved in the repository.
+	invalidName = regexp.MustCompile(`(?i)\pC|://|@tcp\(|(password|passwd|pwd|token|secret)=`)
+)
+
+func validName(name string) bool {
+	return name != "" && len(name) <= 256 && !invalidName.MatchString(name)
+}
+
+// connection vets the form and fills in its defaults. Errors never quote what was entered,
+// as a password may be in the wrong field.
+func (f Form) connection(declared []aoci.Source) (connection, error) {
+	c := connection{Settings: f.Settings, Password: f.Password}
+	for _, field := range []*string{&c.ID, &c.Database, &c.Host, &c.User, &c.Authority, &c.Variable} {
+		*field = strings.TrimSpace(*field)
+	}
+	c.ID = cmp.Or(c.ID, "primary")
+	if strings.TrimSpace(f.Pasted) != "" {
+		pasted, err := parse(f.Pasted)
+		if err != nil {
+			return c, err
+		}
+		if c.Engine != "" && (c.Engine == MySQL) != (pasted.Engine == MySQL) || c.Database != "" && cmp.Or(pasted.Database, c.Database) != c.Database {
+			return c, fault.New("db_string_disagrees")
+		}
+		c.fillFrom(pasted)
+	}
+	c.tidyNamespaces(declared)
+	switch {
+	case !validID.MatchString(c.ID):
+		return c, fault.New("db_id_invalid")
+	case defaultPorts[c.Engine] == 0:
+		return c, fault.New("db_engine_unknown")
+	case !validName(c.Database) || slices.ContainsFunc(c.Namespaces, func(name string) bool { return !validName(name) }):
+		return c, fault.New("db_name_invalid")
+	case c.Engine == MySQL && !slices.Equal(c.Namespaces, []string{c.Database}):
+		return c, fault.New("db_mysql_namespace")
+	case c.Variable == "":
+		return c, c.vetAddress()
+	case !validVariable.MatchString(c.Variable):
+		return c, fault.New("db_variable_invalid")
+	}
+	return connection{Settings: Settings{ID: c.ID, Engine: c.Engine, Database: c.Database, Namespaces: c.Namespaces, Variable: c.Variable}}, nil
+}
+
+func (c *connection) fillFrom(other connection) {
+	c.Engine, c.Database = cmp.Or(c.Engine, other.Engine), cmp.Or(c.Database, other.Database)
+	c.Host, c.Port = cmp.Or(c.Host, other.Host), cmp.Or(c.Port, other.Port)
+	c.User, c.Password = cmp.Or(c.User, other.User), cmp.Or(c.Password, other.Password)
+	c.Authority, c.Options = cmp.Or(c.Authority, other.Authority), other.Options
+	if c.TLS == "" || c.TLS == TLSAuto {
+		c.TLS = other.TLS
+	}
+	if len(c.Namespaces) == 0 {
+		c.Namespaces = other.Namespaces
+	}
+}
+
+func (c *connection) tidyNamespaces(declared []aoci.Source) {
+	var names []string
+	for _, name := range c.Namespaces {
+		if name = strings.TrimSpace(name); name != "" {
+			names = append(names, name)
+		}
+	}
+	existing, found := find(declared, c.ID)
+	switch {
+	case len(names) > 0:
+	case c.Engine == MySQL:
+		names = []string{c.Database}
+	case found && existing.Engine == string(c.Engine) && len(existing.Namespaces) > 0:
+		names = existing.Namespaces
+	default:
+		names = []string{"public"}
+	}
+	c.Namespaces = slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func (c *connection) vetAddress() error {
+	c.Host = strings.Trim(c.Host, "[]")
+	c.Port, c.TLS = cmp.Or(c.Port, defaultPorts[c.Engine]), cmp.Or(c.TLS, TLSAuto)
+	_, notAddress := netip.ParseAddr(c.Host)
+	switch {
+	case notAddress != nil && !validHost.MatchString(c.Host), c.Port < 1 || c.Port > 65535:
+		return fault.New("db_address_invalid")
+	case !validName(c.User), c.Engine == MySQL && strings.Contains(c.User, ":"):
+		return fault.New("db_user_invalid")
+	case strings.ContainsRune(c.Password, 0) || len(c.Password) > maxPassword:
+		return fault.New("db_password_invalid", "limit", maxPassword)
+	case !slices.Contains([]TLS{TLSAuto, TLSVerify, TLSEncrypt, TLSOff}, c.TLS):
+		return fault.New("db_string_invalid")
+	case c.Engine == OpenGauss && (c.TLS == TLSEncrypt || c.TLS == TLSOff && !c.local()):
+		return fault.New("db_opengauss_tls")
+	case c.Authority == "":
+		return nil
+	case c.Engine == MySQL && runtime.GOOS == "windows":
+		return fault.New("db_authority_unsupported")
+	}
+	c.Authority, _ = filepath.Abs(c.Authority)
+	_, err := os.Stat(c.Authority)
+	if err != nil {
+		return fault.New("db_authority_missing")
+	}
+	return nil
+}
+
+func find(declared []aoci.Source, id string) (aoci.Source, bool) {
+	if i := slices.IndexFunc(declared, func(d aoci.Source) bool { return d.ID == id }); i >= 0 {
+		return declared[i], true
+	}
+	return aoci.Source{}, false
+}

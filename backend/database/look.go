@@ -1,0 +1,164 @@
+package database
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"time"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/progress"
+	"aocitray/backend/store"
+)
+
+const (
+	connectSeconds = 10
+	// aoci's default of 30 is tight for thousands of tables on a distant server.
+	querySeconds = 120
+	lookPatience = 20 * time.Minute
+)
+
+// visit is one stretch of work with a source whose connection is at hand.
+type visit struct {
+	connection
+	project store.Project
+	program aoci.Program
+	// source is the declaration that the repository has, or will get on acceptance.
+	source aoci.Source
+	// undeclared is true while the repository's declaration is not that one.
+	undeclared bool
+	scratchDir string
+}
+
+// A repository chooses the variable that its aoci reads, and could name one that other programs act on.
+var connectionVariable = regexp.MustCompile(`(?i)^AOCI_DB_\w+$|_DSN$|(^|_)(DB|DATABASE|POSTGRES|MYSQL)_UR[LI]$`)
+
+// visit lays what was entered over the repository's declaration, whose filters stay the team's.
+// Only what a person has just proposed may differ from it.
+func (s *Service) visit(ctx context.Context, p store.Project, c connection, proposed bool) (visit, error) {
+	v := visit{connection: c, project: p, scratchDir: s.store.Path(reviewsDir)}
+	declared, err := aoci.Sources(p.Root)
+	if err != nil {
+		return v, fault.Wrap(err, "db_records_damaged", "path", filepath.Join(p.Root, aoci.ConfigFile))
+	}
+	source, found := find(declared, c.ID)
+	if !found {
+		source = aoci.Source{ID: c.ID, Variable: freeVariable(c, declared), ConnectSeconds: connectSeconds, QuerySeconds: querySeconds}
+	}
+	same := source.Enabled && source.Engine == string(c.Engine) && source.Database == c.Database
+	switch {
+	case found && !same && !proposed:
+		return v, fault.New("db_source_changed", "source", c.ID)
+	case source.Variable != c.Variable && !connectionVariable.MatchString(source.Variable):
+		return v, fault.New("db_variable_unsafe", "source", c.ID, "variable", source.Variable)
+	case !same || proposed && !slices.Equal(source.Namespaces, c.Namespaces):
+		v.undeclared = true
+		source.Engine, source.Database, source.Namespaces, source.Enabled = string(c.Engine), c.Database, c.Namespaces, true
+	}
+	v.source = source
+	v.program, err = s.program(ctx)
+	return v, err
+}
+
+// freeVariable keeps "my-db" and "my_db" from sharing aoci's default.
+func freeVariable(c connection, declared []aoci.Source) string {
+	if c.Variable != "" {
+		return c.Variable
+	}
+	for id := c.ID; ; id += "_2" {
+		if name := aoci.SourceVariable(id); !slices.ContainsFunc(declared, func(d aoci.Source) bool { return d.Variable == name }) {
+			return name
+		}
+	}
+}
+
+// connecting returns aoci in a folder, with the connection in its environment.
+func (v visit) connecting(root string) (aoci.Repo, error) {
+	env, err := v.environment(v.source.Variable)
+	return aoci.Repo{Program: v.program, Root: root, Env: env}, err
+}
+
+// inScratch lets work connect from a folder that has only this source and the accepted schemas.
+func (v visit) inScratch(ctx context.Context, work func(context.Context, aoci.Repo) error) error {
+	ctx, cancel := context.WithTimeout(ctx, lookPatience)
+	defer cancel()
+	if err := os.MkdirAll(v.scratchDir, 0o700); err != nil {
+		return err
+	}
+	sweepScratch(v.scratchDir)
+	root, err := os.MkdirTemp(v.scratchDir, scratchPrefix)
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(root)
+	config, _ := json.Marshal(aoci.SourceList{Sources: []aoci.Source{v.source}})
+	if err := errors.Join(os.Mkdir(filepath.Join(root, aoci.StateDir), 0o700), os.WriteFile(filepath.Join(root, aoci.ConfigFile), config, 0o600)); err != nil {
+		return err
+	}
+	accepted, err := atomicfile.Read(filepath.Join(v.project.Root, aoci.DatabaseBaselineFile))
+	if err == nil {
+		err = os.WriteFile(filepath.Join(root, aoci.DatabaseBaselineFile), accepted, 0o600)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	repo, err := v.connecting(root)
+	if err != nil {
+		return err
+	}
+	return work(ctx, repo)
+}
+
+// No slug starts with a dot.
+const scratchPrefix = ".scratch-"
+
+// sweepScratch removes what a process that was ended left behind.
+func sweepScratch(dir string) {
+	entries, _ := fs.Glob(os.DirFS(dir), scratchPrefix+"*")
+	for _, name := range entries {
+		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && time.Since(info.ModTime()) > 2*lookPatience {
+			_ = os.RemoveAll(filepath.Join(dir, name))
+		}
+	}
+}
+
+func (v visit) inspect(ctx context.Context) (seen aoci.Inspection, err error) {
+	err = v.inScratch(ctx, func(ctx context.Context, repo aoci.Repo) error {
+		seen, err = repo.Inspect(ctx, v.ID)
+		return err
+	})
+	return seen, err
+}
+
+// look reads the live schema and holds it against the accepted one.
+func (v visit) look(ctx context.Context) (r review, err error) {
+	progress.Step(ctx, "step.db_read", "source", v.ID)
+	err = v.inScratch(ctx, func(ctx context.Context, repo aoci.Repo) error {
+		comparison, err := repo.Compare(ctx, v.ID)
+		r = v.review(comparison, repo.Root)
+		return err
+	})
+	if err != nil {
+		return r, v.explain(ctx, err)
+	}
+	if r.outcome().Tables == 0 {
+		return r, v.seesNothing()
+	}
+	return r, nil
+}
+
+// saveEvidence connects once more, from the repository itself.
+func (v visit) saveEvidence(ctx context.Context) error {
+	repo, err := v.connecting(v.project.Root)
+	if err == nil {
+		err = repo.Snapshot(ctx, v.ID)
+	}
+	return v.explain(ctx, err)
+}

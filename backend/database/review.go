@@ -1,0 +1,203 @@
+package database
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/store"
+)
+
+const (
+	reviewsDir = "databases"
+	// maxNamed tables are named in an Outcome; Tables has them all.
+	maxNamed = 50
+	// MaxPage is the most tables that one call returns.
+	MaxPage = 200
+)
+
+// Change says how a table or a column differs from the accepted schema.
+type Change string
+
+// The changes. A table that the account may no longer see also counts as removed.
+const (
+	Unchanged Change = "unchanged"
+	Added     Change = "new"
+	Altered   Change = "changed"
+	Dropped   Change = "removed"
+)
+
+// Table is one table of a snapshot.
+type Table struct {
+	// Ref is what Impact takes.
+	Ref    string `json:"ref"`
+	Name   string `json:"name"`
+	Change Change `json:"change"`
+	// Parts are what changed: columns, primary_key, unique_constraints, foreign_keys, checks, indexes, partition.
+	Parts []string `json:"parts,omitempty"`
+	// Columns are those that differ: all of them, for a new table.
+	Columns []ColumnChange `json:"columns,omitempty"`
+}
+
+// ColumnChange gives a column's definition before and after. One is empty if it came or went.
+type ColumnChange struct {
+	Name string `json:"name"`
+	Was  string `json:"was,omitempty"`
+	Now  string `json:"now,omitempty"`
+}
+
+// review is a snapshot as a person sees it, changed tables first.
+type review struct {
+	Source   string  `json:"source"`
+	Snapshot string  `json:"snapshot"`
+	Accepted bool    `json:"accepted"`
+	Tables   []Table `json:"tables"`
+}
+
+func (v visit) review(comparison aoci.Comparison, scratch string) review {
+	r := review{Source: v.ID, Snapshot: comparison.Snapshot, Accepted: comparison.Accepted && !comparison.IdentityChanged && !v.undeclared}
+	var unchanged []Table
+	for _, drift := range comparison.Tables {
+		table := Table{Ref: string(drift.Ref), Name: drift.Ref.Name(), Change: Change(drift.Status), Parts: drift.Components}
+		if table.Change == Unchanged {
+			unchanged = append(unchanged, table)
+			continue
+		}
+		// A fresh clone lacks the earlier evidence, and then only the parts can be named.
+		if was, err := aoci.Columns(v.project.Root, v.ID, drift.Was); err == nil || table.Change == Added {
+			now, _ := aoci.Columns(scratch, v.ID, drift.Now)
+			table.Columns = compareColumns(was, now)
+		}
+		r.Accepted, r.Tables = false, append(r.Tables, table)
+	}
+	r.Tables = append(r.Tables, unchanged...)
+	return r
+}
+
+func compareColumns(was, now []aoci.Column) (changes []ColumnChange) {
+	before := map[string]string{}
+	for _, column := range was {
+		before[column.Name] = definition(column)
+	}
+	for _, column := range now {
+		if before[column.Name] != definition(column) {
+			changes = append(changes, ColumnChange{column.Name, before[column.Name], definition(column)})
+		}
+		delete(before, column.Name)
+	}
+	for _, column := range was {
+		if gone, found := before[column.Name]; found {
+			changes = append(changes, ColumnChange{Name: column.Name, Was: gone})
+		}
+	}
+	return changes
+}
+
+func definition(column aoci.Column) string {
+	text := column.Type
+	if !column.Nullable {
+		text += " NOT NULL"
+	}
+	if column.Default != "" {
+		text += " DEFAULT " + column.Default
+	}
+	return text
+}
+
+func (r review) outcome() Outcome {
+	counts := map[Change]int{}
+	o := Outcome{CheckedAt: time.Now(), Snapshot: r.Snapshot, Accepted: r.Accepted}
+	for _, table := range r.Tables {
+		counts[table.Change]++
+		if table.Change != Unchanged && len(o.Review) < maxNamed {
+			o.Review = append(o.Review, table.Name)
+		}
+	}
+	o.Tables, o.New, o.Changed, o.Removed = len(r.Tables)-counts[Dropped], counts[Added], counts[Altered], counts[Dropped]
+	if !r.Accepted && o.Review == nil { // The same tables, from another selection or server setting.
+		o.Review = []string{r.Source}
+	}
+	return o
+}
+
+// accepted is the review as it stands once a person has agreed to it.
+func (r review) accepted() review {
+	var tables []Table
+	for _, table := range r.Tables {
+		if table.Change != Dropped {
+			tables = append(tables, Table{Ref: table.Ref, Name: table.Name, Change: Unchanged})
+		}
+	}
+	slices.SortFunc(tables, func(a, b Table) int { return cmp.Compare(a.Ref, b.Ref) })
+	r.Accepted, r.Tables = true, tables
+	return r
+}
+
+func (s *Service) reviewPath(p store.Project, id string) string {
+	return s.store.Path(reviewsDir, p.Slug, "source-"+id+".json") // Windows reserves names such as "aux".
+}
+
+// record stores a review, apart from the document that every snapshot of the app reads.
+func (s *Service) record(p store.Project, l link, r review) (link, error) {
+	path := s.reviewPath(p, l.ID)
+	data, _ := json.Marshal(r)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return l, err
+	}
+	if err := atomicfile.Write(path, data, 0o600); err != nil {
+		return l, err
+	}
+	l.Outcome = r.outcome()
+	return l, s.save(p, l)
+}
+
+// Query picks tables from a snapshot.
+type Query struct {
+	// Filter is any part of a name, in any case.
+	Filter      string `json:"filter,omitempty"`
+	OnlyChanged bool   `json:"only_changed,omitempty"`
+	Offset      int    `json:"offset,omitempty"`
+	// Limit is at most MaxPage, which is also its default.
+	Limit int `json:"limit,omitempty"`
+}
+
+// Page is part of the tables that match a query.
+type Page struct {
+	// Snapshot is the hash of exactly these tables.
+	Snapshot string  `json:"snapshot"`
+	Total    int     `json:"total"`
+	Tables   []Table `json:"tables"`
+}
+
+// Tables pages through the last snapshot of a source, changed tables first. It starts no process.
+func (s *Service) Tables(p store.Project, id string, q Query) (Page, error) {
+	if _, err := s.link(p, id); err != nil {
+		return Page{}, err
+	}
+	var r review
+	data, err := atomicfile.Read(s.reviewPath(p, id))
+	if err == nil {
+		err = json.Unmarshal(data, &r)
+	}
+	if err != nil {
+		return Page{}, fault.Wrap(err, "db_not_read", "source", id)
+	}
+	tables := slices.DeleteFunc(r.Tables, func(table Table) bool { return q.OnlyChanged && table.Change == Unchanged })
+	page := q.page(tables)
+	page.Snapshot = r.Snapshot
+	return page, nil
+}
+
+func (q Query) page(tables []Table) Page {
+	filter := strings.ToLower(strings.TrimSpace(q.Filter))
+	tables = slices.DeleteFunc(tables, func(table Table) bool { return !strings.Contains(strings.ToLower(table.Name), filter) })
+	rest := tables[min(max(q.Offset, 0), len(tables)):]
+	return Page{Total: len(tables), Tables: append([]Table{}, rest[:min(len(rest), cmp.Or(max(q.Limit, 0), MaxPage), MaxPage)]...)}
+}

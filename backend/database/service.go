@@ -1,0 +1,182 @@
+// Package database keeps a project's tables in its index.
+//
+// Schemas are read in a scratch folder, and a repository changes only when a person accepts one.
+// Read in the repository, a changed schema or a lost grant would replace aoci's evidence, and
+// aoci maintains no entry, not even of code, while that evidence is unaccepted.
+package database
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/filelock"
+	"aocitray/backend/store"
+)
+
+// Service connects projects to their databases.
+type Service struct {
+	store   *store.Store
+	program func(context.Context) (aoci.Program, error)
+	doc     *store.Doc[document]
+}
+
+// New returns the service. program gives the aoci that may be run.
+func New(s *store.Store, program func(context.Context) (aoci.Program, error)) *Service {
+	fresh := func() document { return document{Projects: map[string]map[string]link{}} }
+	return &Service{store: s, program: program, doc: store.NewDoc(s, "databases.json", fresh)}
+}
+
+// document holds links by project slug and source id.
+type document struct {
+	Projects map[string]map[string]link `json:"projects"`
+}
+
+// link is what a person entered for a source, less the password, and how its last check ended.
+type link struct {
+	Settings
+	// Proposed is true until the repository's configuration declares the source as entered.
+	Proposed bool `json:"proposed,omitempty"`
+	// Removed keeps quiet about a source that the repository still declares.
+	Removed bool    `json:"removed,omitempty"`
+	Outcome Outcome `json:"outcome"`
+}
+
+// Outcome is how the last check of a source ended.
+type Outcome struct {
+	CheckedAt time.Time `json:"checked_at,omitzero"`
+	// Problem says why the source could not be checked. The other fields then date from before.
+	Problem *fault.Error `json:"problem,omitempty"`
+	// Snapshot is the hash that Accept takes.
+	Snapshot string `json:"snapshot,omitempty"`
+	// Accepted is true when a person has accepted exactly this snapshot.
+	Accepted bool `json:"accepted"`
+	Tables   int  `json:"tables"`
+	New      int  `json:"new"`
+	Changed  int  `json:"changed"`
+	Removed  int  `json:"removed"`
+	// Review names the first tables that wait for a person.
+	Review []string `json:"review,omitempty"`
+}
+
+// SourceState says what a source waits for.
+type SourceState string
+
+// The states of a source.
+const (
+	// SourceNotConnected is declared by the repository, but nobody has entered a connection here.
+	SourceNotConnected SourceState = "not_connected"
+	// SourceDisconnected is still declared by the repository, and was removed here.
+	SourceDisconnected SourceState = "disconnected"
+	SourceUnreachable  SourceState = "unreachable"
+	SourceNeedsReview  SourceState = "needs_review"
+	// SourceWaiting is accepted, and joins the index once the code index is aligned.
+	SourceWaiting  SourceState = "waiting"
+	SourceAccepted SourceState = "accepted"
+)
+
+// Source is one database of a project. It never holds a password.
+type Source struct {
+	Settings Settings    `json:"settings"`
+	State    SourceState `json:"state"`
+	Outcome  Outcome     `json:"outcome"`
+}
+
+// Sources lists a project's databases by id, as last checked. It starts no process.
+func (s *Service) Sources(p store.Project) ([]Source, error) {
+	links, err := s.links(p)
+	if err != nil {
+		return nil, err
+	}
+	all := map[string]Source{}
+	declared, _ := aoci.Sources(p.Root) // The project's own check reports a damaged configuration.
+	for _, d := range declared {
+		if !d.Enabled || defaultPorts[Engine(d.Engine)] == 0 {
+			continue
+		}
+		source := Source{Settings: Settings{ID: d.ID, Engine: Engine(d.Engine), Database: d.Database, Namespaces: d.Namespaces}, State: SourceDisconnected}
+		if !links[d.ID].Removed {
+			source.State, source.Outcome.Problem = SourceNotConnected, fault.New("db_not_connected", "source", d.ID)
+		}
+		all[d.ID] = source
+	}
+	for id, l := range links {
+		if !l.Removed {
+			all[id] = l.source(p)
+		}
+	}
+	sources := []Source{}
+	for _, id := range slices.Sorted(maps.Keys(all)) {
+		sources = append(sources, all[id])
+	}
+	return sources, nil
+}
+
+func (l link) source(p store.Project) Source {
+	source := Source{Settings: l.Settings, State: SourceAccepted, Outcome: l.Outcome}
+	switch {
+	case l.Outcome.Problem != nil:
+		source.State = SourceUnreachable
+	case !l.Outcome.Accepted:
+		source.State = SourceNeedsReview
+	case !bootstrapped(p):
+		source.State = SourceWaiting
+	}
+	return source
+}
+
+// HasSources reports whether a project has a database, connected here or not.
+func (s *Service) HasSources(p store.Project) bool {
+	sources, _ := s.Sources(p)
+	return len(sources) > 0
+}
+
+// Verdict gives the stored outcome: the tables that wait for a person, and by source why
+// a database could not be checked.
+func (s *Service) Verdict(p store.Project) (tablesToReview []string, problems map[string]*fault.Error) {
+	sources, err := s.Sources(p)
+	if err != nil {
+		return nil, map[string]*fault.Error{"*": fault.From(err)}
+	}
+	for _, source := range sources {
+		tablesToReview = append(tablesToReview, source.Outcome.Review...)
+		if source.Outcome.Problem != nil {
+			if problems == nil {
+				problems = map[string]*fault.Error{}
+			}
+			problems[source.Settings.ID] = source.Outcome.Problem
+		}
+	}
+	return tablesToReview, problems
+}
+
+func (s *Service) links(p store.Project) (map[string]link, error) {
+	doc, err := s.doc.Read()
+	return doc.Projects[p.Slug], err
+}
+
+func (s *Service) link(p store.Project, id string) (link, error) {
+	links, err := s.links(p)
+	if l, found := links[id]; err != nil || found && !l.Removed {
+		return l, err
+	}
+	return link{}, fault.New("db_source_unknown", "source", id, "project", p.Name)
+}
+
+func (s *Service) save(p store.Project, l link) error {
+	return s.doc.Update(func(doc *document) error {
+		if doc.Projects[p.Slug] == nil {
+			doc.Projects[p.Slug] = map[string]link{}
+		}
+		doc.Projects[p.Slug][l.ID] = l
+		return nil
+	})
+}
+
+// lock lets one process at a time work on a project's databases.
+func (s *Service) lock(ctx context.Context, slug string) (unlock func(), err error) {
+	return filelock.Lock(ctx, s.store.LockPath("database-"+slug))
+}

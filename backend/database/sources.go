@@ -1,0 +1,173 @@
+package database
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/crashpoint"
+	"aocitray/backend/platform/paths"
+	"aocitray/backend/progress"
+	"aocitray/backend/store"
+)
+
+// Contact is what a connection that works can see.
+type Contact struct {
+	ServerVersion string `json:"server_version"`
+	Tables        int    `json:"tables"`
+}
+
+func (s *Service) propose(ctx context.Context, p store.Project, form Form) (visit, error) {
+	declared, _ := aoci.Sources(p.Root) // visit reports a damaged configuration.
+	c, err := form.connection(declared)
+	if err != nil {
+		return visit{}, err
+	}
+	return s.visit(ctx, p, c, true)
+}
+
+// Test connects with what a form holds, and saves nothing.
+func (s *Service) Test(ctx context.Context, p store.Project, form Form) (Contact, error) {
+	v, err := s.propose(ctx, p, form)
+	if err != nil {
+		return Contact{}, err
+	}
+	progress.Step(ctx, "step.db_read", "source", v.ID)
+	seen, err := v.inspect(ctx)
+	if err == nil && seen.Tables == 0 {
+		err = v.seesNothing()
+	}
+	return Contact(seen), v.explain(ctx, err)
+}
+
+// Add reads a source's schema and, if that works, keeps the connection. For an id that exists
+// it replaces the connection. The repository learns of the source when its tables are accepted.
+func (s *Service) Add(ctx context.Context, p store.Project, form Form) (Source, error) {
+	unlock, err := s.lock(ctx, p.Slug)
+	if err != nil {
+		return Source{}, err
+	}
+	defer unlock()
+	v, err := s.propose(ctx, p, form)
+	if err == nil && v.Variable == "" {
+		err = KeyringProblem(ctx)
+	}
+	if err != nil {
+		return Source{}, err
+	}
+	r, err := v.look(ctx)
+	if err != nil {
+		return Source{}, err
+	}
+	if v.Variable == "" {
+		err = s.keep(ctx, p.Slug, v.connection)
+	} else {
+		err = s.forgetSource(ctx, p.Slug, v.ID)
+	}
+	if err != nil {
+		return Source{}, err
+	}
+	if err := crashpoint.Reach("database secret kept"); err != nil {
+		return Source{}, err
+	}
+	l, err := s.record(p, link{Settings: v.Settings, Proposed: v.undeclared}, r)
+	if err == nil {
+		err = v.catchUp(ctx, r)
+	}
+	return l.source(p), err
+}
+
+// Accept passes on a person's consent to the snapshot with that hash, which must still be what
+// the server holds. The tables then join the index, at once if the code index is aligned.
+func (s *Service) Accept(ctx context.Context, p store.Project, id, snapshot string) (Source, error) {
+	unlock, err := s.lock(ctx, p.Slug)
+	if err != nil {
+		return Source{}, err
+	}
+	defer unlock()
+	l, err := s.link(p, id)
+	if err != nil {
+		return Source{}, err
+	}
+	// Declaring a source before init would select the Legacy layout.
+	if !paths.Exists(filepath.Join(p.Root, aoci.MetaFile)) {
+		return Source{}, fault.New("db_needs_index", "project", p.Name)
+	}
+	v, r, err := s.check(ctx, p, l)
+	if err != nil {
+		return Source{}, err
+	}
+	if r.Snapshot != snapshot {
+		return Source{}, fault.New("db_snapshot_changed", "source", id)
+	}
+	// Cut short, this would leave evidence that nobody has accepted.
+	ctx = context.WithoutCancel(ctx)
+	if err := v.accept(ctx, snapshot); err != nil {
+		return Source{}, err
+	}
+	if err := crashpoint.Reach("database accepted"); err != nil {
+		return Source{}, err
+	}
+	l.Proposed = false
+	if l, err = s.record(p, l, r.accepted()); err == nil {
+		_, err = s.bootstrap(ctx, p)
+	}
+	return l.source(p), err
+}
+
+func (v visit) accept(ctx context.Context, snapshot string) error {
+	progress.Step(ctx, "step.db_accept", "source", v.ID)
+	repo := v.program.In(v.project.Root)
+	if v.undeclared {
+		if err := repo.Declare(ctx, v.source); err != nil {
+			return err
+		}
+		if err := crashpoint.Reach("database declared"); err != nil {
+			return err
+		}
+	}
+	if err := v.saveEvidence(ctx); err != nil {
+		return err
+	}
+	if err := crashpoint.Reach("database evidence saved"); err != nil {
+		return err
+	}
+	// aoci tries the bootstrap itself, after it has recorded the acceptance.
+	if err := repo.AcceptSnapshot(ctx, v.ID, snapshot); !mustWait(err) {
+		return v.explain(ctx, err)
+	}
+	return nil
+}
+
+// Remove deletes a source's password and stops checking it. Tables that were accepted stay in the
+// index, as they were last seen: their entries cost quota, and the team shares them.
+func (s *Service) Remove(ctx context.Context, p store.Project, id string) (stillDeclared bool, err error) {
+	unlock, err := s.lock(ctx, p.Slug)
+	if err != nil {
+		return false, err
+	}
+	defer unlock()
+	declared, _ := aoci.Sources(p.Root)
+	if _, stillDeclared = find(declared, id); !stillDeclared {
+		if _, err := s.link(p, id); err != nil {
+			return false, err
+		}
+	}
+	if err := s.forgetSource(ctx, p.Slug, id); err != nil {
+		return stillDeclared, err
+	}
+	if err := crashpoint.Reach("database secret deleted"); err != nil {
+		return stillDeclared, err
+	}
+	if err := s.save(p, link{Settings: Settings{ID: id}, Removed: true}); err != nil {
+		return stillDeclared, err
+	}
+	if err := os.Remove(s.reviewPath(p, filepath.Base(id))); !errors.Is(err, fs.ErrNotExist) {
+		return stillDeclared, err
+	}
+	return stillDeclared, nil
+}
