@@ -1,0 +1,215 @@
+package release
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/archive"
+	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/filelock"
+	"aocitray/backend/platform/paths"
+	"aocitray/backend/platform/self"
+	"aocitray/backend/platform/version"
+	"aocitray/backend/progress"
+)
+
+const maxProgramSize, maxLicenceSize = 200 << 20, 4 << 20
+
+var licenceFiles = []string{"LICENSE", "NOTICE", "PATENTS", "THIRD-PARTY-NOTICES", "TRADEMARKS"}
+
+// Options say what to install. With none, the pinned version is installed, or the recorded one repaired.
+type Options struct {
+	Version string `json:"version,omitempty"`
+	// Archive is used in place of a download. Sums or SHA256 give its hash, or that of a download.
+	Archive File   `json:"archive,omitzero"`
+	Sums    File   `json:"sums,omitzero"`
+	SHA256  string `json:"sha256,omitempty"`
+	// Use adopts a copy that the person already has, where it is.
+	Use string `json:"use,omitempty"`
+
+	// Anyway is the person's answer to aoci_trial_failed.
+	Anyway bool `json:"anyway,omitempty"`
+	// ReplaceForeign is the answer to aoci_foreign. The other file is kept, and Remove puts it back.
+	ReplaceForeign bool `json:"replace_foreign,omitempty"`
+	// PerUser is the answer to aoci_folder_refused.
+	PerUser bool `json:"per_user,omitempty"`
+	// TrustChanged is one answer to aoci_replaced: adopt the file as it is now.
+	TrustChanged bool `json:"trust_changed,omitempty"`
+}
+
+// Install puts a verified aoci in place, and returns once that path has answered with the right version.
+// Whatever fails, the program that was there stays. No running aoci is ended.
+func (m *Manager) Install(ctx context.Context, o Options) (Installed, error) {
+	o.Version = strings.TrimPrefix(strings.TrimSpace(o.Version), "v")
+	o.SHA256 = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(o.SHA256)), "sha256:")
+	if o.SHA256 != "" && !bareHash.MatchString(o.SHA256) {
+		return Installed{}, fault.New("hash_invalid")
+	}
+	if o.Version != "" {
+		if err := checkVersion(o.Version); err != nil {
+			return Installed{}, err
+		}
+	}
+	return m.alone(ctx, func(r record, work string) error {
+		if o.TrustChanged && r.Current != nil {
+			o.Use = r.Current.Path
+		}
+		if o.Use != "" {
+			return m.adopt(ctx, o, work)
+		}
+		return m.install(ctx, o, r, work)
+	})
+}
+
+// Use adopts a copy of aoci that the person already has. It runs that copy, so ask first.
+func (m *Manager) Use(ctx context.Context, path string) (Installed, error) {
+	if path == "" {
+		return Installed{}, fault.New("release_file_missing", "path", path)
+	}
+	return m.Install(ctx, Options{Use: path})
+}
+
+func checkVersion(v string) error {
+	if !version.Valid(v) {
+		return fault.New("version_invalid", "version", v)
+	}
+	return nil
+}
+
+// alone runs one change of program at a time, with a scratch folder, and returns the record after it.
+func (m *Manager) alone(ctx context.Context, change func(r record, work string) error) (Installed, error) {
+	unlock, err := filelock.Lock(ctx, m.store.LockPath("aoci-install"))
+	if err != nil {
+		return Installed{}, err
+	}
+	defer unlock()
+	var r record
+	if err := m.settled(ctx, func(now record) error { r = now; return nil }); err != nil {
+		return Installed{}, err
+	}
+	scratch := m.store.Path("downloads", "trial")
+	defer os.RemoveAll(scratch)
+	if err := os.MkdirAll(scratch, 0o700); err != nil {
+		return Installed{}, err
+	}
+	// A new name each time: the children of a killed run may still be using theirs.
+	work, err := os.MkdirTemp(scratch, "")
+	if err != nil {
+		return Installed{}, err
+	}
+	if err := change(r, work); err != nil {
+		return Installed{}, err
+	}
+	if r, err = m.record.Read(); r.Current == nil {
+		return Installed{}, err
+	}
+	return *r.Current, nil
+}
+
+func (m *Manager) install(ctx context.Context, o Options, r record, work string) error {
+	target := programIn(m.folder(r))
+	if o.PerUser {
+		target = programIn(userFolder())
+	}
+	if !o.Archive.given() {
+		if o.Version == "" {
+			o.Version = r.defaultVersion()
+		}
+		if r.Current != nil && r.Current.Version == o.Version && r.Current.Path == target && r.Current.Vouch != VouchAdopted &&
+			o.SHA256 == "" && !o.Sums.given() && digest.Matches(target, r.Current.SHA256) {
+			return answers(ctx, r.Current.Program)
+		}
+	}
+	next, err := m.unpack(ctx, o, work)
+	if err != nil {
+		return err
+	}
+	if err := examine(ctx, &next, o.Anyway, work); err != nil {
+		return err
+	}
+	progress.Step(ctx, "progress.aoci_place", "path", target)
+	source := next.Path
+	next.Path = target
+	err = m.settled(ctx, func(r record) error { return m.place(ctx, r, next, source, o.ReplaceForeign) })
+	if err == nil {
+		_ = os.RemoveAll(m.store.Path("downloads", "aoci"))
+	}
+	return err
+}
+
+// unpack gets an archive, checks it, and takes the program and its licence files out into work.
+func (m *Manager) unpack(ctx context.Context, o Options, work string) (Installed, error) {
+	supplied, err := suppliedSums(o.Sums)
+	if err != nil {
+		return Installed{}, err
+	}
+	var source checked
+	if o.Archive.given() {
+		source, err = m.accept(ctx, o, supplied, work)
+	} else {
+		source, err = m.download(ctx, o, supplied)
+	}
+	if err != nil {
+		return Installed{}, err
+	}
+	progress.Step(ctx, "progress.unpack")
+	wanted := archive.Wanted{self.Exe("aoci"): maxProgramSize}
+	for _, name := range licenceFiles {
+		wanted[name] = maxLicenceSize
+	}
+	if err := archive.Extract(ctx, source.path, wanted, work); err != nil {
+		return Installed{}, err
+	}
+	if !paths.Exists(programIn(work)) {
+		return Installed{}, fault.New("archive_no_program", "name", self.Exe("aoci"))
+	}
+	return Installed{Program: aoci.Program{Path: programIn(work), Version: source.version}, Vouch: source.vouch}, nil
+}
+
+func (m *Manager) adopt(ctx context.Context, o Options, work string) error {
+	// Links are not followed: a package manager's link stays valid when its target moves.
+	path, err := filepath.Abs(o.Use)
+	if paths.IsDir(path) {
+		path = programIn(path)
+	}
+	if err != nil || !paths.Exists(path) {
+		return fault.Wrap(err, "release_file_missing", "path", path)
+	}
+	next := Installed{Program: aoci.Program{Path: path, Version: o.Version}, Vouch: VouchAdopted}
+	if err := examine(ctx, &next, o.Anyway, work); err != nil {
+		return err
+	}
+	return m.settled(ctx, func(r record) error {
+		if r.Current != nil && r.Current.Program == next.Program {
+			return nil
+		}
+		return m.switchTo(ctx, r, next, nil)
+	})
+}
+
+// examine fills in a program's hash and version, and puts it through the trial.
+func examine(ctx context.Context, next *Installed, anyway bool, work string) (err error) {
+	if next.SHA256, err = digest.File(next.Path); err != nil {
+		return err
+	}
+	if next.Version, err = confirmVersion(ctx, next.Program); err != nil {
+		return err
+	}
+	next.At = time.Now()
+	step, err := trial(ctx, next.Program, work)
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err != nil && step == "":
+		return err
+	case err != nil && !anyway:
+		return fault.Wrap(err, "aoci_trial_failed", "version", next.Version, "step", step)
+	}
+	next.FailedStep = step
+	return nil
+}

@@ -1,0 +1,152 @@
+package release
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/i18n"
+	"aocitray/backend/platform/version"
+)
+
+const (
+	lookEvery   = 24 * time.Hour
+	maxListSize = 8 << 20
+	maxReleases = 10
+	maxNotes    = 6000
+)
+
+// Release is a version of aoci that can be installed.
+type Release struct {
+	Version string `json:"version"`
+	// Notes are the authors' Markdown, perhaps cut or absent. Show them as text. Page has them in full.
+	Notes       string    `json:"notes"`
+	Page        string    `json:"page"`
+	PublishedAt time.Time `json:"published_at,omitzero"`
+	// Untested is true for a version that is newer than the one this app was made for.
+	Untested bool  `json:"untested"`
+	Links    Links `json:"links"`
+}
+
+// listing is what the last look for releases found.
+type listing struct {
+	Releases []listed     `json:"releases"`
+	TriedAt  time.Time    `json:"tried_at,omitzero"`
+	LookedAt time.Time    `json:"looked_at,omitzero"`
+	Problem  *fault.Error `json:"problem,omitempty"`
+	// Announced is the newest version that the person has been told of.
+	Announced string `json:"announced,omitempty"`
+}
+
+// listed is a release in the words of GitHub's API.
+type listed struct {
+	Tag         string    `json:"tag_name"`
+	Notes       string    `json:"body"`
+	Draft       bool      `json:"draft,omitempty"`
+	PublishedAt time.Time `json:"published_at,omitzero"`
+}
+
+func (l listed) version() string { return strings.TrimPrefix(l.Tag, "v") }
+
+func newestFirst(a, b listed) int { return version.Compare(b.version(), a.version()) }
+
+// newerThan includes the pinned version, which is on offer without any look.
+func (l listing) newerThan(current *Installed) []Release {
+	floor := Pinned
+	if current != nil {
+		floor = current.Version
+	}
+	all := append(slices.Clone(l.Releases), listed{Tag: "v" + Pinned})
+	slices.SortStableFunc(all, newestFirst)
+	newer := []Release{}
+	for _, item := range slices.CompactFunc(all, func(a, b listed) bool { return a.version() == b.version() }) {
+		if v := item.version(); version.Compare(v, floor) > 0 {
+			newer = append(newer, Release{
+				Version: v, Notes: item.Notes, Page: origin() + "/tag/v" + v, PublishedAt: item.PublishedAt,
+				Untested: version.Compare(v, Pinned) > 0, Links: linksOf(v),
+			})
+		}
+	}
+	return newer
+}
+
+// Look asks the origin for its releases, which Status then shows. It downloads none of them.
+func (m *Manager) Look(ctx context.Context) error { return m.look(ctx, time.Now()) }
+
+// LookIfDue looks once a day, if the person allows it, and leaves a notice of each newest version once.
+// It is cheap when there is nothing to do.
+func (m *Manager) LookIfDue(ctx context.Context, now time.Time) error {
+	settings, err := m.store.Settings.Read()
+	if err != nil || !settings.Network.CheckReleases {
+		return err
+	}
+	seen, err := m.listing.Read()
+	if err != nil || now.Sub(seen.TriedAt).Abs() < lookEvery {
+		return err
+	}
+	if err := m.look(ctx, now); err != nil {
+		return err
+	}
+	status := m.Status()
+	if status.Installed == nil || len(status.Newer) == 0 || status.Newer[0].Version == seen.Announced {
+		return nil
+	}
+	newest := status.Newer[0].Version
+	if err := m.listing.Update(func(l *listing) error { l.Announced = newest; return nil }); err != nil {
+		return err
+	}
+	return m.store.Tell(i18n.M("notice.aoci_newer", "version", newest))
+}
+
+func (m *Manager) look(ctx context.Context, now time.Time) error {
+	releases, failure := m.list(ctx)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	releases = slices.DeleteFunc(releases, func(l listed) bool { return l.Draft || !version.Valid(l.version()) })
+	slices.SortFunc(releases, newestFirst)
+	releases = releases[:min(len(releases), maxReleases)]
+	err := m.listing.Update(func(l *listing) error {
+		if l.TriedAt, l.Problem = now, fault.From(failure); failure != nil {
+			return nil
+		}
+		for i, item := range releases {
+			if j := slices.IndexFunc(l.Releases, func(old listed) bool { return old.Tag == item.Tag }); j >= 0 && item.Notes == "" {
+				item = l.Releases[j]
+			}
+			item.Notes = fmt.Sprintf("%.*s", maxNotes, item.Notes)
+			releases[i] = item
+		}
+		l.Releases, l.LookedAt = releases, now
+		return nil
+	})
+	if failure != nil {
+		return failure
+	}
+	return err
+}
+
+var feedTag = regexp.MustCompile(`<link [^>]*href="[^"]*/tag/(v[^"/]+)"`)
+
+// list asks for all releases, since a prerelease is never "the latest". People behind one proxy share the
+// API's rate limit, so the feed stands in for it, without notes.
+func (m *Manager) list(ctx context.Context) (releases []listed, failure error) {
+	api, feed := listURLs()
+	data, failure := m.client().Bytes(ctx, api, maxListSize)
+	if failure == nil {
+		if err := json.Unmarshal(data, &releases); err != nil {
+			return nil, fault.Wrap(err, "releases_unreadable")
+		}
+		return releases, nil
+	}
+	data, _ = m.client().Bytes(ctx, feed, maxListSize)
+	for _, match := range feedTag.FindAllSubmatch(data, -1) {
+		releases, failure = append(releases, listed{Tag: string(match[1])}), nil
+	}
+	return releases, failure
+}

@@ -1,0 +1,87 @@
+package release
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"os"
+	"regexp"
+	"runtime"
+	"strings"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/download"
+)
+
+const (
+	repository     = "https://github.com/aoci-spec/aoci-code"
+	officialOrigin = repository + "/releases"
+	officialAPI    = "https://api.github.com/repos/aoci-spec/aoci-code/releases?per_page=20"
+	sumsName       = "SHA256SUMS"
+)
+
+var archiveName = regexp.MustCompile(`^aoci_([^_]+)_([a-z]+)_([a-z0-9]+)\.(?:zip|tar\.gz)$`)
+
+// Links are the two files of a release, for fetching on another computer.
+type Links struct {
+	Archive string `json:"archive"`
+	Sums    string `json:"sums"`
+}
+
+// AssetName is what a release calls its archive for a system and processor, in Go's words for them.
+func AssetName(version, goos, goarch string) string {
+	ending := "tar.gz"
+	if goos == "windows" {
+		ending = "zip"
+	}
+	return fmt.Sprintf("aoci_%s_%s_%s.%s", version, goos, goarch, ending)
+}
+
+func ownAsset(version string) string { return AssetName(version, runtime.GOOS, processor()) }
+
+// origin is the only server whose word on a hash counts.
+func origin() string {
+	return cmp.Or(strings.TrimRight(os.Getenv("AOCI_TRAY_RELEASES"), "/"), officialOrigin)
+}
+
+func fileURL(base, version, name string) string { return base + "/download/v" + version + "/" + name }
+
+func linksOf(version string) Links {
+	return Links{Archive: fileURL(origin(), version, ownAsset(version)), Sums: fileURL(origin(), version, sumsName)}
+}
+
+// listURLs are the list of releases, and the feed that has no rate limit.
+func listURLs() (api, feed string) {
+	if origin() == officialOrigin {
+		return officialAPI, officialOrigin + ".atom"
+	}
+	return origin() + "/releases.json", origin() + "/releases.atom"
+}
+
+// ParseMirror tidies a mirror as people write it. Plain HTTP will do, as no hash comes from it.
+func ParseMirror(text string) (string, error) {
+	if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
+		text = "https://" + text
+	}
+	address, err := url.Parse(text)
+	if err != nil || address.Hostname() == "" || address.RawQuery != "" || address.Scheme != "https" && address.Scheme != "http" {
+		return "", fault.New("mirror_invalid")
+	}
+	return strings.TrimRight(text, "/"), nil
+}
+
+// archiveURLs lists where to try. A mirror either has the origin's layout, or takes the whole address after its own.
+func (m *Manager) archiveURLs(version string) ([]string, error) {
+	official := linksOf(version).Archive
+	settings, err := m.store.Settings.Read()
+	if err != nil || strings.TrimSpace(settings.Network.Mirror) == "" {
+		return []string{official}, err
+	}
+	mirror, err := ParseMirror(settings.Network.Mirror)
+	return []string{fileURL(mirror, version, ownAsset(version)), mirror + "/" + official, official}, err
+}
+
+func (m *Manager) client() download.Client {
+	settings, _ := m.store.Settings.Read()
+	return download.Client{Proxy: settings.Network.Proxy, Stall: m.Stall}
+}
