@@ -26,6 +26,8 @@ type Step struct {
 	Status int
 	// PromptTokens is the size to report for the request, in place of a quarter of its bytes.
 	PromptTokens int
+
+	cachedTokens int
 }
 
 // Say ends the turn.
@@ -68,11 +70,13 @@ type Model struct {
 	mu       sync.Mutex
 	requests []Request
 	turns    map[string]int
+	// cached holds the size of each session's last request, which a provider would have cached.
+	cached map[string]int
 }
 
 // NewModel starts a model, and points every DSH that this test starts from now on at it.
 func NewModel(t testing.TB, script Script) *Model {
-	m := &Model{t: t, script: script, turns: map[string]int{}}
+	m := &Model{t: t, script: script, turns: map[string]int{}, cached: map[string]int{}}
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /chat/completions", m.complete)
 	server := httptest.NewServer(routes)
@@ -103,14 +107,16 @@ func (m *Model) Last() Request {
 	return chats[len(chats)-1]
 }
 
-func (m *Model) record(request *Request) {
+func (m *Model) record(request *Request) (cachedTokens int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	request.Turn = m.turns[request.Session]
 	if request.Kind == Chat {
 		m.turns[request.Session]++
+		cachedTokens, m.cached[request.Session] = m.cached[request.Session], request.tokens()
 	}
 	m.requests = append(m.requests, *request)
+	return cachedTokens
 }
 
 func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
@@ -119,7 +125,7 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	m.record(&request)
+	cachedTokens := m.record(&request)
 	step := Say("A title")
 	switch request.Kind {
 	case Chat:
@@ -127,7 +133,8 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 	case Compaction:
 		step = Say(Summary)
 	}
-	step.PromptTokens = cmp.Or(step.PromptTokens, len(request.Body)/4)
+	step.PromptTokens = cmp.Or(step.PromptTokens, request.tokens())
+	step.cachedTokens = min(cachedTokens, step.PromptTokens)
 	step.send(w)
 }
 
@@ -148,7 +155,10 @@ func (s Step) send(w http.ResponseWriter) {
 		delta, finish = object{"role": "assistant", "tool_calls": []wireCall{call}}, "tool_calls"
 	}
 	const answerTokens = 10
-	usage := object{"prompt_tokens": s.PromptTokens, "completion_tokens": answerTokens, "total_tokens": s.PromptTokens + answerTokens}
+	usage := object{
+		"prompt_tokens": s.PromptTokens, "prompt_cache_hit_tokens": s.cachedTokens,
+		"completion_tokens": answerTokens, "total_tokens": s.PromptTokens + answerTokens,
+	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, event := range []object{
 		{"choices": []object{{"index": 0, "delta": delta}}},

@@ -89,6 +89,8 @@ func (r Request) LastResult() Message {
 	return Message{}
 }
 
+func (r Request) tokens() int { return len(r.Body) / 4 }
+
 type wireCall struct {
 	Index    int    `json:"index"`
 	ID       string `json:"id"`
