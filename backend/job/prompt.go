@@ -1,6 +1,7 @@
 package job
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -23,24 +24,27 @@ func Prompt(lang i18n.Lang, p store.Project, status store.Status) string {
 }
 
 func task(lang i18n.Lang, status store.Status) []string {
-	problem := ""
-	if status.Problem != nil {
-		problem = status.Problem.Code
-	}
 	switch {
-	case strings.Contains(problem, "legacy") || strings.Contains(status.Summary.Key, "legacy"):
+	case status.Problem != nil && status.Problem.Code == "index_legacy":
 		return []string{lang.T("prompt.legacy")}
-	case status.State == store.Busy || !status.BusySince.IsZero():
+	case !status.BusySince.IsZero():
 		return []string{lang.T("prompt.stuck")}
+	case status.Summary.Key == "summary.over_budget":
+		return []string{lang.T("prompt.over_budget")}
 	case status.State == store.NeedsIndex:
 		return []string{lang.T("prompt.build", "entries", status.Entries, "files", status.Files), lang.T("prompt.loop")}
-	case status.Drift.Total() > 0:
-		return []string{lang.T("prompt.update"), changes(lang, status.Drift), lang.T("prompt.loop")}
-	case status.State == store.Drifted || len(status.DatabaseReview) > 0:
-		return []string{lang.T("prompt.tables"), lang.T("prompt.loop")}
 	}
-	return []string{lang.T("prompt.verify"), lang.T("prompt.loop")}
+	steps := []string{lang.T("prompt.verify")}
+	if status.Drift.Total() > 0 {
+		steps = []string{lang.T("prompt.update"), changes(lang, status.Drift)}
+	}
+	if len(status.DatabaseReview) > 0 || slices.ContainsFunc(slices.Concat(status.Drift.Added, status.Drift.Changed), isTable) {
+		steps = append(steps, lang.T("prompt.tables"))
+	}
+	return append(steps, lang.T("prompt.loop"))
 }
+
+func isTable(name string) bool { return strings.HasPrefix(name, "database://") }
 
 // changes quotes every path, so that no file name can pass for an instruction.
 func changes(lang i18n.Lang, drift store.Drift) string {

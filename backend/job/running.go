@@ -3,7 +3,6 @@ package job
 import (
 	"time"
 
-	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/store"
 )
@@ -51,12 +50,3 @@ func Stop(s *store.Store, slug string) error {
 	}
 	return nil
 }
-
-// workspace is the folder of one job, in the data folder.
-type workspace string
-
-func workspaceOf(s *store.Store, slug, runID string) workspace {
-	return workspace(s.Path("jobs", slug, runID))
-}
-
-func (w workspace) askToStop() error { return atomicfile.Write(string(w)+"/stop", nil, 0o600) }

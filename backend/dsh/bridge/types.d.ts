@@ -47,6 +47,7 @@ type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
 interface Events {
   'system-prompt/assemble'(assembly: Assembly, context: { agent?: Agent }, next: () => Promise<Assembly>): Promise<Assembly>
   'tools/pre-execute'(call: ToolCall, next: () => unknown): unknown
+  'tools/result'(call: ToolCall, result: { isError: boolean; content: Block[] }): void
   'llm/stream'(request: { purpose?: string; messages: Message[] }, next: () => unknown): unknown
   'session/event'(session: Session, event: SessionEvent): void
   'agent/pre-step'(step: { agent: Agent }, next: () => Promise<StepDecision>): Promise<StepDecision>
