@@ -12,6 +12,9 @@ import (
 
 const patchName = "cordis.patch.yml"
 
+// stockProfiles are made by DSH on first use, around a patch file that is already there.
+var stockProfiles = []string{"headless", "web"}
+
 // Home is a folder in which a DSH keeps its settings.
 type Home struct {
 	Path string `json:"path"`
@@ -85,7 +88,7 @@ func profilesOf(home string) []string {
 
 // offers reports whether the home has a profile, or DSH would make it on first use.
 func (h Home) offers(profile string) bool {
-	return slices.Contains(h.Profiles, profile) || profile == "web" || profile == "headless"
+	return slices.Contains(h.Profiles, profile) || slices.Contains(stockProfiles, profile)
 }
 
 func profileDir(home, profile string) string { return filepath.Join(home, "profiles", profile) }

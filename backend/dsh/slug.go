@@ -28,8 +28,22 @@ func (m *Manager) Slug(name string, taken []string) string {
 	used := m.foreignNames()
 	for n, suffix := 1, ""; ; n, suffix = n+1, fmt.Sprint("-", n+1) {
 		slug := strings.TrimRight(stem[:min(len(stem), maxSlug-len(suffix))], "-") + suffix
-		if slug != "tray" && !slices.Contains(taken, slug) && !used["mcp-aoci-"+slug] && !used["aoci-"+slug] {
+		if slug != "tray" && !slices.Contains(taken, slug) && !used[directRowID(slug)] && !used["aoci-"+slug] {
 			return slug
 		}
 	}
+}
+
+// foreignNames gives the ids and server names that others use.
+func (m *Manager) foreignNames() map[string]bool {
+	v, _ := m.look()
+	used := map[string]bool{}
+	for _, s := range v.stacksOf(v.homes...) {
+		for _, r := range s.rows {
+			for _, name := range r.names() {
+				used[name] = used[name] || !r.ours
+			}
+		}
+	}
+	return used
 }

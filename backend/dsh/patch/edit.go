@@ -1,0 +1,205 @@
+package patch
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// A row takes one round for each value that differs.
+const maxRounds = 64
+
+// Edit is a set of changes. Its places are those of the file that it is applied to.
+type Edit struct {
+	Add []Map
+	// Replace gives rows their whole new value. Only the values that differ are rewritten.
+	Replace map[Place]Map
+	// Remove takes out rows or whole entries. An entry goes with its last row.
+	Remove []Place
+}
+
+// Empty reports whether the edit changes nothing.
+func (e Edit) Empty() bool { return len(e.Add)+len(e.Replace)+len(e.Remove) == 0 }
+
+// Apply returns the edited file, once its text has been read back and found to mean exactly
+// the old file with the edit.
+func (f *File) Apply(edit Edit) (*File, error) {
+	gone := f.removals(edit.Remove)
+	intent := f.intent(edit, gone)
+	now, err := f.replaceRows(edit.Replace)
+	if err != nil {
+		return nil, err
+	}
+	// Adding comes first, so that the list is never empty on the way.
+	if now, err = now.spliced(now.addRows(edit.Add)); err != nil {
+		return nil, err
+	}
+	if now, err = now.remove(gone); err != nil {
+		return nil, err
+	}
+	if now.NoList || !reflect.DeepEqual(now.Entries, intent) {
+		return nil, ErrUnsafe
+	}
+	return now, nil
+}
+
+// Bytes is the file's content.
+func (f *File) Bytes() []byte { return f.encode(f.text) }
+
+func (f *File) encode(text string) []byte {
+	if bare := strings.TrimSuffix(text, f.eol); f.noLastNewline && !endsLine(bare) {
+		text = bare
+	}
+	if f.bom {
+		text = bom + text
+	}
+	return []byte(text)
+}
+
+// removals replaces the rows of an entry that would be left with nothing by the entry itself.
+func (f *File) removals(places []Place) map[Place]bool {
+	gone := map[Place]bool{}
+	for _, place := range places {
+		gone[place] = true
+	}
+	rowsGone := map[int]int{}
+	for place := range gone {
+		rowsGone[place.Entry]++
+	}
+	for i, count := range rowsGone {
+		whole := Place{i, WholeEntry}
+		if gone[whole] || len(f.Entries[i].(Map)) == 1 && count == len(inserted(f.Entries[i])) {
+			maps.DeleteFunc(gone, func(place Place, _ bool) bool { return place.Entry == i })
+			gone[whole] = true
+		}
+	}
+	return gone
+}
+
+// intent makes the edit on the values alone, with no regard to the text.
+func (f *File) intent(edit Edit, gone map[Place]bool) []any {
+	entries := []any{}
+	for i, entry := range f.Entries {
+		if gone[Place{i, WholeEntry}] {
+			continue
+		}
+		if list := inserted(entry); list != nil {
+			rows := []any{}
+			for j, row := range list {
+				if value, replaced := edit.Replace[Place{i, j}]; replaced {
+					row = value
+				}
+				if !gone[Place{i, j}] {
+					rows = append(rows, row)
+				}
+			}
+			changed := maps.Clone(entry.(Map))
+			changed["insert"], entry = rows, changed
+		}
+		entries = append(entries, entry)
+	}
+	for _, row := range edit.Add {
+		entries = append(entries, Map{"insert": []any{row}})
+	}
+	return entries
+}
+
+func (f *File) replaceRows(rows map[Place]Map) (*File, error) {
+	for range maxRounds {
+		var cuts []splice
+		for place, want := range rows {
+			list := f.listOf(place)
+			if list == nil {
+				return nil, ErrUnsafe
+			}
+			if cut, ok := f.amend(list.Content[place.Item], inserted(f.Entries[place.Entry])[place.Item], want); ok {
+				cuts = append(cuts, cut)
+			}
+		}
+		if len(cuts) == 0 {
+			break
+		}
+		var err error
+		if f, err = f.spliced(cuts); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+// remove works in four rounds: rows before entries, and the first of a list after the others.
+// So no round moves a place that a later one needs, and each sees whether its list becomes empty.
+func (f *File) remove(gone map[Place]bool) (*File, error) {
+	type round struct{ entries, first bool }
+	for _, current := range []round{{false, false}, {false, true}, {true, false}, {true, true}} {
+		var cuts []splice
+		for place := range gone {
+			if current != (round{place.Item == WholeEntry, place.index() == 0}) {
+				continue
+			}
+			list := f.listOf(place)
+			if list == nil {
+				return nil, ErrUnsafe
+			}
+			cuts = append(cuts, f.removeMember(list, place.index()))
+		}
+		var err error
+		if f, err = f.spliced(cuts); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+func (p Place) index() int {
+	if p.Item == WholeEntry {
+		return p.Entry
+	}
+	return p.Item
+}
+
+// listOf finds the list that holds a place. It is nil when the place is reached through an alias.
+func (f *File) listOf(place Place) *yaml.Node {
+	if place.Entry >= len(f.Entries) {
+		return nil
+	}
+	if place.Item == WholeEntry {
+		return f.root
+	}
+	for pair := range slices.Chunk(f.root.Content[place.Entry].Content, 2) {
+		if pair[0].Value == "insert" && pair[1].Kind == yaml.SequenceNode && place.Item < len(pair[1].Content) {
+			return pair[1]
+		}
+	}
+	return nil
+}
+
+// spliced makes the cuts and parses the result.
+func (f *File) spliced(cuts []splice) (*File, error) {
+	if len(cuts) == 0 {
+		return f, nil
+	}
+	slices.SortFunc(cuts, func(a, b splice) int { return a.from - b.from })
+	var text strings.Builder
+	at := 0
+	for _, cut := range cuts {
+		if cut.from < at || cut.to < cut.from {
+			return nil, ErrUnsafe
+		}
+		text.WriteString(f.text[at:cut.from] + cut.text)
+		at = cut.to
+	}
+	text.WriteString(f.text[at:])
+	data := f.encode(text.String())
+	if len(data) > MaxSize {
+		return nil, ErrTooLarge
+	}
+	next, err := Parse(data)
+	if err != nil {
+		return nil, ErrUnsafe
+	}
+	return next, nil
+}

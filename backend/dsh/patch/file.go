@@ -1,0 +1,230 @@
+// Package patch reads DSH patch files, and changes rows in them without touching any other byte.
+//
+// A YAML parser finds the positions and the text is spliced. The result is parsed again and
+// compared with what was meant before anyone may save it.
+package patch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// MaxSize is the largest patch file that is read, in bytes.
+const MaxSize = 1 << 20
+
+const (
+	maxDepth = 100
+	// maxExpanded bounds a file with its aliases written out, each value counting as valueCost
+	// and its text.
+	maxExpanded = 8 << 20
+	valueCost   = 32
+
+	bom   = "\ufeff"
+	jsKey = "__jsExpr"
+)
+
+// Why a file is refused, besides a SyntaxError.
+var (
+	ErrTooLarge = errors.New("too large, or nested too deeply")
+	ErrEncoding = errors.New("not UTF-8 text")
+	// ErrUnsafe means that the edited text would not have meant what was intended.
+	ErrUnsafe = errors.New("the edit would have changed something else")
+)
+
+// SyntaxError is a fault that also stops DSH from reading the file.
+type SyntaxError struct {
+	Line   int
+	Reason string
+}
+
+func (e *SyntaxError) Error() string { return fmt.Sprintf("line %d: %s", e.Line, e.Reason) }
+
+// Map is a YAML mapping. Its values are those of JSON: Map, []any, string, float64, bool and nil.
+type Map = map[string]any
+
+// JS is a "!!js" expression, in the form that DSH gives it.
+func JS(expression string) Map { return Map{jsKey: expression} }
+
+// Expression returns the text of a value made by JS.
+func Expression(value any) (text string, ok bool) {
+	m, _ := value.(Map)
+	text, ok = m[jsKey].(string)
+	return text, ok && len(m) == 1
+}
+
+// Place locates a row: the top-level entry, and the item of its insert list.
+type Place struct{ Entry, Item int }
+
+// WholeEntry as a Place's Item means the top-level entry itself.
+const WholeEntry = -1
+
+// Row is a row that a file inserts.
+type Row struct {
+	Place Place
+	Value Map
+}
+
+// File is a parsed patch file.
+type File struct {
+	// Entries are the items of the top-level list. Each is a Map.
+	Entries []any
+	// NoList marks a file with nothing but comments. DSH refuses it, and any edit mends it.
+	NoList bool
+
+	source
+	root          *yaml.Node
+	bom           bool
+	noLastNewline bool
+}
+
+// Parse reads a patch file, and refuses what DSH would refuse or what is past our limits.
+func Parse(data []byte) (*File, error) {
+	if len(data) > MaxSize {
+		return nil, ErrTooLarge
+	}
+	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+		return nil, ErrEncoding
+	}
+	text, hasBOM := strings.CutPrefix(string(data), bom)
+	f := &File{Entries: []any{}, bom: hasBOM}
+	// DSH's parser ends the last line too, which matters to a block scalar.
+	if f.noLastNewline = text != "" && !endsLine(text); f.noLastNewline {
+		text += lineEnding(text)
+	}
+	f.source = newSource(text)
+	root, err := onlyDocument(text)
+	if err != nil {
+		return nil, err
+	}
+	if root == nil || root.ShortTag() == "!!null" && root.Value == "" {
+		f.NoList = true
+		return f, nil
+	}
+	if root.Kind != yaml.SequenceNode {
+		return nil, &SyntaxError{root.Line, "the file must hold a list"}
+	}
+	budget := maxExpanded
+	value, err := decode(root, 0, &budget)
+	if err != nil {
+		return nil, err
+	}
+	f.root, f.Entries = root, value.([]any)
+	for i, entry := range f.Entries {
+		if _, ok := entry.(Map); !ok {
+			return nil, &SyntaxError{root.Content[i].Line, "each item of the list must be a mapping"}
+		}
+	}
+	return f, nil
+}
+
+// Rows lists the rows of every insert list, in order.
+func (f *File) Rows() []Row {
+	var rows []Row
+	for i, entry := range f.Entries {
+		for j, item := range inserted(entry) {
+			if value, ok := item.(Map); ok {
+				rows = append(rows, Row{Place{i, j}, value})
+			}
+		}
+	}
+	return rows
+}
+
+func inserted(entry any) []any {
+	list, _ := entry.(Map)["insert"].([]any)
+	return list
+}
+
+var libraryError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+
+func onlyDocument(text string) (*yaml.Node, error) {
+	var first, second yaml.Node
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	err := decoder.Decode(&first)
+	if errors.Is(err, io.EOF) {
+		return nil, nil
+	}
+	if err == nil {
+		if err = decoder.Decode(&second); errors.Is(err, io.EOF) {
+			return first.Content[0], nil
+		}
+	}
+	if err == nil {
+		return nil, &SyntaxError{second.Line, "the file must hold one document"}
+	}
+	parts := libraryError.FindStringSubmatch(err.Error())
+	if strings.Contains(parts[2], "exceeded max depth") {
+		return nil, ErrTooLarge
+	}
+	line, _ := strconv.Atoi(parts[1])
+	return nil, &SyntaxError{max(line, 1), parts[2]}
+}
+
+// decode gives a node the meaning that it has in DSH's dialect: JSON's types, "!!js", no merge keys.
+func decode(n *yaml.Node, depth int, budget *int) (any, error) {
+	if *budget -= valueCost + len(n.Value); *budget < 0 || depth > maxDepth {
+		return nil, ErrTooLarge
+	}
+	if n.Style&yaml.TaggedStyle != 0 && tagKinds[n.Tag] != n.Kind {
+		return nil, &SyntaxError{n.Line, "DSH does not know this use of the tag " + n.Tag}
+	}
+	if n.Kind == yaml.AliasNode {
+		return decode(n.Alias, depth+1, budget)
+	}
+	if n.Kind == yaml.ScalarNode {
+		return scalar(n), nil
+	}
+	items := make([]any, len(n.Content))
+	for i, child := range n.Content {
+		var err error
+		if items[i], err = decode(child, depth+1, budget); err != nil {
+			return nil, err
+		}
+	}
+	if n.Kind == yaml.SequenceNode {
+		return items, nil
+	}
+	mapping := make(Map, len(items)/2)
+	for i := 0; i < len(items); i += 2 {
+		key, isText := items[i].(string)
+		if !isText {
+			key = fmt.Sprint(items[i])
+		}
+		if _, twice := mapping[key]; twice {
+			return nil, &SyntaxError{n.Content[i].Line, "a key is given twice"}
+		}
+		mapping[key] = items[i+1]
+	}
+	return mapping, nil
+}
+
+var tagKinds = map[string]yaml.Kind{
+	"!!map": yaml.MappingNode, "!!seq": yaml.SequenceNode,
+	"!!js": yaml.ScalarNode, "!!str": yaml.ScalarNode, "!!null": yaml.ScalarNode,
+	"!!bool": yaml.ScalarNode, "!!int": yaml.ScalarNode, "!!float": yaml.ScalarNode,
+}
+
+func scalar(n *yaml.Node) any {
+	switch n.ShortTag() {
+	case "!!js":
+		return JS(n.Value)
+	case "!!null":
+		return nil
+	case "!!bool":
+		return strings.EqualFold(n.Value, "true")
+	case "!!int", "!!float":
+		if number, err := strconv.ParseFloat(n.Value, 64); err == nil && !math.IsNaN(number) {
+			return number
+		}
+	}
+	return n.Value
+}
