@@ -76,7 +76,7 @@ func (r *Runner) headless(ctx context.Context, launcher string, w workspace, ove
 
 var (
 	codedLine = regexp.MustCompile(`(?m)^dsh: ([A-Z_]{4,}): .*`)
-	errorLine = regexp.MustCompile(`(?m)^(?:\w*Error|error): .*`)
+	errorLine = regexp.MustCompile(`(?m)^(?:\w*Error: dsh:|error: unknown) .*`)
 )
 
 // explain keeps no more than one line of stderr, where later releases stream the model's reasoning.

@@ -1,0 +1,137 @@
+// The cases that the pinned DSH cannot show: other releases' shapes, and hooks that are gone.
+import assert from 'node:assert/strict'
+import fs from 'node:fs'
+import os from 'node:os'
+import path from 'node:path'
+import { test } from 'node:test'
+import { apply } from './bridge.mjs'
+
+const ALL_SERVICES = ['systemPrompt', 'tools', 'llm', 'agents']
+
+/** Loads the bridge into a host of unknown version, with the projects "one" and "two". */
+function host(t, { services = ALL_SERVICES, untested = true } = {}) {
+  const dataDir = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'bridge-')))
+  t.after(() => fs.rmSync(dataDir, { recursive: true }))
+  const folder = (...parts) => {
+    fs.mkdirSync(path.join(dataDir, ...parts), { recursive: true })
+    return path.join(dataDir, ...parts)
+  }
+  const projects = ['one', 'two'].map(slug => ({ slug, root: folder(slug), entry: 'shared' }))
+  const write = (file, text) => fs.writeFileSync(path.join(dataDir, file), text)
+  const list = changed => write('projects.json', JSON.stringify({ format: 1, projects: changed }))
+  list(projects)
+  const hooks = {}
+  const ctx = {
+    inject: ([service], start) => services.includes(service) && start(ctx),
+    on: (name, listener) => { hooks[name] = listener },
+    systemPrompt: { section: ({ text }) => { hooks.section = text } },
+  }
+  apply(ctx, { dataDir, untested })
+  const agentIn = (cwd, events) => ({ session: { id: 'session-1', header: { cwd }, events } })
+  const why = () => Object.values(JSON.parse(fs.readFileSync(path.join(dataDir, 'bridge.json'))).parts).map(part => part.why)
+  const offered = async (cwd, ...names) => {
+    const assembly = { tools: names.map(name => ({ name })) }
+    return (await hooks['system-prompt/assemble'](assembly, { agent: agentIn(cwd) }, async () => assembly)).tools.map(tool => tool.name)
+  }
+  const step = async agent => (await hooks['agent/pre-step']({ agent }, async () => ({ kind: 'enter', messages: [] }))).messages
+  return { hooks, projects, folder, write, list, agentIn, why, offered, step }
+}
+
+const RULES = 'mcp__aoci-tray__aoci_rules'
+
+test('on an untested release only the switch starts the parts that alter messages', t => {
+  const off = host(t, { untested: false })
+  assert.deepEqual(off.why(), ['available', 'available', 'untested', 'untested'])
+  assert.deepEqual(Object.keys(off.hooks), ['section', 'system-prompt/assemble', 'tools/pre-execute'])
+  assert.deepEqual(host(t).why(), ['available', 'available', 'switched_on', 'switched_on'])
+})
+
+test('each part starts or not by its own hook', t => {
+  assert.deepEqual(host(t, { services: ['tools', 'agents'] }).why(), ['no_hook', 'available', 'no_hook', 'switched_on'])
+  for (const config of [undefined, null, {}, { dataDir: path.join(os.tmpdir(), 'no', 'such', 'folder') }]) {
+    assert.doesNotThrow(() => apply({}, config))
+  }
+})
+
+test('index text leaves a summary request in the later shape, and the originals stay whole', t => {
+  const call = (id, name, args) => ({ role: 'assistant', source: { kind: 'model', replayState: args }, content: [{ type: 'tool-call', id, name, arguments: args }] })
+  const result = (toolCallId, text) => ({ role: 'tool', toolCallId, content: [{ type: 'text', text }] })
+  const messages = [
+    call('a', 'mcp__aoci-one__aoci_overview', '{}'), result('a', 'INDEX'),
+    call('b', 'mcp__aoci-tray__aoci_update_entry', '{"new_entry":"INDEX"}'), result('b', 'applied'),
+    call('c', 'pwsh', '{"command":"& \'x.exe\' call aoci_overview"}'), result('c', 'INDEX'),
+    call('d', 'read', '{"file_path":"aoci.code.txt"}'), result('d', 'INDEX'),
+    call('e', 'read', '{"file_path":"main.go"}'), result('e', 'SOURCE'),
+    { role: 'system', content: 'plain text' },
+  ]
+  const before = structuredClone(messages)
+  const { hooks } = host(t)
+  const summary = { purpose: 'compaction', messages }, chat = { messages }
+  for (const request of [summary, chat]) assert.equal(hooks['llm/stream'](request, () => 'stream'), 'stream')
+  assert.doesNotMatch(JSON.stringify(summary), /INDEX/)
+  assert.match(summary.messages[1].content[0].text, /AOCI receipt/)
+  assert.deepEqual(summary.messages.slice(8), before.slice(8))
+  assert.deepEqual(chat.messages, before)
+})
+
+test('a shape that it does not know passes through, and is reported', async t => {
+  const { hooks, why } = host(t)
+  const frozen = Object.freeze({ purpose: 'compaction', messages: [] }), strange = { toolset: [] }, decision = { kind: 'enter' }
+  assert.equal(hooks.section({ agent: {} }), '')
+  assert.equal(await hooks['system-prompt/assemble'](strange, { agent: {} }, async () => strange), strange)
+  assert.equal(hooks['llm/stream'](frozen, () => 'stream'), 'stream')
+  assert.equal(await hooks['agent/pre-step']({ agent: {} }, async () => decision), decision)
+  assert.deepEqual(why(), ['failed', 'failed', 'failed', 'failed'])
+})
+
+test('a folder has the tools of the project that it lies in, as the list is now', async t => {
+  const { offered, folder, list, write, projects } = host(t)
+  const tools = ['bash', RULES, 'mcp__aoci-two__aoci_rules', 'mcp__aoci-mine__aoci_rules']
+  const inside = ['bash', RULES, 'mcp__aoci-mine__aoci_rules'], outside = ['bash', 'mcp__aoci-mine__aoci_rules']
+  assert.deepEqual(await offered(folder('one', 'src'), ...tools), inside)
+  assert.deepEqual(await offered(folder('two'), ...tools), ['bash', ...tools.slice(2)])
+  assert.deepEqual(await offered(folder('one-more'), ...tools), outside)
+  folder('one', 'nested', '.git')
+  assert.deepEqual(await offered(folder('one', 'nested', 'src'), ...tools), outside)
+  folder('one', 'worktree')
+  write('one/worktree/.git', 'gitdir: elsewhere')
+  assert.deepEqual(await offered(folder('one', 'worktree'), ...tools), outside)
+
+  list([...projects, { slug: 'more', root: folder('one-more') }])
+  assert.deepEqual(await offered(folder('one-more'), ...tools), inside)
+  write('projects.json', '\0\0')
+  assert.deepEqual(await offered(folder('one-more'), ...tools), inside, 'a damaged list changes nothing')
+  write('projects.json', '\ufeff' + JSON.stringify({ projects: [{ ...projects[0], paused: true }, projects[1]] }, null, 2).replaceAll('\n', '\r\n'))
+  assert.deepEqual(await offered(folder('one'), ...tools), outside)
+})
+
+test('the section stays the same within a conversation', t => {
+  const { hooks, agentIn, folder, write } = host(t)
+  const agent = agentIn(folder('one'))
+  const first = hooks.section({ agent })
+  write('states.json', JSON.stringify({ projects: { one: { state: 'needs_index', entries: 2, files: 9 } } }))
+  assert.equal(hooks.section({ agent }), first)
+  assert.match(hooks.section({ agent: agentIn(folder('one')) }), /2 of 9/)
+})
+
+test('a reload outlives a restart, comes once, and cannot go round in circles', async t => {
+  const { hooks, agentIn, folder, step } = host(t)
+  const log = [{ seq: 0, type: 'turn/start' }, { seq: 1, type: 'compaction/summary' }]
+  const [message] = await step(agentIn(folder('one'), log))
+  assert.match(message.content[0].text, /refresh_event_id "session-1-1"/)
+  assert.equal(message.source.kind, 'plugin:aoci-tray-bridge')
+  assert.deepEqual(await step(agentIn(folder('one'), [...log, { seq: 2, type: 'user/message', data: message }])), [])
+  assert.deepEqual(await step(agentIn(folder('elsewhere'), log)), [])
+
+  const agent = agentIn(folder('one'))
+  let seq = 0
+  const after = async type => {
+    hooks['session/event'](agent.session, { seq: seq++, type })
+    return (await step(agent)).length
+  }
+  const reloads = []
+  for (const type of ['compaction/prune', 'step/end', 'compaction/prune', 'compaction/summary', 'compaction/summary', 'compaction/summary', 'turn/start']) {
+    reloads.push(await after(type))
+  }
+  assert.deepEqual(reloads, [1, 0, 0, 1, 1, 0, 1])
+})
