@@ -1,0 +1,62 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"aocitray/backend/release"
+	"aocitray/backend/release/releasetest"
+)
+
+var demoFiles = map[string]string{
+	"README.md":       "# Demo project\n\nMade by the AOCI Tray demo, and deleted when it ends.\n",
+	"shop/cart.py":    "def total(prices):\n    return sum(prices)\n",
+	"shop/payment.py": "def charge(card, amount):\n    return card.debit(amount)\n",
+	"shop/stock.py":   "def available(stock, item):\n    return stock.get(item, 0) > 0\n",
+}
+
+// demo runs the real app against a stand-in for aoci. No package holds any of this.
+func demo() error {
+	home, err := os.MkdirTemp("", "aoci-tray-demo-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(home)
+	standIn, project := filepath.Join(home, host().exe("stand-in")), filepath.Join(home, "demo-project")
+	build := command("go", "build", "-o", standIn, "-ldflags", "-X main.version="+release.Pinned, "./backend/aoci/aocitest/standin")
+	if err := errors.Join(run(withEnv(build, "CGO_ENABLED=0")), demoProject(project), os.Mkdir(filepath.Join(home, ".dsh"), 0o755)); err != nil {
+		return err
+	}
+	releases := releasetest.Start()
+	defer releases.Close()
+	if err := releases.Add(release.Pinned, standIn); err != nil {
+		return err
+	}
+
+	say("DEMO: aoci is a stand-in, no model is reached, and all is deleted when you quit")
+	say("when the guide asks for a project, choose %s", project)
+	t := host()
+	t.stamps = []string{"aocitray/backend/buildinfo.Name=AOCI Tray (demo)"}
+	const nowhere = "http://127.0.0.1:1"
+	return buildAndStart("build/cache/demo", t, []string{
+		"AOCI_TRAY_HOME=" + filepath.Join(home, "data"), "AOCI_TRAY_BIN_DIR=" + filepath.Join(home, "bin"),
+		"AOCI_TRAY_RELEASES=" + releases.URL, "DSH_HOME=" + filepath.Join(home, ".dsh"),
+		"XDG_CONFIG_HOME=" + filepath.Join(home, "config"), "XDG_DATA_HOME=" + filepath.Join(home, "share"),
+		"DEEPSEEK_API_KEY=", "DEEPSEEK_BASE_URL=" + nowhere, "DEEPSEEK_SEARCH_BASE_URL=" + nowhere, "DSH_TELEMETRY_DISABLED=1",
+	})
+}
+
+func demoProject(root string) error {
+	for name, content := range demoFiles {
+		path := filepath.Join(root, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+			return err
+		}
+	}
+	return run(
+		commandIn(root, "git", "init", "--quiet"),
+		commandIn(root, "git", "add", "--all"),
+		commandIn(root, "git", "-c", "user.name=Demo", "-c", "user.email=demo@example.invalid", "commit", "--quiet", "--no-gpg-sign", "--message", "Start"),
+	)
+}

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+)
+
+const binDir = "build/bin"
+
+func runApp() error { return buildAndStart(binDir, host(), nil) }
+
+// buildAndStart runs the app until it quits. With no desktop, it serves the page to a browser.
+func buildAndStart(dir string, t target, env []string) error {
+	if err := frontend("build"); err != nil {
+		return err
+	}
+	t.headless = runtime.GOOS != "windows" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == ""
+	if !t.headless && !hasToolkit() {
+		if err := installToolkit(); err != nil {
+			say("the icon and the window need your system's equivalents of %s (%v)", toolkitPackages, err)
+			t.headless = true
+		}
+	}
+	say("building into %s", dir)
+	if err := t.build(dir); err != nil {
+		return err
+	}
+	start := "open"
+	if t.headless {
+		say("there is no icon or window here: open the link below in a browser")
+		start = "serve"
+	}
+	// Ctrl+C reaches the app too; stay to see it out.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
+	return run(withEnv(command(filepath.Join(dir, t.console()), start), env...))
+}
