@@ -80,6 +80,8 @@ func New(options Options) *Gateway {
 	closing := make(chan struct{})
 	g.close = sync.OnceFunc(func() {
 		close(closing)
+		// First, because DSH kills a server that takes four seconds to end, and a write may.
+		g.history.flush()
 		g.pool.close()
 		g.history.close()
 	})

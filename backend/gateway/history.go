@@ -9,6 +9,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"aocitray/backend/i18n"
 	"aocitray/backend/store"
 )
 
@@ -134,11 +135,11 @@ func (h *history) add(project store.Project, said outcome, began time.Time) {
 
 // advance moves the count of a first build. The state stays: a verdict comes only from a check.
 func (h *history) advance(project store.Project, said outcome) {
-	if states, _ := h.options.Store.States.Read(); states.Of(project.Slug).State != store.NeedsIndex {
+	if states, _ := h.options.Store.States.Read(); states.Of(project.Slug).Next != store.ActionBuildIndex {
 		return
 	}
 	err := h.options.Store.UpdateStatus(project.Slug, func(status *store.Status) {
-		if status.State == store.NeedsIndex {
+		if status.Next == store.ActionBuildIndex {
 			countEntries(status, said)
 		}
 	})
@@ -153,6 +154,7 @@ func countEntries(status *store.Status, said outcome) {
 		entries = status.Entries + said.Applied
 	}
 	status.Entries = min(entries, status.Files)
+	status.Summary = i18n.M("summary.needs_index", "entries", status.Entries, "files", status.Files)
 }
 
 func (h *history) finish(u *update) {
@@ -171,11 +173,17 @@ func (h *history) finish(u *update) {
 	}
 }
 
-func (h *history) close() {
-	<-h.queue(func() {
+func (h *history) flush() {
+	h.queue(func() {
 		for _, u := range h.open {
 			h.finish(u)
 		}
+	})
+}
+
+func (h *history) close() {
+	h.flush()
+	<-h.queue(func() {
 		h.mu.Lock()
 		defer h.mu.Unlock()
 		h.closed = true

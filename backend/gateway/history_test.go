@@ -29,7 +29,7 @@ func (r *rig) unbuilt() (project store.Project, files int) {
 	report, err := repo.Check(r.t.Context())
 	require.NoError(r.t, err)
 	files = report.Governance.CodeSourceCount
-	require.NoError(r.t, r.store.UpdateStatus("shop", func(s *store.Status) { s.State, s.Files = store.NeedsIndex, files }))
+	require.NoError(r.t, r.store.UpdateStatus("shop", func(s *store.Status) { s.State, s.Next, s.Files = store.NeedsIndex, store.ActionBuildIndex, files }))
 	return project, files
 }
 

@@ -60,6 +60,7 @@ func TestAStuckProjectBlocksNoOther(t *testing.T) {
 			r := newRig(t, nil)
 			stuck, fine := r.indexed("stuck"), r.indexed("fine")
 			aocitest.SetFaults(t, stuck.Root, aocitest.Faults{Hold: []string{step}})
+			defer aocitest.SetFaults(t, stuck.Root, aocitest.Faults{})
 			ctx, cancel := context.WithCancel(t.Context())
 			ended := make(chan error)
 			go func() {

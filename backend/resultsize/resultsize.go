@@ -72,16 +72,33 @@ type Settings struct {
 // Ask has aoci name the values in force, its defaults included.
 func Ask(ctx context.Context, repo aoci.Repo) (Settings, error) {
 	settings := Settings{ChunkTokens: Setting{Min: MinChunkTokens, Max: MaxChunkTokens}, TooHigh: Read(repo.Root).TooHigh}
-	if err := repo.Report(ctx, &settings.ChunkTokens.Value, "config", "get", chunkKey); err != nil {
+	if err := get(ctx, repo, chunkKey, &settings.ChunkTokens.Value); err != nil {
 		return settings, err
 	}
 	maintain := Setting{Min: MinMaintainBytes, Max: MaxMaintainBytes}
-	err := repo.Report(ctx, &maintain.Value, "config", "get", maintainKey)
+	err := get(ctx, repo, maintainKey, &maintain.Value)
 	if aoci.Refused(err) != nil {
 		return settings, nil
 	}
 	settings.MaintainBytes = &maintain
 	return settings, err
+}
+
+// configValue is a bare number, or an object that holds it as "value".
+type configValue struct{ Value int }
+
+func (c *configValue) UnmarshalJSON(text []byte) error {
+	if json.Unmarshal(text, &c.Value) == nil {
+		return nil
+	}
+	return json.Unmarshal(text, (*struct{ Value int })(c))
+}
+
+func get(ctx context.Context, repo aoci.Repo, key string, value *int) error {
+	var answer configValue
+	err := repo.Report(ctx, &answer, "config", "get", key)
+	*value = answer.Value
+	return err
 }
 
 // Set changes the values that are not zero. If either is out of range, neither changes.
