@@ -143,6 +143,9 @@ func (l *lines) admit(line []byte, tooLong bool) jsonrpc.Message {
 		return l.refuse(idOf(line), jsonrpc.CodeParseError, "the line is not one JSON value, or is nested too deeply")
 	}
 	message, err := jsonrpc.DecodeMessage(line)
+	if response, ok := message.(*jsonrpc.Response); ok && response.Result == nil && response.Error == nil {
+		err = errors.New("it has no method, result or error")
+	}
 	if err != nil {
 		return l.refuse(idOf(line), jsonrpc.CodeInvalidRequest, fmt.Sprintf("not one JSON-RPC 2.0 message: %.200s", err))
 	}

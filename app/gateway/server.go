@@ -10,7 +10,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -130,7 +129,6 @@ type listing struct {
 	server *Server
 	mcp    *mcp.Server
 
-	mu      sync.Mutex
 	tools   []*mcp.Tool
 	failure string
 }
@@ -149,8 +147,6 @@ func (l *listing) follow(ctx context.Context) {
 }
 
 func (l *listing) update(ctx context.Context) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
 	tools, err := l.server.plainTools(ctx)
 	if code := fault.Code(err); code != l.failure {
 		if l.failure = code; err != nil {

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"bytes"
-	"cmp"
 	"encoding/json"
 	"io"
 	"os"
@@ -98,10 +97,4 @@ func typedValue(tool *mcp.Tool, name, value string, earlier json.RawMessage) jso
 	}
 	text, _ = json.Marshal(typed)
 	return text
-}
-
-// InFolder makes the project absolute for a shell that stands in dir, or dir if none is named.
-func InFolder(arguments gateway.Arguments, dir string, find func(slugOrPath string) string) {
-	name, _ := takeProject(arguments)
-	arguments[ProjectArgument], _ = json.Marshal(find(cmp.Or(name, dir)))
 }

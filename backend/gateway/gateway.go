@@ -20,8 +20,7 @@ import (
 // Options say what a gateway serves.
 type Options struct {
 	Store *store.Store
-	// Program returns the verified aoci. It is asked at every call, so an upgrade needs no restart.
-	Program func(context.Context) (aoci.Program, error)
+	Aoci  Installation
 	// Refresh has a project checked after its index changed. It must not wait for the check.
 	Refresh func(store.Project)
 	// Only is the slug of the one project to serve. Empty means all.
@@ -72,10 +71,10 @@ func New(options Options) *Gateway {
 	if options.Timing == (Timing{}) {
 		options.Timing = DefaultTiming()
 	}
-	known := &snapshot{store: options.Store, verified: options.Program}
+	known := &snapshot{store: options.Store, aoci: options.Aoci}
 	g := &Gateway{
 		options: options, known: known, history: newHistory(options),
-		pool: &pool{timing: options.Timing, vouch: known.vouch}, tools: newToolList(options.Store),
+		pool: &pool{timing: options.Timing, verified: known.verified}, tools: newToolList(known),
 	}
 	closing := make(chan struct{})
 	g.close = sync.OnceFunc(func() {
@@ -107,8 +106,8 @@ func (g *Gateway) sweepUntil(closing <-chan struct{}) {
 	}
 }
 
-// Program returns the aoci that the next call will use.
-func (g *Gateway) Program(ctx context.Context) (aoci.Program, error) { return g.known.program(ctx) }
+// Program returns the installed aoci, verified.
+func (g *Gateway) Program(ctx context.Context) (aoci.Program, error) { return g.known.verified(ctx) }
 
 // Arguments are a tool's arguments, each as the agent wrote it.
 type Arguments map[string]json.RawMessage
@@ -126,7 +125,7 @@ type Request struct {
 // Call returns aoci's result, or its protocol error, unchanged. When ctx ends, a read is
 // cancelled in aoci too, while a write that has begun runs on to its end.
 func (g *Gateway) Call(ctx context.Context, request Request) (*mcp.CallToolResult, error) {
-	program, err := g.Program(ctx)
+	program, err := g.known.current(ctx)
 	if err != nil {
 		return nil, err
 	}

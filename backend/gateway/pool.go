@@ -18,8 +18,8 @@ const exitPatience = time.Second
 // pool holds the running servers. Its lock is never held while a process is waited for,
 // so one stuck project cannot block another.
 type pool struct {
-	timing Timing
-	vouch  func(aoci.Program) error
+	timing   Timing
+	verified func(context.Context) (aoci.Program, error)
 
 	mu      sync.Mutex
 	servers []*server
@@ -51,7 +51,7 @@ func (p *pool) take(program aoci.Program, request Request) (*server, error) {
 		chosen = current
 	}
 	if chosen == nil {
-		chosen = startServer(program, request, p.vouch, p.timing.Answer)
+		chosen = p.start(program, request)
 		p.servers = append(p.servers, chosen)
 	}
 	chosen.calls++

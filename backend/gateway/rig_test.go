@@ -28,15 +28,26 @@ type rig struct {
 	refreshes atomic.Int32
 }
 
+type installation struct{ rig *rig }
+
+func (i installation) Recorded() aoci.Program {
+	program, _ := i.Program(context.Background())
+	return program
+}
+
+func (i installation) Program(context.Context) (aoci.Program, error) {
+	if _, err := i.rig.store.Settings.Read(); err != nil {
+		return aoci.Program{}, err
+	}
+	return *i.rig.program.Load(), nil
+}
+
 func newRig(t *testing.T, change func(*Options)) *rig {
 	r := &rig{t: t, store: store.Open(machinetest.Isolate(t).DataDir), log: aocitest.LogCalls(t)}
 	r.program.Store(new(aocitest.StandIn(t)))
 	options := Options{
 		Store: r.store, Timing: DefaultTiming(), Refresh: func(store.Project) { r.refreshes.Add(1) },
-		Program: func(context.Context) (aoci.Program, error) {
-			_, err := r.store.Settings.Read()
-			return *r.program.Load(), err
-		},
+		Aoci: installation{r},
 	}
 	options.Timing.Sweep, options.Timing.Settle = glance, glance
 	if change != nil {

@@ -39,8 +39,9 @@ type server struct {
 	retired, replaced bool
 }
 
-func startServer(program aoci.Program, request Request, vouch func(aoci.Program) error, patience time.Duration) *server {
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+// start returns at once; the process comes up meanwhile.
+func (p *pool) start(program aoci.Program, request Request) *server {
+	ctx, cancel := context.WithTimeout(context.Background(), p.timing.Answer)
 	s := &server{
 		root: request.Project.Root, program: program, relay: &relay{caller: request.Caller},
 		turns: semaphore.NewWeighted(maxReads), started: make(chan struct{}), abandon: cancel,
@@ -48,10 +49,12 @@ func startServer(program aoci.Program, request Request, vouch func(aoci.Program)
 	go func() {
 		defer close(s.started)
 		defer cancel()
-		if s.failure = vouch(program); s.failure != nil {
+		verified, err := p.verified(ctx)
+		if err != nil {
+			s.failure = fault.From(err)
 			return
 		}
-		session, err := aoci.Connect(ctx, s.relay.client(), program.In(s.root).ServerCommand())
+		session, err := aoci.Connect(ctx, s.relay.client(), verified.In(s.root).ServerCommand())
 		if s.session = session; err != nil {
 			s.failure = fault.Wrap(err, "gateway_aoci_wont_serve", "project", request.Project.Slug)
 		}

@@ -2,68 +2,66 @@ package gateway
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"os"
-	"sync"
+	"sync/atomic"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/store"
 )
+
+// Installation knows which aoci is installed.
+type Installation interface {
+	// Recorded is quick, and is zero when it does not know.
+	Recorded() aoci.Program
+	// Program verifies the file as well.
+	Program(context.Context) (aoci.Program, error)
+}
 
 // snapshot reads the data folder, and falls back on what it last read once a newer
 // AOCI Tray has taken the folder over: DSH may keep a gateway running across an upgrade.
 type snapshot struct {
-	store    *store.Store
-	verified func(context.Context) (aoci.Program, error)
+	store *store.Store
+	aoci  Installation
 
-	lastProjects lastRead[store.Projects]
-	lastProgram  lastRead[aoci.Program]
+	lastProjects atomic.Pointer[store.Projects]
+	lastProgram  atomic.Pointer[aoci.Program]
 }
+
+func isNewer(err error) bool { return fault.Code(err) == "data_newer" }
 
 func (s *snapshot) projects() (store.Projects, error) {
-	return s.lastProjects.or(s.store.Projects.Read())
-}
-
-func (s *snapshot) program(ctx context.Context) (aoci.Program, error) {
-	return s.lastProgram.or(s.verified(ctx))
-}
-
-// vouch is asked before a program starts. A remembered one may have been replaced since.
-func (s *snapshot) vouch(program aoci.Program) error {
-	outdated := s.lastProgram.outdatedBy()
-	if outdated == nil {
-		return nil
+	projects, err := s.store.Projects.Read()
+	if err == nil {
+		s.lastProjects.Store(&projects)
+	} else if last := s.lastProjects.Load(); last != nil && isNewer(err) {
+		return *last, nil
 	}
-	content, _ := os.ReadFile(program.Path)
-	if sum := sha256.Sum256(content); hex.EncodeToString(sum[:]) != program.SHA256 {
-		return fault.Wrap(outdated, "gateway_outdated")
+	return projects, err
+}
+
+// current names the installed aoci. It is asked at every call, so it hashes nothing.
+func (s *snapshot) current(ctx context.Context) (aoci.Program, error) {
+	if program := s.aoci.Recorded(); program.Path != "" {
+		s.lastProgram.Store(&program)
+		return program, nil
 	}
-	return nil
+	program, err := s.aoci.Program(ctx)
+	if last := s.lastProgram.Load(); last != nil && isNewer(err) {
+		return *last, nil
+	}
+	return program, err
 }
 
-type lastRead[T any] struct {
-	mu    sync.Mutex
-	value *T
-	newer error
-}
-
-func (l *lastRead[T]) or(value T, err error) (T, error) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
+// verified returns the aoci that may be started now.
+func (s *snapshot) verified(ctx context.Context) (aoci.Program, error) {
+	program, err := s.aoci.Program(ctx)
+	last := s.lastProgram.Load()
 	switch {
-	case err == nil:
-		l.value, l.newer = &value, nil
-	case l.value != nil && fault.Code(err) == "data_newer":
-		l.newer = err
-		return *l.value, nil
+	case last == nil || !isNewer(err):
+		return program, err
+	case digest.Matches(last.Path, last.SHA256):
+		return *last, nil
 	}
-	return value, err
-}
-
-func (l *lastRead[T]) outdatedBy() error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	return l.newer
+	return aoci.Program{}, fault.Wrap(err, "gateway_outdated")
 }

@@ -3,7 +3,6 @@ package gateway
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -23,16 +22,19 @@ const (
 	// DSH gives a server 30 seconds to start, and two tries must fit.
 	listPatience = 12 * time.Second
 	// retryAfter keeps an aoci that cannot serve from being started over and over.
-	retryAfter = time.Minute
+	retryAfter = 20 * time.Second
 )
 
-// savedTools holds aoci's tool lists by "<hash of aoci> <locale>".
+func listKey(program aoci.Program, locale string) string { return program.SHA256 + " " + locale }
+
+// savedTools holds aoci's tool lists by listKey.
 type savedTools struct {
 	Lists map[string]json.RawMessage `json:"lists"`
 }
 
 type toolList struct {
-	store *store.Store
+	store    *store.Store
+	verified func(context.Context) (aoci.Program, error)
 
 	mu       sync.Mutex
 	locales  map[string]string
@@ -42,14 +44,14 @@ type toolList struct {
 	failedAt time.Time
 }
 
-func newToolList(s *store.Store) *toolList {
-	return &toolList{store: s, locales: map[string]string{}}
+func newToolList(known *snapshot) *toolList {
+	return &toolList{store: known.store, verified: known.verified, locales: map[string]string{}}
 }
 
 // Tools returns the installed aoci's tools, in the language of the oldest project served.
 // aoci is asked once for each of its versions and languages. The same list is the same slice.
 func (g *Gateway) Tools(ctx context.Context) ([]*mcp.Tool, error) {
-	program, err := g.Program(ctx)
+	program, err := g.known.current(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -61,12 +63,9 @@ func (g *Gateway) Tools(ctx context.Context) ([]*mcp.Tool, error) {
 		root = served[0].Root
 		locale = l.localeOf(root)
 	}
-	key := program.SHA256 + " " + locale
+	key := listKey(program, locale)
 	if key == l.key && (l.failure == nil || time.Since(l.failedAt) < retryAfter) {
 		return l.tools, l.failure
-	}
-	if err := g.known.vouch(program); err != nil {
-		return nil, err
 	}
 	var tools []*mcp.Tool
 	if locale != "" {
@@ -113,21 +112,24 @@ func (l *toolList) loadWithoutProject(ctx context.Context, program aoci.Program)
 
 func (l *toolList) load(ctx context.Context, program aoci.Program, locale, root string) ([]*mcp.Tool, error) {
 	doc := store.NewDoc(l.store, "aoci-tools.json", func() savedTools { return savedTools{Lists: map[string]json.RawMessage{}} })
-	key := fmt.Sprintf("%s %s", program.SHA256, locale)
 	var tools []*mcp.Tool
-	if saved, _ := doc.Read(); json.Unmarshal(saved.Lists[key], &tools) == nil && len(tools) > 0 {
+	if saved, _ := doc.Read(); json.Unmarshal(saved.Lists[listKey(program, locale)], &tools) == nil && len(tools) > 0 {
 		return tools, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()
-	tools, err := aoci.Handshake(ctx, program.In(root).ServerCommand())
+	program, err := l.verified(ctx)
+	if err != nil {
+		return nil, err
+	}
+	tools, err = aoci.Handshake(ctx, program.In(root).ServerCommand())
 	if err != nil {
 		return nil, err
 	}
 	// A list that cannot be saved only costs the next start a moment.
 	_ = doc.Update(func(saved *savedTools) (err error) {
 		maps.DeleteFunc(saved.Lists, func(key string, _ json.RawMessage) bool { return !strings.HasPrefix(key, program.SHA256) })
-		saved.Lists[key], err = json.Marshal(tools)
+		saved.Lists[listKey(program, locale)], err = json.Marshal(tools)
 		return err
 	})
 	return tools, nil
