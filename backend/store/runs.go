@@ -38,6 +38,8 @@ const (
 	TriggerSchedule Trigger = "schedule"
 	TriggerEdits    Trigger = "edits"
 	TriggerAgent    Trigger = "agent"
+	// TriggerRetry follows a check that could not give a verdict.
+	TriggerRetry Trigger = "retry"
 )
 
 // Run is one finished piece of work on a project: a line of runs.jsonl.

@@ -25,10 +25,11 @@ const (
 
 var worstFirst = []State{Unreachable, Broken, Busy, NeedsReview, NeedsIndex, Drifted, Unchecked, Aligned}
 
+// Rank is 0 for the worst state.
+func (s State) Rank() int { return slices.Index(worstFirst, s) }
+
 // Outranks reports whether s wins when both states hold.
-func (s State) Outranks(other State) bool {
-	return slices.Index(worstFirst, s) < slices.Index(worstFirst, other)
-}
+func (s State) Outranks(other State) bool { return s.Rank() < other.Rank() }
 
 // NeedsAttention reports whether the state calls for a person. An unbuilt index is no alarm.
 func (s State) NeedsAttention() bool {

@@ -1,0 +1,62 @@
+package monitor
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"aocitray/backend/i18n"
+	"aocitray/backend/link"
+	"aocitray/backend/platform/notify"
+	"aocitray/backend/store"
+)
+
+// A toast has room for about four lines.
+const itemsNamed = 3
+
+// compose names the projects and what changed. A click opens a page, and nothing more.
+func compose(lang i18n.Lang, subjects []subject, now time.Time) notify.Notification {
+	if len(subjects) > 1 {
+		var lines []string
+		for _, s := range subjects[:min(itemsNamed, len(subjects))] {
+			lines = append(lines, lang.T("notify.line", "name", s.Name, "text", s.describe(lang, now)))
+		}
+		if more := len(subjects) - len(lines); more > 0 {
+			lines = append(lines, lang.T("notify.more", "count", more))
+		}
+		return notify.Notification{
+			Title: lang.T("notify.several.title", "count", len(subjects)), Body: strings.Join(lines, "\n"), Link: link.To(link.Overview),
+		}
+	}
+	s := subjects[0]
+	state, drift := s.status.State, s.status.Drift
+	if !state.NeedsAttention() {
+		state = store.Unreachable // It is here for its database.
+	}
+	n := notify.Notification{
+		Title: lang.T("notify.line", "name", s.Name, "text", lang.T("state."+string(state))),
+		Body:  s.describe(lang, now), Link: link.To(link.Project(s.Slug)),
+	}
+	if state == store.Drifted {
+		files := slices.Concat(drift.Changed, drift.Added, drift.Removed)
+		n.Body += "\n" + strings.Join(files[:min(itemsNamed, len(files))], ", ")
+		if drift.Total() > itemsNamed {
+			n.Body += ", …"
+		}
+		n.Actions = []notify.Action{{Label: lang.T("action.update_index"), Link: link.To(link.Update(s.Slug))}}
+	}
+	return n
+}
+
+func (s subject) describe(lang i18n.Lang, now time.Time) string {
+	summary := lang.Text(s.status.Summary)
+	switch state := s.status.State; {
+	case state == store.Unreachable:
+		days := int(now.Sub(s.status.Since).Round(24*time.Hour).Hours() / 24)
+		return lang.T("notify.failing.body", "days", days, "cause", summary)
+	case !state.NeedsAttention():
+		return lang.T("notify.database_failing", "sources", strings.Join(slices.Sorted(maps.Keys(s.status.DatabaseProblems)), ", "))
+	}
+	return summary
+}

@@ -1,0 +1,56 @@
+package monitor
+
+import (
+	"time"
+
+	"aocitray/backend/monitor/watch"
+	"aocitray/backend/store"
+)
+
+const (
+	quietBeforeCheck = 30 * time.Second
+	// After a check, edits wait this many times its duration: at most a tenth of a core.
+	restFactor     = 9
+	busyRetry      = time.Minute
+	firstRetry     = 5 * time.Minute
+	longestRetry   = 12 * time.Hour
+	postponeMerge  = time.Minute
+	postponeFailed = 5 * time.Minute
+)
+
+// subject is one watched project as the monitor sees it at a moment.
+type subject struct {
+	store.Project
+	status   store.Status
+	activity watch.Activity
+}
+
+// nextCheck says when and why a project is to be checked outside its schedule. Zero means never.
+func (s subject) nextCheck() (at time.Time, why store.Trigger) {
+	status := s.status
+	switch {
+	case status.State == store.Unchecked:
+		// Whoever attaches a project checks it; this is for an attach that was interrupted.
+		at = s.AttachedAt.Add(busyRetry)
+	case status.State == store.Busy:
+		at = status.CheckedAt.Add(busyRetry)
+	case status.State == store.Unreachable, !status.BusySince.IsZero():
+		// Each wait is as long as the trouble has lasted, so the waits double.
+		at = status.CheckedAt.Add(min(max(status.CheckedAt.Sub(status.Since), firstRetry), longestRetry))
+	}
+	if s.activity.Last.After(status.StartedAt) {
+		quiet := s.activity.Last.Add(quietBeforeCheck)
+		rested := status.CheckedAt.Add(restFactor * status.CheckedAt.Sub(status.StartedAt))
+		if afterEdits := later(quiet, rested); at.IsZero() || afterEdits.Before(at) {
+			return afterEdits, store.TriggerEdits
+		}
+	}
+	return at, store.TriggerRetry
+}
+
+func later(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
+}

@@ -1,0 +1,174 @@
+// Package monitor decides when projects are checked, and when the person hears of it.
+package monitor
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"aocitray/backend/git"
+	"aocitray/backend/job"
+	"aocitray/backend/monitor/watch"
+	"aocitray/backend/platform/notify"
+	"aocitray/backend/store"
+)
+
+// Timers stand still while the machine sleeps, so the wall clock is read at least this often.
+const clockEvery = 15 * time.Second
+
+// World is all that the monitor does and senses outside the data folder.
+type World struct {
+	Check        func(context.Context, store.Project, store.Trigger) (store.Status, error)
+	Notify       func(notify.Notification) error
+	Present      func() bool
+	BatterySaver func() bool
+	Now          func() time.Time
+}
+
+// Monitor runs the automatic checks of one data folder, one at a time.
+type Monitor struct {
+	World
+	store     *store.Store
+	announced *store.Doc[announcements]
+	watcher   *watch.Watcher
+	// wake is for the checks, and recount for the edit counts, which must not wait for a check.
+	wake, recount chan struct{}
+	postponed     map[string]time.Time
+	// failingSince is set while checks cannot even be stored.
+	failingSince time.Time
+}
+
+// New returns a monitor that does nothing until it runs.
+func New(s *store.Store, world World) *Monitor {
+	m := &Monitor{
+		World: world, store: s, wake: make(chan struct{}, 1), recount: make(chan struct{}, 1), postponed: map[string]time.Time{},
+		announced: store.NewDoc(s, "announced.json", func() announcements { return announcements{Projects: map[string]announcement{}} }),
+	}
+	m.watcher = watch.New(m.Wake)
+	return m
+}
+
+// Wake makes the monitor look at the data folder again.
+func (m *Monitor) Wake() {
+	for _, signal := range []chan struct{}{m.wake, m.recount} {
+		select {
+		case signal <- struct{}{}:
+		default:
+		}
+	}
+}
+
+// Run works until ctx ends.
+func (m *Monitor) Run(ctx context.Context) {
+	var counting sync.WaitGroup
+	defer counting.Wait()
+	counting.Go(func() {
+		defer m.watcher.Close()
+		for ; ctx.Err() == nil; await(ctx, m.recount, time.Hour) {
+			m.countEdits()
+		}
+	})
+	for ctx.Err() == nil {
+		await(ctx, m.wake, m.step(ctx))
+	}
+}
+
+func await(ctx context.Context, signal <-chan struct{}, patience time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-signal:
+	case <-time.After(patience):
+	}
+}
+
+// subjects lists the projects that are not paused.
+func (m *Monitor) subjects() (subjects []subject, settings store.MonitorSettings) {
+	all, settingsErr := m.store.Settings.Read()
+	projects, projectsErr := m.store.Projects.Read()
+	states, statesErr := m.store.States.Read()
+	if all.Monitor.Paused || settingsErr != nil || projectsErr != nil || statesErr != nil {
+		return nil, all.Monitor
+	}
+	for _, p := range projects.Items {
+		if status := states.Of(p.Slug); !p.Paused {
+			subjects = append(subjects, subject{Project: p, status: status, activity: m.watcher.Activity(p.Root, status.StartedAt)})
+		}
+	}
+	return subjects, all.Monitor
+}
+
+// step runs one check that is due, or else tells the person what is new. It says how long to rest.
+func (m *Monitor) step(ctx context.Context) time.Duration {
+	subjects, settings := m.subjects()
+	now, rest := m.Now(), clockEvery
+	for _, s := range subjects {
+		at, why := s.nextCheck()
+		if scheduledCheckDue(s.Project, s.status, now) {
+			at, why = now, store.TriggerSchedule
+		}
+		if at.IsZero() {
+			continue
+		}
+		if wait := later(at, m.postponed[s.Slug]).Sub(now); wait > 0 {
+			rest = min(rest, wait)
+		} else if m.check(ctx, s.Project, why) {
+			return 0
+		}
+	}
+	if err := m.announce(subjects, settings, now); err != nil {
+		slog.Warn("notifying", "error", err)
+	}
+	return rest
+}
+
+func (m *Monitor) check(ctx context.Context, p store.Project, why store.Trigger) (ran bool) {
+	if why != store.TriggerSchedule {
+		if _, building := job.Running(m.store)[p.Slug]; building || m.BatterySaver() {
+			return false
+		}
+		if merging, _ := (git.Repo{Root: p.Root}).Merging(ctx); merging {
+			m.postponed[p.Slug] = m.Now().Add(postponeMerge)
+			return false
+		}
+	}
+	_, err := m.Check(ctx, p, why)
+	switch {
+	case err == nil:
+		m.failingSince = time.Time{}
+	case ctx.Err() == nil:
+		slog.Warn("checking", "project", p.Slug, "error", err)
+		m.postponed[p.Slug] = m.Now().Add(postponeFailed)
+		m.announceFailure(err)
+	}
+	return true
+}
+
+// countEdits keeps the watcher on the right folders, and stores what it has counted.
+func (m *Monitor) countEdits() {
+	subjects, _ := m.subjects()
+	checked, counts := map[string]time.Time{}, map[string]subject{}
+	for _, s := range subjects {
+		checked[s.Root] = later(s.status.StartedAt, s.AttachedAt)
+		if s.activity.Edits != s.status.EditsSinceCheck && s.status.State != store.Unchecked {
+			counts[s.Slug] = s
+		}
+	}
+	m.watcher.Watch(checked)
+	if len(counts) == 0 {
+		return
+	}
+	err := m.store.States.Update(func(states *store.States) error {
+		for slug, s := range counts {
+			// A check that has just finished wakes us again, with its own start to count from.
+			if status, known := states.Projects[slug]; known && status.RunID == s.status.RunID {
+				status.EditsSinceCheck = s.activity.Edits
+				states.Projects[slug] = status
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		slog.Warn("storing edit counts", "error", err)
+	}
+}

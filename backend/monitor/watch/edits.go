@@ -1,0 +1,67 @@
+package watch
+
+import (
+	"maps"
+	"sync"
+	"time"
+)
+
+// Past this many files the count stands still, so that a runaway build cannot fill our memory.
+const maxEdits = 100_000
+
+type edit struct {
+	at time.Time
+	// created is true for a file that was not there before its first event.
+	created bool
+}
+
+// edits is the set of edited files of one repository.
+type edits struct {
+	mu     sync.Mutex
+	from   time.Time
+	last   time.Time
+	byPath map[string]edit
+}
+
+// touch notes a change that is no edit of a project file, such as a write to the index.
+func (e *edits) touch(at time.Time) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if at.After(e.last) {
+		e.last = at
+	}
+}
+
+// note counts a file. One that came and went, as an editor's temporary file does, is not counted.
+func (e *edits) note(path string, latest edit, exists bool) {
+	e.touch(latest.at)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if first, known := e.byPath[path]; known {
+		latest.created = first.created
+	}
+	if !exists && latest.created {
+		delete(e.byPath, path)
+	} else if latest.at.After(e.from) && len(e.byPath) < maxEdits {
+		e.byPath[path] = latest
+	}
+}
+
+func (e *edits) countedFrom() time.Time {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.from
+}
+
+func (e *edits) since(from time.Time) Activity {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if from.After(e.from) {
+		// A new map, because one that has held a burst never shrinks.
+		kept := map[string]edit{}
+		maps.DeleteFunc(e.byPath, func(_ string, old edit) bool { return !old.at.After(from) })
+		maps.Copy(kept, e.byPath)
+		e.from, e.byPath = from, kept
+	}
+	return Activity{Edits: len(e.byPath), Last: e.last}
+}

@@ -1,0 +1,96 @@
+package watch
+
+import (
+	"context"
+	"errors"
+	"hash/fnv"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"aocitray/backend/platform/paths"
+)
+
+// relist watches the tree afresh, and counts by their dates the edits that no event told of.
+// Its error says that events cannot be had; the counting is then all the polling there is.
+func (t *tree) relist(ctx context.Context) error {
+	t.watcher.turn.Lock()
+	defer t.watcher.turn.Unlock()
+	ignored, err := t.repo.List(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	if err != nil {
+		if t.names != 0 {
+			// The folder has gone, which a check should say.
+			t.names = 0
+			t.edits.touch(time.Now())
+		}
+		return err
+	}
+	t.mu.Lock()
+	t.ignored = map[string]bool{}
+	t.mu.Unlock()
+	// Git also lists a folder that merely holds nothing but ignored files so far.
+	if ignored, err = t.repo.Ignored(ctx, ignored); err != nil {
+		return err
+	}
+	for _, name := range ignored {
+		t.ignore(strings.TrimSuffix(name, "/"))
+	}
+	// Watch first, so that nothing falls between the listing and the first event.
+	return errors.Join(t.watchFolders(), t.countByDate(ctx))
+}
+
+func (t *tree) watchFolders() error {
+	// A renamed folder would go on reporting under its old name.
+	t.source.drop(t.root)
+	if err := t.source.cover(t.root); err != nil || !t.source.needsFolders() {
+		return err
+	}
+	return filepath.WalkDir(t.root, func(dir string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return nil // What cannot be read cannot be edited by this person either.
+		}
+		t.mu.Lock()
+		skip := t.passedOver(t.relative(dir))
+		t.mu.Unlock()
+		if skip || dir != t.root && paths.Exists(filepath.Join(dir, ".git")) {
+			return fs.SkipDir
+		}
+		if err := t.source.addFolder(dir); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			return err
+		}
+		return nil
+	})
+}
+
+func (t *tree) countByDate(ctx context.Context) error {
+	files, err := t.repo.Files(ctx)
+	if err != nil {
+		return err
+	}
+	from, names := t.edits.countedFrom(), uint64(1)
+	for _, name := range files {
+		info, err := os.Lstat(t.absolute(name))
+		if err != nil || info.IsDir() {
+			continue
+		}
+		// Added up, because Git lists a file in another place once it is staged.
+		sum := fnv.New64a()
+		_, _ = sum.Write([]byte(name))
+		names += sum.Sum64()
+		// A date in the future would count for ever.
+		switch at := info.ModTime(); {
+		case !at.After(from) || at.After(time.Now()):
+		case isIndexFile(name):
+			t.edits.touch(at)
+		default:
+			t.edits.note(name, edit{at: at}, true)
+		}
+	}
+	if t.names != 0 && t.names != names {
+		t.edits.touch(time.Now())
+	}
+	t.names = names
+	return nil
+}

@@ -1,0 +1,186 @@
+package watch
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/git"
+)
+
+const (
+	// One save is several events, and one Git call serves a whole burst.
+	gatherFor = 200 * time.Millisecond
+	// Past this many events at once, listing the tree is cheaper than following them.
+	maxPending = 5000
+	// A listing is followed by a rest this many times as long.
+	pollRestFactor = 50
+)
+
+var pollEvery = 30 * time.Second
+
+// tree is one watched repository. Paths in it are relative, with forward slashes.
+type tree struct {
+	watcher *Watcher
+	source  source
+	root    string
+	repo    git.Repo
+	stop    context.CancelFunc
+	signal  chan struct{}
+	edits   edits
+	// names sums up the files of the last listing, to notice one that has gone.
+	names uint64
+
+	mu      sync.Mutex
+	ignored map[string]bool
+	pending map[string]edit
+	// lost is set when the events no longer tell the whole story.
+	lost bool
+}
+
+func newTree(w *Watcher, root string, since time.Time, stop context.CancelFunc) *tree {
+	return &tree{
+		watcher: w, source: w.source, root: root, repo: git.Repo{Root: root}, stop: stop, signal: make(chan struct{}, 1),
+		edits: edits{from: since, byPath: map[string]edit{}}, ignored: map[string]bool{}, pending: map[string]edit{},
+	}
+}
+
+// receive runs for every event, so it only filters and queues.
+func (t *tree) receive(e event) {
+	name := t.relative(e.path)
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.passedOver(name) || e.modified && (name == "." || name == aoci.StateDir) {
+		return
+	}
+	if name == "." || len(t.pending) >= maxPending {
+		t.lost = true
+	} else {
+		first, seen := t.pending[name]
+		t.pending[name] = edit{at: time.Now(), created: first.created || !seen && e.created}
+	}
+	select {
+	case t.signal <- struct{}{}:
+	default:
+	}
+}
+
+func (t *tree) relative(absolute string) string {
+	name, _ := filepath.Rel(t.root, absolute)
+	return filepath.ToSlash(name)
+}
+
+func (t *tree) absolute(name string) string { return filepath.Join(t.root, filepath.FromSlash(name)) }
+
+func isIndexFile(name string) bool { return slices.Contains(aoci.IndexFiles(), name) }
+
+// passedOver is true for Git's folder, aoci's ledger and the like, and all that is ignored.
+// The caller holds mu.
+func (t *tree) passedOver(name string) bool {
+	if name == aoci.StateDir || isIndexFile(name) {
+		return false
+	}
+	for ; name != "."; name = path.Dir(name) {
+		if t.ignored[name] || name == aoci.StateDir || path.Base(name) == ".git" {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *tree) run(ctx context.Context) {
+	defer t.source.drop(t.root)
+	for ctx.Err() == nil {
+		began := time.Now()
+		err := t.relist(ctx)
+		t.watcher.changed()
+		if err == nil {
+			err = t.follow(ctx)
+		}
+		if err != nil && ctx.Err() == nil {
+			slog.Debug("polling instead of watching", "root", t.root, "error", err)
+			t.source.drop(t.root)
+			sleep(ctx, max(pollEvery, min(pollRestFactor*time.Since(began), 10*pollEvery)))
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+// follow counts events until the tree must be listed again.
+func (t *tree) follow(ctx context.Context) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-t.signal:
+		}
+		sleep(ctx, gatherFor)
+		t.mu.Lock()
+		batch, lost := t.pending, t.lost
+		t.pending, t.lost = map[string]edit{}, false
+		t.mu.Unlock()
+		reshaped, err := t.count(ctx, batch)
+		t.watcher.changed()
+		if err != nil || lost || reshaped {
+			return err
+		}
+	}
+}
+
+// count notes a batch of events. It reports whether folders or ignore rules changed, which
+// only a new listing can follow.
+func (t *tree) count(ctx context.Context, batch map[string]edit) (reshaped bool, err error) {
+	if len(batch) == 0 {
+		return false, nil
+	}
+	ignored, err := t.repo.Ignored(ctx, slices.Collect(maps.Keys(batch)))
+	if err != nil {
+		// Git refuses a path inside a submodule or beyond a link. The listing knows better.
+		return true, ctx.Err()
+	}
+	for _, name := range ignored {
+		if !isIndexFile(name) {
+			delete(batch, name)
+			t.ignore(name)
+		}
+	}
+	for name, e := range batch {
+		info, err := os.Lstat(t.absolute(name))
+		switch {
+		case err == nil && info.IsDir():
+			if e.created {
+				t.edits.touch(e.at)
+				reshaped = true
+			}
+		case strings.HasPrefix(name, "aoci.") && !strings.Contains(name, "/"), isIndexFile(name):
+			t.edits.touch(e.at)
+		default:
+			t.edits.note(name, e, err == nil)
+			reshaped = reshaped || path.Base(name) == ".gitignore"
+		}
+	}
+	return reshaped, nil
+}
+
+// ignore remembers Git's answer, so that a log that is written all day starts no process.
+func (t *tree) ignore(name string) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if len(t.ignored) < maxEdits {
+		t.ignored[name] = true
+	}
+}
