@@ -1,0 +1,114 @@
+package api
+
+import (
+	"bytes"
+	"context"
+	"time"
+
+	"aocitray/backend/dsh"
+	"aocitray/backend/engine"
+	"aocitray/backend/job"
+	"aocitray/backend/platform/desktop"
+	"aocitray/backend/project"
+	"aocitray/backend/store"
+)
+
+// PathRequest names a folder.
+type PathRequest struct {
+	Path string `json:"path"`
+}
+
+// DetachRequest removes a project. UndoSetup needs ProjectDetail.CanUndoSetup.
+type DetachRequest struct {
+	ProjectRef
+	UndoSetup bool `json:"undo_setup"`
+}
+
+// ConfigureRequest changes a project's preferences.
+type ConfigureRequest struct {
+	ProjectRef
+	project.Preferences
+}
+
+// RunRequest names one run of a project.
+type RunRequest struct {
+	ProjectRef
+	RunID string `json:"run_id"`
+}
+
+// ProjectDetail is what a project's page shows beyond the snapshot.
+type ProjectDetail struct {
+	// Runs come oldest first.
+	Runs         []store.Run `json:"runs"`
+	CanUndoSetup bool        `json:"can_undo_setup"`
+	// Prompt is the text of "Copy the prompt for DSH".
+	Prompt string `json:"prompt"`
+}
+
+// SavedFile is a file that we put in the person's Downloads folder.
+type SavedFile struct {
+	Path string `json:"path"`
+}
+
+func init() {
+	// Writes nothing. The faults git_not_repository and git_ownership are answered with
+	// folder.start_tracking and folder.trust, after which the preview is asked for again.
+	register("project.preview", func(ctx context.Context, e *engine.Engine, request project.Request) (project.Plan, error) {
+		return e.Projects.Preview(ctx, request)
+	})
+	// Also the next step "finish_setup", with the project's root as the path.
+	register("project.attach", func(ctx context.Context, e *engine.Engine, request project.Request) (project.Attached, error) {
+		return e.Projects.Attach(ctx, request)
+	})
+	register("folder.start_tracking", func(ctx context.Context, _ *engine.Engine, request PathRequest) (None, error) {
+		return None{}, project.StartTracking(ctx, request.Path)
+	})
+	// Changes the person's Git configuration, so ask first.
+	register("folder.trust", func(ctx context.Context, e *engine.Engine, request PathRequest) (None, error) {
+		return None{}, e.Projects.Trust(ctx, request.Path)
+	})
+	register("project.detach", func(ctx context.Context, e *engine.Engine, request DetachRequest) (dsh.Report, error) {
+		return e.Detach(ctx, request.Project, request.UndoSetup)
+	})
+	// An empty project checks them all.
+	register("project.check", func(ctx context.Context, e *engine.Engine, request ProjectRef) (engine.Status, error) {
+		return e.Check(ctx, request.Project)
+	})
+	registerForProject("project.configure", func(ctx context.Context, e *engine.Engine, p store.Project, request ConfigureRequest) (dsh.Report, error) {
+		return e.Projects.Configure(ctx, p, request.Preferences)
+	})
+	registerForProject("project.detail", projectDetail)
+	registerForProject("project.changes", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (project.FileChanges, error) {
+		return e.Projects.Changes(p)
+	})
+	// Only runs of the kind "check" have evidence.
+	registerForProject("project.evidence", func(_ context.Context, e *engine.Engine, p store.Project, request RunRequest) (project.Evidence, error) {
+		return e.Projects.Evidence(p, request.RunID)
+	})
+	registerForProject("project.export_evidence", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (SavedFile, error) {
+		var archive bytes.Buffer
+		if err := e.Projects.ExportEvidence(p, &archive); err != nil {
+			return SavedFile{}, err
+		}
+		return saveDownload("aoci-evidence-"+p.Slug, archive.Bytes())
+	})
+	registerForProject("project.open_folder", func(_ context.Context, _ *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
+		return None{}, desktop.Open(p.Root)
+	})
+}
+
+func projectDetail(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (ProjectDetail, error) {
+	states, err := e.Store.States.Read()
+	if err != nil {
+		return ProjectDetail{}, err
+	}
+	runs, err := e.Projects.History(p)
+	return ProjectDetail{
+		Runs: runs, CanUndoSetup: e.Projects.CanUndoSetup(p.Root), Prompt: job.Prompt(e.Store.Lang(), p, states.Of(p.Slug)),
+	}, err
+}
+
+func saveDownload(name string, archive []byte) (SavedFile, error) {
+	path, err := engine.SaveDownload(name+time.Now().Format("-20060102-150405")+".zip", archive)
+	return SavedFile{Path: path}, err
+}

@@ -1,0 +1,92 @@
+package api
+
+import (
+	"context"
+	"crypto/subtle"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"log/slog"
+	"net/http"
+
+	"aocitray/backend/engine"
+	"aocitray/backend/fault"
+)
+
+const maxBody = 4 << 20
+
+// largeBodies raises the limit for the operations that are handed a file.
+var largeBodies = map[string]int64{}
+
+// Fluent UI writes its styles at run time, hence the inline ones. Scripts are never inline.
+const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
+	"frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
+
+// Server answers the window, or a browser that has the token.
+type Server struct {
+	Engine *engine.Engine
+	// Host is the address that we listen on. Any other name for it is refused.
+	Host  string
+	Token string
+	// Page holds the window's files, which are public.
+	Page fs.FS
+	// Lifetime ends the tasks that outlive their request.
+	Lifetime context.Context
+}
+
+// Handler returns the server's routes.
+func (s Server) Handler() http.Handler {
+	routes := http.NewServeMux()
+	routes.HandleFunc("POST /api/{operation}", s.call)
+	routes.Handle("GET /", http.FileServerFS(s.Page))
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("X-Content-Type-Options", "nosniff")
+		w.Header().Set("Referrer-Policy", "same-origin")
+		w.Header().Set("Cache-Control", "no-store")
+		if origin := r.Header.Get("Origin"); r.Host != s.Host || origin != "" && origin != "http://"+s.Host {
+			reply(w, http.StatusForbidden, fault.New("request_foreign"))
+			return
+		}
+		routes.ServeHTTP(w, r)
+	})
+}
+
+func (s Server) call(w http.ResponseWriter, r *http.Request) {
+	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.Token)) != 1 {
+		reply(w, http.StatusUnauthorized, fault.New("signed_out"))
+		return
+	}
+	name := r.PathValue("operation")
+	operation, known := operations[name]
+	if !known {
+		reply(w, http.StatusNotFound, fault.Wrap(errors.New(name), "request_invalid"))
+		return
+	}
+	limit := max(maxBody, largeBodies[name])
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, limit))
+	if err != nil {
+		reply(w, http.StatusRequestEntityTooLarge, fault.New("request_too_large", "megabytes", limit>>20))
+		return
+	}
+	ctx := r.Context()
+	if id := r.Header.Get("X-Task"); id != "" {
+		var end func()
+		ctx, end = s.Engine.Tasks.Begin(s.Lifetime, id, name)
+		defer end()
+	}
+	response, err := operation.run(ctx, s.Engine, body)
+	if problem := fault.From(err); problem != nil {
+		slog.Info("operation failed", "operation", name, "code", problem.Code)
+		reply(w, http.StatusUnprocessableEntity, problem)
+		return
+	}
+	reply(w, http.StatusOK, response)
+}
+
+func reply(w http.ResponseWriter, status int, body any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // Only a caller that has left can fail this.
+}

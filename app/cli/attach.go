@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"aocitray/backend/engine"
+	"aocitray/backend/project"
+)
+
+func init() {
+	register(attachCommand)
+	register(detachCommand)
+}
+
+func attachCommand(s *session) *cobra.Command {
+	var request project.Request
+	var dryRun bool
+	command := &cobra.Command{
+		Use: "attach PATH", Short: s.lang.T("command.attach"), Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			request.Path = args[0]
+			if dryRun {
+				plan, err := s.Projects.Preview(command.Context(), request)
+				if err != nil {
+					return err
+				}
+				return s.print(plan, func() { s.printPlan(plan) })
+			}
+			attached, err := s.Projects.Attach(command.Context(), request)
+			if err != nil {
+				return err
+			}
+			s.warn(attached.Problems)
+			return s.print(attached, func() {
+				s.say("cli.attached", "name", attached.Project.Name, "count", attached.Tools)
+				s.printProject(engine.ProjectStatus{Project: attached.Project, Status: attached.Status})
+			})
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar((*string)(&request.Entry), "entry", "", s.lang.T("flag.entry"))
+	flags.StringArrayVar(&request.Profiles, "profile", nil, s.lang.T("flag.profile"))
+	flags.StringVar(&request.Locale, "locale", "", s.lang.T("flag.locale"))
+	flags.StringArrayVar(&request.Exclude, "exclude", nil, s.lang.T("flag.exclude"))
+	flags.BoolVar(&dryRun, "dry-run", false, s.lang.T("flag.dry-run"))
+	return command
+}
+
+func (s *session) printPlan(plan project.Plan) {
+	s.line(plan.Project.Slug + "  " + plan.Project.Root)
+	if plan.NewIndex {
+		s.say("cli.plan_writes", "files", strings.Join(append(plan.Creates, plan.Appends...), ", "))
+		s.say("cli.plan_cost", "locale", plan.Locale, "files", plan.Files, "tokens", plan.Cost.Tokens, "minutes", plan.Cost.Minutes)
+	} else {
+		s.say("cli.plan_existing", "count", plan.Entries)
+	}
+	if plan.OverBudget {
+		s.say("cli.plan_over_budget", "tokens", plan.IndexTokens, "budget", plan.TokenBudget)
+	}
+	for _, file := range plan.Rows {
+		s.line("\n" + strings.ReplaceAll(file.Diff, "\r", ""))
+		if file.Problem != nil {
+			s.line(file.Problem.Text(s.lang))
+		}
+	}
+}
+
+func detachCommand(s *session) *cobra.Command {
+	var undoSetup bool
+	command := &cobra.Command{
+		Use: "detach PROJECT", Short: s.lang.T("command.detach"), Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			report, err := s.Detach(command.Context(), args[0], undoSetup)
+			if err != nil {
+				return err
+			}
+			s.warn(report.Problems)
+			return s.print(report, func() { s.say("cli.detached", "project", args[0]) })
+		},
+	}
+	command.Flags().BoolVar(&undoSetup, "undo-setup", false, s.lang.T("flag.undo-setup"))
+	return command
+}

@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"aocitray/backend/engine"
+	"aocitray/backend/store"
+)
+
+func init() {
+	register(func(s *session) *cobra.Command {
+		return &cobra.Command{
+			Use: "status", Short: s.lang.T("command.status"), Args: cobra.NoArgs,
+			RunE: func(*cobra.Command, []string) error {
+				status, err := s.Status()
+				if err != nil {
+					return err
+				}
+				return s.printStatus(status)
+			},
+		}
+	})
+	register(func(s *session) *cobra.Command {
+		return &cobra.Command{
+			Use: "check [PROJECT]", Short: s.lang.T("command.check"), Args: cobra.MaximumNArgs(1),
+			RunE: func(command *cobra.Command, args []string) error {
+				status, err := s.Check(command.Context(), strings.Join(args, ""))
+				if err != nil {
+					return err
+				}
+				if slices.ContainsFunc(status.Projects, engine.ProjectStatus.NeedsAttention) {
+					s.exit = exitAttention
+				}
+				return s.printStatus(status)
+			},
+		}
+	})
+}
+
+func (s *session) printStatus(status engine.Status) error {
+	return s.print(status, func() {
+		if status.Aoci.Path == "" {
+			s.say("cli.no_aoci")
+		} else {
+			s.line("aoci " + status.Aoci.Version + "  " + status.Aoci.Path)
+		}
+		if len(status.Projects) == 0 {
+			s.say("cli.no_projects")
+		}
+		for _, p := range status.Projects {
+			s.printProject(p)
+		}
+	})
+}
+
+func (s *session) printProject(p engine.ProjectStatus) {
+	state := string(p.State)
+	if p.Paused {
+		state = "paused"
+	}
+	s.line(fmt.Sprintf("\n%s  [%s]  %s\n  %s", p.Slug, s.lang.T("state."+state), p.Root, s.lang.Text(p.Summary)))
+	const pathsShown = 5
+	drift := p.Drift.Cut(pathsShown)
+	for i, files := range [][]string{drift.Added, drift.Changed, drift.Removed} {
+		for _, file := range files {
+			s.line(fmt.Sprintf("    %c %s", "+~-"[i], file))
+		}
+	}
+	for source, problem := range p.DatabaseProblems {
+		s.line("  " + source + ": " + problem.Text(s.lang))
+	}
+	if p.EditsSinceCheck > 0 {
+		s.line("  " + s.lang.T("cli.edits", "count", p.EditsSinceCheck))
+	}
+	if p.Problem != nil {
+		s.line("  → " + s.lang.Text(p.Problem.Next()))
+	} else if p.Next != store.ActionNone {
+		s.line("  → " + s.lang.T("action."+string(p.Next)))
+	}
+}

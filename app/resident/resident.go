@@ -1,0 +1,138 @@
+// Package resident is the part of aoci-tray that stays: the API, the monitor and the upkeep.
+// The tray icon is a view of it, and "serve" runs it without one.
+package resident
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"aocitray/app/api"
+	"aocitray/app/api/apiclient"
+	"aocitray/backend/engine"
+	"aocitray/backend/fault"
+	"aocitray/backend/link"
+	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/desktop"
+	"aocitray/backend/platform/filelock"
+	"aocitray/backend/platform/notify"
+	"aocitray/backend/platform/paths"
+	"aocitray/backend/platform/proc"
+	"aocitray/backend/platform/self"
+	"aocitray/backend/progress"
+	"aocitray/frontend"
+)
+
+const (
+	startPatience = 10 * time.Second
+	// Long enough for a cancelled job to finish the write it is in.
+	stopPatience = time.Minute
+)
+
+// Resident is the one running per data folder. It is the engine's Shell.
+type Resident struct {
+	Engine   *engine.Engine
+	Address  apiclient.Address
+	notifier *notify.Notifier
+	lifetime context.Context
+	quit     context.CancelFunc
+	workers  sync.WaitGroup
+	unlock   func()
+}
+
+// StartOrFind starts the resident, which runs until ctx ends or it is told to quit.
+// If another process is the resident, it returns that one's address and nil.
+func StartOrFind(ctx context.Context, e *engine.Engine) (apiclient.Address, *Resident, error) {
+	for deadline := time.Now().Add(startPatience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+		unlock, err := filelock.Try(apiclient.LockPath(e.Store))
+		if err != nil {
+			return apiclient.Address{}, nil, err
+		}
+		if unlock != nil {
+			r := &Resident{Engine: e, unlock: unlock}
+			if err := r.start(ctx); err != nil {
+				unlock()
+				return apiclient.Address{}, nil, err
+			}
+			return r.Address, r, nil
+		}
+		// The other one may be starting or quitting, so the address must answer.
+		if address, found := apiclient.Find(e.Store); found && address.Call(ctx, "app.ping", api.None{}, nil) == nil {
+			return address, nil, nil
+		}
+	}
+	return apiclient.Address{}, nil, fault.New("resident_silent")
+}
+
+func (r *Resident) start(ctx context.Context) error {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	r.Address = apiclient.Address{Host: listener.Addr().String(), Token: rand.Text()}
+	address, _ := json.Marshal(r.Address)
+	if err := atomicfile.Write(apiclient.FilePath(r.Engine.Store), address, 0o600); err != nil {
+		_ = listener.Close()
+		return err
+	}
+	// What we do by ourselves is not the progress of the command that started us.
+	r.lifetime, r.quit = context.WithCancel(progress.Listen(ctx, func(progress.Update) {}))
+	r.notifier = notify.New(func(clicked string) { _ = r.Show(link.Page(clicked)) })
+	r.Engine.Shell = r
+	r.workers.Go(func() { r.serve(listener) })
+	r.workers.Go(func() { r.Engine.Reside(r.lifetime, r.notifier.Send) })
+	return nil
+}
+
+func (r *Resident) serve(listener net.Listener) {
+	server := &http.Server{
+		Handler: api.Server{
+			Engine: r.Engine, Host: r.Address.Host, Token: r.Address.Token, Page: frontend.Page(), Lifetime: r.lifetime,
+		}.Handler(),
+		BaseContext:       func(net.Listener) context.Context { return r.lifetime },
+		ReadHeaderTimeout: 10 * time.Second,
+	}
+	go func() { _ = server.Serve(listener) }()
+	<-r.lifetime.Done()
+	ctx, cancel := context.WithTimeout(context.Background(), stopPatience)
+	defer cancel()
+	_ = server.Shutdown(ctx)
+}
+
+// Lifetime ends when the resident begins to quit.
+func (r *Resident) Lifetime() context.Context { return r.lifetime }
+
+// Quit begins to quit.
+func (r *Resident) Quit() { r.quit() }
+
+// Wait returns once the resident has quit and its work has ended.
+func (r *Resident) Wait() {
+	r.workers.Wait()
+	_ = atomicfile.Remove(apiclient.FilePath(r.Engine.Store))
+	r.unlock()
+}
+
+// Show opens the window on a page, or the browser where we were built without a window.
+func (r *Resident) Show(page string) error {
+	if !paths.Exists(self.Window()) {
+		return desktop.Open(r.Address.SignInLink(page))
+	}
+	window := proc.Command(self.Window(), page)
+	if err := window.Start(); err != nil {
+		return err
+	}
+	go func() { _ = window.Wait() }()
+	return nil
+}
+
+// TestNotification shows what our notifications look like.
+func (r *Resident) TestNotification() error {
+	lang := r.Engine.Store.Lang()
+	return r.notifier.Send(notify.Notification{
+		Title: lang.T("notify.test.title"), Body: lang.T("notify.test.body"), Link: link.To(link.Overview),
+	})
+}

@@ -1,0 +1,90 @@
+package engine
+
+import (
+	"context"
+	"log/slog"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"aocitray/backend/monitor"
+	"aocitray/backend/platform/autostart"
+	"aocitray/backend/platform/desktop"
+	"aocitray/backend/platform/notify"
+	"aocitray/backend/platform/self"
+)
+
+const (
+	upkeepEvery = time.Hour
+	// Memory is handed back once nothing has changed for this long.
+	settleAfter = 3 * time.Second
+)
+
+// Reside does the resident's unasked work until ctx ends: checks, notifications and upkeep.
+func (e *Engine) Reside(ctx context.Context, send func(notify.Notification) error) {
+	m := monitor.New(e.Store, monitor.World{
+		Check: e.Projects.Check, Notify: send, Present: desktop.Present, BatterySaver: desktop.BatterySaver, Now: time.Now,
+	})
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	workers.Go(func() { e.followDataFolder(ctx, m.Wake) })
+	workers.Go(func() { m.Run(ctx) })
+
+	// Our folder may have moved since the last start.
+	_, err := e.DSH.Sync(ctx)
+	logFailure("mending DSH's rows", err)
+	logFailure("mending start at login", autostart.Mend(e.Store, self.Resident()))
+	for ctx.Err() == nil {
+		logFailure("pruning the history", e.Projects.Prune(time.Now()))
+		select {
+		case <-ctx.Done():
+		case <-time.After(upkeepEvery):
+		}
+	}
+}
+
+// followDataFolder notices what any of our processes stores, this one included.
+func (e *Engine) followDataFolder(ctx context.Context, wake func()) {
+	settle := time.AfterFunc(settleAfter, debug.FreeOSMemory)
+	defer settle.Stop()
+	changed := func() {
+		e.Revisions.Bump()
+		wake()
+		settle.Reset(settleAfter)
+	}
+	watcher, err := fsnotify.NewWatcher()
+	if err == nil {
+		defer watcher.Close()
+		err = watcher.Add(e.Store.Dir)
+	}
+	if err != nil {
+		slog.Warn("polling the data folder", "error", err)
+		for tick := time.Tick(time.Second); ctx.Err() == nil; <-tick {
+			changed()
+		}
+		return
+	}
+	changed()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-watcher.Errors:
+			changed()
+		case event := <-watcher.Events:
+			if strings.HasPrefix(filepath.Ext(event.Name), ".json") {
+				changed()
+			}
+		}
+	}
+}
+
+func logFailure(doing string, err error) {
+	if err != nil {
+		slog.Warn(doing, "error", err)
+	}
+}

@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"aocitray/backend/progress"
+)
+
+// A download reports far more often than anybody can read.
+const progressEvery = 100 * time.Millisecond
+
+// Task is a long action that is under way in this process.
+type Task struct {
+	// ID is chosen by whoever starts the task.
+	ID        string          `json:"id"`
+	Operation string          `json:"operation"`
+	Progress  progress.Update `json:"progress"`
+	cancel    context.CancelFunc
+	announced time.Time
+}
+
+// Tasks lets the window show and cancel long actions, also after it was closed and reopened.
+type Tasks struct {
+	changed func()
+	mu      sync.Mutex
+	running []*Task
+}
+
+// Begin lists a task until end is called. Progress reported on its context shows in the snapshot.
+func (t *Tasks) Begin(ctx context.Context, id, operation string) (_ context.Context, end func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	task := &Task{ID: id, Operation: operation, cancel: cancel}
+	t.change(func() bool {
+		t.running = append(t.running, task)
+		return true
+	})
+	ctx = progress.Listen(ctx, func(update progress.Update) {
+		t.change(func() bool {
+			news := update.Step.Key != task.Progress.Step.Key || time.Since(task.announced) >= progressEvery
+			if task.Progress = update; news {
+				task.announced = time.Now()
+			}
+			return news
+		})
+	})
+	return ctx, func() {
+		cancel()
+		t.change(func() bool {
+			t.running = slices.DeleteFunc(t.running, func(other *Task) bool { return other == task })
+			return true
+		})
+	}
+}
+
+func (t *Tasks) change(apply func() (announce bool)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if apply() {
+		t.changed()
+	}
+}
+
+// Cancel asks the tasks with that id to stop.
+func (t *Tasks) Cancel(id string) {
+	for _, task := range t.List() {
+		if task.ID == id {
+			task.cancel()
+		}
+	}
+}
+
+// List returns the running tasks, oldest first.
+func (t *Tasks) List() []Task {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	list := make([]Task, len(t.running))
+	for i, task := range t.running {
+		list[i] = *task
+	}
+	return list
+}
