@@ -44,6 +44,12 @@ func (p placement) holdsOurs() bool {
 	return err == nil && slices.Contains(p.Hashes, hash)
 }
 
+// holdsDisplaced reports whether a rollback has put a copy of the displaced file back.
+func (p placement) holdsDisplaced() bool {
+	hash, err := digest.File(p.Displaced)
+	return err == nil && digest.Matches(p.target, hash)
+}
+
 func (m *Manager) placements() ([]placement, error) {
 	changes, err := m.store.Changes.Read()
 	var all []placement
@@ -91,7 +97,8 @@ func (m *Manager) place(ctx context.Context, r record, next Installed, source st
 	if foreign && !replaceForeign {
 		return fault.New("aoci_foreign", "path", p.target)
 	}
-	if foreign {
+	displace := foreign && !p.holdsDisplaced()
+	if displace {
 		p.Displaced = p.target + ".before-" + time.Now().Format("20060102-150405.000")
 	}
 	if next.Vouch != VouchAdopted && source != before.Displaced && !slices.Contains(p.Hashes, next.SHA256) {
@@ -104,7 +111,7 @@ func (m *Manager) place(ctx context.Context, r record, next Installed, source st
 	}
 	file, err := stage(missing, source, next)
 	if err == nil {
-		if foreign {
+		if displace {
 			file.Aside = p.Displaced
 		}
 		err = m.switchTo(ctx, r, next, &file)

@@ -60,6 +60,8 @@ func (m *Manager) clear(p placement) error {
 	files := swap.Leftovers(p.target)
 	if p.holdsOurs() {
 		files = append(files, p.target)
+	} else if p.holdsDisplaced() {
+		files = append(files, p.Displaced)
 	}
 	for _, path := range files {
 		if err := discard(path); err != nil {

@@ -32,8 +32,11 @@ func (m *Manager) Rollback(ctx context.Context) (Installed, error) {
 			if previous.File == previous.Path {
 				return m.switchTo(ctx, r, previous.Installed, nil)
 			}
-			// What is there was asked about when it came, or has replaced ours since; either way it is kept.
-			return m.place(ctx, r, previous.Installed, previous.File, true)
+			if _, err := m.intact(r, false); fault.Code(err) == "aoci_replaced" {
+				return err
+			}
+			// Asking to leave the current program is consent to move it, whoever installed it.
+			return m.place(ctx, r, previous.Installed, previous.File, r.Current != nil && r.Current.Path == previous.Path)
 		})
 	})
 }

@@ -14,6 +14,7 @@ import (
 )
 
 func main() {
+	buildinfo.Version = "7.7.0-test" // Tests make other versions by changing these bytes.
 	update.FeedURL, update.PublicKey = os.Getenv("TEST_FEED"), os.Getenv("TEST_KEY")
 	err := update.Recover()
 	switch os.Args[1] {
