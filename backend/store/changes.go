@@ -43,13 +43,14 @@ type Changes struct {
 	Items []Change `json:"changes"`
 }
 
-func (c Change) is(other Change) bool {
+// Is reports whether both records are of one change.
+func (c Change) Is(other Change) bool {
 	return c.Kind == other.Kind && c.Target == other.Target && c.ID == other.ID
 }
 
 // Put adds a change, or replaces the record of it and keeps its time.
 func (c *Changes) Put(change Change) {
-	if i := slices.IndexFunc(c.Items, change.is); i >= 0 {
+	if i := slices.IndexFunc(c.Items, change.Is); i >= 0 {
 		change.At = c.Items[i].At
 		c.Items[i] = change
 		return
@@ -60,7 +61,7 @@ func (c *Changes) Put(change Change) {
 
 // Drop removes the record of a change.
 func (c *Changes) Drop(change Change) {
-	c.Items = slices.DeleteFunc(c.Items, change.is)
+	c.Items = slices.DeleteFunc(c.Items, change.Is)
 }
 
 // OfKind lists the changes of one kind.

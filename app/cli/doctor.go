@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"aocitray/backend/engine"
+)
+
+func init() {
+	register(func(s *session) *cobra.Command {
+		return &cobra.Command{
+			Use: "doctor", Short: s.lang.T("command.doctor"), Args: cobra.NoArgs,
+			RunE: func(command *cobra.Command, _ []string) error {
+				diagnosis, err := s.Diagnose(command.Context())
+				if err != nil {
+					return err
+				}
+				return s.print(diagnosis, func() { s.printDiagnosis(diagnosis) })
+			},
+		}
+	})
+}
+
+func (s *session) printDiagnosis(d engine.Diagnosis) {
+	s.printTool("Git", d.Git)
+	s.printTool("aoci", d.Aoci)
+	for _, home := range d.Homes {
+		if home.Chosen && home.Exists {
+			s.finding(true, "DSH  "+home.Path+"  "+strings.Join(home.Profiles, ", "))
+		} else if home.Chosen {
+			s.finding(false, s.lang.T("cli.home_absent", "path", home.Path))
+		}
+	}
+	for _, part := range d.Bridge.Parts {
+		s.line("     " + s.lang.T("notify.line", "name", s.lang.Text(part.Label), "text", s.lang.Text(part.Why)))
+	}
+	for _, p := range d.Projects {
+		s.line("\n" + p.Slug)
+		for _, c := range p.Connections {
+			text := strings.TrimSpace(c.Profile + "  " + s.lang.Text(c.Summary))
+			if c.Remedy != "" {
+				text += "  → " + s.lang.Text(c.RemedyLabel)
+			}
+			s.finding(c.OK, text)
+		}
+		if p.ResultsTooLarge {
+			s.finding(false, s.lang.T("cli.results_too_large"))
+		}
+	}
+}
+
+func (s *session) printTool(name string, tool engine.Tool) {
+	if tool.Problem != nil {
+		s.finding(false, tool.Problem.Text(s.lang))
+		return
+	}
+	s.finding(true, name+" "+tool.Version+"  "+tool.Path)
+}
+
+func (s *session) finding(ok bool, text string) {
+	mark := "[!]  "
+	if ok {
+		mark = "[ok] "
+	}
+	s.line(mark + text)
+}

@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"aocitray/backend/store"
+)
+
+func init() { register(withdrawCommand) }
+
+func withdrawCommand(s *session) *cobra.Command {
+	var dryRun, keepDirect bool
+	command := &cobra.Command{
+		Use: "withdraw", Short: s.lang.T("command.withdraw"), Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			if dryRun {
+				changes, err := s.Changes()
+				if err != nil {
+					return err
+				}
+				return s.print(map[string]any{"changes": changes}, func() { s.printChanges("cli.changes", changes) })
+			}
+			result, err := s.Withdraw(command.Context(), keepDirect)
+			if err != nil {
+				return err
+			}
+			s.warn(result.Problems)
+			return s.print(result, func() {
+				s.printChanges("cli.undone", result.Undone)
+				if len(result.Kept) > 0 {
+					s.printChanges("cli.kept", result.Kept)
+				}
+			})
+		},
+	}
+	command.Flags().BoolVar(&dryRun, "dry-run", false, s.lang.T("flag.dry-run"))
+	command.Flags().BoolVar(&keepDirect, "keep-direct", false, s.lang.T("flag.keep-direct"))
+	return command
+}
+
+func (s *session) printChanges(heading string, changes []store.Change) {
+	s.say(heading, "count", len(changes))
+	for _, change := range changes {
+		s.line("  " + strings.TrimSpace(s.lang.T("change."+string(change.Kind))+"  "+change.Target+"  "+change.ID))
+	}
+}

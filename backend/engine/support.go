@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"encoding/json"
+	"io/fs"
+	"os"
+	"regexp"
+)
+
+var (
+	// Somebody else's words can quote a line of any file, so details stay out.
+	detailField = regexp.MustCompile(`"detail": "(?:[^"\\]|\\.)*"`)
+	loggedError = regexp.MustCompile(`(?m)\b(error|err|detail)=.*$`)
+	// A proxy or a mirror can carry a password or a token in its address.
+	urlSecrets = regexp.MustCompile(`(://)[^/\s"]*@|([?#])[^\s"]*=[^\s"]*`)
+)
+
+// SupportBundle returns a zip for a bug report. It is built from a fixed list, and holds names
+// and paths but no secret, token, index entry or source text.
+func (e *Engine) SupportBundle(ctx context.Context) ([]byte, error) {
+	diagnosis, err := e.Diagnose(ctx)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := e.Changes()
+	if err != nil {
+		return nil, err
+	}
+	snapshot := e.Snapshot()
+	for _, address := range []*string{&snapshot.Settings.Network.Proxy, &snapshot.Settings.Network.Mirror} {
+		if *address != "" {
+			*address = "(set)"
+		}
+	}
+	files := map[string][]byte{}
+	for name, value := range map[string]any{"diagnosis.json": diagnosis, "snapshot.json": snapshot, "changes.json": changes} {
+		text, err := json.MarshalIndent(value, "", "  ")
+		if err != nil {
+			return nil, err
+		}
+		files[name] = detailField.ReplaceAll(text, []byte(`"detail": ""`))
+	}
+	logs, _ := fs.Glob(os.DirFS(e.Store.Dir), "logs/aoci-tray.log*")
+	for _, name := range logs {
+		text, _ := os.ReadFile(e.Store.Path(name))
+		files[name] = loggedError.ReplaceAll(text, []byte("$1=…"))
+	}
+	return pack(files)
+}
+
+func pack(files map[string][]byte) ([]byte, error) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	for name, text := range files {
+		member, err := archive.Create(name)
+		if err != nil {
+			return nil, err
+		}
+		_, _ = member.Write(urlSecrets.ReplaceAll(text, []byte("$1$2"))) // A buffer cannot fail.
+	}
+	err := archive.Close()
+	return packed.Bytes(), err
+}

@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/job"
+	"aocitray/backend/platform/autostart"
+	"aocitray/backend/platform/notify"
+	"aocitray/backend/platform/self"
+	"aocitray/backend/store"
+)
+
+// Changes lists what we wrote outside the data folder and the repositories.
+// The label of a kind is the catalogue key "change.<kind>".
+func (e *Engine) Changes() ([]store.Change, error) {
+	stored, err := e.Store.Changes.Read()
+	changes := []store.Change{}
+	for _, change := range stored.Items {
+		// What it takes to undo a change can quote the person's own files.
+		if change.Data = nil; change.Kind != store.ChangePatchFile {
+			changes = append(changes, change)
+		}
+	}
+	return changes, err
+}
+
+// Withdrawal is the outcome of Withdraw.
+type Withdrawal struct {
+	Undone []store.Change `json:"undone"`
+	// Kept is an aoci that somebody's row still runs, and whatever could not be undone.
+	Kept     []store.Change `json:"kept"`
+	Problems []*fault.Error `json:"problems"`
+}
+
+// Withdraw undoes Changes. Repositories are never touched, and the projects stay listed, paused.
+// With keepDirect each project is left a row that runs aoci without us, and so aoci stays.
+func (e *Engine) Withdraw(ctx context.Context, keepDirect bool) (Withdrawal, error) {
+	before, err := e.Changes()
+	if err != nil {
+		return Withdrawal{}, err
+	}
+	if len(job.Running(e.Store)) > 0 {
+		return Withdrawal{}, fault.New("project_busy")
+	}
+	report, err := e.DSH.Withdraw(ctx, keepDirect)
+	if err != nil {
+		return Withdrawal{}, err
+	}
+	result := Withdrawal{Problems: append([]*fault.Error{}, report.Problems...)}
+	// One step that fails does not stop the others.
+	for _, err := range []error{
+		e.pauseEverything(),
+		autostart.Set(e.Store, self.Resident(), false),
+		notify.Unregister(e.Store),
+		e.Databases.ForgetSecrets(""),
+		e.Projects.WithdrawTrust(ctx),
+		e.removeUnusedAoci(ctx, before, len(report.Problems) > 0),
+	} {
+		if err != nil {
+			result.Problems = append(result.Problems, fault.From(err))
+		}
+	}
+	result.Kept, err = e.Changes()
+	result.Undone = slices.DeleteFunc(before, func(c store.Change) bool { return slices.ContainsFunc(result.Kept, c.Is) })
+	return result, err
+}
+
+// pauseEverything keeps the next start from writing it all again.
+func (e *Engine) pauseEverything() error {
+	err := e.Store.Projects.Update(func(projects *store.Projects) error {
+		for i := range projects.Items {
+			projects.Items[i].Paused = true
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return e.Store.Settings.Update(func(settings *store.Settings) error {
+		settings.StartAtLogin = false
+		return nil
+	})
+}
+
+func (e *Engine) removeUnusedAoci(ctx context.Context, changes []store.Change, rowsLeft bool) error {
+	var keep []string
+	for _, change := range changes {
+		if change.Kind == store.ChangeAoci && (rowsLeft || e.DSH.NamesProgram(change.Target)) {
+			keep = append(keep, change.Target)
+		}
+	}
+	return e.Release.Remove(ctx, keep...)
+}

@@ -1,0 +1,548 @@
+// Generated from the Go API by `go run ./build generate`. Do not edit.
+
+export interface Operations {
+  'app.ping': { request: None; response: None }
+  'app.poll': { request: PollRequest; response: View }
+  'app.quit': { request: None; response: None }
+  'app.show': { request: ShowRequest; response: None }
+  'app.test_notification': { request: None; response: None }
+  'folder.start_tracking': { request: PathRequest; response: None }
+  'folder.trust': { request: PathRequest; response: None }
+  'index.acknowledge_tests': { request: RunRequest; response: StoreStatus }
+  'index.apply_scope': { request: ProjectRef; response: StoreStatus }
+  'index.orphans': { request: ProjectRef; response: Array<ProjectOrphan> | null }
+  'index.remove_orphans': { request: FilesRequest; response: StoreStatus }
+  'index.restore': { request: RestoreRequest; response: StoreStatus }
+  'index.save_to_git': { request: ProjectRef; response: None }
+  'index.scope_edit': { request: ProjectRef; response: AociScopePlan }
+  'index.versions': { request: ProjectRef; response: Array<ProjectVersion> | null }
+  'machine.changes': { request: None; response: Array<StoreChange> | null }
+  'machine.diagnose': { request: None; response: EngineDiagnosis }
+  'machine.open_downloads': { request: None; response: None }
+  'machine.support_bundle': { request: None; response: SavedFile }
+  'machine.survey': { request: None; response: EngineMachine }
+  'machine.withdraw': { request: WithdrawRequest; response: EngineWithdrawal }
+  'notice.dismiss': { request: IDRequest; response: None }
+  'project.attach': { request: ProjectRequest; response: ProjectAttached }
+  'project.changes': { request: ProjectRef; response: ProjectFileChanges }
+  'project.check': { request: ProjectRef; response: EngineStatus }
+  'project.configure': { request: ConfigureRequest; response: DshReport }
+  'project.detach': { request: DetachRequest; response: DshReport }
+  'project.detail': { request: ProjectRef; response: ProjectDetail }
+  'project.evidence': { request: RunRequest; response: ProjectEvidence }
+  'project.export_evidence': { request: ProjectRef; response: SavedFile }
+  'project.locate': { request: LocateRequest; response: StoreStatus }
+  'project.open_folder': { request: ProjectRef; response: None }
+  'project.preview': { request: ProjectRequest; response: ProjectPlan }
+  'settings.change': { request: unknown; response: DshReport }
+  'settings.starts_at_login': { request: None; response: Switch }
+  'task.cancel': { request: IDRequest; response: None }
+}
+
+export type AociProgram = {
+  path: string
+  version: string
+  sha256: string
+}
+
+export type AociScopePlan = {
+  enters: Array<string> | null
+  leaves: Array<string> | null
+  needs_approval: boolean
+}
+
+export type BridgePart = {
+  id: string
+  label: I18nMessage
+  on: boolean
+  why: I18nMessage
+  switchable: boolean
+  detail?: string
+}
+
+export type BridgeReport = {
+  dsh_version: string
+  loaded_at?: string
+  parts: Array<BridgePart> | null
+}
+
+export type ConfigureRequest = ProjectRef & ProjectPreferences
+
+export type DetachRequest = ProjectRef & {
+  undo_setup: boolean
+}
+
+export type DshCandidate = {
+  root: string
+  name: string
+  source: string
+  file: string
+}
+
+export type DshConnection = {
+  home: string
+  profile: string
+  state: DshConnectionState
+  ok: boolean
+  summary: I18nMessage
+  file?: string
+  last_call?: string
+  remedy?: DshRemedy
+  remedy_label?: I18nMessage
+  problem?: FaultError
+}
+
+export type DshConnectionState = 'in_use' | 'saved' | 'direct' | 'paused' | 'edited' | 'foreign' | 'disabled' | 'overridden' | 'missing' | 'program_missing' | 'clashing' | 'unreadable'
+
+export type DshFileDiff = {
+  path: string
+  diff: string
+  problem?: FaultError
+}
+
+export type DshHome = {
+  path: string
+  exists: boolean
+  default: boolean
+  chosen: boolean
+  profiles: Array<string> | null
+}
+
+export type DshRemedy = 'write' | 'reset' | 'adopt' | 'switch' | 'mend' | 'install_aoci' | 'open_file'
+
+export type DshReport = {
+  problems: Array<FaultError | null> | null
+}
+
+export type DshWorkspace = {
+  path: string
+  title: string
+  attached: boolean
+}
+
+export type EngineDiagnosis = {
+  ok: boolean
+  data_dir: string
+  git: EngineTool
+  aoci: EngineTool
+  homes: Array<DshHome> | null
+  bridge: BridgeReport
+  projects: Array<EngineProjectDiagnosis> | null
+}
+
+export type EngineMachine = {
+  git: EngineTool
+  homes: Array<DshHome> | null
+  workspaces: Array<DshWorkspace> | null
+  importable: Array<DshCandidate> | null
+}
+
+export type EngineProjectDiagnosis = {
+  slug: string
+  name: string
+  connections: Array<DshConnection> | null
+  results_too_large: boolean
+}
+
+export type EngineProjectStatus = StoreProject & StoreStatus & {
+  job?: JobProgress
+}
+
+export type EngineSnapshot = EngineStatus & {
+  version: string
+  os: string
+  lang: I18nLang
+  settings: StoreSettings
+  release: ReleaseStatus
+  notices: Array<StoreNotice> | null
+  tasks: Array<EngineTask> | null
+  problem?: FaultError
+}
+
+export type EngineStatus = {
+  aoci: AociProgram
+  projects: Array<EngineProjectStatus> | null
+}
+
+export type EngineTask = {
+  id: string
+  operation: string
+  progress: ProgressUpdate
+}
+
+export type EngineTool = {
+  path: string
+  version: string
+  problem?: FaultError
+}
+
+export type EngineWarnings = {
+  connection?: DshConnection
+  results_too_large: boolean
+}
+
+export type EngineWithdrawal = {
+  undone: Array<StoreChange> | null
+  kept: Array<StoreChange> | null
+  problems: Array<FaultError | null> | null
+}
+
+export type FaultError = {
+  code: string
+  args?: Record<string, string>
+  detail?: string
+}
+
+export type FilesRequest = ProjectRef & {
+  files: Array<string> | null
+}
+
+export type I18nLang = 'en' | 'zh'
+
+export type I18nMessage = {
+  key: string
+  args?: Record<string, string>
+}
+
+export type IDRequest = {
+  id: string
+}
+
+export type JobCost = {
+  entries: number
+  rounds: number
+  tokens: number
+  minutes: number
+}
+
+export type JobProgress = {
+  run_id: string
+  started_at: string
+  done: number
+  total: number
+  tokens: number
+  stopping: boolean
+}
+
+export type LocateRequest = ProjectRef & {
+  path: string
+}
+
+export type None = Record<string, never>
+
+export type PathRequest = {
+  path: string
+}
+
+export type PollRequest = {
+  seen: number
+}
+
+export type ProgressUpdate = {
+  step: I18nMessage
+  done: number
+  total: number
+}
+
+export type ProjectAttached = {
+  project: StoreProject
+  status: StoreStatus
+  tools: number
+  problems: Array<FaultError | null> | null
+}
+
+export type ProjectChangeKind = 'added' | 'changed' | 'removed'
+
+export type ProjectDetail = {
+  runs: Array<StoreRun> | null
+  can_undo_setup: boolean
+  prompt: string
+}
+
+export type ProjectEvidence = {
+  run: StoreRun
+  root: string
+  aoci: AociProgram
+  result: string
+  findings: Array<string> | null
+  drift: StoreDrift
+  tests: StoreDrift
+}
+
+export type ProjectFileChange = {
+  path: string
+  kind: ProjectChangeKind
+  old_size?: number
+  new_size?: number
+}
+
+export type ProjectFileChanges = {
+  run_id: string
+  files: Array<ProjectFileChange> | null
+  tests: Array<ProjectFileChange> | null
+}
+
+export type ProjectFolder = {
+  path: string
+  files: number
+  lines: number
+}
+
+export type ProjectOrphan = {
+  path: string
+  renamed_to?: string
+}
+
+export type ProjectPlan = {
+  project: StoreProject
+  already_attached: boolean
+  new_index: boolean
+  entries: number
+  locale: string
+  locale_fixed: boolean
+  creates: Array<string> | null
+  appends: Array<string> | null
+  rows: Array<DshFileDiff> | null
+  exclude: Array<string> | null
+  folders: Array<ProjectFolder> | null
+  files: number
+  lines: number
+  index_tokens: number
+  token_budget: number
+  over_budget: boolean
+  cost: JobCost
+}
+
+export type ProjectPreferences = {
+  entry?: StoreEntry
+  profiles?: Array<string> | null
+  paused?: boolean
+  muted?: boolean
+  schedule?: StoreSchedule
+}
+
+export type ProjectRef = {
+  project: string
+}
+
+export type ProjectRequest = {
+  path: string
+  entry?: StoreEntry
+  profiles?: Array<string>
+  locale?: string
+  exclude?: Array<string>
+}
+
+export type ProjectVersion = {
+  source: ProjectVersionSource
+  id: string
+  at: string
+  subject?: string
+  entries: number
+  replaces: Array<string> | null
+}
+
+export type ProjectVersionSource = 'backup' | 'git' | 'replaced'
+
+export type Release = {
+  version: string
+  notes: string
+  page: string
+  published_at?: string
+  untested: boolean
+  links: ReleaseLinks
+}
+
+export type ReleaseInstalled = AociProgram & {
+  vouch: ReleaseVouch
+  at: string
+  failed_step?: string
+}
+
+export type ReleaseLinks = {
+  archive: string
+  sums: string
+}
+
+export type ReleaseStatus = {
+  installed: ReleaseInstalled | null
+  problem?: FaultError
+  previous: string
+  pinned: string
+  folder: string
+  user_folder: string
+  found: Array<string> | null
+  newer: Array<Release> | null
+  looked_at?: string
+  look_problem?: FaultError
+  links: ReleaseLinks
+  licence: string
+  licence_url: string
+}
+
+export type ReleaseVouch = 'verified' | 'supplied' | 'adopted'
+
+export type RestoreRequest = ProjectRef & {
+  source: ProjectVersionSource
+  id: string
+}
+
+export type RunRequest = ProjectRef & {
+  run_id: string
+}
+
+export type SavedFile = {
+  path: string
+}
+
+export type ShowRequest = {
+  page: string
+}
+
+export type StoreAction = '' | 'check' | 'build_index' | 'update_index' | 'finish_setup' | 'review_tests' | 'review_scope' | 'review_database' | 'remove_orphans' | 'restore_index' | 'copy_prompt' | 'locate_folder' | 'trust_folder' | 'get_git' | 'repair_aoci'
+
+export type StoreChange = {
+  kind: StoreChangeKind
+  target: string
+  id?: string
+  project?: string
+  at: string
+  data?: unknown
+}
+
+export type StoreChangeKind = 'row' | 'patch_file' | 'file' | 'autostart' | 'identity' | 'secret' | 'aoci' | 'git_trust'
+
+export type StoreDSHSettings = {
+  homes: Array<string> | null
+  tool_timeout_seconds: number
+  bridge: boolean
+  bridge_untested: boolean
+}
+
+export type StoreDrift = {
+  added: Array<string> | null
+  changed: Array<string> | null
+  removed: Array<string> | null
+  added_total: number
+  changed_total: number
+  removed_total: number
+}
+
+export type StoreEntry = 'shared' | 'direct'
+
+export type StoreGuide = {
+  step: string
+  done: boolean
+}
+
+export type StoreMonitorSettings = {
+  paused: boolean
+  snoozed_until?: string
+  added_or_removed: number
+  changed: number
+  quiet_minutes: number
+}
+
+export type StoreNetworkSettings = {
+  check_releases: boolean
+  proxy: string
+  mirror: string
+}
+
+export type StoreNotice = {
+  id: string
+  at: string
+  message: I18nMessage
+}
+
+export type StoreProject = {
+  slug: string
+  name: string
+  root: string
+  attached_at: string
+  entry: StoreEntry
+  profiles: Array<string> | null
+  paused: boolean
+  muted: boolean
+  schedule: StoreSchedule
+}
+
+export type StoreRun = {
+  id: string
+  project: string
+  kind: StoreRunKind
+  trigger: StoreTrigger
+  started_at: string
+  duration_ms: number
+  state?: StoreState
+  problem?: FaultError
+  added?: number
+  changed?: number
+  removed?: number
+  entries?: number
+  files?: number
+  written?: number
+  index_hash?: string
+  aoci_version?: string
+  tokens?: number
+  conversation?: string
+}
+
+export type StoreRunKind = 'check' | 'job' | 'update'
+
+export type StoreSchedule = {
+  off: boolean
+  hour: number
+  minute: number
+  days: Array<number> | null
+}
+
+export type StoreSettings = {
+  language: string
+  theme: string
+  guide: StoreGuide
+  start_at_login: boolean
+  monitor: StoreMonitorSettings
+  network: StoreNetworkSettings
+  dsh: StoreDSHSettings
+}
+
+export type StoreState = 'unreachable' | 'broken' | 'busy' | 'needs_review' | 'needs_index' | 'drifted' | 'unchecked' | 'aligned'
+
+export type StoreStatus = {
+  state: StoreState
+  summary: I18nMessage
+  problem?: FaultError
+  next: StoreAction
+  alarm: boolean
+  drift: StoreDrift
+  entries: number
+  files: number
+  database_review?: Array<string>
+  database_problems?: Record<string, FaultError | null>
+  index_hash?: string
+  uncommitted: boolean
+  edits_since_check: number
+  run_id?: string
+  started_at?: string
+  checked_at?: string
+  since?: string
+  busy_since?: string
+  scheduled_at?: string
+  nights?: Record<string, StoreState>
+}
+
+export type StoreTrigger = 'person' | 'schedule' | 'edits' | 'agent' | 'retry'
+
+export type Switch = {
+  on: boolean
+}
+
+export type View = EngineSnapshot & {
+  revision: number
+  warnings: Record<string, EngineWarnings> | null
+}
+
+export type WithdrawRequest = {
+  keep_direct: boolean
+}
