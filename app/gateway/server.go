@@ -16,9 +16,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"aocitray/backend/buildinfo"
+	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/gateway"
-	"aocitray/backend/store"
 )
 
 const relistEvery = 2 * time.Second
@@ -28,10 +28,8 @@ var protocolVersions = []string{"2025-11-25", "2025-06-18", "2025-03-26", "2024-
 
 // Server answers tool calls.
 type Server struct {
+	*engine.Engine
 	Gateway *gateway.Gateway
-	Store   *store.Store
-	// Check runs a full check of a project.
-	Check func(context.Context, store.Project, store.Trigger) (store.Status, error)
 	// Called, if set, hears of each call that reached a project.
 	Called func(slug string)
 }

@@ -21,6 +21,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/gateway"
 	"aocitray/backend/machinetest"
@@ -57,7 +58,7 @@ func serve(t *testing.T, program *aoci.Program) *served {
 	in, toServer := io.Pipe()
 	fromServer, out := io.Pipe()
 	s.in, s.out = toServer, fromServer
-	server := &Server{Store: s.store, Gateway: gateway.New(gateway.Options{Store: s.store, Aoci: &s.aoci})}
+	server := &Server{Engine: engine.New(s.store), Gateway: gateway.New(gateway.Options{Store: s.store, Aoci: &s.aoci})}
 	ended := make(chan error, 1)
 	go func() {
 		defer out.Close()

@@ -76,15 +76,7 @@ func readObject(source io.Reader, into gateway.Arguments) error {
 
 // typedValue gives a value the type that the tool's schema wants. A list grows by one item a word.
 func typedValue(tool *mcp.Tool, name, value string, earlier json.RawMessage) json.RawMessage {
-	var schema struct {
-		Properties map[string]struct {
-			// Type is a name or a list of names.
-			Type json.RawMessage `json:"type"`
-		} `json:"properties"`
-	}
-	text, _ := json.Marshal(tool.InputSchema)
-	_ = json.Unmarshal(text, &schema)
-	kind := string(schema.Properties[name].Type)
+	kind := string(Properties(tool)[name].Type)
 	isJSON := json.Valid([]byte(value))
 	var typed any = value
 	switch {
@@ -95,6 +87,22 @@ func typedValue(tool *mcp.Tool, name, value string, earlier json.RawMessage) jso
 	case isJSON && !strings.Contains(kind, "string"):
 		return json.RawMessage(value)
 	}
-	text, _ = json.Marshal(typed)
+	text, _ := json.Marshal(typed)
 	return text
+}
+
+// Property is one argument in a tool's schema.
+type Property struct {
+	// Type is a name or a list of names.
+	Type json.RawMessage `json:"type"`
+}
+
+// Properties returns a tool's arguments by name.
+func Properties(tool *mcp.Tool) map[string]Property {
+	var schema struct {
+		Properties map[string]Property `json:"properties"`
+	}
+	text, _ := json.Marshal(tool.InputSchema)
+	_ = json.Unmarshal(text, &schema)
+	return schema.Properties
 }

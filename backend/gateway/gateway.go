@@ -52,7 +52,7 @@ type Timing struct {
 func DefaultTiming() Timing {
 	return Timing{
 		Idle: 30 * time.Minute, Unattested: 24 * time.Hour, Answer: time.Minute,
-		Settle: time.Second, BetweenBatches: 5 * time.Minute, Sweep: 5 * time.Second,
+		Settle: 5 * time.Second, BetweenBatches: 5 * time.Minute, Sweep: 5 * time.Second,
 	}
 }
 

@@ -157,19 +157,42 @@ func countEntries(status *store.Status, said outcome) {
 	status.Summary = i18n.M("summary.needs_index", "entries", status.Entries, "files", status.Files)
 }
 
+// Checking says that the caller is about to check a project, which saves the check that an
+// update would bring. It calls failed if its own comes to nothing.
+func (g *Gateway) Checking(project store.Project) (failed func()) {
+	h, wasDue := g.history, false
+	h.queue(func() {
+		if u := h.open[project.Slug]; u != nil {
+			wasDue = true
+			h.record(u)
+		}
+	})
+	return func() {
+		h.queue(func() {
+			if wasDue {
+				h.add(project, outcome{}, time.Now())
+			}
+		})
+	}
+}
+
 func (h *history) finish(u *update) {
 	if h.open[u.project.Slug] != u {
 		return
 	}
+	h.record(u)
+	if moreToCome := u.unfinished && h.options.OneCall; !moreToCome && h.options.Refresh != nil {
+		h.options.Refresh(u.project)
+	}
+}
+
+func (h *history) record(u *update) {
 	delete(h.open, u.project.Slug)
 	u.quiet.Stop()
 	if u.run.Written+u.run.Removed > 0 {
 		if err := h.options.Store.AppendRun(u.run); err != nil {
 			slog.Warn("could not record an index update", "project", u.project.Slug, "error", err)
 		}
-	}
-	if moreToCome := u.unfinished && h.options.OneCall; !moreToCome && h.options.Refresh != nil {
-		h.options.Refresh(u.project)
 	}
 }
 

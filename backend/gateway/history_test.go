@@ -68,6 +68,21 @@ func TestABuildLeftHalfWayIsCheckedUnlessTheNextCallGoesElsewhere(t *testing.T) 
 	}
 }
 
+func TestAnAgentsOwnCheckSavesOursUnlessItFails(t *testing.T) {
+	for fails, checks := range map[bool]int32{false: 0, true: 1} {
+		r := newRig(t, func(o *Options) { o.Timing.Settle = patience })
+		shop := r.indexed("shop")
+		gittest.Write(t, shop.Root, "src/a.go", "package src // changed\n")
+		r.call(shop, "aoci_update_entry", r.batch(shop))
+		if failed := r.Checking(shop); fails {
+			failed()
+		}
+		r.Close()
+		assert.Len(t, r.runs(shop), 1)
+		assert.Equal(t, checks, r.refreshes.Load())
+	}
+}
+
 func TestOnlyWritesThatHappenedAreRecordedAndNoCallWaitsForIt(t *testing.T) {
 	r := newRig(t, nil)
 	r.program.Store(new(aocitest.Program(t)))

@@ -1,0 +1,102 @@
+//go:build !windows
+
+package gateway
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/gateway"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/platform/filelock"
+	"aocitray/backend/platform/proc"
+)
+
+// writer is a gateway process that has been asked for a write.
+type writer struct {
+	*exec.Cmd
+	in, out io.Closer
+}
+
+func (b *built) beginWrite(root string, flags ...string) writer {
+	batch := maintenance(b.t, b.call(root, "aoci_maintain", nil)).Update(aocitest.Placeholder)
+	batch["project"] = root
+	arguments, _ := json.Marshal(batch)
+	cmd := proc.Command(b.exe, append([]string{"mcp"}, flags...)...)
+	in, err := cmd.StdinPipe()
+	require.NoError(b.t, err)
+	out, err := cmd.StdoutPipe()
+	require.NoError(b.t, err)
+	require.NoError(b.t, cmd.Start())
+	fmt.Fprintf(in, "%s\n"+`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"aoci_update_entry","arguments":%s}}`+"\n", greeting, arguments)
+	return writer{cmd, in, out}
+}
+
+func (w writer) signal(signal syscall.Signal) { _ = syscall.Kill(-w.Process.Pid, signal) }
+
+func (b *built) verdict(root string) string {
+	report, err := b.aoci.In(root).Check(b.t.Context())
+	if err != nil {
+		return err.Error()
+	}
+	return report.Governance.Result
+}
+
+func TestAWriteFinishesHoweverTheGatewayIsEnded(t *testing.T) {
+	b := build(t, aocitest.StandIn(t))
+	shop := b.attach(aocitest.Indexed(t, b.aoci, "shop"))
+	for name, end := range map[string]func(writer){
+		"closed":  func(w writer) { _, _ = w.in.Close(), w.out.Close() },
+		"SIGTERM": func(w writer) { w.signal(syscall.SIGTERM) },
+		"SIGINT":  func(w writer) { w.signal(syscall.SIGINT) },
+		"SIGKILL": func(w writer) { w.signal(syscall.SIGKILL) },
+	} {
+		log, stop := aocitest.LogCalls(t), filepath.Join(t.TempDir(), "stop")
+		before, _ := b.store.Runs("shop")
+		gittest.Write(t, shop, "src/a.go", "package src // "+name+"\n")
+		aocitest.SetFaults(t, shop, aocitest.Faults{Hold: []string{"aoci_update_entry"}})
+		w := b.beginWrite(shop, "--only", "shop", "--stop-file", stop)
+		require.Eventually(t, func() bool { return len(log.Calls("aoci_update_entry")) > 0 }, patience, glance)
+		assert.True(t, filelock.Held(gateway.WritingLock(stop)))
+
+		end(w)
+		time.Sleep(100 * time.Millisecond) // Lets the ending do its harm, if it does any.
+		aocitest.SetFaults(t, shop, aocitest.Faults{})
+		err := w.Wait()
+		require.Eventually(t, func() bool { return b.verdict(shop) == "aligned" }, patience, glance, name)
+		if after, _ := b.store.Runs("shop"); name != "SIGKILL" {
+			assert.NoError(t, err, name)
+			assert.Len(t, after, len(before)+1, name)
+		}
+	}
+}
+
+func TestTheRealAociFinishesItsTransactionWhenTheGatewayIsKilled(t *testing.T) {
+	if !aocitest.Real() {
+		t.Skip("needs AOCI_BIN")
+	}
+	b := build(t, aocitest.Program(t))
+	shop := b.attach(aocitest.Indexed(t, b.aoci, "shop"))
+	for round := range 3 {
+		gittest.Write(t, shop, "src/a.go", fmt.Sprintf("package src\n\nconst Round = %d\n", round))
+		w := b.beginWrite(shop, "--only", "shop")
+		require.Eventually(t, func() bool {
+			_, err := os.Stat(filepath.Join(shop, ".aoci", "lock"))
+			return err == nil
+		}, patience, 100*time.Microsecond)
+		w.signal(syscall.SIGKILL)
+		require.Error(t, w.Wait())
+		require.Eventually(t, func() bool { return b.verdict(shop) == "aligned" }, patience, glance)
+	}
+}
