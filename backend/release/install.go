@@ -45,7 +45,7 @@ type Options struct {
 // Install puts a verified aoci in place, and returns once that path has answered with the right version.
 // Whatever fails, the program that was there stays. No running aoci is ended.
 func (m *Manager) Install(ctx context.Context, o Options) (Installed, error) {
-	o.Version = strings.TrimPrefix(strings.TrimSpace(o.Version), "v")
+	o.Version = tidyVersion(o.Version)
 	o.SHA256 = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(o.SHA256)), "sha256:")
 	if o.SHA256 != "" && !bareHash.MatchString(o.SHA256) {
 		return Installed{}, fault.New("hash_invalid")
@@ -73,6 +73,8 @@ func (m *Manager) Use(ctx context.Context, path string) (Installed, error) {
 	}
 	return m.Install(ctx, Options{Use: path})
 }
+
+func tidyVersion(v string) string { return strings.TrimPrefix(strings.TrimSpace(v), "v") }
 
 func checkVersion(v string) error {
 	if !version.Valid(v) {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"aocitray/backend/fault"
@@ -51,7 +50,7 @@ type listed struct {
 	PublishedAt time.Time `json:"published_at,omitzero"`
 }
 
-func (l listed) version() string { return strings.TrimPrefix(l.Tag, "v") }
+func (l listed) version() string { return tidyVersion(l.Tag) }
 
 func newestFirst(a, b listed) int { return version.Compare(b.version(), a.version()) }
 

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -58,6 +59,12 @@ func (m *Manager) Status() Status {
 		status.Previous = r.Previous.Version
 	}
 	return status
+}
+
+// LinksFor returns the two files of a version, or for "" of the one that an install would fetch.
+func (m *Manager) LinksFor(version string) Links {
+	r, _ := m.record.Read()
+	return linksOf(cmp.Or(tidyVersion(version), r.defaultVersion()))
 }
 
 // defaultVersion is the pinned one, unless that would take the person back from a newer one.

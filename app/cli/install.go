@@ -1,0 +1,92 @@
+package cli
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"aocitray/backend/engine"
+	"aocitray/backend/fault"
+	"aocitray/backend/release"
+)
+
+func init() {
+	register(installCommand)
+	register(func(s *session) *cobra.Command {
+		return &cobra.Command{
+			Use: "rollback", Short: s.lang.T("command.rollback"), Args: cobra.NoArgs,
+			RunE: func(command *cobra.Command, _ []string) error { return s.printSwitched(s.Rollback(command.Context())) },
+		}
+	})
+}
+
+// consentFlags answer the faults that the window would put as a question.
+var consentFlags = map[string]string{
+	"aoci_trial_failed": "--anyway", "aoci_foreign": "--replace", "aoci_folder_refused": "--per-user",
+}
+
+func installCommand(s *session) *cobra.Command {
+	var options release.Options
+	command := &cobra.Command{
+		Use: "install", Short: s.lang.T("command.install"), Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			// A script's unset variable must not turn "use this file" into a download.
+			for _, name := range []string{"use", "archive", "sums", "sha256"} {
+				if flag := command.Flag(name); flag.Changed && flag.Value.String() == "" {
+					return usageError{fault.New("flag_empty", "flag", "--"+name)}
+				}
+			}
+			switched, err := s.Install(command.Context(), options)
+			code := fault.Code(err)
+			switch {
+			case code == "version_invalid" || code == "hash_invalid":
+				return usageError{err}
+			case consentFlags[code] != "":
+				s.hint("cli.aoci_consent", "flag", consentFlags[code])
+			case strings.HasPrefix(code, "download_") || code == "proxy_unreachable":
+				links := s.Release.LinksFor(options.Version)
+				s.hint("cli.aoci_elsewhere", "archive", links.Archive, "sums", links.Sums)
+			}
+			return s.printSwitched(switched, err)
+		},
+	}
+	flags := command.Flags()
+	flags.StringVar(&options.Version, "version", "", s.lang.T("flag.aoci-version", "version", release.Pinned))
+	flags.StringVar(&options.Archive.Path, "archive", "", s.lang.T("flag.archive"))
+	flags.StringVar(&options.Sums.Path, "sums", "", s.lang.T("flag.sums"))
+	flags.StringVar(&options.SHA256, "sha256", "", s.lang.T("flag.sha256"))
+	flags.StringVar(&options.Use, "use", "", s.lang.T("flag.use"))
+	flags.BoolVar(&options.Anyway, "anyway", false, s.lang.T("flag.anyway"))
+	flags.BoolVar(&options.ReplaceForeign, "replace", false, s.lang.T("flag.replace"))
+	flags.BoolVar(&options.PerUser, "per-user", false, s.lang.T("flag.per-user"))
+	for _, other := range []string{"archive", "sums", "sha256", "replace", "per-user"} {
+		command.MarkFlagsMutuallyExclusive("use", other)
+	}
+	command.MarkFlagsMutuallyExclusive("sums", "sha256")
+	return command
+}
+
+// hint writes a line of the catalogue beside the progress, where it spoils no JSON.
+func (s *session) hint(key string, pairs ...any) {
+	_, _ = s.stderr.Write([]byte(printable(s.lang.T(key, pairs...)) + "\n"))
+}
+
+func (s *session) printSwitched(switched engine.Switched, err error) error {
+	if err != nil {
+		return err
+	}
+	s.warn(switched.Problems)
+	return s.print(switched, func() {
+		s.say("cli.aoci_ready", "version", switched.Aoci.Version, "path", switched.Aoci.Path, "vouch", s.lang.T("vouch."+string(switched.Aoci.Vouch)))
+		if switched.Aoci.FailedStep != "" {
+			s.say("cli.aoci_failed_step", "step", switched.Aoci.FailedStep)
+		}
+		if switched.Changed && switched.Previous != "" {
+			s.say("release.team_warning")
+			s.say("cli.aoci_previous", "version", switched.Previous)
+		}
+		if len(switched.Worsened) > 0 {
+			s.say("cli.aoci_worsened", "projects", strings.Join(switched.Worsened, ", "))
+		}
+	})
+}

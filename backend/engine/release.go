@@ -1,0 +1,135 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/desktop"
+	"aocitray/backend/platform/proxy"
+	"aocitray/backend/progress"
+	"aocitray/backend/release"
+	"aocitray/backend/store"
+	"aocitray/backend/update"
+)
+
+// Switched is the outcome of a change of aoci.
+type Switched struct {
+	Aoci release.Installed `json:"aoci"`
+	// Changed is false when that very program was in place already.
+	Changed bool `json:"changed"`
+	// Previous is the version that a rollback would bring back, or "".
+	Previous string `json:"previous"`
+	// Worsened names the projects that need attention now and did not before: a reason to offer a rollback.
+	Worsened []string `json:"worsened"`
+	// Problems are what could not be done afterwards. The switch itself stands.
+	Problems []*fault.Error `json:"problems"`
+}
+
+// Install installs, upgrades or repairs aoci, or adopts a copy.
+func (e *Engine) Install(ctx context.Context, options release.Options) (Switched, error) {
+	return e.switchAoci(ctx, func(ctx context.Context) (release.Installed, error) { return e.Release.Install(ctx, options) })
+}
+
+// Use adopts the person's own copy of aoci.
+func (e *Engine) Use(ctx context.Context, path string) (Switched, error) {
+	return e.switchAoci(ctx, func(ctx context.Context) (release.Installed, error) { return e.Release.Use(ctx, path) })
+}
+
+// Rollback goes back to the previous aoci.
+func (e *Engine) Rollback(ctx context.Context) (Switched, error) {
+	return e.switchAoci(ctx, e.Release.Rollback)
+}
+
+// switchAoci changes the program, points DSH's rows at it, and asks it about every project.
+func (e *Engine) switchAoci(ctx context.Context, change func(context.Context) (release.Installed, error)) (Switched, error) {
+	old, _ := e.Release.Program(ctx)
+	before, _ := e.Status()
+	installed, err := change(ctx)
+	if err != nil {
+		return Switched{}, err
+	}
+	result := Switched{Aoci: installed, Changed: installed.Program != old, Previous: e.Release.Status().Previous, Worsened: []string{}}
+	report, err := e.DSH.Sync(context.WithoutCancel(ctx))
+	result.Problems = append([]*fault.Error{}, report.Problems...)
+	if err != nil {
+		result.Problems = append(result.Problems, fault.From(err))
+	}
+	for _, p := range before.Projects {
+		if !result.Changed || p.Paused {
+			continue
+		}
+		progress.Step(ctx, "progress.aoci_recheck", "name", p.Name)
+		now, err := e.Projects.Check(ctx, p.Project, store.TriggerPerson)
+		switch {
+		case ctx.Err() != nil:
+			return result, nil
+		case err != nil:
+			result.Problems = append(result.Problems, fault.From(err))
+		// Drift comes from edits, whichever aoci finds it.
+		case now.State.NeedsAttention() && now.State != store.Drifted && now.State.Rank() < p.State.Rank():
+			result.Worsened = append(result.Worsened, p.Slug)
+		}
+	}
+	return result, nil
+}
+
+// RemoveAoci removes each aoci that we installed, unless a row that is not ours runs it.
+// Call it after DSH's rows are withdrawn, and not at all when direct rows were left.
+func (e *Engine) RemoveAoci(ctx context.Context) error {
+	changes, err := e.Store.Changes.Read()
+	if err != nil {
+		return err
+	}
+	var keep []string
+	for _, change := range changes.OfKind(store.ChangeAoci) {
+		if e.DSH.NamesProgram(change.Target) {
+			keep = append(keep, change.Target)
+		}
+	}
+	return e.Release.Remove(ctx, keep...)
+}
+
+// Updater updates our own programs.
+func (e *Engine) Updater() *update.Updater { return update.New(e.Store) }
+
+// WatchReleases settles a switch of aoci that a crash cut short, and makes the daily look for releases
+// if it is allowed and due. The resident can call it as often as it likes.
+func (e *Engine) WatchReleases(ctx context.Context) {
+	_, _ = e.Release.Program(ctx) // What it finds shows in the snapshot.
+	logFailure("looking for aoci releases", e.Release.LookIfDue(ctx, time.Now()))
+	logFailure("looking for our own updates", e.Updater().LookIfDue(ctx, time.Now()))
+}
+
+// SetNetwork saves the network settings, unless the proxy or the mirror cannot be understood.
+func (e *Engine) SetNetwork(network store.NetworkSettings) (err error) {
+	if network.Proxy = strings.TrimSpace(network.Proxy); network.Proxy != "" {
+		if _, err := proxy.Parse(network.Proxy); err != nil {
+			return err
+		}
+	}
+	if network.Mirror = strings.TrimSpace(network.Mirror); network.Mirror != "" {
+		if network.Mirror, err = release.ParseMirror(network.Mirror); err != nil {
+			return err
+		}
+	}
+	return e.Store.Settings.Update(func(settings *store.Settings) error {
+		settings.Network = network
+		return nil
+	})
+}
+
+// OpenReleaseLink opens one of the addresses in the release status in the browser, and no other.
+func (e *Engine) OpenReleaseLink(address string) error {
+	status := e.Release.Status()
+	known := []string{status.Links.Archive, status.Links.Sums, status.LicenceURL}
+	for _, r := range status.Newer {
+		known = append(known, r.Page, r.Links.Archive, r.Links.Sums)
+	}
+	if !slices.Contains(known, address) {
+		return fault.New("request_invalid")
+	}
+	return desktop.Open(address)
+}
