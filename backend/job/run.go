@@ -184,7 +184,7 @@ func (j *job) post(ctx context.Context, running usage) {
 	}
 	j.posted = now
 	j.updateBoard(func(b *board) { b.Jobs[j.project.Slug] = now })
-	step := i18n.M("job.step.writing")
+	step := i18n.M("job.step.writing", "done", now.Done, "total", now.Total)
 	if now.Stopping {
 		step = i18n.M("job.step.stopping")
 	}
