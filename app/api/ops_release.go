@@ -9,7 +9,6 @@ import (
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/release"
-	"aocitray/backend/store"
 	"aocitray/backend/update"
 )
 
@@ -28,8 +27,8 @@ func init() {
 	// Run it as a task. Some faults are questions; repeat the request with the answer added:
 	// aoci_trial_failed: anyway. aoci_foreign: replace_foreign. aoci_folder_refused: per_user.
 	// The snapshot's problem aoci_replaced has two answers: replace_foreign, or trust_changed.
-	// After any download_* or proxy_* fault, offer network.save, and the snapshot's links with a place
-	// to drop the two files: SHA256SUMS goes in sums and the other in archive, by path or in base64.
+	// After any download_* or proxy_* fault, offer a proxy, a mirror, and the snapshot's links with a
+	// place to drop the two files: SHA256SUMS goes in sums and the other in archive, by path or in base64.
 	register("aoci.install", func(ctx context.Context, e *engine.Engine, options release.Options) (engine.Switched, error) {
 		return e.Install(ctx, options)
 	})
@@ -48,10 +47,6 @@ func init() {
 	})
 	register("aoci.open_link", func(_ context.Context, e *engine.Engine, request ReleaseLinkRequest) (None, error) {
 		return None{}, e.OpenReleaseLink(request.URL)
-	})
-	// The faults proxy_invalid and mirror_invalid belong beside their fields.
-	register("network.save", func(_ context.Context, e *engine.Engine, network store.NetworkSettings) (None, error) {
-		return None{}, e.SetNetwork(network)
 	})
 	// Sends nothing. While enabled is false, show nothing about our own updates.
 	register("update.status", func(_ context.Context, e *engine.Engine, _ None) (update.Status, error) {

@@ -3,12 +3,10 @@ package engine
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/desktop"
-	"aocitray/backend/platform/proxy"
 	"aocitray/backend/progress"
 	"aocitray/backend/release"
 	"aocitray/backend/store"
@@ -76,22 +74,6 @@ func (e *Engine) switchAoci(ctx context.Context, change func(context.Context) (r
 	return result, nil
 }
 
-// RemoveAoci removes each aoci that we installed, unless a row that is not ours runs it.
-// Call it after DSH's rows are withdrawn, and not at all when direct rows were left.
-func (e *Engine) RemoveAoci(ctx context.Context) error {
-	changes, err := e.Store.Changes.Read()
-	if err != nil {
-		return err
-	}
-	var keep []string
-	for _, change := range changes.OfKind(store.ChangeAoci) {
-		if e.DSH.NamesProgram(change.Target) {
-			keep = append(keep, change.Target)
-		}
-	}
-	return e.Release.Remove(ctx, keep...)
-}
-
 // Updater updates our own programs.
 func (e *Engine) Updater() *update.Updater { return update.New(e.Store) }
 
@@ -101,24 +83,6 @@ func (e *Engine) WatchReleases(ctx context.Context) {
 	_, _ = e.Release.Program(ctx) // What it finds shows in the snapshot.
 	logFailure("looking for aoci releases", e.Release.LookIfDue(ctx, time.Now()))
 	logFailure("looking for our own updates", e.Updater().LookIfDue(ctx, time.Now()))
-}
-
-// SetNetwork saves the network settings, unless the proxy or the mirror cannot be understood.
-func (e *Engine) SetNetwork(network store.NetworkSettings) (err error) {
-	if network.Proxy = strings.TrimSpace(network.Proxy); network.Proxy != "" {
-		if _, err := proxy.Parse(network.Proxy); err != nil {
-			return err
-		}
-	}
-	if network.Mirror = strings.TrimSpace(network.Mirror); network.Mirror != "" {
-		if network.Mirror, err = release.ParseMirror(network.Mirror); err != nil {
-			return err
-		}
-	}
-	return e.Store.Settings.Update(func(settings *store.Settings) error {
-		settings.Network = network
-		return nil
-	})
 }
 
 // OpenReleaseLink opens one of the addresses in the release status in the browser, and no other.

@@ -1,6 +1,11 @@
 // Generated from the Go API by `go run ./build generate`. Do not edit.
 
 export interface Operations {
+  'aoci.install': { request: ReleaseOptions; response: EngineSwitched }
+  'aoci.look': { request: None; response: None }
+  'aoci.open_link': { request: ReleaseLinkRequest; response: None }
+  'aoci.rollback': { request: None; response: EngineSwitched }
+  'aoci.use': { request: PathRequest; response: EngineSwitched }
   'app.ping': { request: None; response: None }
   'app.poll': { request: PollRequest; response: View }
   'app.quit': { request: None; response: None }
@@ -34,9 +39,16 @@ export interface Operations {
   'project.locate': { request: LocateRequest; response: StoreStatus }
   'project.open_folder': { request: ProjectRef; response: None }
   'project.preview': { request: ProjectRequest; response: ProjectPlan }
+  'result_size.get': { request: ProjectRef; response: ResultsizeSettings }
+  'result_size.mend': { request: ProjectRef; response: ResultsizeSettings }
+  'result_size.set': { request: ResultSizeRequest; response: ResultsizeSettings }
   'settings.change': { request: unknown; response: DshReport }
   'settings.starts_at_login': { request: None; response: Switch }
   'task.cancel': { request: IDRequest; response: None }
+  'update.apply': { request: UpdateRequest; response: UpdateStatus }
+  'update.look': { request: None; response: UpdateStatus }
+  'update.restart': { request: None; response: None }
+  'update.status': { request: None; response: UpdateStatus }
 }
 
 export type AociProgram = {
@@ -162,6 +174,14 @@ export type EngineSnapshot = EngineStatus & {
 export type EngineStatus = {
   aoci: AociProgram
   projects: Array<EngineProjectStatus> | null
+}
+
+export type EngineSwitched = {
+  aoci: ReleaseInstalled
+  changed: boolean
+  previous: string
+  worsened: Array<string> | null
+  problems: Array<FaultError | null> | null
 }
 
 export type EngineTask = {
@@ -353,15 +373,37 @@ export type Release = {
   links: ReleaseLinks
 }
 
+export type ReleaseFile = {
+  path?: string
+  name?: string
+  data?: string
+}
+
 export type ReleaseInstalled = AociProgram & {
   vouch: ReleaseVouch
   at: string
   failed_step?: string
 }
 
+export type ReleaseLinkRequest = {
+  url: string
+}
+
 export type ReleaseLinks = {
   archive: string
   sums: string
+}
+
+export type ReleaseOptions = {
+  version?: string
+  archive?: ReleaseFile
+  sums?: ReleaseFile
+  sha256?: string
+  use?: string
+  anyway?: boolean
+  replace_foreign?: boolean
+  per_user?: boolean
+  trust_changed?: boolean
 }
 
 export type ReleaseStatus = {
@@ -385,6 +427,23 @@ export type ReleaseVouch = 'verified' | 'supplied' | 'adopted'
 export type RestoreRequest = ProjectRef & {
   source: ProjectVersionSource
   id: string
+}
+
+export type ResultSizeRequest = ProjectRef & {
+  chunk_tokens?: number
+  maintain_bytes?: number
+}
+
+export type ResultsizeSetting = {
+  value: number
+  min: number
+  max: number
+}
+
+export type ResultsizeSettings = {
+  chunk_tokens: ResultsizeSetting
+  maintain_bytes?: ResultsizeSetting
+  too_high: boolean
 }
 
 export type RunRequest = ProjectRef & {
@@ -536,6 +595,20 @@ export type StoreTrigger = 'person' | 'schedule' | 'edits' | 'agent' | 'retry'
 
 export type Switch = {
   on: boolean
+}
+
+export type UpdateRequest = {
+  version: string
+}
+
+export type UpdateStatus = {
+  enabled: boolean
+  version: string
+  available: string
+  notes: string
+  installed: string
+  looked_at?: string
+  look_problem?: FaultError
 }
 
 export type View = EngineSnapshot & {
