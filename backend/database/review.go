@@ -17,7 +17,7 @@ import (
 
 const (
 	reviewsDir = "databases"
-	// maxNamed tables are named in an Outcome; Tables has them all.
+	// maxNamed tables are named in a Source or a message; Tables has them all.
 	maxNamed = 50
 	// MaxPage is the most tables that one call returns.
 	MaxPage = 200
@@ -116,7 +116,7 @@ func (r review) outcome() Outcome {
 	o := Outcome{CheckedAt: time.Now(), Snapshot: r.Snapshot, Accepted: r.Accepted}
 	for _, table := range r.Tables {
 		counts[table.Change]++
-		if table.Change != Unchanged && len(o.Review) < maxNamed {
+		if table.Change != Unchanged {
 			o.Review = append(o.Review, table.Name)
 		}
 	}

@@ -58,7 +58,7 @@ type Outcome struct {
 	New      int  `json:"new"`
 	Changed  int  `json:"changed"`
 	Removed  int  `json:"removed"`
-	// Review names the first tables that wait for a person.
+	// Review names the tables that wait for a person. In a Source, only the first few.
 	Review []string `json:"review,omitempty"`
 }
 
@@ -117,6 +117,7 @@ func (s *Service) Sources(p store.Project) ([]Source, error) {
 
 func (l link) source(p store.Project) Source {
 	source := Source{Settings: l.Settings, State: SourceAccepted, Outcome: l.Outcome}
+	source.Outcome.Review = l.Outcome.Review[:min(len(l.Outcome.Review), maxNamed)]
 	switch {
 	case l.Outcome.Problem != nil:
 		source.State = SourceUnreachable
@@ -141,8 +142,9 @@ func (s *Service) Verdict(p store.Project) (tablesToReview []string, problems ma
 	if err != nil {
 		return nil, map[string]*fault.Error{"*": fault.From(err)}
 	}
+	links, _ := s.links(p) // Sources has just read them.
 	for _, source := range sources {
-		tablesToReview = append(tablesToReview, source.Outcome.Review...)
+		tablesToReview = append(tablesToReview, links[source.Settings.ID].Outcome.Review...)
 		if source.Outcome.Problem != nil {
 			if problems == nil {
 				problems = map[string]*fault.Error{}

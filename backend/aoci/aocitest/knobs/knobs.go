@@ -36,3 +36,14 @@ type Call struct {
 	// Variables are the names, never the values, of the AOCI_ variables that were set.
 	Variables []string
 }
+
+// Login is the one line that the stand-in sends to a stand-in database, in place of SQL.
+type Login struct{ User, Password, Database string }
+
+// Catalog is the line that it gets back.
+type Catalog struct {
+	// Refusal is aoci's code for the failure, less "database_".
+	Refusal string
+	// Tables maps names to the names of their columns.
+	Tables map[string][]string
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path"
 	"slices"
+	"strings"
 )
 
 const batchLimit = 20
@@ -48,6 +49,9 @@ func (s *state) nextBatch() batch {
 			hash := s.files[name].SHA256
 			all = append(all, candidate{"code", change(s.code.entries[name]), "code:" + name, name, hash, digest(name, hash), ""})
 		}
+		for _, ref := range s.targets("database_cognition_missing", "database_cognition_stale") {
+			all = append(all, candidate{Domain: "database", Change: change(s.base.Tables[ref]), ObjectRef: ref, CandidateID: digest(ref, s.evidenced[ref])})
+		}
 	}
 	b := batch{candidates: all[:min(len(all), cmp.Or(s.settings.BatchEntries, batchLimit))], total: len(all)}
 	b.id = digest(s.index(), b.candidates)
@@ -56,7 +60,7 @@ func (s *state) nextBatch() batch {
 
 func maintain(s *state, _ arguments) (any, error) {
 	b := s.nextBatch()
-	orphans := []string{}
+	orphans := append([]string{}, s.targets("database_cognition_orphan")...)
 	for _, name := range s.drift["orphan"] {
 		orphans = append(orphans, "code:"+name)
 	}
@@ -92,7 +96,16 @@ func updateEntries(s *state, a arguments) (any, error) {
 		if match := entryLine.FindStringSubmatch(line); match == nil || match[1] != path.Base(cmp.Or(c.Path, c.ObjectRef)) {
 			return stop("repair_required", "entry_invalid")
 		}
-		s.code.entries[c.Path], s.base.Files[c.Path] = line, s.files[c.Path]
+		if c.Domain == "code" {
+			s.code.entries[c.Path], s.base.Files[c.Path] = line, s.files[c.Path]
+		} else {
+			s.tables.entries[strings.TrimPrefix(c.ObjectRef, tablePrefix)], s.base.Tables[c.ObjectRef] = line, s.evidenced[c.ObjectRef]
+		}
+	}
+	if s.has(databaseFile) {
+		if err := s.saveWith(s.base, databaseFile, s.tables.String()); err != nil {
+			return nil, err
+		}
 	}
 	if err := s.saveWith(s.base, codeFile, s.code.String()); err != nil {
 		return nil, err

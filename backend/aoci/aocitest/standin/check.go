@@ -32,9 +32,12 @@ type state struct {
 	base     baseline
 	files    map[string]fingerprint
 	code     volume
-	drift    map[string][]string
-	findings []finding
-	verdict  verdict
+	tables   volume
+	// evidenced maps tables to the hash of their saved evidence.
+	evidenced map[string]string
+	drift     map[string][]string
+	findings  []finding
+	verdict   verdict
 }
 
 func (s *state) note(v verdict, code, domain, target string) {
@@ -43,7 +46,17 @@ func (s *state) note(v verdict, code, domain, target string) {
 }
 
 func (s *state) found(code string) bool {
-	return slices.ContainsFunc(s.findings, func(f finding) bool { return f.Code == code })
+	return len(s.targets(code)) > 0
+}
+
+// targets lists what the findings with these codes are about.
+func (s *state) targets(codes ...string) (targets []string) {
+	for _, f := range s.findings {
+		if slices.Contains(codes, f.Code) {
+			targets = append(targets, f.Target)
+		}
+	}
+	return targets
 }
 
 func (r repo) legacy() bool { return r.has(rootFile) && !strings.HasPrefix(r.text(rootFile), rootMark) }
@@ -68,6 +81,8 @@ func (r repo) assess() (*state, error) {
 		}
 	}
 	s := &state{repo: r, settings: settings, code: r.codeVolume(), findings: []finding{}, drift: map[string][]string{}}
+	s.tables, s.evidenced = parseVolume(r.text(databaseFile), databaseMark, "Tables/"+tablePrefix), map[string]string{}
+	s.base.Tables = map[string]string{}
 	if err := r.load(baselineFile, &s.base); err != nil {
 		return nil, refuse(2, "invalid", "volumes_governance_baseline_invalid baseline.json")
 	}
@@ -91,6 +106,7 @@ func (r repo) assess() (*state, error) {
 	s.compareSources()
 	s.compareTests()
 	s.compareVolumes()
+	s.compareTables()
 	if pending, _ := os.ReadDir(r.path(".aoci/transactions")); slices.ContainsFunc(pending, func(e os.DirEntry) bool { return !e.IsDir() }) {
 		s.note(blocked, "recovery_pending", "", "")
 	}
@@ -184,7 +200,7 @@ func (s *state) governance() object {
 		"structure_valid": true, "governance_aligned": s.verdict == aligned,
 		"result": verdicts[s.verdict], "findings": s.findings, "composite_identity": digest(s.index()),
 		"code_source_count": len(sources(s.files)), "code_entry_count": len(s.code.entries), "code_drift": s.drift,
-		"database_entry_count": 0,
+		"database_entry_count": len(s.tables.entries),
 		"managed_scope":        object{"scope_change_required": s.found("scope_change_required")},
 		"budget":               object{"whole_index_tokens": len(s.index()) / bytesPerToken, "max_tokens": limit},
 		"recovery_pending":     s.found("recovery_pending"),

@@ -12,9 +12,10 @@ type config struct {
 	Overview    struct {
 		ChunkTokens int `json:"chunk_tokens"`
 	} `json:"overview_delivery"`
-	BatchEntries    int    `json:"code_cognition_batch_entries,omitempty"`
-	TransportBudget int    `json:"maintain_transport_budget_bytes,omitempty"`
-	Scope           policy `json:"managed_scope"`
+	BatchEntries    int      `json:"code_cognition_batch_entries,omitempty"`
+	TransportBudget int      `json:"maintain_transport_budget_bytes,omitempty"`
+	Scope           policy   `json:"managed_scope"`
+	Sources         []source `json:"database_sources,omitempty"`
 }
 
 type policy struct {

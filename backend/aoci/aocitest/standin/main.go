@@ -99,14 +99,15 @@ func encode(answer any) string {
 
 func run(args []string) (any, error) {
 	flags := pflag.NewFlagSet("aoci", pflag.ContinueOnError)
-	for name := range strings.FieldsSeq("json version force dry-run detach stop") {
+	for name := range strings.FieldsSeq("json version force dry-run detach stop replace") {
 		flags.Bool(name, false, "")
 	}
 	for name := range strings.FieldsSeq(`repo locale action pattern pattern-kind reason reviewed-by path
-		source source-id engine database-name credential-env snapshot-sha object`) {
+		source source-id engine database-name credential-env snapshot-sha object connect-timeout query-timeout`) {
 		flags.String(name, "", "")
 	}
 	flags.StringSlice("namespace", nil, "")
+	flags.StringSlice("exclude-table", nil, "")
 	if err := flags.Parse(args); err != nil {
 		return nil, err
 	}

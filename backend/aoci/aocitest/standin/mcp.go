@@ -106,6 +106,9 @@ func (s *state) entries() map[string]string {
 	for name, line := range s.code.entries {
 		all["code:"+name] = line
 	}
+	for name, line := range s.tables.entries {
+		all[tablePrefix+name] = line
+	}
 	return all
 }
 

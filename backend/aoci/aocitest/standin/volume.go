@@ -5,6 +5,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -65,6 +66,11 @@ func (r repo) removeEntry(ref string) (any, error) {
 	s, err := r.assess()
 	if err != nil {
 		return nil, err
+	}
+	if slices.Contains(s.targets("database_cognition_orphan"), ref) {
+		delete(s.tables.entries, strings.TrimPrefix(ref, tablePrefix))
+		delete(s.base.Tables, ref)
+		return "Removed " + ref, r.saveWith(s.base, databaseFile, s.tables.String())
 	}
 	name, isCode := strings.CutPrefix(ref, "code:")
 	if !isCode || s.code.entries[name] == "" || s.files[name].Role == indexed {
