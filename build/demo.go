@@ -39,12 +39,18 @@ func demo() error {
 	t := host()
 	t.stamps = []string{"aocitray/backend/buildinfo.Name=AOCI Tray (demo)"}
 	const nowhere = "http://127.0.0.1:1"
-	return buildAndStart("build/cache/demo", t, []string{
+	const dir = "build/cache/demo"
+	env := []string{
 		"AOCI_TRAY_HOME=" + filepath.Join(home, "data"), "AOCI_TRAY_BIN_DIR=" + filepath.Join(home, "bin"),
 		"AOCI_TRAY_RELEASES=" + releases.URL, "DSH_HOME=" + filepath.Join(home, ".dsh"),
 		"XDG_CONFIG_HOME=" + filepath.Join(home, "config"), "XDG_DATA_HOME=" + filepath.Join(home, "share"),
 		"DEEPSEEK_API_KEY=", "DEEPSEEK_BASE_URL=" + nowhere, "DEEPSEEK_SEARCH_BASE_URL=" + nowhere, "DSH_TELEMETRY_DISABLED=1",
-	})
+	}
+	err = buildAndStart(dir, t, env)
+	// The login entry, registry keys and keyring items lie outside any folder.
+	withdraw := withEnv(command(filepath.Join(dir, t.console()), "withdraw"), env...)
+	withdraw.Stdout = nil
+	return errors.Join(err, run(withdraw))
 }
 
 func demoProject(root string) error {

@@ -111,7 +111,7 @@ Section
   ClearErrors
   ${GetOptions} $0 "true" $0
   ${IfNot} ${Errors}
-    Exec '"$INSTDIR\aoci-tray.exe"'
+    Exec '"$INSTDIR\aoci-tray.exe" open --background'
   ${EndIf}
   Return
 

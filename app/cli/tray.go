@@ -2,46 +2,95 @@ package cli
 
 import (
 	"context"
+	"log/slog"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
 	"aocitray/app/api"
+	"aocitray/app/api/apiclient"
 	"aocitray/app/resident"
+	"aocitray/app/tray"
+	"aocitray/backend/fault"
 	"aocitray/backend/link"
+	"aocitray/backend/platform/filelock"
 )
+
+// Long enough for a cancelled job to finish the write it is in.
+const quitPatience = 90 * time.Second
 
 func init() {
 	register(func(s *session) *cobra.Command {
-		return &cobra.Command{
+		var background bool
+		command := &cobra.Command{
 			Use: "open [LINK]", Short: s.lang.T("command.open"), Args: cobra.MaximumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
-				return s.reside(command.Context(), link.Page(strings.Join(args, "")))
+				if background {
+					return s.reside(command.Context(), "", "")
+				}
+				page := link.Page(strings.Join(args, ""))
+				return s.reside(command.Context(), page, page)
 			},
+		}
+		command.Flags().BoolVar(&background, "background", false, s.lang.T("flag.background"))
+		return command
+	})
+	register(func(s *session) *cobra.Command {
+		return &cobra.Command{
+			Use: "quit", Short: s.lang.T("command.quit"), Args: cobra.NoArgs,
+			RunE: func(command *cobra.Command, _ []string) error { return s.quit(command.Context()) },
 		}
 	})
 }
 
-// start is aoci-tray without a command. Only a first run opens the window.
+// start is aoci-tray without a command, as at login. Only a first run opens the window.
 func (s *session) start(ctx context.Context) error {
-	if settings, _ := s.Store.Settings.Read(); !settings.Guide.Done {
-		return s.reside(ctx, link.Guide)
+	if settings, err := s.Store.Settings.Read(); err == nil && !settings.Guide.Done {
+		return s.reside(ctx, link.Guide, link.Guide)
 	}
-	return s.reside(ctx, "")
+	return s.reside(ctx, "", link.Overview)
 }
 
-// reside becomes the resident and shows page, if any. A second start shows the first one's window.
-func (s *session) reside(ctx context.Context, page string) error {
+// reside becomes the resident with its icon, and shows the page ifFirst. When there is a resident
+// already, that one shows the page ifSecond. An empty page shows no window.
+func (s *session) reside(ctx context.Context, ifFirst, ifSecond string) error {
+	if _, found := apiclient.Find(s.Store); !found {
+		if err := tray.Available(); err != nil {
+			return err
+		}
+	}
 	address, running, err := resident.StartOrFind(ctx, s.Engine)
-	if err != nil {
+	if err != nil || running == nil && ifSecond == "" {
 		return err
 	}
 	if running == nil {
-		return address.Call(ctx, "app.show", api.ShowRequest{Page: page}, nil)
+		return address.Call(ctx, "app.show", api.ShowRequest{Page: ifSecond}, nil)
 	}
 	defer running.Wait()
-	if page == "" {
-		return nil
+	defer running.Quit()
+	if ifFirst != "" {
+		if err := running.Show(ifFirst); err != nil {
+			slog.Warn("showing the window", "error", err)
+		}
 	}
-	return running.Show(page)
+	tray.Run(running.Lifetime(), s.Engine)
+	return nil
+}
+
+func (s *session) quit(ctx context.Context) error {
+	address, found := apiclient.Find(s.Store)
+	if !found {
+		return s.print(map[string]bool{"stopped": false}, func() { s.say("quit.not_running") })
+	}
+	ctx, cancel := context.WithTimeout(ctx, quitPatience)
+	defer cancel()
+	// It may be gone before it answers, so its lock is what tells.
+	_ = address.Call(ctx, "app.quit", api.None{}, nil)
+	unlock, err := filelock.Lock(ctx, apiclient.LockPath(s.Store))
+	if err != nil {
+		return fault.Wrap(err, "resident_wont_stop")
+	}
+	unlock()
+	return s.print(map[string]bool{"stopped": true}, func() { s.say("quit.stopped") })
 }

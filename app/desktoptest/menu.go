@@ -16,8 +16,8 @@ const indicatorPath = "/org/ayatana/NotificationItem/systray"
 // MenuItem is a visible item of the tray menu.
 type MenuItem struct {
 	// Label is the text as the person reads it. Under names the item whose submenu holds this one.
-	Label, Under     string
-	Enabled, Checked bool
+	Label, Under string
+	Enabled      bool
 
 	id int32
 }
@@ -79,7 +79,7 @@ func (n menuNode) items(under string) (items []MenuItem) {
 		label = strings.ReplaceAll(label, "__", "_")
 		items = append(items, MenuItem{
 			Label: label, Under: under, id: child.ID,
-			Enabled: property("enabled") != false, Checked: property("toggle-state") == int32(1),
+			Enabled: property("enabled") != false,
 		})
 		items = append(items, child.items(label)...)
 	}

@@ -10,13 +10,12 @@
 //	GET  /native/available                                -> {}
 //	POST /native/pick-folders {"title"}                   -> {"paths": [...]}
 //	POST /native/pick-file    {"title", "pattern"}        -> {"paths": [...]}
-//	POST /native/save-file    {"title", "name"}           -> {"paths": [...]}
 //	POST /native/copy         {"text"}                    -> {}
 //	POST /native/open         {"url"}                     -> {}
 //
 // Every field is optional, and paths is empty when the person cancels. The system's dialog gives
 // one folder at a time, and a drop gives any number. A pattern looks like "*.zip;*.tar.gz".
-// A failure is status 500 with {"error": {"code", "args", "detail"}}.
+// A failure has the status and the body that the API gives one.
 //
 // Folders and files dropped on the window arrive as a CustomEvent named "native-drop" on window,
 // whose detail is the list of their paths. The page's own dragenter and dragleave events fire as

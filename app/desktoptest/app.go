@@ -1,0 +1,56 @@
+package desktoptest
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/machinetest"
+	"aocitray/backend/platform/proc"
+)
+
+// InstallTray puts aoci-tray, built with its icon, into a fresh folder, and returns its path.
+// With no window program beside it, it opens pages in the browser: see Browser.
+func InstallTray(t testing.TB) string {
+	t.Helper()
+	needLibraries(t, "gtk+-3.0", "ayatana-appindicator3-0.1")
+	return install(t, t.TempDir(), machinetest.Program{Package: "./app/aoci-tray", Name: "aoci-tray", Cgo: true})
+}
+
+// InstallApp is InstallTray with the window program too.
+func InstallApp(t testing.TB) (tray, window string) {
+	t.Helper()
+	needLibraries(t, "webkit2gtk-4.1")
+	tray = InstallTray(t)
+	program := machinetest.Program{Package: ".", Name: "aoci-tray-window", Cgo: true, Tags: "desktop,production,webkit2_41"}
+	return tray, install(t, filepath.Dir(tray), program)
+}
+
+func needLibraries(t testing.TB, names ...string) {
+	t.Helper()
+	for _, name := range names {
+		machinetest.Need(t, proc.Command("pkg-config", "--exists", name).Run() == nil, "the development files of "+name)
+	}
+}
+
+func install(t testing.TB, dir string, program machinetest.Program) string {
+	path := filepath.Join(dir, program.Name)
+	// A child copies it: a file that this process had open for writing might not start.
+	output(t, proc.Command("cp", machinetest.Build(t, program), path))
+	return path
+}
+
+// Browser stands in for the person's browser, in programs started from now on.
+// It returns a function that gives all the addresses opened so far, one a line.
+func Browser(t testing.TB) (opened func() string) {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "xdg-open")
+	require.NoError(t, os.WriteFile(path, []byte("#!/bin/sh\nprintf '%s\\n' \"$1\" >>\"$0.log\"\n"), 0o755))
+	t.Setenv("PATH", filepath.Dir(path)+":"+os.Getenv("PATH"))
+	return func() string {
+		log, _ := os.ReadFile(path + ".log")
+		return string(log)
+	}
+}

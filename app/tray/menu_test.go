@@ -1,0 +1,97 @@
+package tray
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+	"unicode/utf16"
+
+	"github.com/stretchr/testify/assert"
+
+	"aocitray/backend/engine"
+	"aocitray/backend/fault"
+	"aocitray/backend/i18n"
+	"aocitray/backend/job"
+	"aocitray/backend/store"
+	"aocitray/backend/update"
+)
+
+func menuOf(statuses ...store.Status) menu {
+	m := menu{do: &tray{}, now: time.Now()}
+	m.Lang = i18n.English
+	for i, status := range statuses {
+		name := fmt.Sprint("p", i)
+		m.Projects = append(m.Projects, engine.ProjectStatus{Project: store.Project{Slug: name, Name: name}, Status: status})
+	}
+	return m
+}
+
+func labels(items []item) (text string) {
+	for _, it := range items {
+		if it.label != "" {
+			text += it.label + "\n" + labels(it.children)
+		}
+	}
+	return text
+}
+
+func TestTheIconShowsTheWorstAlarmAndNothingElse(t *testing.T) {
+	alarm := func(state store.State) store.Status { return store.Status{State: state, Alarm: true} }
+	for _, c := range []struct {
+		want     look
+		statuses []store.Status
+	}{
+		{lookCalm, nil},
+		{lookCalm, []store.Status{{State: store.Drifted, EditsSinceCheck: 99}, {State: store.NeedsIndex}, {State: store.Busy}}},
+		{lookDrifted, []store.Status{{State: store.NeedsReview}, alarm(store.Drifted)}},
+		{lookReview, []store.Status{alarm(store.Drifted), alarm(store.NeedsReview), {State: store.Aligned}}},
+		{lookProblem, []store.Status{alarm(store.Broken), alarm(store.NeedsReview)}},
+		{lookProblem, []store.Status{alarm(store.Drifted), alarm(store.Unreachable)}},
+	} {
+		assert.Equal(t, c.want, menuOf(c.statuses...).view().look, "%+v", c.statuses)
+	}
+
+	m := menuOf(alarm(store.Drifted))
+	m.Settings.Monitor.Paused = true
+	assert.Equal(t, lookPaused, m.view().look)
+	m.Problem = fault.New("disk_full")
+	assert.Equal(t, lookProblem, m.view().look)
+}
+
+func TestUnknownIsNotCalledUpToDate(t *testing.T) {
+	aligned := store.Status{State: store.Aligned}
+	assert.Contains(t, menuOf(aligned, aligned).view().tooltip, "Everything is up to date")
+	assert.Contains(t, menuOf(aligned, store.Status{State: store.Unchecked}).view().tooltip, "1 of 2 up to date")
+	aligned.DatabaseProblems = map[string]*fault.Error{"main": fault.New("timed_out")}
+	assert.Contains(t, labels(menuOf(aligned).view().items), "p0  —  A database could not be checked")
+}
+
+func TestAJobShowsItsProgressAndOffersNoSecondOne(t *testing.T) {
+	m := menuOf(store.Status{State: store.Drifted, Next: store.ActionUpdateIndex})
+	assert.Contains(t, labels(m.view().items), "Update the index…")
+	m.Projects[0].Job = &job.Progress{Done: 3, Total: 40}
+	assert.Contains(t, labels(m.view().items), "p0  —  Updating the index: 3 of 40")
+	assert.NotContains(t, labels(m.view().items), "Update the index…")
+}
+
+func TestOnlyABuildWithAFeedHasAnUpdateItem(t *testing.T) {
+	m := menuOf()
+	assert.NotContains(t, strings.ToLower(labels(m.view().items)), "update")
+	m.update = update.Status{Enabled: true, Available: "9.0.0"}
+	assert.Contains(t, labels(m.view().items), "Update to 9.0.0…")
+}
+
+func TestEveryViewHasTheSameSlotsAndFitsWindows(t *testing.T) {
+	separators := func(v view) (places []bool) {
+		for _, it := range v.items {
+			places = append(places, it.separator)
+		}
+		return places
+	}
+	many := menuOf(make([]store.Status, projectSlots+7)...)
+	many.Problem = fault.New("file_locked", "path", strings.Repeat("😀", 200))
+	assert.Equal(t, separators(menuOf().view()), separators(many.view()))
+	assert.Contains(t, labels(many.view().items), "7 more…")
+	assert.Less(t, len(utf16.Encode([]rune(many.view().tooltip))), 128)
+}
