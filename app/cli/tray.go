@@ -26,11 +26,13 @@ func init() {
 		command := &cobra.Command{
 			Use: "open [LINK]", Short: s.lang.T("command.open"), Args: cobra.MaximumNArgs(1),
 			RunE: func(command *cobra.Command, args []string) error {
-				if background {
-					return s.reside(command.Context(), "", "")
+				if !background {
+					return s.reside(command.Context(), link.Page(strings.Join(args, "")))
 				}
-				page := link.Page(strings.Join(args, ""))
-				return s.reside(command.Context(), page, page)
+				if _, running := apiclient.Find(s.Store); running {
+					return nil
+				}
+				return s.reside(command.Context(), "")
 			},
 		}
 		command.Flags().BoolVar(&background, "background", false, s.lang.T("flag.background"))
@@ -47,30 +49,30 @@ func init() {
 // start is aoci-tray without a command, as at login. Only a first run opens the window.
 func (s *session) start(ctx context.Context) error {
 	if settings, err := s.Store.Settings.Read(); err == nil && !settings.Guide.Done {
-		return s.reside(ctx, link.Guide, link.Guide)
+		return s.reside(ctx, link.Guide)
 	}
-	return s.reside(ctx, "", link.Overview)
+	return s.reside(ctx, "")
 }
 
-// reside becomes the resident with its icon, and shows the page ifFirst. When there is a resident
-// already, that one shows the page ifSecond. An empty page shows no window.
-func (s *session) reside(ctx context.Context, ifFirst, ifSecond string) error {
+// reside becomes the resident with its icon, and shows page, if any.
+// A second start shows the first one's window.
+func (s *session) reside(ctx context.Context, page string) error {
 	if _, found := apiclient.Find(s.Store); !found {
 		if err := tray.Available(); err != nil {
 			return err
 		}
 	}
 	address, running, err := resident.StartOrFind(ctx, s.Engine)
-	if err != nil || running == nil && ifSecond == "" {
+	if err != nil {
 		return err
 	}
 	if running == nil {
-		return address.Call(ctx, "app.show", api.ShowRequest{Page: ifSecond}, nil)
+		return address.Call(ctx, "app.show", api.ShowRequest{Page: page}, nil)
 	}
 	defer running.Wait()
 	defer running.Quit()
-	if ifFirst != "" {
-		if err := running.Show(ifFirst); err != nil {
+	if page != "" {
+		if err := running.Show(page); err != nil {
 			slog.Warn("showing the window", "error", err)
 		}
 	}

@@ -46,7 +46,7 @@ type inbox struct {
 
 func (s *Session) startNotifications() {
 	config := s.write("dunstrc", strings.Replace(dunstConfig, "CHOICE", filepath.Join(s.dir, "choice"), 1))
-	Run(s.t, proc.Command("dunst", "-config", config))
+	s.daemon(proc.Command("dunst", "-config", config))
 	Wait(s.t, "dunst", func() bool { return s.dunst("Ping") == nil })
 
 	monitor := s.connect()

@@ -47,8 +47,8 @@ func Start(t testing.TB) *Session {
 	display := s.firstLine("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
 	t.Setenv("DISPLAY", ":"+display)
 	t.Setenv("NO_AT_BRIDGE", "1")
-	Run(t, proc.Command("openbox"))
-	Run(t, proc.Command("trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", "160", "--height", "32"))
+	s.daemon(proc.Command("openbox"))
+	s.daemon(proc.Command("trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", "160", "--height", "32"))
 	s.startNotifications()
 	s.WaitWindow("^panel$")
 	return s
@@ -83,7 +83,7 @@ func (s *Session) StartKeyring() {
 	keyring := proc.Command("gnome-keyring-daemon", "--foreground", "--unlock", "--components=secrets")
 	keyring.Stdin = strings.NewReader("test")
 	keyring.Env = append(os.Environ(), "XDG_DATA_HOME="+s.dir)
-	Run(s.t, keyring)
+	s.daemon(keyring)
 	Wait(s.t, "the keyring", func() bool {
 		locked, err := s.Bus.Object("org.freedesktop.secrets", "/org/freedesktop/secrets/collection/login").
 			GetProperty("org.freedesktop.Secret.Collection.Locked")
@@ -124,6 +124,16 @@ func (s *Session) Screenshot(name string) string {
 	return path
 }
 
+// daemon starts a part of the desktop. Their warnings would bury a failing test's own words.
+func (s *Session) daemon(cmd *exec.Cmd) {
+	s.t.Helper()
+	null, err := os.OpenFile(os.DevNull, os.O_WRONLY, 0)
+	require.NoError(s.t, err)
+	defer null.Close()
+	cmd.Stderr = null
+	Run(s.t, cmd)
+}
+
 func (s *Session) connect() *dbus.Conn {
 	bus, err := dbus.Connect(os.Getenv("DBUS_SESSION_BUS_ADDRESS"))
 	require.NoError(s.t, err)
@@ -145,7 +155,7 @@ func (s *Session) firstLine(program string, args ...string) string {
 	s.t.Cleanup(func() { _ = reader.Close() })
 	cmd := proc.Command(program, args...)
 	cmd.Stdout = writer
-	Run(s.t, cmd)
+	s.daemon(cmd)
 	_ = writer.Close()
 	_ = reader.SetReadDeadline(time.Now().Add(Patience))
 	line, err := bufio.NewReader(reader).ReadString('\n')
