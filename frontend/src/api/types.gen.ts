@@ -11,6 +11,8 @@ export interface Operations {
   'app.quit': { request: None; response: None }
   'app.show': { request: ShowRequest; response: None }
   'app.test_notification': { request: None; response: None }
+  'dsh.bridge': { request: None; response: BridgeReport }
+  'dsh.open': { request: None; response: None }
   'folder.start_tracking': { request: PathRequest; response: None }
   'folder.trust': { request: PathRequest; response: None }
   'index.acknowledge_tests': { request: RunRequest; response: StoreStatus }
@@ -21,6 +23,9 @@ export interface Operations {
   'index.save_to_git': { request: ProjectRef; response: None }
   'index.scope_edit': { request: ProjectRef; response: AociScopePlan }
   'index.versions': { request: ProjectRef; response: Array<ProjectVersion> | null }
+  'job.plan': { request: ProjectRef; response: JobPlan }
+  'job.run': { request: JobRequest; response: StoreRun }
+  'job.stop': { request: ProjectRef; response: None }
   'machine.changes': { request: None; response: Array<StoreChange> | null }
   'machine.diagnose': { request: None; response: EngineDiagnosis }
   'machine.open_downloads': { request: None; response: None }
@@ -39,6 +44,7 @@ export interface Operations {
   'project.locate': { request: LocateRequest; response: StoreStatus }
   'project.open_folder': { request: ProjectRef; response: None }
   'project.preview': { request: ProjectRequest; response: ProjectPlan }
+  'project.search': { request: SearchRequest; response: SearchAnswer }
   'result_size.get': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.mend': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.set': { request: ResultSizeRequest; response: ResultsizeSettings }
@@ -228,11 +234,36 @@ export type IDRequest = {
   id: string
 }
 
+export type JobAccount = {
+  choice: JobChoice
+  name: I18nMessage
+}
+
+export type JobChoice = {
+  provider: string
+  model: string
+}
+
+export type JobConsent = {
+  cost: JobCost
+  choice: JobChoice
+}
+
 export type JobCost = {
   entries: number
   rounds: number
   tokens: number
   minutes: number
+}
+
+export type JobPlan = {
+  status: StoreStatus
+  cost: JobCost
+  account?: JobAccount
+  problem?: FaultError
+  can_start: boolean
+  prompt: string
+  consent: JobConsent
 }
 
 export type JobProgress = {
@@ -242,6 +273,10 @@ export type JobProgress = {
   total: number
   tokens: number
   stopping: boolean
+}
+
+export type JobRequest = ProjectRef & {
+  consent: JobConsent
 }
 
 export type LocateRequest = ProjectRef & {
@@ -452,6 +487,31 @@ export type RunRequest = ProjectRef & {
 
 export type SavedFile = {
   path: string
+}
+
+export type SearchAnswer = {
+  results: Array<SearchResult> | null
+}
+
+export type SearchReason = {
+  signal: string
+  detail?: string
+}
+
+export type SearchRequest = ProjectRef & {
+  query: string
+  limit?: number
+}
+
+export type SearchResult = {
+  path: string
+  symbol?: string
+  start_line: number
+  end_line: number
+  excerpt: string
+  excerpt_line: number
+  why: Array<SearchReason> | null
+  entry?: string
 }
 
 export type ShowRequest = {

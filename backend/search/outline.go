@@ -1,0 +1,156 @@
+package search
+
+import (
+	"bytes"
+)
+
+// symbol is a definition, a heading or a top-level setting. Lines count from 0.
+type symbol struct {
+	name string
+	line int
+}
+
+var (
+	definers  = setOf("func function def fn fun sub class struct enum interface trait type union record object module namespace macro_rules define")
+	variables = setOf("const let var val static")
+	modifiers = setOf("export default declare pub crate async unsafe extern public private protected internal abstract final sealed open data typedef")
+	notNames  = setOf(`if else elif for foreach while do switch case catch try return throw raise new await yield with match when assert
+		import from use go defer select lock using not and or in is delete sizeof typeof except`)
+)
+
+// outline finds a file's symbols by the shape of its lines, which serves most languages alike.
+func outline(lines [][]byte, k kind) []symbol {
+	var symbols []symbol
+	fenced := false
+	for i, line := range lines {
+		name := ""
+		switch k {
+		case source, test:
+			name = definedName(line)
+		case config:
+			name = settingName(line)
+		case document:
+			if fenced = fenced != bytes.HasPrefix(line, []byte("```")); !fenced {
+				name = heading(lines[i:])
+			}
+		}
+		if name != "" {
+			symbols = append(symbols, symbol{name, i})
+		}
+	}
+	return symbols
+}
+
+func heading(lines [][]byte) string {
+	title := bytes.TrimSpace(lines[0])
+	if rest := bytes.TrimLeft(title, "#="); len(rest) < len(title) && bytes.HasPrefix(rest, []byte(" ")) {
+		return string(bytes.TrimSpace(rest))
+	}
+	if len(lines) > 1 {
+		if rule := bytes.TrimSpace(lines[1]); len(rule) >= max(3, len(title)) && len(bytes.Trim(rule, "=-~^")) == 0 {
+			return string(title)
+		}
+	}
+	return ""
+}
+
+func settingName(line []byte) string {
+	if indentOf(line) > 2 {
+		return ""
+	}
+	line = bytes.TrimSpace(line)
+	if bytes.HasPrefix(line, []byte("[")) && bytes.HasSuffix(line, []byte("]")) {
+		return string(bytes.Trim(line, "[]"))
+	}
+	if end := bytes.IndexAny(line, ":="); end > 0 {
+		if key := bytes.Trim(line[:end], `"' `); !bytes.ContainsAny(key, " #/<{") {
+			return string(key)
+		}
+	}
+	return ""
+}
+
+func definedName(line []byte) string {
+	top := indentOf(line) == 0
+	rest := bytes.TrimSpace(line)
+	if bytes.HasPrefix(rest, []byte("#define ")) {
+		rest = rest[1:]
+	}
+	for count := 0; ; count++ {
+		var word, name []byte
+		if word, rest = cutName(rest); len(word) == 0 || notNames[string(word)] {
+			return ""
+		}
+		switch {
+		case string(word) == "pub" && bytes.HasPrefix(rest, []byte("(")), string(word) == "func" && top && bytes.HasPrefix(rest, []byte("(")):
+			_, rest, _ = bytes.Cut(rest, []byte(") ")) // Rust's visibility, or Go's receiver.
+			if string(word) == "pub" {
+				continue
+			}
+		case bytes.HasPrefix(rest, []byte("(")):
+			// A call has no type before it and opens no block.
+			opens := bytes.HasSuffix(rest, []byte("{")) && !bytes.Contains(rest, []byte("=>")) && !bytes.Contains(rest, []byte("func")) && bytes.Contains(rest, []byte(")"))
+			if (opens || count > 0 && !bytes.HasSuffix(rest, []byte(";"))) && !definers[string(word)] && !variables[string(word)] && !modifiers[string(word)] {
+				return string(word)
+			}
+			return ""
+		}
+		rest = bytes.TrimLeft(skipBrackets(rest), "*&!: \t")
+		name, after := cutName(rest)
+		if len(name) == 0 || definers[string(name)] || modifiers[string(name)] {
+			continue
+		}
+		assigned := bytes.IndexAny(after, "=:") == 0 || bytes.Contains(after, []byte(" = "))
+		if definers[string(word)] && line[bytes.Index(line, word)+len(word)] != ':' || variables[string(word)] && top && assigned {
+			return string(name)
+		}
+	}
+}
+
+// skipBrackets passes over the rest of a type such as List<String> or int[].
+func skipBrackets(text []byte) []byte {
+	if len(text) > 0 && (text[0] == '<' || text[0] == '[') {
+		for _, closing := range []string{"> ", "] "} {
+			if _, rest, found := bytes.Cut(text, []byte(closing)); found {
+				return rest
+			}
+		}
+	}
+	return text
+}
+
+func cutName(text []byte) (name, rest []byte) {
+	end := 0
+	for {
+		c, size := classAt(text, end)
+		if size == 0 || c == other && text[end] != '_' && text[end] != '$' {
+			return text[:end], bytes.TrimLeft(text[end:], " \t")
+		}
+		end += size
+	}
+}
+
+func indentOf(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " \t")) }
+
+// lastLine finds where the i-th symbol ends: at the next heading, or where its indentation does.
+func lastLine(lines [][]byte, symbols []symbol, i int, k kind) int {
+	start := symbols[i].line
+	end, depth := start, indentOf(lines[start])
+	flat := k == document || bytes.HasPrefix(lines[start], []byte("["))
+	for at := start + 1; at < len(lines); at++ {
+		text := bytes.TrimSpace(lines[at])
+		switch {
+		case len(text) == 0:
+			continue
+		case k == document && i+1 < len(symbols) && at == symbols[i+1].line, k == config && lines[at][0] == '[':
+			return end
+		case flat, indentOf(lines[at]) > depth, bytes.IndexAny(text, "{)") == 0, bytes.HasSuffix(text, []byte("{")) && text[0] == '}':
+			end = at
+		case bytes.IndexAny(text, "}]") == 0, string(text) == "end":
+			return at
+		default:
+			return end
+		}
+	}
+	return end
+}

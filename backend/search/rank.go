@@ -1,0 +1,180 @@
+package search
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// signal is one measure of how well a file fits a query. A file's score is their weighted sum.
+type signal int
+
+const (
+	// BM25 in each field, in the order of the fields.
+	sigBody signal = iota
+	sigSymbols
+	sigName
+	sigFolder
+	sigEntry
+	// The file defines a word of the query, or a compound.
+	sigDefines
+	sigDefinesCompound
+	// The words are frequent in the file, however long it is.
+	sigFrequency
+	// The words are close together.
+	sigPassage
+	// The words are most of the file's name.
+	sigWholeName
+	// The subjects of the file's commits have the words: all of them together, and the best one.
+	sigSubjects
+	sigBestCommit
+	// The file has often changed, or has changed just now.
+	sigActive
+	sigHot
+	// One of the best files imports it.
+	sigImported
+	// The file is not source code, in the order of the kinds.
+	sigTest
+	sigDocument
+	sigConfig
+	sigBulk
+	// The query asks for the file's kind.
+	sigAskedDocument
+	sigAskedOther
+	signalCount
+)
+
+// docs/search.md says how these were chosen.
+var weights = [signalCount]float64{
+	sigBody: 4.5, sigSymbols: 3, sigName: 4, sigFolder: 3, sigEntry: 6, sigDefines: 1, sigDefinesCompound: 4.5,
+	sigFrequency: 2, sigPassage: 3, sigWholeName: 1.25, sigSubjects: 4.5, sigBestCommit: 2, sigActive: 0.15, sigHot: 0.8, sigImported: 2.5,
+	sigTest: -1, sigDocument: -1.6, sigConfig: -1.5, sigBulk: -3.5, sigAskedDocument: 2.5, sigAskedOther: 1.3,
+}
+
+const (
+	// shortlist is how many files get the costlier signals.
+	shortlist = 300
+	// importers is how many of the best files pass some of their score to what they import.
+	importers = 12
+)
+
+type candidate struct {
+	*file
+	id      int32
+	score   float64
+	signals [signalCount]float64
+	// words has, for each field, a bit for each of the query's first 64 words that is there.
+	words [fieldCount]uint64
+	// telling is set once the file matches more than a filler.
+	telling bool
+	// These explain sigBestCommit and sigImported.
+	subject, importer string
+}
+
+type ranking struct {
+	corpus   *corpus
+	words    []word
+	postings [][]posting
+	// rarity says how much each word tells, scaled so that long and short queries score alike.
+	rarity []float64
+	best   []*candidate
+	byID   []*candidate
+}
+
+// rank orders the files that match. The postings are those of termsOf(words).
+func rank(c *corpus, words []word, postings [][]posting) *ranking {
+	r := &ranking{corpus: c, words: words, postings: postings, byID: make([]*candidate, len(c.files))}
+	r.weighWords()
+	r.addFields()
+	r.addHistory()
+	if slices.ContainsFunc(words, func(w word) bool { return w.weight == 1 && !w.compound }) {
+		r.best = slices.DeleteFunc(r.best, func(x *candidate) bool { return !x.telling })
+	}
+	r.addPriors()
+	r.sort()
+	r.best = r.best[:min(len(r.best), shortlist)]
+	r.addPassages()
+	r.sort()
+	r.addImports()
+	r.sort()
+	return r
+}
+
+func (r *ranking) list(word int, f field) []posting { return r.postings[word*int(fieldCount)+int(f)] }
+
+func (r *ranking) candidate(id int32, by word) *candidate {
+	x := r.byID[id]
+	if x == nil {
+		x = &candidate{file: &r.corpus.files[id], id: id}
+		r.byID[id], r.best = x, append(r.best, x)
+	}
+	x.telling = x.telling || by.weight == 1
+	return x
+}
+
+func (r *ranking) sort() {
+	for _, x := range r.best {
+		x.score = 0
+		for s := range signalCount {
+			x.score += weights[s] * x.signals[s]
+		}
+	}
+	slices.SortFunc(r.best, func(a, b *candidate) int {
+		if a.score != b.score {
+			return cmp.Compare(b.score, a.score)
+		}
+		return strings.Compare(a.Path, b.Path)
+	})
+}
+
+// reasons names the signals that added most to a score.
+func (r *ranking) reasons(x *candidate) []Reason {
+	const most, slight = 3, 0.15
+	type weighed struct {
+		Reason
+		score float64
+	}
+	var all []weighed
+	add := func(name, detail string, signals ...signal) {
+		reason := weighed{Reason: Reason{name, detail}}
+		for _, s := range signals {
+			reason.score += weights[s] * x.signals[s]
+		}
+		if reason.score > 0 {
+			all = append(all, reason)
+		}
+	}
+	add("text", r.spell(x.words[inBody]), sigBody, sigFrequency, sigPassage)
+	add("symbol", r.spell(x.words[inSymbols]|x.words[inDefinitions]), sigSymbols, sigDefines, sigDefinesCompound)
+	add("path", r.spell(x.words[inName]|x.words[inFolder]), sigName, sigFolder, sigWholeName)
+	add("entry", r.spell(x.words[inEntry]), sigEntry)
+	add("history", redact(x.subject, source), sigSubjects, sigBestCommit)
+	add("import", x.importer, sigImported)
+	slices.SortStableFunc(all, func(a, b weighed) int { return cmp.Compare(b.score, a.score) })
+	if x.hot > 1 {
+		add("recent", "", sigHot)
+	}
+	var reasons []Reason
+	for _, reason := range all[:min(len(all), most)] {
+		if reason.score >= slight*all[0].score {
+			reasons = append(reasons, reason.Reason)
+		}
+	}
+	return reasons
+}
+
+// spell lists the words whose bits are set, leaving out fillers and compounds if there is anything else.
+func (r *ranking) spell(bits uint64) string {
+	var plain, all []string
+	for i, w := range r.words {
+		if bits>>i&1 == 1 {
+			if all = append(all, w.text); w.weight == 1 && !w.compound {
+				plain = append(plain, w.text)
+			}
+		}
+	}
+	if plain == nil {
+		plain = all
+	}
+	return shorten(strings.Join(plain, ", "), 0, excerptWidth)
+}

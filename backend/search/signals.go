@@ -1,0 +1,172 @@
+package search
+
+import (
+	"math"
+	"slices"
+	"strings"
+)
+
+// BM25's usual constants.
+const (
+	saturation   = 1.2
+	lengthWeight = 0.75
+)
+
+// The summed rarity of an ordinary query's words, among files and among commit subjects, and
+// the terms in an ordinary subject. They only keep the signals near 1.
+const (
+	usualRarity        = 10
+	usualSubjectRarity = 20
+	usualSubjectLength = 14
+)
+
+func idf(having, of int) float64 {
+	return math.Log(1 + (float64(of-having)+0.5)/(float64(having)+0.5))
+}
+
+// weighWords discounts the words that are common in files, and those that are common in commit
+// subjects: "fix" and "support" say what is being done, not where.
+func (r *ranking) weighWords() {
+	const discount, evenness, leastCommits = 0.7, 0.4, 100
+	c, total := r.corpus, 0.0
+	commits := len(c.commits) + leastCommits
+	for i, w := range r.words {
+		having := len(r.list(i, inBody))
+		rarity := w.weight * idf(having, len(c.files)) * math.Pow(idf(len(c.subjects[w.term]), commits)/idf(0, commits), discount)
+		if r.rarity = append(r.rarity, rarity); !w.compound && having > 0 {
+			total += rarity
+		}
+	}
+	for i := range r.rarity {
+		r.rarity[i] /= usualRarity * math.Pow(max(total, 1)/usualRarity, evenness)
+	}
+}
+
+func (r *ranking) addFields() {
+	files := len(r.corpus.files)
+	for i, w := range r.words {
+		for f := range fieldCount {
+			list := r.list(i, f)
+			// A word may be everywhere in text and yet rare in names.
+			rarity := r.rarity[i] * (1 + idf(len(list), files)/idf(len(r.list(i, inBody)), files)) / 2
+			for _, p := range list {
+				x := r.candidate(int32(p.file), w)
+				x.words[f] |= 1 << i
+				r.addMatch(x, w, f, float64(p.count), rarity, len(list))
+			}
+		}
+	}
+}
+
+func (r *ranking) addMatch(x *candidate, w word, f field, count, rarity float64, having int) {
+	const compoundWeight = 0.25 // Its parts have been counted.
+	if f == inDefinitions {
+		s := sigDefines
+		if w.compound {
+			s = sigDefinesCompound
+		}
+		x.signals[s] += w.weight / math.Sqrt(float64(having*len(r.words)))
+		return
+	}
+	length := float64(x.Lengths[f])
+	bm25 := rarity * count / (count + saturation*(1-lengthWeight+lengthWeight*length/r.corpus.meanLength[f]))
+	switch {
+	case w.compound:
+		bm25 *= compoundWeight
+	case f == inBody:
+		x.signals[sigFrequency] += rarity * math.Log1p(count) / 4
+	case f == inName:
+		x.signals[sigWholeName] += w.weight * min(idf(having, len(r.corpus.files))/4, 1) / max(length-1, 1) // Less the extension.
+	}
+	x.signals[sigBody+signal(f)] += bm25
+}
+
+func (r *ranking) addHistory() {
+	c := r.corpus
+	likeness, total := make([]float64, len(c.commits)), 0.0
+	for _, w := range r.words {
+		rarity := w.weight * idf(len(c.subjects[w.term]), len(c.commits))
+		if w.compound {
+			rarity /= 2
+		} else {
+			total += rarity
+		}
+		shares := map[int32]float64{}
+		for _, age := range c.subjects[w.term] {
+			likeness[age] += rarity
+			for _, id := range c.commits[age].Files {
+				shares[id] += c.commits[age].share()
+			}
+		}
+		for id, share := range shares {
+			// A file that is in many commits needs more of them to have the word.
+			x := r.candidate(id, w)
+			x.signals[sigSubjects] += rarity / usualSubjectRarity * share / (share + 0.5 + x.commits/20)
+		}
+	}
+	for age, commit := range c.commits {
+		if likeness[age] == 0 {
+			continue
+		}
+		wordiness := 0.7 + 0.3*float64(len(commit.Terms))/usualSubjectLength
+		fit := likeness[age] * math.Sqrt(commit.share()/(max(total, 1)*usualSubjectRarity)) / wordiness
+		for _, id := range commit.Files {
+			if x := r.byID[id]; fit > x.signals[sigBestCommit] {
+				x.signals[sigBestCommit], x.subject = fit, commit.Subject
+			}
+		}
+	}
+}
+
+func (r *ranking) addPriors() {
+	var asked [bulk + 1]bool
+	for k := range kindWords {
+		asked[k] = asksFor(r.words, k)
+	}
+	for _, x := range r.best {
+		x.signals[sigActive], x.signals[sigHot] = math.Log1p(10*x.active), math.Log1p(x.hot)
+		if x.Kind != source {
+			x.signals[sigTest+signal(x.Kind-test)] = 1
+		}
+		if asked[x.Kind] && x.Kind == document {
+			x.signals[sigAskedDocument] = 1
+		} else if asked[x.Kind] {
+			x.signals[sigAskedOther] = 1
+		}
+	}
+}
+
+func (r *ranking) addPassages() {
+	sums := make([]*[passagesPerFile]float64, len(r.byID))
+	for _, x := range r.best {
+		sums[x.id] = new([passagesPerFile]float64)
+	}
+	for i, rarity := range r.rarity {
+		for _, p := range r.list(i, inBody) {
+			if sum := sums[p.file]; sum != nil {
+				for passage := range sum {
+					sum[passage] += rarity * float64(p.passages>>passage&1)
+				}
+			}
+		}
+	}
+	for _, x := range r.best {
+		x.signals[sigPassage] = slices.Max(sums[x.id][:])
+	}
+}
+
+func (r *ranking) addImports() {
+	for _, x := range r.best[:min(len(r.best), importers)] {
+		targets := strings.Split(x.Imports, "\n")
+		share := math.Exp((x.score-r.best[0].score)/2) / math.Sqrt(float64(len(targets)+1))
+		for _, target := range targets {
+			id, found := r.corpus.resolve(target, x.Path)
+			if !found || id == x.id {
+				continue
+			}
+			if imported := r.byID[id]; imported != nil && share > imported.signals[sigImported] {
+				imported.signals[sigImported], imported.importer = share, x.Path
+			}
+		}
+	}
+}
