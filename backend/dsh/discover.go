@@ -60,8 +60,12 @@ func (m *Manager) Importable() []Candidate {
 		}
 	}
 	for _, home := range v.homes {
+		dirs := []string{home.Path} // Where the plugin keeps it when it cannot tell its profile.
 		for _, profile := range home.Profiles {
-			file := filepath.Join(profileDir(home.Path, profile), "state", "aoci", "projects.json")
+			dirs = append(dirs, profileDir(home.Path, profile))
+		}
+		for _, dir := range dirs {
+			file := filepath.Join(dir, "state", "aoci", "projects.json")
 			var records []struct{ Root string }
 			readJSON(file, &records)
 			for _, record := range records {

@@ -51,6 +51,7 @@ func (p *pass) skillPaths(counts func(l *layer, id string) bool) (files []string
 	return slices.Compact(files)
 }
 
+// installSkills leaves the skill in just those homes where a row of ours serves aoci.
 func (p *pass) installSkills() {
 	if p.rehearsal != nil {
 		return
@@ -59,8 +60,10 @@ func (p *pass) installSkills() {
 	if runtime.GOOS == "windows" {
 		console = filepath.Join(filepath.Dir(p.self), filepath.Base(self.Console()))
 	}
+	connected := p.skillPaths(func(l *layer, id string) bool { return id != BridgeRowID && l.owned[id].base != nil })
+	p.removeSkills(connected)
 	records := p.skillRecords()
-	for _, path := range p.skillPaths(func(l *layer, id string) bool { return id != BridgeRowID && l.owned[id].base != nil }) {
+	for _, path := range connected {
 		p.report(fileFault(path, p.installSkill(path, skill.Text(console), records[path])))
 	}
 }
@@ -81,16 +84,16 @@ func (p *pass) installSkill(path string, text []byte, record skillRecord) error 
 	if err := p.store.Record(store.Change{Kind: store.ChangeFile, Target: path, ID: skill.Name, Data: []byte(toJSON(record))}); err != nil {
 		return err
 	}
+	atomicfile.RemoveDrafts(path)
 	return atomicfile.Write(path, text, 0o644)
 }
 
-func (p *pass) removeSkills() {
+func (p *pass) removeSkills(except []string) {
 	if p.rehearsal != nil {
 		return
 	}
-	wanted := p.skillPaths(func(*layer, string) bool { return true })
 	for path, record := range p.skillRecords() {
-		if !slices.Contains(wanted, path) {
+		if !slices.Contains(except, path) {
 			p.report(fileFault(path, p.removeSkill(path, record)))
 		}
 	}
@@ -112,6 +115,7 @@ func (p *pass) removeSkill(path string, record skillRecord) error {
 			return err
 		}
 	}
+	atomicfile.RemoveDrafts(path)
 	removeEmpty(filepath.Dir(path), record.Made)
 	return p.store.Forget(store.Change{Kind: store.ChangeFile, Target: path, ID: skill.Name})
 }

@@ -174,10 +174,11 @@ func (r *row) servesAoci() bool {
 	if !slices.Contains(args, "mcp") {
 		return r.ours && r.id != BridgeRowID
 	}
-	launched := slices.IndexFunc(args, aociProgram.MatchString)
+	// A launcher names its program before that program's own arguments.
+	launcher := args[:slices.IndexFunc(args, func(arg string) bool { return arg == "mcp" || strings.HasPrefix(arg, "--repo") })]
 	return r.ours || aociProgram.MatchString(r.command()) ||
 		strings.HasPrefix(lookup[string](r.value, "config", "serverName"), "aoci") ||
-		launched >= 0 && launched < slices.Index(args, "--repo")
+		slices.ContainsFunc(launcher, aociProgram.MatchString)
 }
 
 // repository is the folder that the row gives aoci, or "" when it cannot be told.

@@ -114,7 +114,8 @@ func (m *Manager) locked(ctx context.Context, run func(*pass) error) (Report, er
 func (p *pass) sync(ctx context.Context) error {
 	p.assign()
 	p.reclaim()
-	p.removeSkills()
+	// Before the rows, so that a home that we made is empty when its patch file goes.
+	p.removeSkills(p.skillPaths(func(*layer, string) bool { return true }))
 	p.installBridge()
 	for _, decide := range []func(*layer) plan{p.retire, p.place} {
 		for _, l := range slices.Clone(p.layers) {

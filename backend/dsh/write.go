@@ -61,6 +61,7 @@ func (p *pass) carryOut(ctx context.Context, l *layer, decide func(*layer) plan)
 		return plan{}, err
 	}
 	defer unlock()
+	atomicfile.RemoveDrafts(l.path)
 	for range maxAttempts {
 		l.read()
 		p.changed()

@@ -1,6 +1,7 @@
 package patch
 
 import (
+	"errors"
 	"maps"
 	"reflect"
 	"slices"
@@ -193,13 +194,9 @@ func (f *File) spliced(cuts []splice) (*File, error) {
 		at = cut.to
 	}
 	text.WriteString(f.text[at:])
-	data := f.encode(text.String())
-	if len(data) > MaxSize {
-		return nil, ErrTooLarge
-	}
-	next, err := Parse(data)
-	if err != nil {
+	next, err := Parse(f.encode(text.String()))
+	if err != nil && !errors.Is(err, ErrTooLarge) {
 		return nil, ErrUnsafe
 	}
-	return next, nil
+	return next, err
 }

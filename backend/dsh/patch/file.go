@@ -22,7 +22,8 @@ import (
 const MaxSize = 1 << 20
 
 const (
-	maxDepth = 100
+	maxDepth      = 100
+	maxSeparators = 100_000
 	// maxExpanded bounds a file with its aliases written out, each value counting as valueCost
 	// and its text.
 	maxExpanded = 8 << 20
@@ -88,7 +89,7 @@ type File struct {
 
 // Parse reads a patch file, and refuses what DSH would refuse or what is past our limits.
 func Parse(data []byte) (*File, error) {
-	if len(data) > MaxSize {
+	if len(data) > MaxSize || separators(data) > maxSeparators {
 		return nil, ErrTooLarge
 	}
 	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
@@ -144,11 +145,22 @@ func inserted(entry any) []any {
 	return list
 }
 
-var libraryError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+var (
+	libraryError  = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+)
+
+// separators bounds the number of values, before the parser spends memory on each.
+func separators(data []byte) (count int) {
+	for _, mark := range []string{"\n", "\r", ",", ":", "[", "{", "?", "- "} {
+		count += bytes.Count(data, []byte(mark))
+	}
+	return count
+}
 
 func onlyDocument(text string) (*yaml.Node, error) {
 	var first, second yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder := yaml.NewDecoder(strings.NewReader(mask.Replace(text)))
 	err := decoder.Decode(&first)
 	if errors.Is(err, io.EOF) {
 		return nil, nil
@@ -166,6 +178,10 @@ func onlyDocument(text string) (*yaml.Node, error) {
 		return nil, ErrTooLarge
 	}
 	line, _ := strconv.Atoi(parts[1])
+	if anchor := unknownAnchor.FindStringSubmatch(parts[2]); anchor != nil { // The one error that comes without a line.
+		above, _, _ := strings.Cut(text, "*"+anchor[1])
+		line = 1 + strings.Count(above, "\n")
+	}
 	return nil, &SyntaxError{max(line, 1), parts[2]}
 }
 
@@ -216,7 +232,7 @@ var tagKinds = map[string]yaml.Kind{
 func scalar(n *yaml.Node) any {
 	switch n.ShortTag() {
 	case "!!js":
-		return JS(n.Value)
+		return JS(textOf(n))
 	case "!!null":
 		return nil
 	case "!!bool":
@@ -226,5 +242,5 @@ func scalar(n *yaml.Node) any {
 			return number
 		}
 	}
-	return n.Value
+	return textOf(n)
 }

@@ -1,19 +1,18 @@
 package patch
 
 import (
-	"bytes"
 	"crypto/sha256"
 	"fmt"
+
+	"github.com/aymanbagabas/go-udiff"
 )
 
 // Origin gives back what removing rows cannot know: how an empty list was spelled before they came.
 type Origin struct {
 	// Hash is that of the file as removing the rows leaves it, if nobody else has changed it.
 	Hash string `json:"hash"`
-	// Text belongs in the place of the bytes from From to To.
-	From int    `json:"from"`
-	To   int    `json:"to"`
-	Text []byte `json:"text"`
+	// Edits lead from there to the first bytes. They hold brackets and blanks, not people's text.
+	Edits []udiff.Edit `json:"edits,omitempty"`
 }
 
 // Origin describes the file, which holds an empty list, before rows are added to it.
@@ -26,26 +25,17 @@ func (f *File) Origin() (Origin, error) {
 	if err != nil {
 		return Origin{}, err
 	}
-	before, after := f.Bytes(), emptied.Bytes()
-	if f.NoList {
-		before = after // DSH would not start with it as it was.
+	origin := Origin{Hash: hash(emptied.Bytes())}
+	if !f.NoList { // DSH would not start with such a file as it was.
+		origin.Edits = udiff.Bytes(emptied.Bytes(), f.Bytes())
 	}
-	from, to, end := 0, len(after), len(before)
-	for from < min(to, end) && before[from] == after[from] {
-		from++
-	}
-	for from < min(to, end) && before[end-1] == after[to-1] {
-		to, end = to-1, end-1
-	}
-	return Origin{Hash: hash(after), From: from, To: to, Text: before[from:end]}, nil
+	return origin, nil
 }
 
 // Restore returns the first bytes of a file whose rows have left, or false if it has changed otherwise.
 func (o Origin) Restore(data []byte) ([]byte, bool) {
-	if hash(data) != o.Hash || o.From < 0 || o.From > o.To || o.To > len(data) {
-		return nil, false
-	}
-	return bytes.Join([][]byte{data[:o.From], o.Text, data[o.To:]}, nil), true
+	first, err := udiff.ApplyBytes(data, o.Edits)
+	return first, err == nil && hash(data) == o.Hash
 }
 
 func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

@@ -7,9 +7,8 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// What the parser counts as ending a line, and as blank.
 const (
-	breaks = "\r\n\u0085\u2028\u2029"
+	breaks = "\r\n"
 	blanks = " \t" + breaks
 )
 

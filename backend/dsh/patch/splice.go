@@ -35,7 +35,7 @@ func (f *File) addRows(rows []Map) []splice {
 	case len(rows) == 0:
 		return nil
 	case len(f.Entries) == 0:
-		return []splice{f.replaceBrackets(entries(""))}
+		return []splice{f.removeBrackets(), insertAt(f.listEnd(), entries(""))}
 	case isFlow(f.root):
 		var items []string
 		for _, row := range rows {
@@ -43,19 +43,21 @@ func (f *File) addRows(rows []Map) []splice {
 		}
 		return []splice{f.appendInFlow(f.root, items...)}
 	}
-	// Below any closing comments, which may end another tool's block, and above a "...".
-	return []splice{insertAt(f.nextToken(f.end(f.root)), entries(f.margin(f.body(f.root))))}
+	return []splice{insertAt(f.listEnd(), entries(f.margin(f.body(f.root))))}
 }
 
-// replaceBrackets puts lines in the place of an empty list, keeping comments in and beside it.
-func (f *File) replaceBrackets(lines string) splice {
+// listEnd is below any closing comments, which may end another tool's block, and above a "...".
+func (f *File) listEnd() int { return f.nextToken(f.end(f.root)) }
+
+// removeBrackets takes out an empty list, keeping comments in and beside it.
+func (f *File) removeBrackets() splice {
 	open, end := f.body(f.root), f.end(f.root)
 	whole := span{f.lineStart(open), f.nextLine(end)}
 	rest := f.margin(open) + f.between(open+1, end-1) + f.between(end, whole.to)
 	if isBlank(rest) {
 		rest = ""
 	}
-	return splice{whole, rest + lines}
+	return splice{whole, rest}
 }
 
 func (s source) appendInFlow(n *yaml.Node, members ...string) splice {
@@ -91,8 +93,9 @@ func (f *File) removeMember(n *yaml.Node, i int) splice {
 	}
 	cut := splice{span: span{f.lineStart(member.from), f.nextLine(member.to)}}
 	for line := range strings.Lines(f.between(cut.from, cut.to)) {
-		if strings.HasPrefix(strings.TrimLeft(line, blanks), "#") {
-			cut.text += line
+		if comment := strings.TrimLeft(line, blanks); strings.HasPrefix(comment, "#") {
+			// Any deeper, and it could become part of a block scalar above.
+			cut.text += line[:min(len(margin), len(line)-len(comment))] + comment
 		}
 	}
 	if memberCount(n) == 1 {
@@ -122,14 +125,14 @@ func (f *File) amend(n *yaml.Node, have, want any) (cut splice, ok bool) {
 	}
 	for i := range memberCount(n) {
 		key, value := n.Content[2*i], n.Content[2*i+1]
-		wanted, stays := wantMap[key.Value]
+		wanted, stays := wantMap[textOf(key)]
 		if !stays {
 			return f.removeMember(n, i), true
 		}
-		if reflect.DeepEqual(haveMap[key.Value], wanted) {
+		if reflect.DeepEqual(haveMap[textOf(key)], wanted) {
 			continue
 		}
-		if cut, ok := f.amend(value, haveMap[key.Value], wanted); ok {
+		if cut, ok := f.amend(value, haveMap[textOf(key)], wanted); ok {
 			return cut, true
 		}
 		return splice{span{f.end(key), f.end(value)}, ": " + inline(wanted, isFlow(f.root))}, true

@@ -1,0 +1,85 @@
+package dsh
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/dsh/dshtest"
+	"aocitray/backend/dsh/patch/patchtest"
+	"aocitray/backend/machinetest"
+	"aocitray/backend/store"
+)
+
+func TestTheRealDSHGetsNineToolsFromADirectRowAndNoneAfterwards(t *testing.T) {
+	dshtest.Need(t)
+	w := newWorld(t)
+	program, name := aocitest.Program(t), `@订单 #1 it's`
+	if runtime.GOOS != "windows" {
+		name += ` "a"`
+	}
+	w.aoci = w.program("my tools", "aoci")
+	w.write(w.aoci, w.read(program.Path))
+	p := store.Project{Slug: w.Slug(name+" and a very long name after it", nil), Root: aocitest.Indexed(t, program, name), Entry: store.EntryDirect}
+	require.Len(t, p.Slug, maxSlug)
+	w.attach(p)
+	cmd, err := w.Server(p)
+	require.NoError(t, err)
+	_, err = aoci.Handshake(t.Context(), cmd)
+	require.NoError(t, err)
+
+	// As if Git were off PATH, so that DSH has to evaluate that expression too.
+	require.Empty(t, w.codes(w.locked(t.Context(), func(p *pass) error {
+		p.gitDir = filepath.Join(w.Home, "Git's folder")
+		return p.sync(t.Context())
+	})))
+	require.Contains(t, w.read(w.home), "PATH: !!js")
+	prefix := "mcp__aoci-" + p.Slug + "__"
+	model := dshtest.NewModel(t, dshtest.Steps(dshtest.Call(prefix+"aoci_overview", nil), dshtest.Say("done")))
+	result := dshtest.Headless(t, p.Root, "look")
+	require.Zero(t, result.Exit, result.Stderr)
+	assert.Len(t, model.Last().ToolsWith(prefix), 9)
+	assert.Contains(t, model.Last().LastResult().Text, "@订单 #1 it")
+	assert.Contains(t, model.Last().Body, "aoci-cognition")
+
+	// Our data folder is deleted by hand, and then everything is withdrawn.
+	require.NoError(t, os.Remove(filepath.Join(w.DataDir, "aoci-bridge.mjs")))
+	dshtest.NewModel(t, dshtest.Steps(dshtest.Say("done")))
+	result = dshtest.Headless(t, p.Root, "look")
+	require.Zero(t, result.Exit, result.Stderr)
+
+	require.Empty(t, w.codes(w.Withdraw(t.Context(), false)))
+	model = dshtest.NewModel(t, dshtest.Steps(dshtest.Say("done")))
+	result = dshtest.Headless(t, p.Root, "look")
+	require.Zero(t, result.Exit, result.Stderr)
+	assert.Empty(t, model.Last().ToolsWith("mcp__"))
+}
+
+func TestTheRealDSHComposesOurRowsIntoPeoplesFiles(t *testing.T) {
+	dshtest.Need(t)
+	samples := patchtest.Samples()
+	files := map[string]string{"template": samples["template, BOM and CRLF"], "json": samples["json"]}
+	if machinetest.Real() {
+		files = patchtest.Corpus(t)
+	}
+	w := newWorld(t)
+	for name, text := range files {
+		w.write(w.web, text)
+		w.attach(w.project("one", store.EntryShared, "web"), w.project("two", store.EntryDirect, "web"))
+		result := dshtest.DumpConfig(t, "web")
+		require.Zero(t, result.Exit, "%s: %s", name, result.Stderr)
+		for _, id := range []string{SharedRowID, BridgeRowID, "mcp-aoci-two"} {
+			assert.Contains(t, result.Stdout, "\n- id: "+id+"\n", name)
+		}
+		w.detachAll()
+		result = dshtest.DumpConfig(t, "web")
+		require.Zero(t, result.Exit, "%s: %s", name, result.Stderr)
+		assert.NotContains(t, result.Stdout, SharedRowID, name)
+	}
+}
