@@ -41,6 +41,8 @@ type ProjectDetail struct {
 	// Runs come oldest first.
 	Runs         []store.Run `json:"runs"`
 	CanUndoSetup bool        `json:"can_undo_setup"`
+	// HasPanel is true when panel.open can be offered.
+	HasPanel bool `json:"has_panel"`
 	// Prompt is the text of "Copy the prompt for DSH".
 	Prompt string `json:"prompt"`
 }
@@ -92,6 +94,10 @@ func init() {
 		}
 		return saveDownload("aoci-evidence-"+p.Slug, archive.Bytes())
 	})
+	// Opens aoci's own panel in the browser. Its link never reaches the window.
+	registerForProject("panel.open", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
+		return None{}, e.Projects.OpenPanel(ctx, p, desktop.Open)
+	})
 	registerForProject("project.open_folder", func(_ context.Context, _ *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
 		return None{}, desktop.Open(p.Root)
 	})
@@ -104,7 +110,8 @@ func projectDetail(_ context.Context, e *engine.Engine, p store.Project, _ Proje
 	}
 	runs, err := e.Projects.History(p)
 	return ProjectDetail{
-		Runs: runs, CanUndoSetup: e.Projects.CanUndoSetup(p.Root), Prompt: job.Prompt(e.Store.Lang(), p, states.Of(p.Slug)),
+		Runs: runs, CanUndoSetup: e.Projects.CanUndoSetup(p.Root), HasPanel: project.HasPanel(e.Release.Recorded()),
+		Prompt: job.Prompt(e.Store.Lang(), p, states.Of(p.Slug)),
 	}, err
 }
 

@@ -45,6 +45,7 @@ func (e *Engine) Reside(ctx context.Context, send func(notify.Notification) erro
 		case <-time.After(upkeepEvery):
 		}
 	}
+	logFailure("stopping aoci's panels", e.Projects.StopPanels(context.WithoutCancel(ctx)))
 }
 
 // followDataFolder notices what any of our processes stores, this one included.

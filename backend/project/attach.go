@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"time"
@@ -50,7 +51,7 @@ func (s *Service) Attach(ctx context.Context, request Request) (Attached, error)
 		}
 		connecting := s.connect(ctx, &result)
 		result.Status, err = s.firstCheck(ctx, plan)
-		return firstOf(connecting, err)
+		return cmp.Or(connecting, err)
 	})
 	return result, err
 }

@@ -15,8 +15,6 @@ import (
 )
 
 const (
-	// The slowest aoci needs under two minutes for 50,000 files on an idle machine.
-	defaultCheckTimeout = 20 * time.Minute
 	// A write takes seconds, so one that is still open after this was interrupted.
 	busyPatience = 10 * time.Minute
 	// The status holds this many paths of each kind; the run's evidence holds them all.
@@ -24,7 +22,8 @@ const (
 	nightsKept    = 30
 )
 
-var checkTimeout = defaultCheckTimeout
+// The slowest aoci needs under two minutes for 50,000 files on an idle machine.
+var checkTimeout = 20 * time.Minute
 
 // Check asks aoci for its verdict, and stores it with its evidence. A check that could not run
 // is the state "unreachable", not an error. An interrupted one stores nothing.

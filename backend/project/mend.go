@@ -1,6 +1,7 @@
 package project
 
 import (
+	"cmp"
 	"context"
 	"os/user"
 	"slices"
@@ -34,7 +35,7 @@ func (s *Service) mend(ctx context.Context, p store.Project, change func(aoci.Re
 // checkBeforeMending makes sure that the repository is at rest and its index sound.
 func (s *Service) checkBeforeMending(ctx context.Context, p store.Project) (store.Status, Evidence, error) {
 	if merging, err := (git.Repo{Root: p.Root}).Merging(ctx); err != nil || merging {
-		return store.Status{}, Evidence{}, firstOf(err, fault.New("git_merging"))
+		return store.Status{}, Evidence{}, cmp.Or[error](err, fault.New("git_merging"))
 	}
 	status, evidence, err := s.check(ctx, p, store.TriggerPerson, false)
 	switch {
@@ -46,13 +47,6 @@ func (s *Service) checkBeforeMending(ctx context.Context, p store.Project) (stor
 	return status, evidence, err
 }
 
-func firstOf(err, otherwise error) error {
-	if err != nil {
-		return err
-	}
-	return otherwise
-}
-
 // AcknowledgeTests records that the person has seen the test changes of a run, provided that
 // no other test file has changed since.
 func (s *Service) AcknowledgeTests(ctx context.Context, p store.Project, shownRunID string) (store.Status, error) {
@@ -61,14 +55,11 @@ func (s *Service) AcknowledgeTests(ctx context.Context, p store.Project, shownRu
 		return store.Status{}, err
 	}
 	return s.mend(ctx, p, func(repo aoci.Repo) error {
-		status, now, err := s.checkBeforeMending(ctx, p)
+		_, now, err := s.checkBeforeMending(ctx, p)
 		if err != nil || !slices.Contains(now.Findings, "observed_pending") {
 			return err
 		}
 		if _, unseen := split(allPaths(now.Tests), allPaths(shown.Tests)); len(unseen) > 0 {
-			return fault.New("review_outdated")
-		}
-		if status.Next == store.ActionReviewScope {
 			return fault.New("review_outdated")
 		}
 		return repo.AcknowledgeTests(ctx, personName())

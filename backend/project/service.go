@@ -27,12 +27,13 @@ type Service struct {
 	dsh       *dsh.Manager
 	databases Databases
 	setups    *store.Doc[setups]
+	panels    panels
 }
 
 // New returns a service that runs the aoci which program vouches for.
 func New(s *store.Store, program func(context.Context) (aoci.Program, error), rows *dsh.Manager, databases Databases) *Service {
 	return &Service{
-		store: s, program: program, dsh: rows, databases: databases,
+		store: s, program: program, dsh: rows, databases: databases, panels: panels{started: map[string]aoci.Repo{}},
 		setups: store.NewDoc(s, "setups.json", func() setups { return setups{ByRoot: map[string]setup{}} }),
 	}
 }

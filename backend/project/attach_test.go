@@ -1,0 +1,202 @@
+package project
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/fault"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/store"
+)
+
+func sampleWithDocs() map[string]string {
+	files := gittest.Sample()
+	files["docs/旧 guide/a.md"], files["docs/旧 guide/b.md"] = "a\n", "b\n"
+	files["AGENTS.md"] = "Our rules.\r\nNo final line end"
+	return files
+}
+
+func TestAttachingANewRepository(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	root := gittest.New(t, "我的 项目", sampleWithDocs())
+	before := contents(t, root)
+
+	plan, err := b.Preview(t.Context(), Request{Path: filepath.Join(root, "src"), Entry: store.EntryDirect, Exclude: []string{"docs/旧 guide/"}})
+	require.NoError(t, err)
+	assert.Equal(t, root, plan.Project.Root, "a subfolder means its repository")
+	assert.Equal(t, 4, plan.Files)
+	assert.Contains(t, plan.Folders, Folder{Path: "docs/旧 guide", Files: 2, Lines: 2})
+	assert.Equal(t, []string{aoci.AgentsFile}, plan.Appends)
+	assert.Contains(t, plan.Rows[0].Diff, "mcp-aoci-"+plan.Project.Slug)
+	assert.Equal(t, before, contents(t, root))
+	assert.Empty(t, contents(t, b.machine.DSHHome))
+
+	attached := b.attach(root, "docs/旧 guide")
+	assert.Equal(t, 9, attached.Tools)
+	assert.Equal(t, store.NeedsIndex, attached.Status.State)
+	assert.False(t, attached.Status.Alarm)
+	assert.Equal(t, 5, attached.Status.Files, "the four, and .gitattributes")
+	assert.Equal(t, attributes, gittest.Read(t, root, attributesFile))
+	for _, name := range plan.Creates {
+		assert.FileExists(t, filepath.Join(root, name))
+	}
+
+	t.Log("attaching twice changes nothing")
+	repository, home, projects := contents(t, root), contents(t, b.machine.DSHHome), b.listed()
+	b.attach(root)
+	assert.Equal(t, repository, contents(t, root))
+	assert.Equal(t, home, contents(t, b.machine.DSHHome))
+	assert.Equal(t, projects, b.listed())
+	_, err = b.Attach(t.Context(), Request{Path: root, Locale: "zh-CN"})
+	assert.Equal(t, "locale_fixed", fault.Code(err))
+
+	t.Log("test edits, left-out folders and other plugins' files are no drift")
+	aocitest.Fill(t, b.aoci, root)
+	for _, name := range []string{"src/a_test.go", "docs/旧 guide/c.md", ".dsh-milieu/changes.jsonl", "review/STATE.md", ".aen/notes.txt"} {
+		gittest.Write(t, root, name, "changed\n")
+	}
+	assert.Equal(t, store.Aligned, b.checked(attached.Project).State)
+
+	_, err = b.Detach(t.Context(), attached.Project, true)
+	assert.Equal(t, "setup_not_undoable", fault.Code(err))
+	repository = contents(t, root)
+	_, err = b.Detach(t.Context(), attached.Project, false)
+	require.NoError(t, err)
+	assert.Equal(t, repository, contents(t, root))
+	assert.Empty(t, contents(t, b.machine.DSHHome))
+	assert.Empty(t, b.listed())
+}
+
+func TestUndoingTheSetUpRestoresEveryByte(t *testing.T) {
+	for name, files := range map[string]map[string]string{"with AGENTS.md": sampleWithDocs(), "without": gittest.Sample()} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t, aocitest.Program)
+			root := gittest.New(t, "app", files)
+			before := contents(t, root)
+			_, err := b.Detach(t.Context(), b.attach(root).Project, true)
+			require.NoError(t, err)
+			assert.Equal(t, before, contents(t, root))
+		})
+	}
+}
+
+func TestUndoingTheSetUpKeepsWhatWasWrittenSince(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	root := gittest.New(t, "app", gittest.Sample())
+	p := b.attach(root).Project
+	appendTo(t, root, aoci.AgentsFile, "My own rule.\n")
+	appendTo(t, root, attributesFile, "*.png binary\n")
+	_, err := b.Detach(t.Context(), p, true)
+	require.NoError(t, err)
+	assert.Equal(t, "My own rule.\n", gittest.Read(t, root, aoci.AgentsFile))
+	assert.Contains(t, gittest.Read(t, root, attributesFile), "*.png binary")
+}
+
+func TestAnIndexedCloneIsAttachedUnchangedAndItsDriftIsNotHidden(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	root := aocitest.Indexed(t, b.aoci, "clone")
+	appendTo(t, root, "src/a.go", "// more\n")
+	before := contents(t, root)
+	assert.Equal(t, store.Drifted, b.attach(root).Status.State)
+	assert.Equal(t, before, contents(t, root))
+
+	remove(t, root, aoci.BaselineFile)
+	b.attach(root)
+	assert.NoFileExists(t, filepath.Join(root, aoci.BaselineFile), "a new scan would call the drift aligned")
+	gittest.Git(t, root, "rm", "-q", "-r", "-f", aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.StateDir)
+	b.attach(root)
+	assert.NoFileExists(t, filepath.Join(root, aoci.RootFile), "an older branch is never set up anew")
+}
+
+func TestAnInterruptedAttachIsNamedAndFinishesWithItsChoices(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	root := gittest.New(t, "app", sampleWithDocs())
+	plan, _, err := b.enlist(t.Context(), Request{Path: root, Entry: store.EntryDirect, Locale: "zh-CN", Exclude: []string{"docs"}})
+	require.NoError(t, err)
+	assert.Equal(t, store.ActionFinishSetup, b.checked(plan.Project).Next, "before init")
+	require.NoError(t, b.aoci.In(root).Init(t.Context(), "zh-CN"))
+	assert.Equal(t, store.ActionFinishSetup, b.checked(plan.Project).Next, "before the scan")
+
+	status := b.attach(root).Status
+	assert.Equal(t, store.ActionBuildIndex, status.Next)
+	assert.Equal(t, 5, status.Files)
+	assert.Equal(t, "zh-CN", disk{root}.locale())
+}
+
+func TestARefusedSetUpLeavesNothing(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	root := gittest.New(t, "app", sampleWithDocs())
+	before := contents(t, root)
+	aocitest.SetFaults(t, root, aocitest.Faults{Crash: []string{"scan"}})
+	_, err := b.Attach(t.Context(), Request{Path: root})
+	assert.Equal(t, "aoci_refused", fault.Code(err))
+	assert.Equal(t, before, contents(t, root))
+	assert.Empty(t, b.listed())
+}
+
+func TestEachObstacleHasItsOwnMessage(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	repository := func(name, content string) string {
+		return gittest.New(t, "app", map[string]string{name: content, "a.go": "package a\n"})
+	}
+	legacy := repository("b.go", "package a\n")
+	require.NoError(t, b.aoci.In(legacy).SetConfig(t.Context(), "overview_delivery.chunk_tokens", "5000"))
+	require.NoError(t, b.aoci.In(legacy).Init(t.Context(), "en-US"))
+	for code, request := range map[string]Request{
+		"folder_missing":     {Path: filepath.Join(t.TempDir(), "gone")},
+		"git_not_repository": {Path: t.TempDir()},
+		"index_ignored":      {Path: repository(".gitignore", "aoci*.txt\n")},
+		"index_legacy":       {Path: legacy},
+		"setup_leftover": {Path: func() string {
+			root := repository("b.go", "")
+			gittest.Write(t, root, aoci.ConfigFile, "{}")
+			return root
+		}()},
+		"exclude_invalid": {Path: repository("b.go", ""), Exclude: []string{"../outside"}},
+		"value_invalid":   {Path: repository("b.go", ""), Locale: "fr"},
+	} {
+		_, err := b.Attach(t.Context(), request)
+		assert.Equal(t, code, fault.Code(err))
+	}
+	assert.Empty(t, b.listed())
+}
+
+func TestAPlainFolderCanStartTracking(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	folder := t.TempDir()
+	gittest.Write(t, folder, "main.go", "package main\n")
+	require.NoError(t, StartTracking(t.Context(), folder))
+	assert.Equal(t, store.NeedsIndex, b.attach(folder).Status.State)
+}
+
+func TestALinkToAProjectIsThatProject(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	root := aocitest.Indexed(t, b.aoci, "app")
+	link := filepath.Join(t.TempDir(), "link")
+	require.NoError(t, os.Symlink(root, link))
+	assert.Equal(t, b.attach(root).Project.Slug, b.attach(link).Project.Slug)
+}
+
+func TestTrustCoversOneFolderAndCanBeWithdrawn(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	theirs, other := gittest.New(t, "theirs", gittest.Sample()), gittest.New(t, "other", nil)
+	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+	refusal := func(root string) string {
+		_, err := b.Preview(t.Context(), Request{Path: root})
+		return fault.Code(err)
+	}
+	assert.Equal(t, "git_ownership", refusal(theirs))
+	assert.Equal(t, "git_ownership", fault.Code(StartTracking(t.Context(), theirs)), "it is no plain folder")
+
+	require.NoError(t, b.Trust(t.Context(), filepath.Join(theirs, "src")))
+	assert.Empty(t, refusal(theirs))
+	assert.Equal(t, "git_ownership", refusal(other))
+	require.NoError(t, b.WithdrawTrust(t.Context()))
+	assert.Equal(t, "git_ownership", refusal(theirs))
+}

@@ -1,0 +1,254 @@
+package project
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/fault"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/store"
+)
+
+type situation struct {
+	arrange func(t *testing.T, b *bench, root string)
+	state   store.State
+	next    store.Action
+	problem string
+	drift   string
+}
+
+func writing(name, text string) func(*testing.T, *bench, string) {
+	return func(t *testing.T, _ *bench, root string) { gittest.Write(t, root, name, text) }
+}
+
+func removing(name string) func(*testing.T, *bench, string) {
+	return func(t *testing.T, _ *bench, root string) { remove(t, root, name) }
+}
+
+func editScope(t *testing.T, b *bench, root string) {
+	require.NoError(t, b.aoci.In(root).Exclude(t.Context(), aoci.Rule{ID: "no-docs", Pattern: "docs", Kind: "directory"}, "test"))
+}
+
+var situations = map[string]situation{
+	"untouched": {func(*testing.T, *bench, string) {}, store.Aligned, "", "", ""},
+	"only line ends differ": {func(t *testing.T, _ *bench, root string) {
+		for _, name := range []string{"src/a.go", aoci.CodeFile} {
+			gittest.Write(t, root, name, strings.ReplaceAll(gittest.Read(t, root, name), "\n", "\r\n"))
+		}
+	}, store.Aligned, "", "", ""},
+	"file edited":  {writing("src/a.go", "package other\n"), store.Drifted, store.ActionUpdateIndex, "", "~src/a.go"},
+	"file added":   {writing("src/新.go", "package src\n"), store.Drifted, store.ActionUpdateIndex, "", "+src/新.go"},
+	"file deleted": {removing("src/b.go"), store.Drifted, store.ActionRemoveOrphans, "", "-src/b.go"},
+	"file renamed": {func(t *testing.T, _ *bench, root string) { gittest.Git(t, root, "mv", "src/b.go", "src/c.go") },
+		store.Drifted, store.ActionUpdateIndex, "", "+src/c.go -src/b.go"},
+	"test edited":  {writing("src/a_test.go", "package other\n"), store.NeedsReview, store.ActionReviewTests, "", ""},
+	"scope edited": {editScope, store.NeedsReview, store.ActionReviewScope, "", ""},
+	"set up by a newer aoci": {func(t *testing.T, b *bench, root string) {
+		editScope(t, b, root)
+		config := strings.Replace(gittest.Read(t, root, aoci.ConfigFile), "{", `{"setting_of_the_future": {"on": true},`, 1)
+		gittest.Write(t, root, aoci.ConfigFile, config)
+	}, store.Unreachable, store.ActionRepairAoci, "aoci_too_old", ""},
+	"write in progress": {func(t *testing.T, _ *bench, root string) { aocitest.BeginWrite(t, root) }, store.Busy, "", "", ""},
+	"index edited by hand": {func(t *testing.T, _ *bench, root string) {
+		gittest.Write(t, root, aoci.CodeFile, strings.Replace(gittest.Read(t, root, aoci.CodeFile), "F:", "F:Edited ", 1))
+	}, store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
+	"index emptied":       {writing(aoci.CodeFile, ""), store.Broken, store.ActionRestoreIndex, "index_damaged", "*"},
+	"volume deleted":      {removing(aoci.CodeFile), store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
+	"baseline conflicted": {writing(aoci.BaselineFile, "<<<<<<< HEAD\n"), store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
+	"baseline deleted":    {removing(aoci.BaselineFile), store.Broken, store.ActionRestoreIndex, "baseline_missing", "*"},
+	"config damaged":      {writing(aoci.ConfigFile, "{"), store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
+	"config deleted":      {removing(aoci.ConfigFile), store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
+	"branch older than the index": {func(t *testing.T, _ *bench, root string) {
+		gittest.Git(t, root, "rm", "-q", "-r", aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.StateDir)
+	}, store.Broken, store.ActionRestoreIndex, "index_absent", ""},
+	"folder gone":       {removing("."), store.Unreachable, store.ActionLocateFolder, "folder_missing", ""},
+	"no longer in Git":  {removing(".git"), store.Unreachable, store.ActionLocateFolder, "git_not_repository", ""},
+	"another's folder":  {func(t *testing.T, _ *bench, _ string) { t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1") }, store.Unreachable, store.ActionTrustFolder, "git_ownership", ""},
+	"aoci will not run": {func(_ *testing.T, b *bench, root string) { b.aoci.Path = filepath.Join(root, "gone") }, store.Unreachable, store.ActionRepairAoci, "aoci_wont_start", ""},
+}
+
+func driftLine(drift store.Drift) string {
+	var words []string
+	for i, files := range [][]string{drift.Added, drift.Changed, drift.Removed} {
+		for _, file := range files {
+			words = append(words, "+~-"[i:i+1]+file)
+		}
+	}
+	return strings.Join(words, " ")
+}
+
+func TestEverySituationHasItsStateAndNextStep(t *testing.T) {
+	for shapes, program := range map[string]func(testing.TB) aoci.Program{"known shapes": aocitest.Program, "later shapes": aocitest.Later} {
+		for name, s := range situations {
+			t.Run(shapes+"/"+name, func(t *testing.T) {
+				b := newBench(t, program)
+				p := b.indexed()
+				s.arrange(t, b, p.Root)
+				status := b.checked(p)
+				assert.Equal(t, s.state, status.State, status.Problem)
+				assert.Equal(t, s.next, status.Next)
+				if assert.Equal(t, s.problem != "", status.Problem != nil) && s.problem != "" {
+					assert.Equal(t, s.problem, status.Problem.Code)
+				}
+				if s.drift != "*" {
+					assert.Equal(t, s.drift, driftLine(status.Drift))
+				}
+			})
+		}
+	}
+}
+
+func TestACloneWithWindowsLineEndsIsAligned(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	files := gittest.Sample()
+	files["run.bat"] = "@echo off\n"
+	origin := gittest.New(t, "origin", files)
+	b.attach(origin)
+	aocitest.Fill(t, b.aoci, origin)
+	gittest.Commit(t, origin, "Index")
+	clone := filepath.Join(filepath.Dir(origin), "clone")
+	gittest.Git(t, origin, "clone", "-q", "--config", "core.autocrlf=true", origin, clone)
+
+	assert.Equal(t, "@echo off\r\n", gittest.Read(t, clone, "run.bat"))
+	assert.Equal(t, store.Aligned, b.attach(clone).Status.State)
+}
+
+func TestAnAnswerWeDoNotUnderstandIsNotHealthy(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	for _, faults := range []aocitest.Faults{{Garble: []string{"check"}}, {Crash: []string{"check"}}} {
+		aocitest.SetFaults(t, p.Root, faults)
+		assert.Equal(t, "aoci_not_understood", b.checked(p).Problem.Code)
+	}
+	unknown := &aoci.Governance{Result: "blocked", Findings: []aoci.Finding{{Code: "from_the_future"}}}
+	assert.Equal(t, store.Unreachable, judgeFindings(unknown, circumstances{disk: disk{p.Root}}).state)
+}
+
+func TestACheckThatHangsIsStoppedAndSaysSo(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	aocitest.SetFaults(t, p.Root, aocitest.Faults{Hold: []string{"check"}})
+	defer func(usual time.Duration) { checkTimeout = usual }(checkTimeout)
+	checkTimeout = 500 * time.Millisecond
+	assert.Equal(t, "check_timed_out", b.checked(p).Problem.Code)
+}
+
+func TestAnInterruptedCheckIsNotRecorded(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p, log := b.indexed(), aocitest.LogCalls(t)
+	aocitest.SetFaults(t, p.Root, aocitest.Faults{Hold: []string{"check"}})
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		defer cancel()
+		assert.Eventually(t, func() bool { return len(log.Calls("check")) == 1 }, time.Minute, 10*time.Millisecond)
+	}()
+	_, err := b.Check(ctx, p, store.TriggerSchedule)
+	require.ErrorIs(t, err, context.Canceled)
+	runs, err := b.History(p)
+	require.NoError(t, err)
+	assert.Empty(t, runs)
+	states, _ := b.store.States.Read()
+	assert.Zero(t, states.Of(p.Slug).ScheduledAt)
+}
+
+func TestASecondCallerJoinsTheRunningCheck(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p, log := b.indexed(), aocitest.LogCalls(t)
+	aocitest.SetFaults(t, p.Root, aocitest.Faults{Delay: map[string]time.Duration{"check": time.Second}})
+	var callers sync.WaitGroup
+	for range 4 {
+		callers.Go(func() { assert.Equal(t, store.Aligned, b.checked(p).State) })
+	}
+	callers.Wait()
+	assert.Len(t, log.Calls("check"), 1)
+}
+
+func TestBusyBecomesBrokenOnlyWhenTheWriteStandsStill(t *testing.T) {
+	start := time.Now()
+	seen := func(last store.Status, hash string, after time.Duration) store.Status {
+		found := examination{verdict: busy, governance: aoci.Governance{CompositeIdentity: hash}}
+		return nextStatus(last, store.Run{}, found, store.Drift{}, start.Add(after))
+	}
+	first := seen(store.Status{}, "a", 0)
+	assert.Equal(t, store.Busy, seen(first, "a", 9*time.Minute).State)
+	assert.False(t, first.Alarm)
+	assert.Equal(t, store.Busy, seen(first, "b", time.Hour).State, "a long build writes all the time")
+	stuck := seen(first, "a", 10*time.Minute)
+	assert.Equal(t, "write_interrupted", stuck.Problem.Code)
+	assert.Equal(t, store.Broken, seen(stuck, "a", 11*time.Minute).State)
+}
+
+func TestDriftFoundAfterEditsRaisesNoAlarmUntilItIsAskedFor(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	appendTo(t, p.Root, "src/a.go", "// more\n")
+	for _, step := range []struct {
+		trigger store.Trigger
+		alarm   bool
+	}{{store.TriggerEdits, false}, {store.TriggerSchedule, true}, {store.TriggerEdits, true}} {
+		status, err := b.Check(t.Context(), p, step.trigger)
+		require.NoError(t, err)
+		assert.Equal(t, step.alarm, status.Alarm, step.trigger)
+	}
+	aocitest.Fill(t, b.aoci, p.Root)
+	assert.False(t, b.checked(p).Alarm)
+}
+
+func TestDatabasesAreCheckedFirstAndDoNotHideTheCode(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	b.databases.tables = []string{"public.users"}
+	assert.Equal(t, store.ActionReviewDatabase, b.checked(p).Next)
+	assert.Equal(t, 1, b.databases.refreshed)
+
+	*b.databases = fakeDatabases{problems: map[string]*fault.Error{"main": fault.New("timed_out")}}
+	appendTo(t, p.Root, "src/a.go", "// more\n")
+	status, err := b.Check(t.Context(), p, store.TriggerEdits)
+	require.NoError(t, err)
+	assert.Equal(t, store.Drifted, status.State)
+	assert.Contains(t, status.DatabaseProblems, "main")
+	assert.Zero(t, b.databases.refreshed, "an edit connects to no database")
+
+	lostGrants := &aoci.Governance{Result: "evidence_required", CodeEntryCount: 1, Findings: []aoci.Finding{{Code: "database_cognition_orphan", Target: "database://main/public/users"}}}
+	assert.Equal(t, store.Aligned, judgeFindings(lostGrants, circumstances{disk: disk{p.Root}, databaseUnknown: true}).state)
+	assert.Zero(t, driftOf(lostGrants, true).Total())
+}
+
+func TestEvidenceKeepsEveryPathUntilItsRetentionEnds(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	first := b.checked(p)
+	for i := range pathsInStatus + 5 {
+		gittest.Write(t, p.Root, filepath.Join("new", strings.Repeat("x", i+1)+".go"), "package x\n")
+	}
+	gittest.Write(t, p.Root, "README.md", "#\n")
+	status := b.checked(p)
+	assert.Len(t, status.Drift.Added, pathsInStatus)
+	assert.Equal(t, pathsInStatus+5, status.Drift.AddedTotal)
+	changes, err := b.Changes(p)
+	require.NoError(t, err)
+	require.Len(t, changes.Files, pathsInStatus+6)
+	assert.Equal(t, FileChange{Path: "README.md", Kind: Changed, OldSize: new(int64(9)), NewSize: new(int64(2))}, changes.Files[pathsInStatus+5])
+
+	require.NoError(t, b.Prune(time.Now().Add(evidenceKept+day)))
+	_, err = b.Evidence(p, first.RunID)
+	assert.Equal(t, "evidence_gone", fault.Code(err))
+	_, err = b.Evidence(p, status.RunID)
+	require.NoError(t, err, "the last check's evidence is always kept")
+	runs, _ := b.History(p)
+	assert.Len(t, runs, 2)
+	require.NoError(t, b.Prune(time.Now().Add(runsKept+day)))
+	history, err := os.ReadFile(b.store.Path("runs.jsonl"))
+	require.NoError(t, err)
+	assert.Empty(t, history)
+}

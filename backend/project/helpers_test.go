@@ -1,0 +1,109 @@
+package project
+
+import (
+	"context"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/dsh"
+	"aocitray/backend/fault"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/machinetest"
+	"aocitray/backend/store"
+)
+
+// bench is a service on a scratch machine. Its rows are direct, so that no gateway is needed.
+type bench struct {
+	*Service
+	t         *testing.T
+	machine   machinetest.Machine
+	aoci      aoci.Program
+	databases *fakeDatabases
+}
+
+type fakeDatabases struct {
+	tables    []string
+	problems  map[string]*fault.Error
+	refreshed int
+}
+
+func (f *fakeDatabases) HasSources(store.Project) bool { return f.tables != nil || f.problems != nil }
+
+func (f *fakeDatabases) Refresh(context.Context, store.Project) error {
+	f.refreshed++
+	return nil
+}
+
+func (f *fakeDatabases) Verdict(store.Project) ([]string, map[string]*fault.Error) {
+	return f.tables, f.problems
+}
+
+func newBench(t *testing.T, program func(testing.TB) aoci.Program) *bench {
+	b := &bench{t: t, aoci: program(t), machine: machinetest.Isolate(t), databases: &fakeDatabases{}}
+	s := store.Open(b.machine.DataDir)
+	rows := dsh.New(s, func() string { return b.aoci.Path })
+	b.Service = New(s, func(context.Context) (aoci.Program, error) { return b.aoci, nil }, rows, b.databases)
+	return b
+}
+
+func (b *bench) attach(root string, exclude ...string) Attached {
+	b.t.Helper()
+	attached, err := b.Attach(b.t.Context(), Request{Path: root, Entry: store.EntryDirect, Exclude: exclude})
+	require.NoError(b.t, err)
+	require.Empty(b.t, attached.Problems)
+	return attached
+}
+
+// indexed lists an aligned, committed project, without the cost of attaching it.
+func (b *bench) indexed() store.Project {
+	p := b.newProject(aocitest.Indexed(b.t, b.aoci, "示例 app"), store.Projects{})
+	p.Entry = store.EntryDirect
+	require.NoError(b.t, b.store.Projects.Update(func(all *store.Projects) error {
+		all.Items = append(all.Items, p)
+		return nil
+	}))
+	return p
+}
+
+func (b *bench) checked(p store.Project) store.Status {
+	b.t.Helper()
+	status, err := b.Check(b.t.Context(), p, store.TriggerPerson)
+	require.NoError(b.t, err)
+	return status
+}
+
+func (b *bench) listed() []store.Project {
+	projects, err := b.store.Projects.Read()
+	require.NoError(b.t, err)
+	return projects.Items
+}
+
+func remove(t *testing.T, root, name string) {
+	t.Helper()
+	require.NoError(t, os.RemoveAll(filepath.Join(root, name)))
+}
+
+func appendTo(t *testing.T, root, name, text string) {
+	gittest.Write(t, root, name, gittest.Read(t, root, name)+text)
+}
+
+// contents reads a whole folder, but for Git's files and aoci's ledger.
+func contents(t *testing.T, root string) map[string]string {
+	files := map[string]string{}
+	require.NoError(t, fs.WalkDir(os.DirFS(root), ".", func(name string, entry fs.DirEntry, err error) error {
+		if name == ".git" {
+			return fs.SkipDir
+		}
+		if err == nil && !entry.IsDir() && name != ".aoci/ledger.jsonl" {
+			files[name] = gittest.Read(t, root, name)
+		}
+		return err
+	}))
+	return files
+}

@@ -1,0 +1,205 @@
+package project
+
+import (
+	"bytes"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/fault"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/store"
+)
+
+func (b *bench) newest(p store.Project, source VersionSource) Version {
+	b.t.Helper()
+	versions, err := b.Versions(b.t.Context(), p)
+	require.NoError(b.t, err)
+	i := slices.IndexFunc(versions, func(v Version) bool { return v.Source == source })
+	require.GreaterOrEqual(b.t, i, 0, "no version from %s", source)
+	return versions[i]
+}
+
+func (b *bench) restored(p store.Project, source VersionSource) store.Status {
+	b.t.Helper()
+	status, err := b.Restore(b.t.Context(), p, source, b.newest(p, source).ID)
+	require.NoError(b.t, err)
+	return status
+}
+
+func TestAnIndexLostToDiscardAllComesBackFromOurBackup(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	root := gittest.New(t, "app", gittest.Sample())
+	p := b.attach(root).Project
+	aocitest.Fill(t, b.aoci, root)
+	assert.True(t, b.checked(p).Uncommitted)
+	index := gittest.Read(t, root, aoci.CodeFile)
+	appendTo(t, root, "src/a.go", "// more\n")
+
+	gittest.Git(t, root, "clean", "-q", "-f", "-d", "-x")
+	assert.Equal(t, store.ActionRestoreIndex, b.checked(p).Next)
+	assert.Equal(t, 5, b.newest(p, FromBackup).Entries)
+	status := b.restored(p, FromBackup)
+	assert.Equal(t, index, gittest.Read(t, root, aoci.CodeFile))
+	assert.Contains(t, status.Drift.Changed, "src/a.go", "a restore hides no drift")
+}
+
+func TestADamagedIndexComesBackFromGitAndTheRestoreCanBeUndone(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	p := b.indexed()
+	appendTo(t, p.Root, aoci.CodeFile, "<<<<<<< HEAD\n")
+	damaged := gittest.Read(t, p.Root, aoci.CodeFile)
+	assert.Equal(t, store.Broken, b.checked(p).State)
+	assert.Empty(t, b.soundShelf(p.Root).list(), "damage is never backed up as sound")
+
+	assert.Equal(t, []string{aoci.CodeFile}, b.newest(p, FromGit).Replaces)
+	assert.Equal(t, store.Aligned, b.restored(p, FromGit).State)
+	b.restored(p, FromReplaced)
+	assert.Equal(t, damaged, gittest.Read(t, p.Root, aoci.CodeFile))
+
+	_, err := b.Restore(t.Context(), p, FromGit, "--output=x")
+	assert.Equal(t, "version_unusable", fault.Code(err))
+}
+
+func TestARestoreNeverWritesThroughALink(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p, outside := b.indexed(), t.TempDir()
+	gittest.Write(t, outside, "precious", "mine")
+	remove(t, p.Root, aoci.CodeFile)
+	require.NoError(t, os.Symlink(filepath.Join(outside, "precious"), filepath.Join(p.Root, aoci.CodeFile)))
+	_, err := b.Restore(t.Context(), p, FromGit, b.newest(p, FromGit).ID)
+	assert.Equal(t, "index_linked", fault.Code(err))
+	assert.Equal(t, "mine", gittest.Read(t, outside, "precious"))
+}
+
+func TestBackupsKeepTheNewestAndTheFullest(t *testing.T) {
+	sh := shelf(t.TempDir())
+	require.NoError(t, sh.put(savedIndex{aoci.CodeFile: bytes.Repeat([]byte("entry\n"), 500)}))
+	for i := range 2 * backupsKept {
+		time.Sleep(time.Millisecond)
+		index := savedIndex{aoci.CodeFile: fmt.Appendln(nil, "entry", i)}
+		require.NoError(t, sh.put(index))
+		require.NoError(t, sh.put(index))
+	}
+	backups := sh.list()
+	require.Len(t, backups, backupsKept+1)
+	assert.Equal(t, 500, backups[backupsKept].entries)
+}
+
+func TestSavingToGitCommitsOnlyAocisFiles(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	root := gittest.New(t, "app", gittest.Sample())
+	p := b.attach(root).Project
+	aocitest.Fill(t, b.aoci, root)
+	appendTo(t, root, "src/a.go", "// staged\n")
+	gittest.Git(t, root, "add", "src/a.go")
+	committed := func() []string { return strings.Fields(gittest.Git(t, root, "show", "--name-only", "--format=")) }
+
+	gittest.Write(t, root, ".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n")
+	require.NoError(t, os.Chmod(filepath.Join(root, ".git/hooks/pre-commit"), 0o755))
+	before := gittest.Git(t, root, "status", "--porcelain")
+	assert.Equal(t, "git_failed", fault.Code(b.SaveToGit(t.Context(), p)))
+	assert.Equal(t, before, gittest.Git(t, root, "status", "--porcelain"), "a refused commit stages nothing")
+	remove(t, root, ".git/hooks/pre-commit")
+
+	require.NoError(t, b.SaveToGit(t.Context(), p))
+	assert.ElementsMatch(t, []string{
+		aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.ConfigFile, aoci.BaselineFile, aoci.IgnoreFile, aoci.AgentsFile, attributesFile,
+	}, committed())
+	assert.Equal(t, "M  src/a.go", gittest.Git(t, root, "status", "--porcelain"))
+	assert.False(t, b.checked(p).Uncommitted)
+
+	appendTo(t, root, aoci.AgentsFile, "My own rule.\n")
+	aocitest.Fill(t, b.aoci, root)
+	require.NoError(t, b.SaveToGit(t.Context(), p))
+	assert.ElementsMatch(t, []string{aoci.CodeFile, aoci.BaselineFile}, committed())
+}
+
+func TestOnlyTheTestChangesThatWereShownAreAcknowledged(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	p := b.indexed()
+	appendTo(t, p.Root, "src/a_test.go", "// more\n")
+	shown := b.checked(p)
+	gittest.Write(t, p.Root, "src/b_test.go", "package src\n")
+	_, err := b.AcknowledgeTests(t.Context(), p, shown.RunID)
+	assert.Equal(t, "review_outdated", fault.Code(err))
+
+	changes, err := b.Changes(p)
+	require.NoError(t, err)
+	assert.Len(t, changes.Tests, 2)
+	status, err := b.AcknowledgeTests(t.Context(), p, changes.RunID)
+	require.NoError(t, err)
+	assert.Equal(t, store.Aligned, status.State)
+}
+
+func TestEntriesOfDeletedFilesAreRemovedButNotThoseOfRenamedOnes(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	p := b.indexed()
+	remove(t, p.Root, "README.md")
+	gittest.Git(t, p.Root, "mv", "src/b.go", "src/c.go")
+	appendTo(t, p.Root, "src/c.go", "//\n")
+	entries := b.checked(p).Entries
+	orphans, err := b.Orphans(p)
+	require.NoError(t, err)
+	assert.Equal(t, []Orphan{{Path: "README.md"}, {Path: "src/b.go", RenamedTo: "src/c.go"}}, orphans)
+
+	_, err = b.RemoveOrphans(t.Context(), p, []string{"README.md", "src/b.go"})
+	assert.Equal(t, "review_outdated", fault.Code(err))
+	gittest.Write(t, p.Root, ".git/MERGE_HEAD", gittest.Git(t, p.Root, "rev-parse", "HEAD"))
+	_, err = b.RemoveOrphans(t.Context(), p, []string{"README.md"})
+	assert.Equal(t, "git_merging", fault.Code(err))
+	remove(t, p.Root, ".git/MERGE_HEAD")
+
+	status, err := b.RemoveOrphans(t.Context(), p, []string{"README.md"})
+	require.NoError(t, err)
+	assert.Equal(t, []string{"src/b.go"}, status.Drift.Removed)
+	assert.Equal(t, entries, b.newest(p, FromBackup).Entries, "the entry can still be had back")
+}
+
+func TestAMovedFolderKeepsItsBackupsAndItsRow(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.attach(aocitest.Indexed(t, b.aoci, "app")).Project
+	moved := p.Root + " 搬家"
+	require.NoError(t, os.Rename(p.Root, moved))
+	assert.Equal(t, store.ActionLocateFolder, b.checked(p).Next)
+	_, err := b.Locate(t.Context(), p, gittest.New(t, "unrelated", nil))
+	assert.Equal(t, "folder_without_index", fault.Code(err))
+
+	status, err := b.Locate(t.Context(), p, moved)
+	require.NoError(t, err)
+	assert.Equal(t, store.Aligned, status.State)
+	assert.Len(t, b.soundShelf(moved).list(), 1)
+	assert.Contains(t, gittest.Read(t, b.machine.DSHHome, "cordis.patch.yml"), "搬家")
+}
+
+func TestThePanelOpensAndOnlyOursIsStopped(t *testing.T) {
+	b := newBench(t, aocitest.Later)
+	p := b.indexed()
+	var link string
+	answers := func() bool {
+		response, err := http.Get(link)
+		return err == nil && response.Body.Close() == nil
+	}
+	require.NoError(t, b.OpenPanel(t.Context(), p, func(opened string) error { link = opened; return nil }))
+	assert.True(t, answers())
+
+	another := New(b.store, b.program, b.dsh, b.databases)
+	err := another.OpenPanel(t.Context(), p, func(opened string) error { return fmt.Errorf("cannot open %s", opened) })
+	assert.NotContains(t, err.Error(), "access_token")
+	require.NoError(t, another.StopPanels(t.Context()))
+	assert.FileExists(t, filepath.Join(p.Root, ".aoci/panel.json"))
+
+	require.NoError(t, b.StopPanels(t.Context()))
+	assert.Eventually(t, func() bool { return !answers() }, time.Minute, 20*time.Millisecond)
+	assert.False(t, HasPanel(aoci.Program{Version: "0.1.0-rc5"}))
+}

@@ -1,0 +1,57 @@
+package project
+
+import (
+	"context"
+	"errors"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/fault"
+	"aocitray/backend/store"
+)
+
+func realAoci(t testing.TB) aoci.Program {
+	if !aocitest.Real() {
+		t.Skip("needs AOCI_BIN: the stand-in plans no scope edits")
+	}
+	return aocitest.Program(t)
+}
+
+func noConsole(string, string, ...string) error { return errors.New("no approval was needed") }
+
+func TestAScopeEditIsAppliedOrTakenBack(t *testing.T) {
+	b := newBench(t, realAoci)
+	p := b.indexed()
+	editScope(t, b, p.Root)
+	status, err := b.ApplyScope(t.Context(), p, noConsole)
+	require.NoError(t, err)
+	assert.Equal(t, store.Aligned, status.State)
+
+	require.NoError(t, b.aoci.In(p.Root).Exclude(t.Context(), aoci.Rule{ID: "no-src", Pattern: "src", Kind: "directory"}, "test"))
+	_, err = b.ApplyScope(t.Context(), p, noConsole)
+	assert.Equal(t, "scope_refused", fault.Code(err), "entries would be lost")
+	assert.Equal(t, store.Aligned, b.restored(p, FromBackup).State)
+}
+
+func TestAnApprovalOpensAConsoleAndWaitsForThePerson(t *testing.T) {
+	b := newBench(t, realAoci)
+	p := b.indexed()
+	require.NoError(t, b.aoci.In(p.Root).Do(t.Context(), "scope", "approval-mode", "review"))
+	plan, err := b.ScopeEdit(t.Context(), p)
+	require.NoError(t, err)
+	assert.True(t, plan.NeedsApproval)
+
+	ctx, giveUp := context.WithCancel(t.Context())
+	_, err = b.ApplyScope(ctx, p, func(_, program string, args ...string) error {
+		assert.Equal(t, b.aoci.Path, program)
+		assert.Subset(t, args, []string{"scope", "approve", "--out-file"})
+		giveUp()
+		return nil
+	})
+	require.ErrorIs(t, err, context.Canceled)
+	assert.Equal(t, store.ActionReviewScope, b.checked(p).Next, "nothing is applied for the person")
+}
