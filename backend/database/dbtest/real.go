@@ -20,6 +20,7 @@ import (
 
 	"aocitray/backend/database"
 	"aocitray/backend/machinetest"
+	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/proc"
 )
 
@@ -68,7 +69,7 @@ func (s *sqlServer) folderOf(program string) string {
 		path, err = "/"+debian[len(debian)-1], nil
 	}
 	machinetest.Need(s.t, err == nil, program)
-	return filepath.Dir(path)
+	return filepath.Dir(paths.Resolve(path))
 }
 
 func (s *sqlServer) startPostgreSQL() {
@@ -99,6 +100,7 @@ func (s *sqlServer) startMySQL() {
 }
 
 func (s *sqlServer) serve(stopWith os.Signal, argv ...string) {
+	require.FileExists(s.t, s.client[0])
 	server := proc.Command(argv[0], argv[1:]...)
 	server.Dir = s.dir
 	require.NoError(s.t, server.Start())
@@ -107,7 +109,7 @@ func (s *sqlServer) serve(stopWith os.Signal, argv ...string) {
 		_ = server.Wait()
 	})
 	s.t.Cleanup(s.stop)
-	require.Eventually(s.t, func() bool { return proc.Command(s.client[0], s.client[1:]...).Run() == nil }, 3*time.Minute, 200*time.Millisecond)
+	require.Eventually(s.t, func() bool { return proc.Command(s.client[0], s.client[1:]...).Run() == nil }, time.Minute, 200*time.Millisecond)
 }
 
 func (s *sqlServer) run(stdin string, argv ...string) {
