@@ -176,23 +176,33 @@ type Page struct {
 	Tables   []Table `json:"tables"`
 }
 
-// Tables pages through the last snapshot of a source, changed tables first. It starts no process.
-func (s *Service) Tables(p store.Project, id string, q Query) (Page, error) {
+func (s *Service) stored(p store.Project, id string, onlyChanged bool) (r review, err error) {
 	if _, err := s.link(p, id); err != nil {
-		return Page{}, err
+		return r, err
 	}
-	var r review
 	data, err := atomicfile.Read(s.reviewPath(p, id))
 	if err == nil {
 		err = json.Unmarshal(data, &r)
 	}
 	if err != nil {
-		return Page{}, fault.Wrap(err, "db_not_read", "source", id)
+		return r, fault.Wrap(err, "db_not_read", "source", id)
 	}
-	tables := slices.DeleteFunc(r.Tables, func(table Table) bool { return q.OnlyChanged && table.Change == Unchanged })
-	page := q.page(tables)
+	r.Tables = slices.DeleteFunc(r.Tables, func(table Table) bool { return onlyChanged && table.Change == Unchanged })
+	return r, nil
+}
+
+// Tables pages through the last snapshot of a source, changed tables first. It starts no process.
+func (s *Service) Tables(p store.Project, id string, q Query) (Page, error) {
+	r, err := s.stored(p, id, q.OnlyChanged)
+	page := q.page(r.Tables)
 	page.Snapshot = r.Snapshot
-	return page, nil
+	return page, err
+}
+
+// Changes returns every table of the last snapshot that differs from the accepted one.
+func (s *Service) Changes(p store.Project, id string) ([]Table, error) {
+	r, err := s.stored(p, id, true)
+	return r.Tables, err
 }
 
 func (q Query) page(tables []Table) Page {

@@ -131,16 +131,14 @@ func TestRemovingDeletesTheSecretAndKeepsTheIndex(t *testing.T) {
 	remove := func(wantDeclared bool) {
 		_, err := keyring.Get("AOCI Tray", item.Target)
 		require.NoError(t, err)
-		declared, err := f.Remove(t.Context(), f.project, source.Settings.ID)
-		require.NoError(t, err)
-		assert.Equal(t, []bool{wantDeclared, wantDeclared}, []bool{declared, f.HasSources(f.project)})
+		require.NoError(t, f.Remove(t.Context(), f.project, source.Settings.ID))
+		assert.Equal(t, wantDeclared, f.HasSources(f.project))
 		_, err = keyring.Get("AOCI Tray", item.Target)
 		assert.ErrorIs(t, err, keyring.ErrNotFound)
 		assert.Empty(t, f.items())
 	}
 	remove(false)
-	_, err = f.Remove(t.Context(), f.project, "primary")
-	requireFault(t, "db_source_unknown", err)
+	requireFault(t, "db_source_unknown", f.Remove(t.Context(), f.project, "primary"))
 
 	f.index()
 	remove(true)

@@ -1,9 +1,8 @@
 package database
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -145,29 +144,33 @@ func (v visit) accept(ctx context.Context, snapshot string) error {
 
 // Remove deletes a source's password and stops checking it. Tables that were accepted stay in the
 // index, as they were last seen: their entries cost quota, and the team shares them.
-func (s *Service) Remove(ctx context.Context, p store.Project, id string) (stillDeclared bool, err error) {
+func (s *Service) Remove(ctx context.Context, p store.Project, id string) error {
 	unlock, err := s.lock(ctx, p.Slug)
 	if err != nil {
-		return false, err
+		return err
 	}
 	defer unlock()
 	declared, _ := aoci.Sources(p.Root)
-	if _, stillDeclared = find(declared, id); !stillDeclared {
+	if _, found := find(declared, id); !found || !validID.MatchString(id) {
 		if _, err := s.link(p, id); err != nil {
-			return false, err
+			return err
 		}
 	}
 	if err := s.forgetSource(ctx, p.Slug, id); err != nil {
-		return stillDeclared, err
+		return err
 	}
 	if err := crashpoint.Reach("database secret deleted"); err != nil {
-		return stillDeclared, err
+		return err
 	}
 	if err := s.save(p, link{Settings: Settings{ID: id}, Removed: true}); err != nil {
-		return stillDeclared, err
+		return err
 	}
-	if err := os.Remove(s.reviewPath(p, filepath.Base(id))); !errors.Is(err, fs.ErrNotExist) {
-		return stillDeclared, err
-	}
-	return stillDeclared, nil
+	return os.RemoveAll(s.reviewPath(p, id))
+}
+
+// Variable is the environment variable from which aoci itself would read a source's connection.
+func Variable(p store.Project, id string) string {
+	declared, _ := aoci.Sources(p.Root)
+	source, _ := find(declared, id)
+	return cmp.Or(source.Variable, aoci.SourceVariable(id))
 }

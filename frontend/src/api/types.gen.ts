@@ -11,6 +11,17 @@ export interface Operations {
   'app.quit': { request: None; response: None }
   'app.show': { request: ShowRequest; response: None }
   'app.test_notification': { request: None; response: None }
+  'database.accept': { request: DatabaseAcceptRequest; response: EngineDatabaseReport }
+  'database.add': { request: DatabaseFormRequest; response: EngineDatabaseReport }
+  'database.check': { request: ProjectRef; response: EngineDatabaseReport }
+  'database.grants': { request: DatabaseSettings; response: DatabaseGrants }
+  'database.impact': { request: ImpactRequest; response: DatabaseImpact }
+  'database.indexed': { request: IndexedTablesRequest; response: DatabasePage }
+  'database.keyring': { request: None; response: DatabaseKeyring }
+  'database.list': { request: ProjectRef; response: Array<DatabaseSource> | null }
+  'database.remove': { request: DatabaseRequest; response: EngineDatabaseReport }
+  'database.tables': { request: DatabaseTablesRequest; response: DatabasePage }
+  'database.test': { request: DatabaseFormRequest; response: DatabaseContact }
   'dsh.bridge': { request: None; response: BridgeReport }
   'dsh.open': { request: None; response: None }
   'folder.start_tracking': { request: PathRequest; response: None }
@@ -86,6 +97,124 @@ export type BridgeReport = {
 
 export type ConfigureRequest = ProjectRef & ProjectPreferences
 
+export type DatabaseAcceptRequest = DatabaseRequest & {
+  snapshot: string
+}
+
+export type DatabaseAffectedFile = {
+  path: string
+  distance: number
+  via: Array<string> | null
+  stale: boolean
+}
+
+export type DatabaseChange = 'unchanged' | 'new' | 'changed' | 'removed'
+
+export type DatabaseColumnChange = {
+  name: string
+  was?: string
+  now?: string
+}
+
+export type DatabaseContact = {
+  server_version: string
+  tables: number
+}
+
+export type DatabaseEngine = 'postgresql' | 'mysql' | 'opengauss'
+
+export type DatabaseForm = {
+  settings: DatabaseSettings
+  password?: string
+  pasted?: string
+}
+
+export type DatabaseFormRequest = ProjectRef & {
+  form: DatabaseForm
+}
+
+export type DatabaseGrants = {
+  sql: string
+}
+
+export type DatabaseImpact = {
+  ref: string
+  name: string
+  stale: boolean
+  files: Array<DatabaseAffectedFile> | null
+  total: number
+  related: Array<DatabaseTable> | null
+  complete: boolean
+}
+
+export type DatabaseKeyring = {
+  problem?: FaultError
+}
+
+export type DatabaseOutcome = {
+  checked_at?: string
+  problem?: FaultError
+  snapshot?: string
+  accepted: boolean
+  tables: number
+  new: number
+  changed: number
+  removed: number
+  review?: Array<string>
+}
+
+export type DatabasePage = {
+  snapshot: string
+  total: number
+  tables: Array<DatabaseTable> | null
+}
+
+export type DatabaseQuery = {
+  filter?: string
+  only_changed?: boolean
+  offset?: number
+  limit?: number
+}
+
+export type DatabaseRequest = ProjectRef & {
+  source: string
+}
+
+export type DatabaseSettings = {
+  id: string
+  engine: DatabaseEngine
+  database: string
+  namespaces?: Array<string>
+  host?: string
+  port?: number
+  user?: string
+  tls?: DatabaseTLS
+  authority?: string
+  variable?: string
+}
+
+export type DatabaseSource = {
+  settings: DatabaseSettings
+  state: DatabaseSourceState
+  outcome: DatabaseOutcome
+}
+
+export type DatabaseSourceState = 'not_connected' | 'disconnected' | 'unreachable' | 'needs_review' | 'waiting' | 'accepted'
+
+export type DatabaseTLS = 'auto' | 'verify' | 'encrypt' | 'off'
+
+export type DatabaseTable = {
+  ref: string
+  name: string
+  change: DatabaseChange
+  parts?: Array<string>
+  columns?: Array<DatabaseColumnChange>
+}
+
+export type DatabaseTablesRequest = DatabaseRequest & {
+  query: DatabaseQuery
+}
+
 export type DetachRequest = ProjectRef & {
   undo_setup: boolean
 }
@@ -136,6 +265,11 @@ export type DshWorkspace = {
   path: string
   title: string
   attached: boolean
+}
+
+export type EngineDatabaseReport = {
+  project: EngineProjectStatus
+  sources: Array<DatabaseSource> | null
 }
 
 export type EngineDiagnosis = {
@@ -232,6 +366,14 @@ export type I18nMessage = {
 
 export type IDRequest = {
   id: string
+}
+
+export type ImpactRequest = ProjectRef & {
+  table: string
+}
+
+export type IndexedTablesRequest = ProjectRef & {
+  query: DatabaseQuery
 }
 
 export type JobAccount = {
