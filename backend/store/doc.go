@@ -153,10 +153,10 @@ func (d *Doc[T]) restore(damaged []byte) (T, error) {
 func (d *Doc[T]) decode(data []byte) (T, error) {
 	// Notepad may add a byte order mark, or save as UTF-16.
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	var head struct {
+	var head *struct {
 		Format int `json:"format"`
 	}
-	if json.Unmarshal(data, &head) != nil {
+	if json.Unmarshal(data, &head) != nil || head == nil {
 		return d.fresh(), errDamaged
 	}
 	if head.Format > FormatVersion {

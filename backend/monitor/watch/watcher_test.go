@@ -1,0 +1,165 @@
+package watch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/machinetest"
+)
+
+type watched struct {
+	*Watcher
+	t     *testing.T
+	root  string
+	since time.Time
+}
+
+func start(t *testing.T, wrap func(source) source) *watched {
+	machinetest.Isolate(t)
+	files := gittest.Sample()
+	files[".gitignore"], files["node_modules/x/y.js"], files["logs/a.log"] = "node_modules/\n*.log\n", "", ""
+	files[".aoci/.gitignore"] = "*\n"
+	listed := make(chan bool, 1)
+	w := &watched{t: t, root: gittest.New(t, "项目 one", files), Watcher: New(func() {
+		select {
+		case listed <- true:
+		default:
+		}
+	})}
+	if wrap != nil {
+		w.source = wrap(newSource(w.dispatch, w.overflow))
+	}
+	w.checked()
+	w.Watch(map[string]time.Time{w.root: w.since})
+	t.Cleanup(w.Close)
+	<-listed
+	return w
+}
+
+// checked is a check beginning. The pause outlasts the coarse clock that dates files.
+func (w *watched) checked() {
+	w.since = time.Now()
+	time.Sleep(30 * time.Millisecond)
+}
+
+func (w *watched) write(names ...string) {
+	for _, name := range names {
+		gittest.Write(w.t, w.root, name, time.Now().String())
+	}
+}
+
+func (w *watched) counts(edits int) {
+	w.t.Helper()
+	require.EventuallyWithT(w.t, func(t *assert.CollectT) {
+		assert.Equal(t, edits, w.Activity(w.root, w.since).Edits)
+	}, time.Minute, 20*time.Millisecond)
+}
+
+func (w *watched) wakes() {
+	w.t.Helper()
+	require.Eventually(w.t, func() bool { return w.Activity(w.root, w.since).Last.After(w.since) }, time.Minute, 20*time.Millisecond)
+}
+
+func TestEditsAreCountedOncePerFileUntilTheNextCheck(t *testing.T) {
+	w := start(t, nil)
+	w.write("src/a.go", "src/a.go", "new/deep/er/c.go", "logs/notes.txt")
+	require.NoError(t, os.Remove(filepath.Join(w.root, "README.md")))
+	w.counts(4)
+	w.write("new/deep/er/d.go", "src/a.go~")
+	w.counts(6)
+	require.NoError(t, os.Remove(filepath.Join(w.root, "src/a.go~")))
+	w.counts(5)
+	w.checked()
+	w.counts(0)
+}
+
+func TestIgnoredFilesAndAocisLedgerWakeNothing(t *testing.T) {
+	w := start(t, nil)
+	w.write("node_modules/x/y.js", "node_modules/z/z.js", "debug.log", "logs/a.log", ".aoci/ledger.jsonl", ".git/FETCH_HEAD")
+	assert.Never(t, func() bool { return w.Activity(w.root, w.since) != Activity{} }, 4*gatherFor, 20*time.Millisecond)
+
+	w.write(".aoci/baseline.json", "aoci.code.txt")
+	w.wakes()
+	assert.Zero(t, w.Activity(w.root, w.since).Edits, "the index is worth a check, but is no edit")
+}
+
+func TestItFollowsRenamedFoldersBranchesAndIgnoreRules(t *testing.T) {
+	w := start(t, nil)
+	w.write("src/inner/c.go")
+	w.counts(1)
+	gittest.Commit(t, w.root, "More")
+	gittest.Git(t, w.root, "switch", "-q", "-c", "other")
+	gittest.Git(t, w.root, "mv", "src", "lib")
+	gittest.Commit(t, w.root, "Move")
+	for _, step := range []struct{ branch, file string }{{"other", "lib/inner/c.go"}, {"main", "src/inner/c.go"}} {
+		gittest.Git(t, w.root, "switch", "-q", "--discard-changes", step.branch)
+		time.Sleep(4 * gatherFor)
+		w.checked()
+		w.write(step.file)
+		w.counts(1)
+	}
+
+	gittest.Write(t, w.root, ".gitignore", "*.log\n")
+	w.counts(2)
+	w.write("node_modules/x/y.js")
+	w.counts(3)
+}
+
+func TestABurstAndAnOverflowLoseNothing(t *testing.T) {
+	w, files := start(t, nil), 2*maxPending
+	if machinetest.Real() {
+		files = 50_000
+	}
+	for i := range files {
+		w.write(fmt.Sprintf("src/%d.go", i))
+	}
+	w.counts(files)
+
+	deaf := start(t, func(s source) source { return deafSource{source: s} })
+	deaf.write("src/a.go")
+	deaf.overflow()
+	deaf.counts(1)
+}
+
+// deafSource reports nothing, and may say so.
+type deafSource struct {
+	source
+	refusal error
+}
+
+func (s deafSource) cover(string) error { return s.refusal }
+
+func (deafSource) needsFolders() bool { return false }
+
+func pollQuickly(t *testing.T) {
+	usual := pollEvery
+	pollEvery = 20 * time.Millisecond
+	t.Cleanup(func() { pollEvery = usual })
+}
+
+func TestItPollsWhereItCannotWatch(t *testing.T) {
+	pollQuickly(t)
+	w := start(t, func(s source) source { return deafSource{source: s, refusal: errors.ErrUnsupported} })
+	require.NoError(t, os.Remove(filepath.Join(w.root, "src/b.go")))
+	w.wakes()
+	w.write("src/a.go")
+	w.counts(1)
+}
+
+func TestAFolderThatGoesAndComesBackIsWatchedAgain(t *testing.T) {
+	pollQuickly(t)
+	w := start(t, nil)
+	require.NoError(t, os.Rename(w.root, w.root+".away"))
+	w.wakes()
+	require.NoError(t, os.Rename(w.root+".away", w.root))
+	w.write("src/a.go")
+	w.counts(1)
+}
