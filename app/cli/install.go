@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,17 +35,17 @@ func installCommand(s *session) *cobra.Command {
 			// A script's unset variable must not turn "use this file" into a download.
 			for _, name := range []string{"use", "archive", "sums", "sha256"} {
 				if flag := command.Flag(name); flag.Changed && flag.Value.String() == "" {
-					return usageError{fault.New("flag_empty", "flag", "--"+name)}
+					return usageError{errors.New(s.lang.T("cli.flag_empty", "flag", "--"+name))}
 				}
 			}
 			switched, err := s.Install(command.Context(), options)
 			code := fault.Code(err)
 			switch {
 			case code == "version_invalid" || code == "hash_invalid":
-				return usageError{err}
+				return usageError{errors.New(fault.From(err).Text(s.lang))}
 			case consentFlags[code] != "":
 				s.hint("cli.aoci_consent", "flag", consentFlags[code])
-			case strings.HasPrefix(code, "download_") || code == "proxy_unreachable":
+			case strings.HasPrefix(code, "download_") || strings.HasPrefix(code, "proxy_"):
 				links := s.Release.LinksFor(options.Version)
 				s.hint("cli.aoci_elsewhere", "archive", links.Archive, "sums", links.Sums)
 			}
@@ -68,7 +70,7 @@ func installCommand(s *session) *cobra.Command {
 
 // hint writes a line of the catalogue beside the progress, where it spoils no JSON.
 func (s *session) hint(key string, pairs ...any) {
-	_, _ = s.stderr.Write([]byte(printable(s.lang.T(key, pairs...)) + "\n"))
+	fmt.Fprintln(s.stderr, printable(s.lang.T(key, pairs...)))
 }
 
 func (s *session) printSwitched(switched engine.Switched, err error) error {
@@ -81,7 +83,7 @@ func (s *session) printSwitched(switched engine.Switched, err error) error {
 		if switched.Aoci.FailedStep != "" {
 			s.say("cli.aoci_failed_step", "step", switched.Aoci.FailedStep)
 		}
-		if switched.Changed && switched.Previous != "" {
+		if switched.Changed && switched.Previous != "" && switched.Previous != switched.Aoci.Version {
 			s.say("release.team_warning")
 			s.say("cli.aoci_previous", "version", switched.Previous)
 		}

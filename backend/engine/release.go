@@ -80,7 +80,9 @@ func (e *Engine) Updater() *update.Updater { return update.New(e.Store) }
 // WatchReleases settles a switch of aoci that a crash cut short, and makes the daily look for releases
 // if it is allowed and due. The resident can call it as often as it likes.
 func (e *Engine) WatchReleases(ctx context.Context) {
-	_, _ = e.Release.Program(ctx) // What it finds shows in the snapshot.
+	logFailure("tidying aoci's folder", e.Release.Tidy(ctx))
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute) // A server may trickle without ever stalling.
+	defer cancel()
 	logFailure("looking for aoci releases", e.Release.LookIfDue(ctx, time.Now()))
 	logFailure("looking for our own updates", e.Updater().LookIfDue(ctx, time.Now()))
 }

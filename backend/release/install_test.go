@@ -45,9 +45,10 @@ func TestThePinnedVersionInstallsWithoutTheAPIAndOnlyOnce(t *testing.T) {
 	assert.Equal(t, []string{releasetest.Path(first, releasetest.Sums), releasetest.Path(first, asset(first))}, w.server.Requests())
 }
 
-func TestWhicheverAociTheTestsUsePassesTheTrial(t *testing.T) {
+func TestWhicheverAociTheTestsUsePassesTheTrialWhateverGitIgnores(t *testing.T) {
 	program := aocitest.Program(t)
 	w := newWorld(t)
+	write(t, filepath.Join(w.Home, ".config", "git", "ignore"), []byte("*.txt\n*.go\n"))
 	require.NoError(t, w.server.Add(program.Version, program.Path))
 	assert.Equal(t, program.SHA256, w.install(release.Options{Version: program.Version}).SHA256)
 }
@@ -79,6 +80,17 @@ func TestABadReleaseInstallsNothingAndKeepsTheOldProgram(t *testing.T) {
 	}
 	w.refuses("version_invalid", release.Options{Version: "../latest"})
 	w.refuses("hash_invalid", release.Options{SHA256: "abc"})
+}
+
+func TestAProgramThatDoesNotAnswerFromItsPlaceIsTakenBack(t *testing.T) {
+	w := newWorld(t)
+	w.install(release.Options{})
+	require.NoError(t, w.server.Add(first, driver(t)))
+	t.Setenv("DRIVER_BLOCKED_AT", w.target)
+	hash := digestOf(w.server.File(releasetest.Path(first, asset(first))))
+	w.refuses("aoci_not_understood", release.Options{SHA256: hash, Anyway: true})
+	assert.True(t, string(standIn(t, first)) == string(read(t, w.target)))
+	assert.Equal(t, first, w.running())
 }
 
 func TestAFailedTrialNamesItsStepAndCanBeOverruled(t *testing.T) {

@@ -10,11 +10,11 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
+	"aocitray/backend/platform/download"
 	"aocitray/backend/platform/version"
 )
 
 const (
-	lookEvery   = 24 * time.Hour
 	maxListSize = 8 << 20
 	maxReleases = 10
 	maxNotes    = 6000
@@ -34,10 +34,8 @@ type Release struct {
 
 // listing is what the last look for releases found.
 type listing struct {
-	Releases []listed     `json:"releases"`
-	TriedAt  time.Time    `json:"tried_at,omitzero"`
-	LookedAt time.Time    `json:"looked_at,omitzero"`
-	Problem  *fault.Error `json:"problem,omitempty"`
+	download.Looks
+	Releases []listed `json:"releases"`
 	// Announced is the newest version that the person has been told of.
 	Announced string `json:"announced,omitempty"`
 }
@@ -85,7 +83,7 @@ func (m *Manager) LookIfDue(ctx context.Context, now time.Time) error {
 		return err
 	}
 	seen, err := m.listing.Read()
-	if err != nil || now.Sub(seen.TriedAt).Abs() < lookEvery {
+	if err != nil || !seen.Due(now) {
 		return err
 	}
 	if err := m.look(ctx, now); err != nil {
@@ -111,7 +109,7 @@ func (m *Manager) look(ctx context.Context, now time.Time) error {
 	slices.SortFunc(releases, newestFirst)
 	releases = releases[:min(len(releases), maxReleases)]
 	err := m.listing.Update(func(l *listing) error {
-		if l.TriedAt, l.Problem = now, fault.From(failure); failure != nil {
+		if l.Note(now, failure); failure != nil {
 			return nil
 		}
 		for i, item := range releases {
@@ -121,7 +119,7 @@ func (m *Manager) look(ctx context.Context, now time.Time) error {
 			item.Notes = fmt.Sprintf("%.*s", maxNotes, item.Notes)
 			releases[i] = item
 		}
-		l.Releases, l.LookedAt = releases, now
+		l.Releases = releases
 		return nil
 	})
 	if failure != nil {

@@ -33,7 +33,9 @@ func (w *world) pinSums() {
 	w.t.Cleanup(func() { release.PinnedSums = "" })
 }
 
-func hashOf(version string) string { return fmt.Sprintf("%x", sha256.Sum256(archives[version])) }
+func digestOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
+
+func hashOf(version string) string { return digestOf(archives[version]) }
 
 func TestWithTheOriginStalledAMirrorInstallsByAHashFromElsewhere(t *testing.T) {
 	w := newWorld(t)

@@ -41,6 +41,14 @@ func (m *Manager) Rollback(ctx context.Context) (Installed, error) {
 	})
 }
 
+// Tidy settles a switch that a crash cut short, and removes old programs that were still running at the last one.
+func (m *Manager) Tidy(ctx context.Context) error {
+	return m.settled(ctx, func(r record) error {
+		m.sweep(r)
+		return nil
+	})
+}
+
 // settled runs use while no switch is under way, after completing or undoing one that a crash left.
 func (m *Manager) settled(ctx context.Context, use func(record) error) error {
 	unlock, err := filelock.Lock(ctx, m.store.LockPath("aoci-switch"))
@@ -51,10 +59,10 @@ func (m *Manager) settled(ctx context.Context, use func(record) error) error {
 	r, err := m.record.Read()
 	if err == nil && r.Pending != nil {
 		failure := m.finish(ctx, *r.Pending)
+		slog.Info("found an interrupted switch of aoci", "failure", fault.Code(failure))
 		if r, err = m.record.Read(); err == nil && r.Pending != nil {
 			err = failure
 		}
-		slog.Info("settled an interrupted switch of aoci", "failure", failure)
 	}
 	if err != nil {
 		return err

@@ -83,8 +83,13 @@ func makeSample(ctx context.Context, root string) error {
 	if err := os.WriteFile(filepath.Join(root, "main.go"), []byte("package main\n\nfunc main() {}\n"), 0o600); err != nil {
 		return err
 	}
-	if err := git.Init(ctx, root); fault.Code(err) != "git_missing" {
-		return err
+	err := git.Init(ctx, root)
+	if err == nil {
+		// What the person has Git ignore everywhere is no fault of this aoci's.
+		_, err = git.Repo{Root: root}.Run(ctx, "config", "--file", filepath.Join(root, ".git", "config"), "core.excludesFile", "")
 	}
-	return nil
+	if fault.Code(err) == "git_missing" {
+		return nil
+	}
+	return err
 }

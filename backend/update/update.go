@@ -25,7 +25,6 @@ import (
 var FeedURL, PublicKey string
 
 const (
-	lookEvery      = 24 * time.Hour
 	maxFeedSize    = 1 << 20
 	maxProgramSize = 100 << 20
 )
@@ -45,10 +44,8 @@ type Status struct {
 }
 
 type state struct {
-	Offer    *Offer       `json:"offer,omitempty"`
-	TriedAt  time.Time    `json:"tried_at,omitzero"`
-	LookedAt time.Time    `json:"looked_at,omitzero"`
-	Problem  *fault.Error `json:"problem,omitempty"`
+	download.Looks
+	Offer *Offer `json:"offer,omitempty"`
 }
 
 // Updater looks for updates and applies them.
@@ -94,7 +91,7 @@ func (u *Updater) LookIfDue(ctx context.Context, now time.Time) error {
 		return err
 	}
 	seen, err := u.state.Read()
-	if err != nil || now.Sub(seen.TriedAt).Abs() < lookEvery {
+	if err != nil || !seen.Due(now) {
 		return err
 	}
 	known := u.Status().Available
@@ -116,8 +113,8 @@ func (u *Updater) look(ctx context.Context, now time.Time) error {
 		return ctx.Err()
 	}
 	err := u.state.Update(func(s *state) error {
-		if s.TriedAt, s.Problem = now, fault.From(failure); failure == nil {
-			s.Offer, s.LookedAt = offer, now
+		if s.Note(now, failure); failure == nil {
+			s.Offer = offer
 		}
 		return nil
 	})

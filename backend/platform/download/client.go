@@ -5,8 +5,10 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"strings"
@@ -74,7 +76,7 @@ func (c Client) open(ctx context.Context, address string, header http.Header, be
 	stop := func() { watch.timer.Stop(); cancel(nil) }
 	client := http.Client{
 		// No idle connection is kept: the resident downloads a few times a year.
-		Transport: &http.Transport{Proxy: proxy.For(c.Proxy), DisableKeepAlives: true},
+		Transport: &http.Transport{Proxy: proxy.For(c.Proxy), DisableKeepAlives: true, OnProxyConnectResponse: admitted},
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
 			if believed && (!Secure(next.URL) || request.URL.Scheme == "https" && next.URL.Scheme != "https") {
 				return fault.New("address_insecure", "address", next.URL.Redacted())
@@ -95,6 +97,13 @@ func (c Client) open(ctx context.Context, address string, header http.Header, be
 		_ = response.Body.Close()
 		stop()
 	}}, nil
+}
+
+func admitted(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
+	if response.StatusCode == http.StatusProxyAuthRequired {
+		return fault.New("proxy_sign_in")
+	}
+	return nil
 }
 
 // refusal says why an answer is not the whole file that was asked for.
@@ -145,7 +154,10 @@ func (w *watchdog) explain(general *fault.Error) error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return known
 	}
-	if strings.Contains(err.Error(), "proxyconnect") {
+	if _, forged := errors.AsType[*tls.CertificateVerificationError](err); forged {
+		return fault.Wrap(err, "download_certificate", "host", w.host)
+	}
+	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "proxyconnect" {
 		return fault.Wrap(err, "proxy_unreachable")
 	}
 	return general

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"testing"
@@ -117,4 +118,29 @@ func TestWhatIsBelievedNeverComesOverPlainHTTP(t *testing.T) {
 
 	_, err = client.Bytes(t.Context(), want.URL, size-1)
 	assert.Equal(t, "download_too_large", fault.Code(err))
+}
+
+func TestAFalseCertificateAndAProxyThatWantsAPasswordAreNamed(t *testing.T) {
+	impostor := httptest.NewTLSServer(http.NotFoundHandler())
+	defer impostor.Close()
+	_, err := download.Client{}.Bytes(t.Context(), impostor.URL, size)
+	assert.Equal(t, "download_certificate", fault.Code(err))
+
+	strict := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusProxyAuthRequired) }))
+	defer strict.Close()
+	_, err = download.Client{Proxy: "me:hunter2@" + strict.Listener.Addr().String()}.Bytes(t.Context(), impostor.URL, size)
+	assert.Equal(t, "proxy_sign_in", fault.Code(err))
+	assert.NotContains(t, err.Error(), "hunter2")
+}
+
+func TestAFailedLookIsRepeatedSoonerThanAGoodOne(t *testing.T) {
+	var looks download.Looks
+	now := time.Now()
+	assert.True(t, looks.Due(now))
+	looks.Note(now, os.ErrDeadlineExceeded)
+	assert.False(t, looks.Due(now.Add(time.Hour)))
+	assert.True(t, looks.Due(now.Add(5*time.Hour)))
+	looks.Note(now, nil)
+	assert.False(t, looks.Due(now.Add(23*time.Hour)))
+	assert.True(t, looks.Due(now.AddDate(-1, 0, 0)))
 }

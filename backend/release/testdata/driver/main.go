@@ -16,6 +16,9 @@ func main() {
 	var err error
 	switch os.Args[1] {
 	case "--version":
+		if os.Args[0] == os.Getenv("DRIVER_BLOCKED_AT") {
+			os.Exit(1)
+		}
 		fmt.Println("aoci version", release.Pinned)
 	case "install":
 		_, err = manager.Install(ctx, release.Options{Version: os.Args[2]})

@@ -1,0 +1,143 @@
+package cli_test
+
+import (
+	"bytes"
+	"encoding/base64"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/app/api"
+	"aocitray/app/api/apiclient"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/engine"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/machinetest"
+	"aocitray/backend/platform/filelock"
+	"aocitray/backend/platform/proc"
+	"aocitray/backend/platform/self"
+	"aocitray/backend/release"
+	"aocitray/backend/release/releasetest"
+	"aocitray/backend/store"
+	"aocitray/backend/update"
+)
+
+const trayBefore, trayAfter = "7.7.0-test", "7.7.1-test"
+
+var testSigningKey = base64.StdEncoding.EncodeToString(make([]byte, 32))
+
+// updatableTray names a closed port as its feed, so that one build serves every run: a test answers as its proxy.
+func updatableTray(t *testing.T) string {
+	public, err := update.PublicKeyOf(testSigningKey)
+	require.NoError(t, err)
+	return machinetest.Build(t, machinetest.Program{Package: "./app/aoci-tray", Name: self.Exe("aoci-tray"), LDFlags: "-X aocitray/backend/buildinfo.Version=" +
+		trayBefore + " -X aocitray/backend/update.FeedURL=http://127.0.0.1:1/feed.json -X aocitray/backend/update.PublicKey=" + public})
+}
+
+func TestRowsAndProjectsFollowAnUpgradeARollbackAndARepair(t *testing.T) {
+	const newer = "0.1.0-rc22"
+	tray, standIn := updatableTray(t), aocitest.StandIn(t)
+	machine := machinetest.Isolate(t)
+	server := releasetest.New(t, standIn.Version, standIn.Path)
+	require.NoError(t, server.Add(newer, aocitest.Build(t, runtime.GOOS, newer)))
+	run := func(exit int, answer any, args ...string) {
+		result, err := proc.Run(t.Context(), proc.Spec{Path: tray, Args: append(args, "--json")})
+		require.NoError(t, err)
+		require.Equal(t, exit, result.Exit, "%v: %s", args, result.Stderr)
+		require.NoError(t, json.Unmarshal(result.Stdout, answer))
+	}
+	var switched engine.Switched
+	var status engine.Status
+	run(2, new(any), "install", "--use", "")
+	run(2, new(any), "install", "--version", "latest")
+	run(3, new(any), "rollback")
+	run(0, &switched, "install")
+	run(0, new(any), "attach", aocitest.Indexed(t, standIn, "shop"), "--entry", "direct")
+	data := store.Open(machine.DataDir)
+	lastCheckedBy := func() string {
+		runs, err := data.Runs("shop")
+		require.NoError(t, err)
+		return runs[len(runs)-1].AociVersion
+	}
+	rows := func() string { return filepath.ToSlash(gittest.Read(t, machine.DSHHome, "cordis.patch.yml")) }
+	atFirst := rows()
+
+	run(0, &switched, "install", "--version", newer, "--per-user")
+	assert.Equal(t, newer, lastCheckedBy())
+	assert.Contains(t, rows(), filepath.ToSlash(switched.Aoci.Path))
+	assert.NotEqual(t, atFirst, rows())
+
+	run(0, &switched, "rollback")
+	assert.Equal(t, standIn.Version, lastCheckedBy())
+	assert.Equal(t, atFirst, rows())
+
+	require.NoError(t, os.Remove(switched.Aoci.Path))
+	run(1, &status, "check")
+	assert.Equal(t, store.ActionRepairAoci, status.Projects[0].Next)
+	run(0, &switched, "install")
+	run(0, &status, "status")
+	assert.Equal(t, store.Aligned, status.Projects[0].State)
+}
+
+func TestTheResidentTakesDroppedFilesUpdatesItselfAndRestarts(t *testing.T) {
+	program, err := os.ReadFile(updatableTray(t))
+	require.NoError(t, err)
+	standIn := aocitest.StandIn(t)
+	machine := machinetest.Isolate(t)
+	server := releasetest.New(t, standIn.Version, standIn.Path)
+	var entries []releasetest.Entry
+	for _, path := range slices.Compact([]string{self.Window(), self.Console(), self.Resident()}) {
+		require.NoError(t, os.WriteFile(filepath.Join(machine.Home, filepath.Base(path)), program, 0o755))
+		entries = append(entries, releasetest.Entry{Name: filepath.Base(path), Data: bytes.ReplaceAll(program, []byte(trayBefore), []byte(trayAfter))})
+	}
+	dist := t.TempDir()
+	require.NoError(t, os.WriteFile(filepath.Join(dist, "new.zip"), releasetest.Pack(".zip", entries...), 0o600))
+	require.NoError(t, update.WriteFeed(filepath.Join(dist, "feed.json"), testSigningKey, trayAfter, "",
+		update.Package{GOOS: runtime.GOOS, GOARCH: runtime.GOARCH, Path: filepath.Join(dist, "new.zip")}))
+	for _, name := range []string{"new.zip", "feed.json"} {
+		server.Put("/"+name, []byte(gittest.Read(t, dist, name)))
+	}
+	data := store.Open(machine.DataDir)
+	require.NoError(t, data.Settings.Update(func(s *store.Settings) error { s.Network.Proxy = server.URL; return nil }))
+
+	var resident apiclient.Address
+	runs := func(version string) func() bool {
+		return func() bool {
+			var status update.Status
+			resident, _ = apiclient.Find(data)
+			return resident.Host != "" && resident.Call(t.Context(), "update.status", api.None{}, &status) == nil && status.Version == version
+		}
+	}
+	old := proc.Command(filepath.Join(machine.Home, self.Exe("aoci-tray")), "serve")
+	require.NoError(t, old.Start())
+	defer func() {
+		_ = resident.Call(t.Context(), "app.quit", api.None{}, nil)
+		assert.Eventually(t, func() bool { return !filelock.Held(apiclient.LockPath(data)) }, time.Minute, 20*time.Millisecond)
+		_ = old.Process.Kill()
+		_ = old.Wait()
+	}()
+	require.Eventually(t, runs(trayBefore), time.Minute, 20*time.Millisecond)
+
+	dropped := func(name string) release.File {
+		return release.File{Name: name, Data: server.File(releasetest.Path(standIn.Version, name))}
+	}
+	var switched engine.Switched
+	require.NoError(t, resident.Call(t.Context(), "aoci.install", release.Options{
+		Archive: dropped(release.AssetName(standIn.Version, runtime.GOOS, runtime.GOARCH)), Sums: dropped(releasetest.Sums),
+	}, &switched))
+	assert.Equal(t, release.VouchSupplied, switched.Aoci.Vouch)
+	assert.Empty(t, server.Requests())
+
+	var status update.Status
+	require.NoError(t, resident.Call(t.Context(), "update.apply", api.UpdateRequest{Version: trayAfter}, &status))
+	assert.Equal(t, trayAfter, status.Installed)
+	require.NoError(t, resident.Call(t.Context(), "update.restart", api.None{}, nil))
+	require.Eventually(t, runs(trayAfter), time.Minute, 20*time.Millisecond)
+}
