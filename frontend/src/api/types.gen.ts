@@ -22,8 +22,12 @@ export interface Operations {
   'database.remove': { request: DatabaseRequest; response: EngineDatabaseReport }
   'database.tables': { request: DatabaseTablesRequest; response: DatabasePage }
   'database.test': { request: DatabaseFormRequest; response: DatabaseContact }
+  'dsh.adopt': { request: ProjectRef; response: DshReport }
   'dsh.bridge': { request: None; response: BridgeReport }
+  'dsh.connections': { request: ProjectRef; response: Array<DshConnection> | null }
   'dsh.open': { request: None; response: None }
+  'dsh.repair': { request: ConnectionRef; response: DshReport }
+  'dsh.show_file': { request: ConnectionRef; response: None }
   'folder.start_tracking': { request: PathRequest; response: None }
   'folder.trust': { request: PathRequest; response: None }
   'index.acknowledge_tests': { request: RunRequest; response: StoreStatus }
@@ -44,6 +48,7 @@ export interface Operations {
   'machine.survey': { request: None; response: EngineMachine }
   'machine.withdraw': { request: WithdrawRequest; response: EngineWithdrawal }
   'notice.dismiss': { request: IDRequest; response: None }
+  'panel.open': { request: ProjectRef; response: None }
   'project.attach': { request: ProjectRequest; response: ProjectAttached }
   'project.changes': { request: ProjectRef; response: ProjectFileChanges }
   'project.check': { request: ProjectRef; response: EngineStatus }
@@ -96,6 +101,11 @@ export type BridgeReport = {
 }
 
 export type ConfigureRequest = ProjectRef & ProjectPreferences
+
+export type ConnectionRef = ProjectRef & {
+  home: string
+  profile: string
+}
 
 export type DatabaseAcceptRequest = DatabaseRequest & {
   snapshot: string
@@ -453,6 +463,7 @@ export type ProjectChangeKind = 'added' | 'changed' | 'removed'
 export type ProjectDetail = {
   runs: Array<StoreRun> | null
   can_undo_setup: boolean
+  has_panel: boolean
   prompt: string
 }
 
