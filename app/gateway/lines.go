@@ -74,17 +74,19 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 		defer l.endIfDone()
 	}
 	line, err := jsonrpc.EncodeMessage(message)
-	if err != nil {
-		return err
+	if err == nil {
+		l.send(line)
 	}
-	return l.send(line)
+	return err
 }
 
-func (l *lines) send(line []byte) error {
+// send takes a client that has gone for the end of the session, not for a failure.
+func (l *lines) send(line []byte) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
-	_, err := l.out.Write(append(line, '\n'))
-	return err
+	if _, err := l.out.Write(append(line, '\n')); err != nil {
+		l.end()
+	}
 }
 
 func (l *lines) change(change func()) {
@@ -170,7 +172,7 @@ func (l *lines) admit(line []byte, tooLong bool) jsonrpc.Message {
 
 func (l *lines) refuse(id []byte, code int64, reason string) jsonrpc.Message {
 	failure, _ := json.Marshal(jsonrpc.Error{Code: code, Message: reason})
-	_ = l.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":%s}`, id, failure))
+	l.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":%s}`, id, failure))
 	return nil
 }
 

@@ -1,0 +1,144 @@
+package gateway
+
+import (
+	"bufio"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/dsh/dshtest"
+	"aocitray/backend/platform/proc"
+)
+
+// BenchmarkTenProjects compares the shared row with ten direct rows, one project in use.
+func BenchmarkTenProjects(t *testing.B) {
+	if !aocitest.Real() {
+		t.Skip("needs AOCI_BIN: the stand-in's schemas and memory say nothing")
+	}
+	dshtest.Need(t)
+	b := build(t, aocitest.Program(t))
+	var roots []string
+	for i := range 10 {
+		roots = append(roots, b.attach(aocitest.Indexed(t, b.aoci, fmt.Sprint("demo", i)), "--entry", "direct"))
+	}
+	direct := b.converse(roots[0], dshtest.Call("mcp__aoci-demo0__aoci_overview", nil))
+	for _, root := range roots {
+		b.must("", "", "detach", root)
+		b.attach(root)
+	}
+	// The tools that are listed only sometimes count too.
+	require.NoError(t, b.aoci.In(roots[9]).Do(t.Context(), "database", "source", "add", "--source-id", "primary", "--engine", "postgresql", "--database-name", "app"))
+	shared := b.converse(roots[0], dshtest.Call(inDSH+"aoci_overview", map[string]any{"project": roots[0]}))
+	require.Equal(t, []int{90, 10}, []int{direct.tools, direct.processes})
+	require.Equal(t, []int{9 + len(ownTools), 2}, []int{shared.tools, shared.processes})
+
+	t.ReportMetric(0, "ns/op")
+	t.ReportMetric(direct.schema, "direct-schema-B")
+	t.ReportMetric(shared.schema, "shared-schema-B")
+	t.ReportMetric(shared.schema/direct.schema, "schema-ratio")
+	t.ReportMetric(direct.pssMiB, "direct-PSS-MiB")
+	t.ReportMetric(shared.pssMiB, "shared-PSS-MiB")
+	t.ReportMetric(shared.pssMiB/direct.pssMiB, "PSS-ratio")
+	assert.LessOrEqual(t, shared.schema/direct.schema, 1.0/8)
+	assert.LessOrEqual(t, shared.pssMiB/direct.pssMiB, 0.5)
+}
+
+type cost struct {
+	tools, processes int
+	schema, pssMiB   float64
+}
+
+var pssLine = regexp.MustCompile(`(?m)^Pss:\s+(\d+) kB`)
+
+// converse has the real DSH make one call, and measures the servers while it waits for the model.
+func (b *built) converse(root string, call dshtest.Step) (c cost) {
+	model := dshtest.NewModel(b.t, func(r dshtest.Request) dshtest.Step {
+		if r.Turn == 0 {
+			return call
+		}
+		for _, pid := range descendants(strconv.Itoa(os.Getpid())) {
+			if command, _ := os.ReadFile("/proc/" + pid + "/cmdline"); strings.HasSuffix(string(command), "\x00mcp\x00") {
+				memory, _ := os.ReadFile("/proc/" + pid + "/smaps_rollup")
+				kB, _ := strconv.ParseFloat(string(pssLine.FindSubmatch(memory)[1]), 64)
+				c.processes, c.pssMiB = c.processes+1, c.pssMiB+kB/1024
+			}
+		}
+		return dshtest.Say("done")
+	})
+	dshtest.Headless(b.t, root, "Read the overview.")
+	last := model.Last()
+	require.Contains(b.t, last.LastResult().Text, "a.go[")
+	c.tools, c.schema = len(last.ToolsWith("mcp__")), float64(last.SchemaBytes("mcp__"))
+	return c
+}
+
+func descendants(pid string) (all []string) {
+	stats, _ := filepath.Glob("/proc/[0-9]*/stat")
+	for _, path := range stats {
+		stat, _ := os.ReadFile(path)
+		if fields := strings.Fields(string(stat[strings.LastIndex(string(stat), ")")+1:])); len(fields) > 1 && fields[1] == pid {
+			child := filepath.Base(filepath.Dir(path))
+			all = append(append(all, child), descendants(child)...)
+		}
+	}
+	return all
+}
+
+// BenchmarkAddedLatency makes the same calls in turn to aoci and through the gateway.
+func BenchmarkAddedLatency(t *testing.B) {
+	b := build(t, aocitest.Program(t))
+	root := b.attach(aocitest.Indexed(t, b.aoci, "shop"))
+	direct, shared := timedClient(t, b.aoci.In(root).ServerCommand()), timedClient(t, proc.Command(b.exe, "mcp"))
+	t.ReportMetric(0, "ns/op")
+	// The rules are the largest answer that is quick to make, at 16 KB.
+	for tool, arguments := range map[string]string{"aoci_rules": "", "aoci_search": `"keyword":"a.go"`} {
+		var times [2][]float64
+		for range 501 {
+			times[0] = append(times[0], direct(tool, arguments))
+			times[1] = append(times[1], shared(tool, strings.TrimSuffix(fmt.Sprintf(`"project":%q,%s`, root+"/src", arguments), ",")))
+		}
+		median := func(ms []float64) float64 { return slices.Sorted(slices.Values(ms))[len(ms)/2] }
+		added := median(times[1]) - median(times[0])
+		t.ReportMetric(median(times[0]), tool+"-direct-ms")
+		t.ReportMetric(added, tool+"-added-ms")
+		assert.Less(t, added, 2.0, tool)
+	}
+}
+
+// timedClient speaks the protocol by hand, so that no client library's time is counted.
+func timedClient(t testing.TB, cmd *exec.Cmd) func(tool, arguments string) (ms float64) {
+	in, err := cmd.StdinPipe()
+	require.NoError(t, err)
+	pipe, err := cmd.StdoutPipe()
+	require.NoError(t, err)
+	require.NoError(t, cmd.Start())
+	t.Cleanup(func() { _, _ = in.Close(), cmd.Wait() })
+	out, id := bufio.NewReaderSize(pipe, 1<<20), 0
+	fmt.Fprintln(in, greeting)
+	_, _ = out.ReadString('\n')
+	fmt.Fprintln(in, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	return func(tool, arguments string) float64 {
+		id++
+		began := time.Now()
+		fmt.Fprintf(in, `{"jsonrpc":"2.0","id":%d,"method":"tools/call","params":{"name":%q,"arguments":{%s}}}`+"\n", id, tool, arguments)
+		line, err := out.ReadString('\n')
+		for err == nil && !strings.Contains(line, `"id":`) {
+			line, err = out.ReadString('\n')
+		}
+		took := time.Since(began)
+		require.NoError(t, err)
+		require.True(t, strings.Contains(line, `"content"`) && !strings.Contains(line, `"isError"`), line)
+		return took.Seconds() * 1000
+	}
+}
