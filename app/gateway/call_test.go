@@ -52,6 +52,17 @@ func TestCallFindsItsProjectAndEndsWithATrueStatus(t *testing.T) {
 	assert.Empty(t, marks)
 }
 
+func TestCallWorksWhereTheDataFolderCannotBeWritten(t *testing.T) {
+	b := build(t, aocitest.StandIn(t))
+	shop := b.attach(aocitest.Indexed(t, b.aoci, "shop"))
+	// Every write takes a lock first, and this stops the administrator's too.
+	require.NoError(t, os.RemoveAll(b.store.Path("locks")))
+	gittest.Write(t, b.store.Dir, "locks", "")
+	gittest.Write(t, shop, "src/b.go", "package src // changed\n")
+	assert.Contains(t, b.call(shop, "aoci_overview", nil), "b.go[")
+	assert.Contains(t, b.call(shop, "aoci_check", nil), `"state":"drifted"`)
+}
+
 // chunk is the head of a piece of an overview.
 type chunk struct {
 	Cursor    string `json:"next_cursor"`

@@ -19,8 +19,8 @@ import (
 const (
 	// A folder that takes longer to read is on a drive that is away.
 	folderPatience = time.Second
-	// DSH gives a server 30 seconds to start, and two tries must fit.
-	listPatience = 12 * time.Second
+	// DSH gives a server 30 seconds to start.
+	listPatience = 25 * time.Second
 	// retryAfter keeps an aoci that cannot serve from being started over and over.
 	retryAfter = 20 * time.Second
 )
