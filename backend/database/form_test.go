@@ -72,7 +72,7 @@ func TestBadFormsNameTheFieldAndQuoteNothing(t *testing.T) {
 		"db_password_invalid":  {func(f *Form) { f.Password = "a\x00" }, func(f *Form) { f.Password = strings.Repeat("x", maxPassword+1) }},
 		"db_opengauss_tls":     {func(f *Form) { f.Settings.Engine, f.Settings.TLS = OpenGauss, TLSOff }},
 		"db_authority_missing": {func(f *Form) { f.Settings.Authority = "absent.pem" }},
-		"db_string_invalid":    {func(f *Form) { f.Pasted = "hunter2" }, func(f *Form) { f.Pasted = misplaced + strings.Repeat("x", MaxPasted) }},
+		"db_string_invalid":    {func(f *Form) { f.Pasted = "hunter2" }, func(f *Form) { f.Pasted = misplaced + "?application_name=me@other.invalid" }, func(f *Form) { f.Pasted = misplaced + strings.Repeat("x", MaxPasted) }},
 		"db_string_disagrees":  {func(f *Form) { f.Pasted = "mysql://u:hunter2@h/app" }, func(f *Form) { f.Pasted = misplaced + "2" }},
 	} {
 		for _, edit := range edits {

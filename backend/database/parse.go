@@ -19,6 +19,7 @@ var (
 	queryLogin  = regexp.MustCompile(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?://()([^@/?&=]*)/([^@?]*)\?((?:.*&)?user=.*)$`)
 	driverForm  = regexp.MustCompile(`(?s)^([^:]*)(?::(.*))?@(?:tcp|unix)\((.*)\)/([^/?]*)(?:\?([^/]*))?$`)
 	keywordPair = regexp.MustCompile(`(?s)^(\w+)\s*=\s*(?:'((?:[^'\\]|\\.)*)'|((?:[^\s\\]|\\.)*))\s*`)
+	parameter   = regexp.MustCompile(`\?[\w-]+=`)
 	backslashed = regexp.MustCompile(`(?s)\\(.)`)
 
 	schemes = map[string]Engine{"postgres": PostgreSQL, "postgresql": PostgreSQL, "mysql": MySQL, "opengauss": OpenGauss}
@@ -50,7 +51,8 @@ func (c *connection) readURL(text string) bool {
 	if match == nil {
 		match = urlForm.FindStringSubmatch(text)
 	}
-	if match == nil || schemes[strings.ToLower(match[1])] == "" {
+	// An "@" in a parameter would pass for the end of the account, and the password would go to the wrong host.
+	if match == nil || schemes[strings.ToLower(match[1])] == "" || parameter.MatchString(match[2]) {
 		return false
 	}
 	user, password, _ := strings.Cut(match[2], ":")

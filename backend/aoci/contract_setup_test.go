@@ -1,0 +1,164 @@
+package aoci_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/fault"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/machinetest"
+)
+
+func TestSettingUp(t *testing.T) {
+	contract(t, func(t *testing.T, program aoci.Program) {
+		files := gittest.Sample()
+		files["AGENTS.md"], files[".gitattributes"], files["docs/a.md"] = "Ours.\n", "*.bat eol=crlf\n", "a\n"
+		repo, ctx := program.In(gittest.New(t, "项目 one", files)), t.Context()
+		requireRefusal(t, repo.Scan(ctx), 3, "config")
+		require.NoError(t, repo.Init(ctx, "zh-CN"))
+		requireRefusal(t, repo.Init(ctx, "en-US"), 3, "config")
+		assert.Equal(t, files[".gitattributes"], gittest.Read(t, repo.Root, ".gitattributes"))
+		assert.Regexp(t, `(?s)^Ours\.\n.*<!-- aoci:begin -->.*<!-- aoci:end -->\n$`, gittest.Read(t, repo.Root, aoci.AgentsFile))
+		assert.Contains(t, gittest.Git(t, repo.Root, "ls-files", "--others"), "AGENTS.md.backup.")
+		assert.True(t, verdict(t, repo).Has("baseline_missing"))
+
+		rule := aoci.Rule{ID: "no-docs", Pattern: "docs", Kind: "directory"}
+		require.NoError(t, repo.Exclude(ctx, rule, "generated"))
+		rules, err := repo.Rules(ctx)
+		require.NoError(t, err)
+		assert.Equal(t, []aoci.Rule{rule}, rules)
+		require.NoError(t, repo.MakeTestEditsInformational(ctx))
+		write(".git/info/exclude", "aoci*.txt\n")(t, repo)
+		requireRefusal(t, repo.Scan(ctx), 3, "formal_cognition_assets_git_ignored")
+		remove(".git/info/exclude")(t, repo)
+		require.NoError(t, repo.Scan(ctx))
+		requireRefusal(t, repo.Scan(ctx), 3, "config")
+
+		write("src/a_test.go", "package other\n")(t, repo)
+		got := verdict(t, repo)
+		assert.Equal(t, "authoring_required", got.Result)
+		assert.Equal(t, lists(aoci.CodeDrift{
+			Missing:         []string{".gitattributes", "AGENTS.md", "README.md", "src/a.go", "src/b.go"},
+			ObservedChanged: []string{"src/a_test.go"},
+		}), lists(got.CodeDrift))
+	})
+}
+
+func TestSettingsBeforeInitGiveTheLegacyLayout(t *testing.T) {
+	contract(t, func(t *testing.T, program aoci.Program) {
+		repo := program.In(gittest.New(t, "one", gittest.Sample()))
+		requireRefusal(t, repo.SetConfig(t.Context(), "overview_delivery.chunk_tokens", "3999"), 3, "config")
+		require.NoError(t, repo.SetConfig(t.Context(), "overview_delivery.chunk_tokens", "4000"))
+		require.NoError(t, repo.Init(t.Context(), "en-US"))
+		report, err := repo.Check(t.Context())
+		require.NoError(t, err)
+		assert.Nil(t, report.Governance)
+	})
+}
+
+func TestOnlyAGitRepositoryNeedsGit(t *testing.T) {
+	contract(t, func(t *testing.T, program aoci.Program) {
+		repo := program.In(gittest.New(t, "one", gittest.Sample()))
+		t.Setenv("PATH", t.TempDir())
+		requireRefusal(t, repo.Init(t.Context(), "en-US"), 3, "config")
+		remove(".git")(t, repo)
+		require.NoError(t, repo.Init(t.Context(), "en-US"))
+		require.NoError(t, repo.Scan(t.Context()))
+		assert.Equal(t, 5, verdict(t, repo).CodeSourceCount)
+	})
+}
+
+func TestAuthoringComesInBatchesAndTheOverviewInChunks(t *testing.T) {
+	contract(t, func(t *testing.T, program aoci.Program) {
+		repo := program.In(aocitest.Indexed(t, program, "one"))
+		tools, err := aoci.Handshake(t.Context(), repo.ServerCommand())
+		require.NoError(t, err)
+		assert.Len(t, tools, 9)
+		for i := range 25 {
+			write(fmt.Sprintf("lib/f%02d.go", i), "package lib\n")(t, repo)
+		}
+		session := aocitest.Connect(t, program, repo.Root)
+		note := strings.Repeat("Keep this note as it is. ", 20) + "Always"
+		for _, size := range []int{20, 5} {
+			due, err := aocitest.ParseMaintenance(aocitest.CallTool(t, session, "aoci_maintain", nil))
+			require.NoError(t, err)
+			require.Len(t, due.Candidates, size)
+			update := due.Update(func(c aocitest.Candidate) string {
+				return filepath.Base(c.Path) + "[CG9T]: F:Sample item | R:- | A:- | S:" + note
+			})
+			assert.Contains(t, aocitest.CallTool(t, session, "aoci_update_entry", update), fmt.Sprintf(`"applied":%d`, size))
+		}
+		assert.Contains(t, gittest.Read(t, repo.Root, aoci.CodeFile), "/lib/===\nf00.go[CG9T]: F:Sample item")
+		assert.Contains(t, aocitest.CallTool(t, session, "aoci_search", map[string]any{"keyword": "f07"}), "object_ref=code:lib/f07.go] f07.go[")
+
+		require.NoError(t, repo.SetConfig(t.Context(), "overview_delivery.chunk_tokens", "4000"))
+		var receipt struct {
+			Next      string `json:"next_cursor"`
+			Completed bool   `json:"completed"`
+		}
+		var whole string
+		for arguments := map[string]any{}; !receipt.Completed; arguments["cursor"] = receipt.Next {
+			head, body, _ := strings.Cut(aocitest.CallTool(t, session, "aoci_overview", arguments), "\n")
+			require.NoError(t, json.Unmarshal([]byte(head), &receipt))
+			whole, session = whole+body, aocitest.Connect(t, program, repo.Root) // A cursor outlives its process.
+		}
+		assert.Equal(t, 2, strings.Count(whole, "<<<AOCI_OVERVIEW_CHUNK_BODY/v1>>>"))
+		assert.Equal(t, 25, strings.Count(whole, note))
+		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "aoci_overview", Arguments: map[string]any{"cursor": "x"}})
+		require.NoError(t, err)
+		assert.True(t, result.IsError)
+	})
+}
+
+func TestTheStandInActsOutFaults(t *testing.T) {
+	machinetest.Isolate(t)
+	repo := aocitest.StandIn(t).In(aocitest.Indexed(t, aocitest.StandIn(t), "one"))
+	for _, faults := range []aocitest.Faults{{Crash: []string{"check"}}, {Garble: []string{"check"}}} {
+		aocitest.SetFaults(t, repo.Root, faults)
+		_, err := repo.Check(t.Context())
+		assert.Equal(t, "aoci_not_understood", fault.Code(err))
+	}
+	log, done := aocitest.LogCalls(t), make(chan error, 1)
+	aocitest.SetFaults(t, repo.Root, aocitest.Faults{Hold: []string{"check"}})
+	go func() {
+		_, err := repo.Check(t.Context())
+		done <- err
+	}()
+	require.Eventually(t, func() bool { return len(log.Calls("check")) == 1 }, time.Minute, 10*time.Millisecond)
+	assert.Empty(t, done)
+	aocitest.SetFaults(t, repo.Root, aocitest.Faults{})
+	assert.NoError(t, <-done)
+}
+
+func TestOnlyTheLaterStandInHasAPanel(t *testing.T) {
+	machinetest.Isolate(t)
+	repo := aocitest.StandIn(t).In(t.TempDir())
+	var panel struct {
+		URL             string
+		Reused, Stopped bool
+	}
+	requireRefusal(t, repo.Report(t.Context(), &panel, "ui", "--detach"), 1, "command_failed")
+	aocitest.UseLaterShapes(t)
+	for _, reused := range []bool{false, true} {
+		require.NoError(t, repo.Report(t.Context(), &panel, "ui", "--detach"))
+		assert.Equal(t, reused, panel.Reused)
+	}
+	address, _, _ := strings.Cut(panel.URL, "#access_token=")
+	answer, err := http.Get(address + "api/status")
+	require.NoError(t, err)
+	require.NoError(t, answer.Body.Close())
+	assert.Equal(t, http.StatusUnauthorized, answer.StatusCode)
+	require.NoError(t, repo.Report(t.Context(), &panel, "ui", "--stop"))
+	assert.True(t, panel.Stopped)
+}
