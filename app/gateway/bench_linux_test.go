@@ -18,7 +18,9 @@ import (
 
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/dsh/dshtest"
+	"aocitray/backend/engine"
 	"aocitray/backend/platform/proc"
+	"aocitray/backend/store"
 )
 
 // BenchmarkTenProjects compares the shared row with ten direct rows, one project in use.
@@ -30,15 +32,14 @@ func BenchmarkTenProjects(t *testing.B) {
 	b := build(t, aocitest.Program(t))
 	var roots []string
 	for i := range 10 {
-		roots = append(roots, b.attach(aocitest.Indexed(t, b.aoci, fmt.Sprint("demo", i)), "--entry", "direct"))
+		roots = append(roots, aocitest.Indexed(t, b.aoci, fmt.Sprint("demo", i)))
 	}
+	b.enlist(store.EntryDirect, roots...)
 	direct := b.converse(roots[0], dshtest.Call("mcp__aoci-demo0__aoci_overview", nil))
-	for _, root := range roots {
-		b.must("", "", "detach", root)
-		b.attach(root)
-	}
+	b.enlist(store.EntryShared, roots...)
 	// The tools that are listed only sometimes count too.
 	require.NoError(t, b.aoci.In(roots[9]).Do(t.Context(), "database", "source", "add", "--source-id", "primary", "--engine", "postgresql", "--database-name", "app"))
+	b.must("", "", "call", "--list") // As attaching does, this saves aoci's list.
 	shared := b.converse(roots[0], dshtest.Call(inDSH+"aoci_overview", map[string]any{"project": roots[0]}))
 	require.Equal(t, []int{90, 10}, []int{direct.tools, direct.processes})
 	require.Equal(t, []int{9 + len(ownTools), 2}, []int{shared.tools, shared.processes})
@@ -52,6 +53,22 @@ func BenchmarkTenProjects(t *testing.B) {
 	t.ReportMetric(shared.pssMiB/direct.pssMiB, "PSS-ratio")
 	assert.LessOrEqual(t, shared.schema/direct.schema, 1.0/8)
 	assert.LessOrEqual(t, shared.pssMiB/direct.pssMiB, 0.5)
+}
+
+// enlist makes these the attached projects and writes their rows, without attach's slow checks.
+func (b *built) enlist(entry store.Entry, roots ...string) {
+	require.NoError(b.t, b.store.Projects.Update(func(p *store.Projects) error {
+		p.Items = nil
+		for _, root := range roots {
+			p.Items = append(p.Items, store.Project{Slug: filepath.Base(root), Root: root, Entry: entry})
+		}
+		return nil
+	}))
+	rows := engine.New(b.store).DSH
+	rows.Self = b.exe
+	report, err := rows.Sync(b.t.Context())
+	require.NoError(b.t, err)
+	require.Empty(b.t, report.Problems)
 }
 
 type cost struct {
@@ -98,7 +115,8 @@ func descendants(pid string) (all []string) {
 // BenchmarkAddedLatency makes the same calls in turn to aoci and through the gateway.
 func BenchmarkAddedLatency(t *testing.B) {
 	b := build(t, aocitest.Program(t))
-	root := b.attach(aocitest.Indexed(t, b.aoci, "shop"))
+	root := aocitest.Indexed(t, b.aoci, "shop")
+	b.enlist(store.EntryShared, root)
 	direct, shared := timedClient(t, b.aoci.In(root).ServerCommand()), timedClient(t, proc.Command(b.exe, "mcp"))
 	t.ReportMetric(0, "ns/op")
 	// The rules are the largest answer that is quick to make, at 16 KB.

@@ -171,6 +171,15 @@ func TestTheListFollowsAociAndTheProjectsWithoutARestart(t *testing.T) {
 	assert.Contains(t, listed(t, session), "aoci_rules", "aoci's tools stay while it is away")
 }
 
+func TestAProjectThatDoesNotRespondDoesNotHoldUpTheList(t *testing.T) {
+	register(tool[struct{}]{Name: "hanging", Listed: func(*store.Store, []store.Project) bool {
+		<-t.Context().Done()
+		return true
+	}})
+	t.Cleanup(func() { delete(ownTools, "hanging") })
+	assert.Contains(t, listed(t, serve(t, nil).connect(t, nil)), "aoci_status")
+}
+
 type answer struct {
 	ID     any
 	Result json.RawMessage

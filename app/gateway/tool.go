@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -54,7 +55,7 @@ func register[Args any](t tool[Args]) {
 		return resolved
 	})
 	ownTools[t.Name] = &ownTool{
-		listed: t.Listed,
+		listed: withoutHanging(t.Listed),
 		describe: sync.OnceValue(func() *mcp.Tool {
 			return &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: schema().Schema()}
 		}),
@@ -65,6 +66,27 @@ func register[Args any](t tool[Args]) {
 			}
 			return t.Run(ctx, call, args)
 		},
+	}
+}
+
+// withoutHanging keeps the last answer while a project's drive does not respond, so that one
+// project cannot hold up the list of all.
+func withoutHanging(listed func(*store.Store, []store.Project) bool) func(*store.Store, []store.Project) bool {
+	if listed == nil {
+		return nil
+	}
+	var asking, last atomic.Bool
+	return func(s *store.Store, projects []store.Project) bool {
+		if asking.CompareAndSwap(false, true) {
+			ctx, answered := context.WithTimeout(context.Background(), relistEvery)
+			go func() {
+				defer answered()
+				last.Store(listed(s, projects))
+				asking.Store(false)
+			}()
+			<-ctx.Done()
+		}
+		return last.Load()
 	}
 }
 

@@ -44,7 +44,7 @@ func TestCallWorksFromCmd(t *testing.T) {
 		{`%T% call aoci_status '{"project":"shop"}'`, 2, "name=value"},
 		{`%T% call aoci_status project=C:\code`, 3, "aoci-tray attach"},
 	} {
-		gittest.Write(t, wine.Path(`C:\`), "try.cmd", "@echo off\r\ncd \"C:\\code\\my shop\\src\"\r\nset T=\"C:\\My Apps\\aoci-tray-cli.exe\"\r\n"+c.command+"\r\nexit /b %errorlevel%\r\n")
+		gittest.Write(t, wine.Path(`C:\`), "try.cmd", "@echo off\r\ncd /d \"C:\\code\\my shop\\src\"\r\nset T=\"C:\\My Apps\\aoci-tray-cli.exe\"\r\n"+c.command+"\r\nexit /b %errorlevel%\r\n")
 		result := wine.Run("cmd", "/c", `C:\try.cmd`)
 		assert.Equal(t, c.exit, result.Exit, c.command)
 		assert.Contains(t, string(result.Stdout)+string(result.Stderr), c.says, c.command)
