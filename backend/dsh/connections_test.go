@@ -184,7 +184,7 @@ func TestServerIsTheRowAsItStands(t *testing.T) {
 	assert.NotContains(t, cmd.Env, OriginVariable+"="+w.home)
 }
 
-// BenchmarkConnections compares 200 projects with 200 calls for one project each.
+// BenchmarkConnections compares the states of 200 projects with that of one of them, from the same files.
 func BenchmarkConnections(b *testing.B) {
 	for _, entry := range []store.Entry{store.EntryShared, store.EntryDirect} {
 		b.Run(string(entry), func(b *testing.B) {
@@ -201,13 +201,9 @@ func BenchmarkConnections(b *testing.B) {
 			}
 			for b.Loop() {
 				together := timed(func() { require.Len(b, w.Connections(projects), 200) })
-				apart := timed(func() {
-					for i := range projects {
-						w.Connections(projects[i : i+1])
-					}
-				})
+				one := timed(func() { w.Connections(projects[:1]) })
 				b.ReportMetric(together, "ms")
-				b.ReportMetric(apart/together, "x-faster")
+				b.ReportMetric(together/one, "x-one-project")
 				b.ReportMetric(timed(func() { w.codes(w.Sync(b.Context())) }), "ms/idle-sync")
 			}
 		})

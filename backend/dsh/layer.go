@@ -47,14 +47,12 @@ func readLimited(path string) ([]byte, error) {
 
 func (l *layer) read() {
 	data, err := readLimited(l.path)
-	if errors.Is(err, fs.ErrNotExist) {
-		l.load(nil, false)
-	} else if err != nil {
-		l.exists, l.file, l.rows, l.problem = true, nil, nil, fileFault(l.path, err)
-		l.owned = l.recorded.resolve(l)
-	} else {
-		l.load(data, true)
+	if err == nil || errors.Is(err, fs.ErrNotExist) {
+		l.load(data, err == nil)
+		return
 	}
+	l.exists, l.file, l.rows, l.problem = true, nil, nil, fileFault(l.path, err)
+	l.owned = l.recorded.resolve(l)
 }
 
 func (l *layer) load(data []byte, exists bool) {

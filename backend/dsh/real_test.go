@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -14,6 +15,8 @@ import (
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/dsh/patch/patchtest"
 	"aocitray/backend/machinetest"
+	"aocitray/backend/platform/proc"
+	"aocitray/backend/platform/self"
 	"aocitray/backend/store"
 )
 
@@ -59,6 +62,38 @@ func TestTheRealDSHGetsNineToolsFromADirectRowAndNoneAfterwards(t *testing.T) {
 	result = dshtest.Headless(t, p.Root, "look")
 	require.Zero(t, result.Exit, result.Stderr)
 	assert.Empty(t, model.Last().ToolsWith("mcp__"))
+}
+
+func TestTheSharedRowIsInUseOnlyWhileTheRealDSHRuns(t *testing.T) {
+	dshtest.Need(t)
+	w := newWorld(t)
+	program := aocitest.Program(t)
+	w.Self = machinetest.Build(t, machinetest.Program{Package: "./app/aoci-tray", Name: self.Exe("aoci-tray")})
+	installed, err := proc.Run(t.Context(), proc.Spec{Path: w.Self, Args: []string{"install", "--use", program.Path}})
+	require.NoError(t, err)
+	require.Zero(t, installed.Exit, string(installed.Stderr))
+	p := store.Project{Slug: "shop", Root: aocitest.Indexed(t, program, "shop")}
+	w.attach(p)
+	cmd, err := w.Server(p)
+	require.NoError(t, err)
+	_, err = aoci.Handshake(t.Context(), cmd)
+	require.NoError(t, err)
+	assert.Equal(t, Saved, w.connection("headless").State)
+
+	during := make(chan ConnectionState, 1)
+	dshtest.NewModel(t, func(request dshtest.Request) dshtest.Step {
+		if request.Turn == 0 {
+			return dshtest.Call("mcp__aoci-tray__aoci_rules", map[string]any{"project": p.Slug})
+		}
+		during <- w.Connections([]store.Project{p})[p.Slug][0].State
+		return dshtest.Say("done")
+	})
+	result := dshtest.Headless(t, p.Root, "look")
+	require.Zero(t, result.Exit, result.Stderr)
+	require.Len(t, during, 1)
+	assert.Equal(t, InUse, <-during)
+	assert.Eventually(t, func() bool { return w.connection("headless").State == Saved }, time.Minute, 50*time.Millisecond)
+	assert.NotZero(t, w.connection("headless").LastCall)
 }
 
 func TestTheRealDSHComposesOurRowsIntoPeoplesFiles(t *testing.T) {
