@@ -126,7 +126,7 @@ func TestAnInterruptedAttachIsNamedAndFinishesWithItsChoices(t *testing.T) {
 	status := b.attach(root).Status
 	assert.Equal(t, store.ActionBuildIndex, status.Next)
 	assert.Equal(t, 5, status.Files)
-	assert.Equal(t, "zh-CN", disk{root}.locale())
+	assert.Equal(t, "zh-CN", disk{root}.config().Locale)
 }
 
 func TestARefusedSetUpLeavesNothing(t *testing.T) {

@@ -86,6 +86,10 @@ func (s *Service) examine(ctx context.Context, p store.Project, background, with
 		found.verdict = unreachable(err)
 		return found
 	}
+	if found.disk.configLost() {
+		found.verdict = broken(fault.New("index_damaged"), store.ActionRestoreIndex)
+		return found
+	}
 	found.program, repo.Background = repo.Program, background
 	if withDatabases {
 		if err := s.databases.Refresh(ctx, p); err != nil {

@@ -68,6 +68,11 @@ var situations = map[string]situation{
 	"baseline deleted":    {removing(aoci.BaselineFile), store.Broken, store.ActionRestoreIndex, "baseline_missing", "*"},
 	"config damaged":      {writing(aoci.ConfigFile, "{"), store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
 	"config deleted":      {removing(aoci.ConfigFile), store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
+	"config made up by aoci": {func(t *testing.T, b *bench, root string) {
+		remove(t, root, aoci.ConfigFile)
+		_, err := b.aoci.In(root).Check(t.Context())
+		require.NoError(t, err)
+	}, store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
 	"branch older than the index": {func(t *testing.T, _ *bench, root string) {
 		gittest.Git(t, root, "rm", "-q", "-r", aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.StateDir)
 	}, store.Broken, store.ActionRestoreIndex, "index_absent", ""},
@@ -94,7 +99,9 @@ func TestEverySituationHasItsStateAndNextStep(t *testing.T) {
 				b := newBench(t, program)
 				p := b.indexed()
 				s.arrange(t, b, p.Root)
+				before := contents(t, p.Root)
 				status := b.checked(p)
+				assert.Equal(t, before, contents(t, p.Root), "a check changes nothing")
 				assert.Equal(t, s.state, status.State, status.Problem)
 				assert.Equal(t, s.next, status.Next)
 				if assert.Equal(t, s.problem != "", status.Problem != nil) && s.problem != "" {

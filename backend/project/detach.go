@@ -41,10 +41,15 @@ func (s *Service) delist(p store.Project) error {
 	if err := s.forgetStatus(p.Slug); err != nil {
 		return err
 	}
-	return s.store.Projects.Update(func(projects *store.Projects) error {
+	err := s.store.Projects.Update(func(projects *store.Projects) error {
 		projects.Items = slices.DeleteFunc(projects.Items, func(other store.Project) bool { return other.Slug == p.Slug })
 		return nil
 	})
+	if err != nil || (disk{p.Root}).has(aoci.RootFile) {
+		return err
+	}
+	// The journal goes last, so that an undo that was interrupted can be repeated.
+	return s.saveSetup(p.Root, nil)
 }
 
 func (s *Service) forgetStatus(slug string) error {

@@ -45,13 +45,23 @@ func countEntries(volume []byte) int {
 	return count
 }
 
-// locale is the language that the index was set up in, if it was.
-func (d disk) locale() string {
-	var config struct {
-		Locale string `json:"locale"`
-	}
+// configuration is the little that we read of aoci's.
+type configuration struct {
+	// Locale is the language that the index was set up in.
+	Locale string `json:"locale"`
+	// Scope is missing from the file that aoci makes up when the real one has been lost.
+	Scope json.RawMessage `json:"managed_scope"`
+}
+
+func (d disk) config() (config configuration) {
 	_ = json.Unmarshal(d.read(aoci.ConfigFile), &config)
-	return config.Locale
+	return config
+}
+
+// configLost is a state in which aoci must not be run: it would write a configuration of its
+// own, with another language and another scope.
+func (d disk) configLost() bool {
+	return d.has(aoci.RootFile) && !d.has(aoci.ConfigFile) && !d.legacy()
 }
 
 // baselined is a file as it was when its entry was written.

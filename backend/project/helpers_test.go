@@ -103,7 +103,7 @@ func contents(t *testing.T, root string) map[string]string {
 		if err == nil && !entry.IsDir() && name != ".aoci/ledger.jsonl" {
 			files[name] = gittest.Read(t, root, name)
 		}
-		return err
+		return nil
 	}))
 	return files
 }

@@ -104,8 +104,8 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 	d := disk{p.Root}
 	journal, _ := s.setupOf(p.Root)
 	plan := Plan{
-		Project: p, AlreadyAttached: attached, Entries: d.entries(), LocaleFixed: d.locale() != "", Exclude: exclude,
-		Locale: cmp.Or(d.locale(), request.Locale, journal.Locale, localeOf(s.store.Lang())),
+		Project: p, AlreadyAttached: attached, Entries: d.entries(), LocaleFixed: d.config().Locale != "", Exclude: exclude,
+		Locale: cmp.Or(d.config().Locale, request.Locale, journal.Locale, localeOf(s.store.Lang())),
 	}
 	if request.Exclude == nil {
 		plan.Exclude = journal.Exclude

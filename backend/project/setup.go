@@ -86,21 +86,9 @@ func (d disk) agentsBackups() []string {
 
 // prepare runs init, the scope choices and the one scan. Each step may be repeated.
 func (s *Service) prepare(ctx context.Context, repo aoci.Repo, journal setup) error {
-	d := disk{repo.Root}
 	progress.Step(ctx, "step.setting_up")
-	if journal.Fresh && !d.has(aoci.RootFile) {
-		// A configuration left by an interrupted init would yield the Legacy layout.
-		if err := atomicfile.Remove(d.path(aoci.ConfigFile)); err != nil {
-			return err
-		}
-	}
-	if !d.has(attributesFile) {
-		if err := atomicfile.Write(d.path(attributesFile), []byte(attributes), 0o644); err != nil {
-			return err
-		}
-	}
-	if err := repo.Init(ctx, journal.Locale); err != nil {
-		return setupFault(err)
+	if err := initialise(ctx, repo, journal); err != nil {
+		return err
 	}
 	if err := crashpoint.Reach("scope"); err != nil {
 		return err
@@ -117,6 +105,29 @@ func (s *Service) prepare(ctx context.Context, repo aoci.Repo, journal setup) er
 	}
 	journal.Scanned = true
 	return s.saveSetup(repo.Root, &journal)
+}
+
+// initialise runs init unless that has been done: a second one fails on a Chinese index.
+func initialise(ctx context.Context, repo aoci.Repo, journal setup) error {
+	d := disk{repo.Root}
+	made := []string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.ConfigFile}
+	if !slices.ContainsFunc(made, func(name string) bool { return !d.has(name) }) {
+		return nil
+	}
+	if journal.Fresh {
+		// What an interrupted init left would yield the Legacy layout.
+		for _, name := range made {
+			if err := atomicfile.Remove(d.path(name)); err != nil {
+				return err
+			}
+		}
+	}
+	if !d.has(attributesFile) {
+		if err := atomicfile.Write(d.path(attributesFile), []byte(attributes), 0o644); err != nil {
+			return err
+		}
+	}
+	return setupFault(repo.Init(ctx, journal.Locale))
 }
 
 func chooseScope(ctx context.Context, repo aoci.Repo, folders []string) error {
@@ -175,10 +186,7 @@ func (s *Service) undoSetup(root string) error {
 	for _, name := range ours {
 		err = errors.Join(err, atomicfile.Remove(d.path(name)))
 	}
-	if err := errors.Join(err, os.RemoveAll(d.path(aoci.StateDir))); err != nil {
-		return err
-	}
-	return s.saveSetup(root, nil)
+	return errors.Join(err, os.RemoveAll(d.path(aoci.StateDir)))
 }
 
 var aociBlock = regexp.MustCompile(`(?s)(\r?\n)?<!-- aoci:begin -->.*?<!-- aoci:end -->(\r?\n)?`)

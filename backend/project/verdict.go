@@ -110,7 +110,8 @@ func judgeFindings(g *aoci.Governance, c circumstances) verdict {
 		return broken(fault.New("baseline_missing"), store.ActionRestoreIndex)
 	case c.aociTooOld:
 		return unreachable(fault.New("aoci_too_old"))
-	case !c.disk.has(aoci.ConfigFile), g.Has("code_volume_unbaselined"), g.Has("database_volume_unbaselined"):
+	case g.Has("code_volume_unbaselined"), g.Has("database_volume_unbaselined"),
+		g.Has("scope_change_required") && c.disk.config().Scope == nil:
 		return broken(fault.New("index_damaged"), store.ActionRestoreIndex)
 	case g.Has("scope_change_required"):
 		return review(i18n.M("summary.scope_changed"), store.ActionReviewScope)
