@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -68,6 +69,8 @@ func Main(args []string) int {
 		return s.fail(fault.Wrap(usage.error, "usage", "command", command.CommandPath()))
 	}
 	if !s.started {
+		// Parsing may have stopped before it came to this flag.
+		s.json = slices.Contains(args, "--json")
 		return s.fail(fault.Wrap(err, "usage", "command", command.CommandPath()))
 	}
 	return s.fail(fault.From(err))

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"aocitray/backend/dsh"
+	"aocitray/backend/search"
 )
 
 // Detach removes a project, with what we hold for it outside its folder.
@@ -17,5 +18,5 @@ func (e *Engine) Detach(ctx context.Context, slugOrPath string, undoSetup bool) 
 	if err != nil {
 		return report, err
 	}
-	return report, errors.Join(e.Databases.ForgetSecrets(p.Slug))
+	return report, errors.Join(e.Databases.ForgetSecrets(p.Slug), search.Forget(e.Store, p.Root))
 }

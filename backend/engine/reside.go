@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"path/filepath"
 	"runtime/debug"
@@ -16,10 +17,12 @@ import (
 	"aocitray/backend/platform/desktop"
 	"aocitray/backend/platform/notify"
 	"aocitray/backend/platform/self"
+	"aocitray/backend/search"
 )
 
 const (
 	upkeepEvery = time.Hour
+	pruneEvery  = 24 * time.Hour
 	// Memory is handed back once nothing has changed for this long.
 	settleAfter = 3 * time.Second
 )
@@ -38,8 +41,13 @@ func (e *Engine) Reside(ctx context.Context, send func(notify.Notification) erro
 	_, err := e.DSH.Sync(ctx)
 	logFailure("mending DSH's rows", err)
 	logFailure("mending start at login", autostart.Mend(e.Store, self.Resident()))
-	for ctx.Err() == nil {
-		logFailure("pruning the history", e.Projects.Prune(time.Now()))
+	for pruned := (time.Time{}); ctx.Err() == nil; {
+		e.WatchReleases(ctx)
+		if time.Since(pruned) >= pruneEvery {
+			pruned = time.Now()
+			logFailure("pruning", errors.Join(e.Projects.Prune(pruned), search.Prune(e.Store)))
+			debug.FreeOSMemory()
+		}
 		select {
 		case <-ctx.Done():
 		case <-time.After(upkeepEvery):

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
 	"aocitray/backend/job"
