@@ -1,0 +1,178 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/app/api"
+	"aocitray/app/api/apiclient"
+	"aocitray/app/desktoptest"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/machinetest"
+	"aocitray/backend/platform/proc"
+	"aocitray/backend/store"
+)
+
+// Long enough for the resident to hand back what starting up took.
+const settle = 6 * time.Second
+
+func emptyWails(t testing.TB) string {
+	return machinetest.Build(t, machinetest.Program{Package: "./app/e2e/testdata/emptywails", Name: "emptywails", Cgo: true, Tags: "desktop,production,webkit2_41"})
+}
+
+func medianOfFive(measure func() float64) float64 { return quantile(0.5, 5, measure) }
+
+func quantile(q float64, samples int, measure func() float64) float64 {
+	values := make([]float64, samples)
+	for i := range values {
+		values[i] = measure()
+	}
+	slices.Sort(values)
+	return values[int(q*float64(samples))]
+}
+
+// millisecondsUntil polls as fast as it can without taking a core.
+func millisecondsUntil(t testing.TB, began time.Time, holds func() bool) float64 {
+	for !holds() {
+		require.Less(t, time.Since(began), 2*desktoptest.Patience)
+		time.Sleep(5 * time.Millisecond)
+	}
+	return time.Since(began).Seconds() * 1000
+}
+
+func treePSS(p *desktoptest.Process) float64 {
+	return machinetest.PSS(append(machinetest.Descendants(p.Pid), p.Pid)...)
+}
+
+// settledIn attaches indexed projects and ends the guide, so that starting opens no window.
+func (m *machine) settledIn(projects int) (roots []string) {
+	for i := range projects {
+		roots = append(roots, aocitest.IndexedWith(m.t, m.aoci, fmt.Sprint("app", i), sources(40)))
+		m.must("attach", roots[i])
+	}
+	require.NoError(m.t, m.store.Settings.Update(func(s *store.Settings) error {
+		s.Guide.Done = true
+		return nil
+	}))
+	return roots
+}
+
+func BenchmarkIdleResident(b *testing.B) {
+	m := newMachine(b, aocitest.StandIn(b)).installed()
+	baseline, tray := emptyWails(b), desktoptest.InstallTray(b)
+	m.settledIn(20)
+	desktop := desktoptest.Start(b)
+	var iconUp []float64
+	idle := func(name string, args ...string) float64 {
+		began := time.Now()
+		running := desktoptest.Run(b, proc.Command(name, args...))
+		defer running.Stop()
+		if name == tray {
+			iconUp = append(iconUp, millisecondsUntil(b, began, func() bool { return len(desktop.TrayIcons()) > 0 }))
+		}
+		time.Sleep(settle)
+		return treePSS(running)
+	}
+	hidden, ours := medianOfFive(func() float64 { return idle(baseline, "hidden") }), medianOfFive(func() float64 { return idle(tray) })
+	slices.Sort(iconUp)
+	b.ReportMetric(hidden, "hidden-wails-MiB")
+	b.ReportMetric(ours, "resident-MiB")
+	b.ReportMetric(ours/hidden, "memory-ratio")
+	b.ReportMetric(iconUp[2], "icon-up-ms")
+	assert.LessOrEqual(b, ours/hidden, 1.0/6)
+	assert.LessOrEqual(b, iconUp[2], 300.0)
+}
+
+func BenchmarkGrowthOverAThousandChecks(b *testing.B) {
+	m := newMachine(b, aocitest.StandIn(b)).installed()
+	tray := desktoptest.InstallTray(b)
+	m.settledIn(20)
+	desktop := desktoptest.Start(b)
+	running := desktoptest.Run(b, proc.Command(tray))
+	desktop.WaitMenu("app0")
+	address, _ := apiclient.Find(m.store)
+	after := func(rounds int) float64 {
+		for range rounds {
+			require.NoError(b, address.Call(b.Context(), "project.check", api.ProjectRef{}, nil))
+		}
+		time.Sleep(settle)
+		return treePSS(running)
+	}
+	// The first night's checks bring in code that an idle resident has not touched.
+	first, last := after(1), after(50)
+	b.ReportMetric(first, "after-20-checks-MiB")
+	b.ReportMetric(last, "after-1020-checks-MiB")
+	b.ReportMetric(last/first, "growth-ratio")
+	assert.Less(b, last/first, 1.05)
+}
+
+// Both programs show their window when its page has loaded.
+func BenchmarkWindowPaint(b *testing.B) {
+	m := newMachine(b, aocitest.StandIn(b)).installed()
+	baseline := emptyWails(b)
+	tray, window := desktoptest.InstallApp(b)
+	m.settledIn(20)
+	desktop := desktoptest.Start(b)
+	desktoptest.Run(b, proc.Command(tray))
+	desktop.WaitMenu("app0")
+	paint := func(program, title string) float64 {
+		began := time.Now()
+		running := desktoptest.Run(b, proc.Command(program))
+		defer time.Sleep(time.Second)
+		defer running.Stop()
+		return millisecondsUntil(b, began, func() bool { return len(desktop.Windows(title)) > 0 })
+	}
+	empty := quantile(0.5, 9, func() float64 { return paint(baseline, "^Empty Wails$") })
+	ours := quantile(0.5, 9, func() float64 { return paint(window, "^AOCI Tray$") })
+	b.ReportMetric(empty, "empty-wails-ms")
+	b.ReportMetric(ours, "window-ms")
+	b.ReportMetric(ours/empty, "paint-ratio")
+	assert.LessOrEqual(b, ours/empty, 1.2)
+}
+
+func BenchmarkStatusWith200ProjectsAndAYearOfRuns(b *testing.B) {
+	m := newMachine(b, aocitest.StandIn(b)).installed()
+	root := m.settledIn(1)[0]
+	for name := range sources(40) {
+		require.NoError(b, os.WriteFile(filepath.Join(root, name), []byte("package edited\n"), 0o644))
+	}
+	m.run("check")
+	sample := m.status().Projects[0]
+	runs, err := m.store.Runs(sample.Slug)
+	require.NoError(b, err)
+	for day := range 30 {
+		sample.Nights[time.Now().AddDate(0, 0, -day).Format(time.DateOnly)] = store.Drifted
+	}
+	var projects store.Projects
+	var history []byte
+	states := map[string]store.Status{}
+	for i := range 200 {
+		sample.Slug, runs[0].Project = fmt.Sprint("p", i), fmt.Sprint("p", i)
+		projects.Items, states[sample.Slug] = append(projects.Items, sample.Project), sample.Status
+		line, _ := json.Marshal(runs[0])
+		history = append(history, slices.Repeat(append(line, '\n'), 365)...)
+	}
+	require.NoError(b, m.store.Projects.Update(func(all *store.Projects) error { *all = projects; return nil }))
+	require.NoError(b, m.store.States.Update(func(all *store.States) error { all.Projects = states; return nil }))
+	require.NoError(b, os.WriteFile(m.store.Path("runs.jsonl"), history, 0o600))
+	require.Len(b, m.status().Projects, 200)
+
+	timed := func(args ...string) float64 {
+		return quantile(0.5, 31, func() float64 {
+			return millisecondsUntil(b, time.Now(), func() bool { return m.run(args...).Exit == 0 })
+		})
+	}
+	start, status := timed("--version"), timed("status", "--json")
+	b.ReportMetric(start, "bare-start-ms")
+	b.ReportMetric(status, "status-ms")
+	b.ReportMetric(status/start, "status-ratio")
+	assert.LessOrEqual(b, status, 50.0)
+}
