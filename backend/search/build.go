@@ -38,7 +38,7 @@ func inParallel(count int, work func(worker, i int)) {
 
 // buildSegment reads the files, whose records have a path and a stamp so far, and returns their segment.
 func buildSegment(ctx context.Context, dir string, files []record, entries map[string]string) ([]byte, error) {
-	const reportEvery = 500
+	const reportEvery = 2000
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err

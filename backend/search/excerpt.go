@@ -2,7 +2,6 @@ package search
 
 import (
 	"bytes"
-	"os"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -15,13 +14,13 @@ const (
 )
 
 // results reads the best files as they are now, and passes over any that may no longer be read.
-func (r *ranking) results(root *os.Root, entries map[string]string, limit int) []Result {
+func (r *ranking) results(entries map[string]string, limit int) []Result {
 	results := make([]Result, 0, limit)
 	for rest := r.best; len(rest) > 0 && len(results) < limit; {
 		batch := make([]Result, min(limit-len(results), len(rest)))
 		inParallel(len(batch), func(_, i int) {
 			file := r.corpus.files[rest[i].id]
-			if text, _ := readText(root, file.Path, maxFileSize); text != nil {
+			if text, _ := readText(r.root, file.Path, maxFileSize); text != nil {
 				batch[i] = r.excerpt(text, file.Kind)
 				batch[i].Path, batch[i].Why, batch[i].Entry = file.Path, r.reasons(rest[i]), shorten(entries[file.Path], 0, entryWidth)
 			}

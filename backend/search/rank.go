@@ -2,6 +2,7 @@ package search
 
 import (
 	"cmp"
+	"os"
 	"slices"
 	"strings"
 )
@@ -23,6 +24,8 @@ const (
 	sigFrequency
 	// The words are close together.
 	sigPassage
+	// The query stands in the file letter for letter, as a pasted message does.
+	sigQuoted
 	// The words are most of the file's name.
 	sigWholeName
 	// The subjects of the file's commits have the words: all of them together, and the best one.
@@ -47,13 +50,15 @@ const (
 // docs/search.md says how these were chosen.
 var weights = [signalCount]float64{
 	sigBody: 4.5, sigSymbols: 3, sigName: 4, sigFolder: 3, sigEntry: 6, sigDefines: 1, sigDefinesCompound: 4.5,
-	sigFrequency: 2, sigPassage: 3, sigWholeName: 1.25, sigSubjects: 4.5, sigBestCommit: 2, sigActive: 0.15, sigHot: 0.8, sigImported: 2.5,
-	sigTest: -1, sigDocument: -1.6, sigConfig: -1.5, sigBulk: -3.5, sigAskedDocument: 2.5, sigAskedOther: 1.3,
+	sigFrequency: 2, sigPassage: 3, sigQuoted: 5, sigWholeName: 1.25, sigSubjects: 4.5, sigBestCommit: 2, sigActive: 0.15, sigHot: 0.8, sigImported: 2.5,
+	sigTest: -1, sigDocument: -2, sigConfig: -1.8, sigBulk: -4, sigAskedDocument: 2.4, sigAskedOther: 1.7,
 }
 
 const (
 	// shortlist is how many files get the costlier signals.
 	shortlist = 300
+	// quoters is how many of those that have every word are read, to see if they have the query.
+	quoters = 24
 	// importers is how many of the best files pass some of their score to what they import.
 	importers = 12
 )
@@ -73,6 +78,7 @@ type candidate struct {
 
 type ranking struct {
 	corpus   *corpus
+	root     *os.Root
 	words    []word
 	postings [][]posting
 	// rarity says how much each word tells, scaled so that long and short queries score alike.
@@ -82,8 +88,8 @@ type ranking struct {
 }
 
 // rank orders the files that match. The postings are those of termsOf(words).
-func rank(c *corpus, words []word, postings [][]posting) *ranking {
-	r := &ranking{corpus: c, words: words, postings: postings, byID: make([]*candidate, len(c.files))}
+func rank(c *corpus, root *os.Root, query string, words []word, postings [][]posting) *ranking {
+	r := &ranking{corpus: c, root: root, words: words, postings: postings, byID: make([]*candidate, len(c.files))}
 	r.weighWords()
 	r.addFields()
 	r.addHistory()
@@ -95,6 +101,7 @@ func rank(c *corpus, words []word, postings [][]posting) *ranking {
 	r.best = r.best[:min(len(r.best), shortlist)]
 	r.addPassages()
 	r.sort()
+	r.addQuotes(query)
 	r.addImports()
 	r.sort()
 	return r
@@ -144,7 +151,7 @@ func (r *ranking) reasons(x *candidate) []Reason {
 			all = append(all, reason)
 		}
 	}
-	add("text", r.spell(x.words[inBody]), sigBody, sigFrequency, sigPassage)
+	add("text", r.spell(x.words[inBody]), sigBody, sigFrequency, sigPassage, sigQuoted)
 	add("symbol", r.spell(x.words[inSymbols]|x.words[inDefinitions]), sigSymbols, sigDefines, sigDefinesCompound)
 	add("path", r.spell(x.words[inName]|x.words[inFolder]), sigName, sigFolder, sigWholeName)
 	add("entry", r.spell(x.words[inEntry]), sigEntry)

@@ -89,5 +89,5 @@ func (p *pool) search(ctx context.Context, s *store.Store, request Request) (Ans
 	if err != nil {
 		return Answer{}, err
 	}
-	return Answer{Results: rank(x.corpus, words, postings).results(folder, x.entries, cmp.Or(request.Limit, DefaultLimit))}, nil
+	return Answer{Results: rank(x.corpus, folder, request.Query, words, postings).results(x.entries, cmp.Or(request.Limit, DefaultLimit))}, nil
 }

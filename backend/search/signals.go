@@ -1,7 +1,9 @@
 package search
 
 import (
+	"bytes"
 	"math"
+	"math/bits"
 	"slices"
 	"strings"
 )
@@ -153,6 +155,28 @@ func (r *ranking) addPassages() {
 	for _, x := range r.best {
 		x.signals[sigPassage] = slices.Max(sums[x.id][:])
 	}
+}
+
+func (r *ranking) addQuotes(query string) {
+	const longQuote = 4
+	var all uint64
+	for i, w := range r.words {
+		if !w.compound {
+			all |= 1 << i
+		}
+	}
+	var complete []*candidate
+	for _, x := range r.best {
+		if x.words[inBody]&all == all && len(complete) < quoters && bits.OnesCount64(all) > 1 {
+			complete = append(complete, x)
+		}
+	}
+	quote := []byte(strings.Trim(query, " \t\r\n\"'`“”"))
+	inParallel(len(complete), func(_, i int) {
+		if text, _ := readText(r.root, complete[i].Path, maxFileSize); bytes.Contains(text, quote) {
+			complete[i].signals[sigQuoted] = float64(min(bits.OnesCount64(all), longQuote)-1) / (longQuote - 1)
+		}
+	})
 }
 
 func (r *ranking) addImports() {
