@@ -11,9 +11,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-
-	"aocitray/backend/i18n"
-	"aocitray/backend/progress"
 )
 
 const (
@@ -38,22 +35,15 @@ func inParallel(count int, work func(worker, i int)) {
 
 // buildSegment reads the files, whose records have a path and a stamp so far, and returns their segment.
 func buildSegment(ctx context.Context, dir string, files []record, entries map[string]string) ([]byte, error) {
-	const reportEvery = 2000
 	root, err := os.OpenRoot(dir)
 	if err != nil {
 		return nil, err
 	}
 	defer root.Close()
 	var builders [maxWorkers]builder
-	var reporting sync.Mutex
 	inParallel(len(files), func(worker, i int) {
 		if ctx.Err() != nil {
 			return
-		}
-		if i%reportEvery == reportEvery-1 {
-			reporting.Lock()
-			progress.Report(ctx, progress.Update{Step: i18n.M("search.indexing"), Done: int64(i + 1), Total: int64(len(files))})
-			reporting.Unlock()
 		}
 		text, err := readText(root, files[i].Path, maxFileSize)
 		if err != nil && !errors.Is(err, fs.ErrPermission) {

@@ -147,7 +147,7 @@ func (r *ranking) reasons(x *candidate) []Reason {
 		for _, s := range signals {
 			reason.score += weights[s] * x.signals[s]
 		}
-		if reason.score > 0 {
+		if reason.score > 0 && (detail != "" || name == "recent") {
 			all = append(all, reason)
 		}
 	}
@@ -161,7 +161,7 @@ func (r *ranking) reasons(x *candidate) []Reason {
 	if x.hot > 1 {
 		add("recent", "", sigHot)
 	}
-	var reasons []Reason
+	reasons := []Reason{}
 	for _, reason := range all[:min(len(all), most)] {
 		if reason.score >= slight*all[0].score {
 			reasons = append(reasons, reason.Reason)
