@@ -28,6 +28,13 @@ type packaging struct {
 }
 
 func (p *packaging) run() error {
+	if err := frontend("build"); err != nil {
+		return err
+	}
+	return p.writeTo(distDir)
+}
+
+func (p *packaging) writeTo(dist string) error {
 	if p.version = strings.TrimPrefix(p.version, "v"); !version.Valid(p.version) {
 		return fmt.Errorf("%q is not a version such as 1.2.3", p.version)
 	}
@@ -38,7 +45,7 @@ func (p *packaging) run() error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(frontend("build"), os.RemoveAll(distDir), os.MkdirAll(distDir, 0o755)); err != nil {
+	if err := errors.Join(os.RemoveAll(dist), os.MkdirAll(dist, 0o755)); err != nil {
 		return err
 	}
 	targets := []target{parseTarget("windows/amd64"), parseTarget("windows/arm64")}
@@ -50,18 +57,18 @@ func (p *packaging) run() error {
 	var archives []update.Package
 	for _, t := range targets {
 		t.version, t.stamps, t.release = p.version, stamps, true
-		archive, err := t.pack()
+		archive, err := t.pack(dist)
 		if err != nil {
 			return err
 		}
 		archives = append(archives, update.Package{GOOS: t.os, GOARCH: t.arch, Path: archive})
 	}
 	if key := os.Getenv(updateKeyVariable); key != "" {
-		if err := update.WriteFeed(filepath.Join(distDir, "updates.json"), key, p.version, p.notes, archives...); err != nil {
+		if err := update.WriteFeed(filepath.Join(dist, "updates.json"), key, p.version, p.notes, archives...); err != nil {
 			return err
 		}
 	}
-	return writeSums(distDir)
+	return writeSums(dist)
 }
 
 func (p *packaging) stamps() (stamps []string, err error) {
@@ -84,7 +91,7 @@ func (p *packaging) stamps() (stamps []string, err error) {
 }
 
 // pack writes the target's portable archive, whose path it returns, and its installer if it has one.
-func (t target) pack() (archive string, err error) {
+func (t target) pack(dist string) (archive string, err error) {
 	name := fmt.Sprintf("aoci-tray_%s_%s_%s", t.version, t.os, t.arch)
 	say("packing %s", name)
 	stage, err := os.MkdirTemp("", "package")
@@ -101,15 +108,15 @@ func (t target) pack() (archive string, err error) {
 		return "", err
 	}
 	if t.os != "windows" {
-		archive = filepath.Join(distDir, name+".tar.gz")
+		archive = filepath.Join(dist, name+".tar.gz")
 		return archive, writeTarball(archive, stage)
 	}
 	if t.arch == "amd64" {
-		if err := writeInstaller(filepath.Join(distDir, name+"_setup.exe"), dir, t.version); err != nil {
+		if err := writeInstaller(filepath.Join(dist, name+"_setup.exe"), dir, t.version); err != nil {
 			return "", err
 		}
 	}
-	archive = filepath.Join(distDir, name+".zip")
+	archive = filepath.Join(dist, name+".zip")
 	return archive, writeZip(archive, stage)
 }
 

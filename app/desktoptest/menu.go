@@ -3,15 +3,20 @@ package desktoptest
 import (
 	"context"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/godbus/dbus/v5"
 	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/platform/proc"
 )
 
 const indicatorPath = "/org/ayatana/NotificationItem/systray"
+
+var dockedWindow = regexp.MustCompile(`(?m)^ {6,}0x\w+ .*: \(".+"\)`)
 
 // MenuItem is a visible item of the tray menu.
 type MenuItem struct {
@@ -123,4 +128,11 @@ func (s *Session) ClickMenu(texts ...string) {
 
 func (s *Session) menuCall(name, method string, args ...any) *dbus.Call {
 	return s.Bus.Object(name, indicatorPath+"/Menu").Call("com.canonical.dbusmenu."+method, 0, args...)
+}
+
+// DockedIcons counts the icons that the taskbar shows, those of Windows programs included.
+func (s *Session) DockedIcons() int {
+	// Each icon sits in a socket of the taskbar, and is the only window there that is not the taskbar's.
+	tree := output(s.t, proc.Command("xwininfo", "-tree", "-name", "panel"))
+	return len(dockedWindow.FindAllString(tree, -1))
 }

@@ -43,10 +43,11 @@ type Session struct {
 func Start(t testing.TB) *Session {
 	t.Helper()
 	s := StartBus(t)
-	machinetest.NeedPrograms(t, "Xvfb", "openbox", "trayer", "dunst", "xdotool", "import")
+	machinetest.NeedPrograms(t, "Xvfb", "openbox", "trayer", "dunst", "xdotool", "xwininfo", "import")
 	display := s.firstLine("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
 	t.Setenv("DISPLAY", ":"+display)
 	t.Setenv("NO_AT_BRIDGE", "1")
+	t.Setenv("GSETTINGS_BACKEND", "memory")
 	s.daemon(proc.Command("openbox"))
 	s.daemon(proc.Command("trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", "160", "--height", "32"))
 	s.startNotifications()

@@ -35,6 +35,12 @@ func (w *Wine) Build(pkg, exe string, ldflags ...string) {
 	w.compile([]string{"build"}, pkg, exe, "zz_wine.go", ldflags)
 }
 
+// BuildForWine is Wine.Build for a test that has not started Wine yet.
+func BuildForWine(t testing.TB, pkg, exe string, ldflags ...string) {
+	t.Helper()
+	(&Wine{t: t}).Build(pkg, exe, ldflags...)
+}
+
 // Test runs the tests of a package that match a -run pattern, and fails unless they ran and passed.
 func (w *Wine) Test(pkg, pattern string) {
 	w.t.Helper()

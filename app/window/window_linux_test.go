@@ -127,12 +127,11 @@ func TestThePageGetsItsRouteDialogsClipboardAndDrops(t *testing.T) {
 	waitFor("dropped /a,/b")
 	desktoptest.Wait(t, "the link to open in the browser", func() bool { return opened() == "http://127.0.0.1:1/docs\n" })
 
-	folder := t.TempDir()
 	session.Input("key", "f")
-	session.Input("windowactivate", "--sync", session.WaitWindow("Probe dialog"), "key", "ctrl+l", "type", folder)
-	desktoptest.Wait(t, "the dialog to close", func() bool {
-		session.Input("key", "Return", "sleep", "0.3")
+	session.Input("windowactivate", "--sync", session.WaitWindow("Probe dialog"))
+	desktoptest.Wait(t, "the home folder to be chosen", func() bool {
+		session.Input("key", "alt+Home", "sleep", "0.5", "key", "alt+o", "sleep", "0.5")
 		return len(session.Windows("Probe dialog")) == 0
 	})
-	waitFor(`{"paths":["` + folder + `"]}`)
+	waitFor(`{"paths":["` + machine.Home + `"]}`)
 }
