@@ -117,6 +117,8 @@ func TestInstallUpgradeAndUninstallUnderWine(t *testing.T) {
 	shortcut := wine.Path(wine.Profile() + `\AppData\Roaming\Microsoft\Windows\Start Menu\Programs\AOCI Tray.lnk`)
 	assert.FileExists(t, shortcut)
 
+	// Unlike Windows, Wine looks for a scheme only among the machine's classes.
+	require.Zero(t, wine.Run("reg", "copy", schemeKey, `HKLM\Software\Classes\aoci-tray`, "/s", "/f").Exit)
 	// Following a link starts the tray. There is no WebView2, so its page opens in the browser.
 	require.NoError(t, wine.Command("start", "aoci-tray://open/project/shop").Run())
 	desktoptest.Wait(t, "the browser", func() bool { return strings.Contains(opened(), "#/project/shop") })
