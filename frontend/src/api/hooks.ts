@@ -1,0 +1,98 @@
+import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query'
+import { useState } from 'react'
+import { call, faultOf, type Operation, type Request, type Response } from './client'
+import type { EngineTask, FaultError, StoreSettings } from './types.gen'
+import { live } from './view'
+
+// The resident is on this computer, so being offline is no reason to wait.
+export const queries = new QueryClient({
+  defaultOptions: { queries: { retry: false, gcTime: 0, networkMode: 'always', refetchOnWindowFocus: false, refetchOnReconnect: false } },
+})
+
+export type Reading<Data> = { data: Data | undefined; fault: FaultError | undefined; fetching: boolean; retry: () => void }
+
+type ReadOptions = {
+  enabled?: boolean
+  /** Read again when this changes. */
+  stamp?: unknown
+  everySeconds?: number
+  /** A costly read is not repeated after each action. */
+  costly?: boolean
+  /** Wait for other such reads, since a browser has only six connections. */
+  inTurn?: boolean
+}
+
+let turn: Promise<unknown> = Promise.resolve()
+
+/** Asks for something that changes nothing. Leaving the screen cancels it. */
+export function useRead<Name extends Operation>(name: Name, request: Request<Name>, options: ReadOptions = {}): Reading<Response<Name>> {
+  const query = useQuery({
+    queryKey: [name, request, options.stamp],
+    queryFn: ({ signal }) => {
+      const ask = () => call(name, request, { signal })
+      if (!options.inTurn) return ask()
+      const answer = turn.then(ask, ask)
+      turn = answer
+      return answer
+    },
+    enabled: options.enabled,
+    refetchInterval: options.everySeconds && options.everySeconds * 1000,
+    placeholderData: keepPreviousData,
+    meta: { costly: options.costly },
+  })
+  return {
+    data: query.data as Response<Name> | undefined,
+    fault: query.error ? faultOf(query.error) : undefined,
+    fetching: query.isFetching,
+    retry: () => void query.refetch(),
+  }
+}
+
+export type ActionState = {
+  pending: boolean
+  task: EngineTask | undefined
+  fault: FaultError | undefined
+  /** What could not be done, though the action as a whole succeeded. */
+  problems: FaultError[]
+  cancel: () => void
+}
+
+export type Action<Name extends Operation> = ActionState & {
+  /** Resolves to undefined on failure, and never rejects. */
+  run: (request: Request<Name>) => Promise<Response<Name> | undefined>
+  result: Response<Name> | undefined
+}
+
+export function cancelTask(id: string) {
+  call('task.cancel', { id }).catch(() => {}) // The shell already says when the resident is gone.
+}
+
+/** Runs an operation as a task. The task's id comes from its subject, so a reopened window finds it again. */
+export function useAction<Name extends Operation>(name: Name, subject = ''): Action<Name> {
+  const id = `${name}:${encodeURIComponent(subject)}`
+  const task = live.usePart((state) => state.view?.tasks?.find((running) => running.id === id))
+  const [{ sent, result, fault }, setState] = useState<{ sent?: boolean; result?: Response<Name>; fault?: FaultError }>({})
+  const run = async (request: Request<Name>) => {
+    setState({ sent: true })
+    try {
+      const answer = await call(name, request, { task: id })
+      setState({ result: answer })
+      return answer
+    } catch (error) {
+      setState({ fault: faultOf(error) })
+      return undefined
+    } finally {
+      void queries.invalidateQueries({ predicate: (query) => !query.meta?.costly })
+    }
+  }
+  const problems = (result as { problems?: FaultError[] | null } | null | undefined)?.problems ?? []
+  // The snapshot lags a moment behind our own answer.
+  const pending = sent ?? (result === undefined && !fault && task !== undefined)
+  return { run, result, fault, problems, task, pending, cancel: () => cancelTask(id) }
+}
+
+export type SettingsPatch = { [Group in keyof StoreSettings]?: Partial<StoreSettings[Group]> }
+
+export function useChangeSettings(): ActionState & { run: (patch: SettingsPatch) => Promise<unknown> } {
+  return useAction('settings.change', 'settings')
+}

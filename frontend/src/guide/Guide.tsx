@@ -1,0 +1,70 @@
+import { Button } from '@fluentui/react-components'
+import { CheckmarkRegular } from '@fluentui/react-icons'
+import { AddProjects } from '../add/AddProjects'
+import { useChangeSettings } from '../api/hooks'
+import { useView } from '../api/view'
+import { translator } from '../i18n/translate'
+import { Installer } from '../install/Installer'
+import { LanguageSelect } from '../settings/lines'
+import { go } from '../shell/route'
+import { Outcome } from '../ui/feedback'
+import { Title } from '../ui/layout'
+import { Finish } from './Finish'
+import './guide.css'
+import texts from './texts.json'
+import { Welcome } from './Welcome'
+
+const t = translator(texts)
+const steps = ['welcome', 'aoci', 'project', 'finish'] as const
+type Step = (typeof steps)[number]
+
+/** The first run. Its place is kept in the settings, so it resumes where it was closed. */
+export default function Guide() {
+  const { settings, release } = useView()
+  const change = useChangeSettings()
+  const step = steps.find((name) => name === settings.guide.step) ?? 'welcome'
+  const position = steps.indexOf(step)
+  const goTo = (next: Step) => change.run({ guide: { step: next } })
+  const finish = async () => {
+    if (await change.run({ guide: { done: true } })) go('/')
+  }
+  const back = (to: Step) => <Button className="back" appearance="subtle" onClick={() => goTo(to)}>{t('back')}</Button>
+  const skip = <Button onClick={() => goTo('finish')}>{t('skip')}</Button>
+  return (
+    <div className="stack guide">
+      <div className="row top">
+        <ol className="row grow" aria-label={t('steps')}>
+          {steps.map((name, index) => (
+            <li key={name} aria-current={name === step ? 'step' : undefined} className={index < position ? 'passed' : undefined}>
+              <span className="dot">{index < position ? <CheckmarkRegular /> : index + 1}</span>
+              <span className="name">{t(`${name}.step`)}</span>
+            </li>
+          ))}
+        </ol>
+        <LanguageSelect />
+      </div>
+      <Title key={step} title={t(`${step}.title`)} text={t(`${step}.text`)} />
+      <Outcome of={change} />
+      {step === 'welcome' && <Welcome onNext={() => goTo('aoci')} />}
+      {step === 'aoci' && (
+        <>
+          <Installer />
+          <div className="row action-bar">
+            {back('welcome')}
+            {release.installed ? <Button appearance="primary" onClick={() => goTo('project')}>{t('next')}</Button> : skip}
+          </div>
+        </>
+      )}
+      {step === 'project' && <AddProjects onAdded={() => goTo('finish')}>{back('aoci')}{skip}</AddProjects>}
+      {step === 'finish' && (
+        <>
+          <Finish />
+          <div className="row action-bar">
+            {back(release.installed ? 'project' : 'aoci')}
+            <Button appearance="primary" onClick={finish}>{t('done')}</Button>
+          </div>
+        </>
+      )}
+    </div>
+  )
+}

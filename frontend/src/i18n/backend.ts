@@ -1,0 +1,23 @@
+import type database from '../../../backend/i18n/locales/database.json'
+import type gateway from '../../../backend/i18n/locales/gateway.json'
+import type job from '../../../backend/i18n/locales/job.json'
+import type project from '../../../backend/i18n/locales/project.json'
+import type release from '../../../backend/i18n/locales/release.json'
+import type search from '../../../backend/i18n/locales/search.json'
+import type shell from '../../../backend/i18n/locales/shell.json'
+import type { FaultError, I18nMessage } from '../api/types.gen'
+import { render, type Args, type Catalogue } from './translate'
+
+const files = import.meta.glob<Catalogue>('../../../backend/i18n/locales/*.json', { eager: true, import: 'default' })
+const catalogue: Catalogue = Object.assign({}, ...Object.values(files))
+
+type SharedKey = keyof (typeof database & typeof gateway & typeof job & typeof project & typeof release & typeof search & typeof shell)
+
+/** A text that the window shares with the tray and the commands. */
+export const shared = (key: SharedKey, args?: Args) => render(catalogue, key, args)
+
+export const say = (message: I18nMessage) => render(catalogue, message.key, message.args)
+
+export const cause = (fault: FaultError) => render(catalogue, `error.${fault.code}`, fault.args)
+
+export const advice = (fault: FaultError) => render(catalogue, `error.${fault.code}.next`, fault.args)

@@ -1,0 +1,57 @@
+import { Checkbox, Link } from '@fluentui/react-components'
+import type { ReactNode } from 'react'
+import { useChangeSettings } from '../api/hooks'
+import type { BridgeReport, DshHome, EngineTool } from '../api/types.gen'
+import { advice, cause, say, shared } from '../i18n/backend'
+import { list } from '../i18n/format'
+import { translator } from '../i18n/translate'
+import { FolderPicker, Mark, toggled } from '../ui/controls'
+import { Outcome } from '../ui/feedback'
+import { Line } from '../ui/layout'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+export const gitDownload = 'https://git-scm.com/downloads'
+
+export function ToolLine({ name, tool: { path, version, problem }, children }: { name: string; tool: EngineTool; children?: ReactNode }) {
+  return (
+    <Line icon={<Mark ok={!problem} />} title={problem ? cause(problem) : `${name} ${version}`} text={problem ? advice(problem) : path}>
+      {problem && children}
+    </Line>
+  )
+}
+
+export function GitLine({ git }: { git: EngineTool }) {
+  return <ToolLine name="Git" tool={git}><Link href={gitDownload} target="_blank">{shared('action.get_git')}</Link></ToolLine>
+}
+
+export function describeHome({ exists, profiles }: DshHome) {
+  if (!exists) return t('home.absent')
+  return profiles?.length ? t('home.profiles', { profiles: list(profiles) }) : t('home.no_profiles')
+}
+
+/** The DSH folders on this computer. Only the ticked ones are written to, and one always is. */
+export function Homes({ homes, canAdd }: { homes: DshHome[]; canAdd?: boolean }) {
+  const change = useChangeSettings()
+  const ticked = homes.filter((home) => home.chosen).map((home) => home.path)
+  const save = (paths: string[]) => paths.length > 0 && change.run({ dsh: { homes: paths } })
+  return (
+    <div className="stack tight homes">
+      {homes.map((home) => (
+        <Checkbox key={home.path} checked={home.chosen} onChange={() => save(toggled(ticked, home.path))}
+          label={<>{home.path}<br /><span className="quiet small">{describeHome(home)}</span></>} />
+      ))}
+      {canAdd && <div><FolderPicker label={t('home.add')} onPick={(paths) => save([...new Set([...ticked, ...paths])])} /></div>}
+      <Outcome of={change} />
+    </div>
+  )
+}
+
+export function BridgeLines({ report }: { report: BridgeReport }) {
+  return report.parts?.map(({ id, label, on, why, detail }) => (
+    <Line key={id} title={say(label)} text={`${say(why)} ${detail ?? ''}`}>
+      <span className={`pill ${on ? 'good' : 'idle'}`}>{t(on ? 'on' : 'off')}</span>
+    </Line>
+  ))
+}

@@ -1,0 +1,30 @@
+import type { StoreState } from '../api/types.gen'
+import { shared } from '../i18n/backend'
+import { dateKey, lastDays } from '../i18n/format'
+import { translator } from '../i18n/translate'
+import { looks } from '../ui/state'
+import texts from './texts.json'
+
+const t = translator(texts)
+const count = 30
+const pitch = 5
+const height = 22
+
+// Worse nights stand taller, so that the strip reads without colour too.
+const heights = { unchecked: 3, aligned: 10, needs_index: 6, busy: 6, drifted: 16, needs_review: 16, broken: 21, unreachable: 21 }
+
+/** The verdicts of the last nights, with one path for each state so that hundreds of strips stay light. */
+export function Nights({ nights }: { nights: Record<string, StoreState> | undefined }) {
+  const bars = new Map<StoreState, string[]>()
+  lastDays(count).forEach((date, index) => {
+    const state = nights?.[dateKey(date)] ?? 'unchecked'
+    bars.set(state, [...(bars.get(state) ?? []), `M${index * pitch + 2} ${height - 2}v${3 - heights[state]}`])
+  })
+  const tally = [...bars].map(([state, days]) => `${shared(`state.${state}`)} × ${days.length}`).join(', ')
+  return (
+    <svg className="nights" width={count * pitch} height={height}>
+      <title>{t('nights', { count, tally })}</title>
+      {[...bars].map(([state, days]) => <path key={state} className={looks[state].tone} d={days.join('')} />)}
+    </svg>
+  )
+}

@@ -1,0 +1,77 @@
+import { Button } from '@fluentui/react-components'
+import { AddRegular, ArrowSyncRegular, FolderAddRegular, SearchRegular } from '@fluentui/react-icons'
+import { useState } from 'react'
+import { useAction, useChangeSettings } from '../api/hooks'
+import { native } from '../api/native'
+import { useView } from '../api/view'
+import { moment } from '../i18n/format'
+import { translator } from '../i18n/translate'
+import { go } from '../shell/route'
+import { Filter, matches } from '../ui/controls'
+import { Activity, Empty, Fault, Note, Outcome } from '../ui/feedback'
+import { Title } from '../ui/layout'
+import { needsAttention } from '../ui/state'
+import './overview.css'
+import { ProjectRow } from './ProjectRow'
+import texts from './texts.json'
+import { openedStep } from '../steps/opened'
+import { shared } from '../i18n/backend'
+import { endSnooze, isSnoozed } from '../settings/snooze'
+
+const t = translator(texts)
+const fewProjects = 7
+
+export function Overview() {
+  const view = useView()
+  const projects = view.projects ?? []
+  const canDrop = native.useValue()
+  const [filter, setFilter] = useState('')
+  const check = useAction('project.check')
+  const add = <Button appearance="primary" icon={<AddRegular />} onClick={() => go('/add')}>{t('add')}</Button>
+  if (projects.length === 0) {
+    return (
+      <>
+        <Title title={t('title')} />
+        <div className="card">
+          <Empty icon={<FolderAddRegular />} title={t('empty')} text={t(canDrop ? 'empty.drop' : 'empty.text')}>{add}</Empty>
+        </div>
+      </>
+    )
+  }
+  const waiting = projects.filter(needsAttention).length
+  const allAligned = projects.every((project) => project.state === 'aligned' && !project.paused)
+  const shown = projects.filter((project) => matches(`${project.name} ${project.root}`, filter))
+  return (
+    <>
+      <Title title={t('title')} text={waiting > 0 ? t('waiting', { count: waiting }) : t(allAligned ? 'aligned' : 'calm')}>
+        {(projects.length > fewProjects || filter) && <Filter label={t('filter')} value={filter} onChange={setFilter} />}
+        <Button icon={<ArrowSyncRegular />} disabledFocusable={check.pending} onClick={() => check.run({ project: '' })}>{t('check_all')}</Button>
+        {add}
+      </Title>
+      <Fault fault={view.release.problem}>
+        <Button onClick={() => openedStep.set({ slug: '', step: 'repair_aoci' })}>{shared('action.repair_aoci')}</Button>
+      </Fault>
+      <Quiet />
+      <Activity of={check} />
+      {shown.length === 0 && <Empty icon={<SearchRegular />} title={t('no_match')} />}
+      <ul className="projects">
+        {shown.map((project) => <ProjectRow key={project.slug} project={project} warnings={view.warnings?.[project.slug]} />)}
+      </ul>
+    </>
+  )
+}
+
+/** Says so while checks or notifications are held back, since silence would look like health. */
+function Quiet() {
+  const { monitor } = useView().settings
+  const change = useChangeSettings()
+  if (!monitor.paused && !isSnoozed(monitor)) return null
+  return (
+    <>
+      <Note actions={<Button onClick={() => change.run({ monitor: { paused: false, ...endSnooze } })}>{t('resume')}</Button>}>
+        {monitor.paused ? t('paused') : t('snoozed', { time: moment(monitor.snoozed_until!) })}
+      </Note>
+      <Outcome of={change} />
+    </>
+  )
+}

@@ -1,0 +1,60 @@
+import { Button, Tab, TabList } from '@fluentui/react-components'
+import { FolderOpenRegular, OpenRegular, QuestionRegular } from '@fluentui/react-icons'
+import { useAction, useRead } from '../api/hooks'
+import { useProject, type Project } from '../api/view'
+import { Databases } from '../databases/Databases'
+import { translator } from '../i18n/translate'
+import { go, projectPage, redirect } from '../shell/route'
+import { Job } from '../steps/Job'
+import { CheckButton } from '../steps/NextStep'
+import { Activity, Empty, Loaded, Outcome } from '../ui/feedback'
+import { Title } from '../ui/layout'
+import { Connection } from './Connection'
+import { Drift } from './Drift'
+import { History } from './History'
+import { Options } from './Options'
+import './project.css'
+import { Search } from './Search'
+import { Status } from './Status'
+import texts from './texts.json'
+
+const t = translator(texts)
+const tabs = ['drift', 'history', 'search', 'databases', 'connection', 'options'] as const
+
+export default function ProjectPage({ slug, part }: { slug: string; part: string }) {
+  const project = useProject(slug)
+  if (project) return <Page project={project} part={part} />
+  return <Empty icon={<QuestionRegular />} title={t('unknown')}><Button onClick={() => go('/')}>{t('to_overview')}</Button></Empty>
+}
+
+function Page({ project, part }: { project: Project; part: string }) {
+  const { slug } = project
+  const detail = useRead('project.detail', { project: slug }, { stamp: [project.run_id, project.job?.run_id] })
+  const openFolder = useAction('project.open_folder', slug)
+  const openPanel = useAction('panel.open', slug)
+  const tab = tabs.find((name) => name === part) ?? 'drift'
+  return (
+    <>
+      <Title title={project.name} text={project.root}>
+        <Button appearance="subtle" icon={<FolderOpenRegular />} onClick={() => openFolder.run({ project: slug })}>{t('open_folder')}</Button>
+        {detail.data?.has_panel && <Button appearance="subtle" icon={<OpenRegular />} onClick={() => openPanel.run({ project: slug })}>{t('open_panel')}</Button>}
+        {project.next !== 'check' && <CheckButton slug={slug} />}
+      </Title>
+      <Outcome of={openFolder} />
+      <Activity of={openPanel} />
+      <Status project={project} runs={detail.data?.runs ?? []} />
+      <TabList className="tabs" selectedValue={tab} onTabSelect={(_, data) => redirect(projectPage(slug, String(data.value)))}>
+        {tabs.map((name) => <Tab key={name} value={name}>{t(`tab.${name}`)}</Tab>)}
+      </TabList>
+      <div className="stack" role="tabpanel" aria-label={t(`tab.${tab}`)}>
+        {tab === 'drift' && <Drift project={project} />}
+        {tab === 'history' && <Loaded reading={detail}>{({ runs }) => <History slug={slug} runs={runs ?? []} />}</Loaded>}
+        {tab === 'search' && <Search slug={slug} />}
+        {tab === 'databases' && <Databases project={project} />}
+        {tab === 'connection' && <Connection project={project} />}
+        {tab === 'options' && <Options project={project} />}
+      </div>
+      {part === 'update' && <Job project={project} onClose={() => redirect(projectPage(slug))} />}
+    </>
+  )
+}

@@ -1,0 +1,62 @@
+import { Button, Link, ProgressBar } from '@fluentui/react-components'
+import { useAction } from '../api/hooks'
+import type { StoreRun } from '../api/types.gen'
+import { useView, type Project } from '../api/view'
+import { advice, say, shared } from '../i18n/backend'
+import { moment, roughly } from '../i18n/format'
+import { translator } from '../i18n/translate'
+import { projectPage } from '../shell/route'
+import { NextStep } from '../steps/NextStep'
+import { openedStep } from '../steps/opened'
+import { Activity, Fault, Note } from '../ui/feedback'
+import { More } from '../ui/layout'
+import { coverageOf, editsOf, StateMedal, stateOf, summaryOf } from '../ui/state'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+/** The project's state with its next step, and whatever else stands in its way. */
+export function Status({ project, runs }: { project: Project; runs: StoreRun[] }) {
+  const { slug, job, problem, checked_at } = project
+  const warnings = useView().warnings?.[slug]
+  const mend = useAction('result_size.mend', slug)
+  const state = stateOf(project)
+  const lastJob = runs.findLast((run) => run.kind === 'job')
+  const jobStillMatters = !job && project.state !== 'aligned' && lastJob && !runs.slice(runs.indexOf(lastJob) + 1).some((run) => run.state === 'aligned')
+  const remarks = job
+    ? [t('job.since', { time: moment(job.started_at) }), job.tokens > 0 && t('job.tokens', { tokens: roughly(job.tokens) })]
+    : [checked_at && t('checked', { time: moment(checked_at) }), editsOf(project)]
+  const progress = job ? job.done / Math.max(job.total, 1) : state === 'needs_index' ? coverageOf(project) : undefined
+  return (
+    <>
+      <section className="card stack status">
+        <div className="row">
+          <StateMedal state={state} />
+          <div className="grow" aria-live="polite">
+            <h2>{shared(`state.${state}`)}</h2>
+            <p>{summaryOf(project)} {problem && !project.paused && advice(problem)}</p>
+            <p className="quiet small">{remarks.filter(Boolean).join(' · ')}</p>
+          </div>
+          <NextStep project={project} appearance="primary" />
+        </div>
+        {progress !== undefined && <ProgressBar aria-label={t('written')} thickness="large" value={job?.done === 0 ? undefined : progress} />}
+        {problem?.detail && <More title={t('aoci_said')}><pre>{problem.detail}</pre></More>}
+      </section>
+      {jobStillMatters && <Fault fault={lastJob.problem} about={t('job.last')} tone="drift" />}
+      {warnings?.connection && (
+        <Note tone="drift" actions={<Link inline href={`#${projectPage(slug, 'connection')}`}>{t('see_connection')}</Link>}>{say(warnings.connection.summary)}</Note>
+      )}
+      {warnings?.results_too_large && (
+        <Note tone="drift" actions={<Button onClick={() => mend.run({ project: slug })}>{t('size.mend')}</Button>}>
+          <p>{t('size.too_high')}</p>
+          <p className="small">{t('size.shared')}</p>
+        </Note>
+      )}
+      <Activity of={mend} />
+      {Object.entries(project.database_problems ?? {}).map(([source, fault]) => <Fault key={source} fault={fault} about={t('database', { source })} tone="drift" />)}
+      {project.uncommitted && project.entries > 0 && !job && (
+        <Note actions={<Button onClick={() => openedStep.set({ slug, step: 'save_to_git' })}>{t('save_to_git')}</Button>}>{t('uncommitted')}</Note>
+      )}
+    </>
+  )
+}

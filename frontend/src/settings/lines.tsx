@@ -1,0 +1,51 @@
+import { Button, Select } from '@fluentui/react-components'
+import { AlertRegular, CloudSyncRegular, PowerRegular } from '@fluentui/react-icons'
+import { useAction, useChangeSettings } from '../api/hooks'
+import { useView } from '../api/view'
+import { translator } from '../i18n/translate'
+import { SwitchLine } from '../ui/controls'
+import { LineOutcome } from '../ui/feedback'
+import { Line } from '../ui/layout'
+import texts from './texts.json'
+
+// The settings that the guide shows too.
+
+const t = translator(texts)
+
+export function LanguageSelect() {
+  const change = useChangeSettings()
+  return (
+    <Select aria-label={t('language')} value={useView().settings.language} onChange={(_, data) => change.run({ language: data.value })}>
+      <option value="">{t('language.system')}</option>
+      <option value="en" lang="en">English</option>
+      <option value="zh" lang="zh-CN">简体中文</option>
+    </Select>
+  )
+}
+
+export function StartAtLoginLine(props: { value: boolean; onChange: (on: boolean) => unknown }) {
+  return <SwitchLine icon={<PowerRegular />} title={t('login')} text={t('login.text')} {...props} />
+}
+
+export function ReleaseChecksLine() {
+  const change = useChangeSettings()
+  return (
+    <>
+      <SwitchLine icon={<CloudSyncRegular />} title={t('releases')} text={t('releases.text')} value={useView().settings.network.check_releases}
+        onChange={(check_releases) => change.run({ network: { check_releases } })} />
+      <LineOutcome of={change} />
+    </>
+  )
+}
+
+export function TestNotificationLine() {
+  const test = useAction('app.test_notification')
+  return (
+    <>
+      <Line icon={<AlertRegular />} title={t('test')} text={t(test.result ? 'test.sent' : 'test.text')}>
+        <Button onClick={() => test.run({})}>{t('test.send')}</Button>
+      </Line>
+      <LineOutcome of={test} />
+    </>
+  )
+}

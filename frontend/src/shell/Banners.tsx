@@ -1,0 +1,24 @@
+import { Button } from '@fluentui/react-components'
+import { useAction } from '../api/hooks'
+import { live, useView } from '../api/view'
+import { say } from '../i18n/backend'
+import { translator } from '../i18n/translate'
+import { Fault, Note } from '../ui/feedback'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+/** What must be seen on any screen. */
+export function Banners() {
+  const { problem, notices } = useView()
+  const lost = live.usePart((state) => state.fault)
+  const dismiss = useAction('notice.dismiss')
+  return (
+    <>
+      <Fault fault={lost ?? problem ?? dismiss.fault} />
+      {notices?.map(({ id, message }) => (
+        <Note key={id} actions={<Button onClick={() => dismiss.run({ id })}>{t('dismiss')}</Button>}>{say(message)}</Note>
+      ))}
+    </>
+  )
+}

@@ -1,0 +1,46 @@
+import { AddCircle20Regular, Grid20Regular, History20Regular, Settings20Regular, Stethoscope20Regular } from '@fluentui/react-icons'
+import type { ReactNode } from 'react'
+import { cancelTask } from '../api/hooks'
+import { useView } from '../api/view'
+import { translator } from '../i18n/translate'
+import { TaskProgress } from '../ui/feedback'
+import { needsAttention } from '../ui/state'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+export function Navigation({ page }: { page: string }) {
+  const { projects, tasks } = useView()
+  const waiting = projects?.filter(needsAttention).length ?? 0
+  // These go on when their own screen is left.
+  const elsewhere = tasks?.filter((task) => task.progress.step.key && homeOfTask[task.operation]?.includes(page) === false)
+  const item = (target: string, label: string, icon: ReactNode, count = 0) => (
+    <a href={`#/${target}`} title={label} aria-current={target === (page === 'project' ? '' : page) ? 'page' : undefined}>
+      {icon}
+      <span className="label">{label}</span>
+      {count > 0 && <span className="count">{count}</span>}
+    </a>
+  )
+  return (
+    <nav className="navigation" aria-label={t('navigation')}>
+      <div className="brand">
+        <img src="/icon.svg" width={28} height={28} alt="" />
+        <span className="label">AOCI Tray</span>
+      </div>
+      {item('', t('projects'), <Grid20Regular />, waiting)}
+      {item('add', t('add'), <AddCircle20Regular />)}
+      <div className="tasks">{elsewhere?.map((task) => <TaskProgress key={task.id} task={task} cancel={() => cancelTask(task.id)} />)}</div>
+      {item('changes', t('changes'), <History20Regular />)}
+      {item('diagnostics', t('diagnostics'), <Stethoscope20Regular />)}
+      {item('settings', t('settings'), <Settings20Regular />)}
+    </nav>
+  )
+}
+
+const homeOfTask: Record<string, string[]> = {
+  'aoci.install': ['settings'],
+  'update.apply': ['settings'],
+  'project.attach': ['add'],
+  'project.check': ['', 'project'],
+  'database.check': ['project'],
+}

@@ -1,0 +1,88 @@
+import { Button } from '@fluentui/react-components'
+import { CopyRegular } from '@fluentui/react-icons'
+import { call, faultOf } from '../api/client'
+import { useRead } from '../api/hooks'
+import type { JobPlan } from '../api/types.gen'
+import { say, shared } from '../i18n/backend'
+import { duration, number, roughly } from '../i18n/format'
+import { translator } from '../i18n/translate'
+import { Fault, Loaded, Note } from '../ui/feedback'
+import { FileList, filesOf } from '../ui/FileList'
+import { Facts, More } from '../ui/layout'
+import { Modal } from '../ui/Modal'
+import { copy, toast, toastError, toastFault } from '../ui/toast'
+import type { StepProps } from './StepDialog'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+/** The confirmation of a job. Nothing is spent until its main button is pressed. */
+export function Job({ project, onClose }: StepProps) {
+  const reading = useRead('job.plan', { project: project.slug }, { costly: true })
+  const plan = reading.data?.status.state === 'aligned' ? undefined : reading.data
+  const start = ({ consent }: JobPlan) => {
+    // The answer may be hours away. Meanwhile the project shows the progress.
+    call('job.run', { project: project.slug, consent }, { task: `job.run:${project.slug}` }).then(
+      (run) => toast(shared('job.done', { count: run.written ?? 0 })),
+      (error) => toastFault(faultOf(error)),
+    )
+    toast(t('job.started'))
+    onClose()
+  }
+  const actions = plan && (
+    <>
+      {plan.problem && <CopyAndOpen prompt={plan.prompt} />}
+      {plan.can_start && <Button appearance={plan.problem ? undefined : 'primary'} onClick={() => start(plan)}>{t(plan.problem ? 'job.start_anyway' : 'job.start')}</Button>}
+      {!plan.problem && <Button icon={<CopyRegular />} onClick={() => copy(plan.prompt)}>{t('copy')}</Button>}
+    </>
+  )
+  return (
+    <Modal title={t(project.state === 'needs_index' ? 'job.build' : 'job.update', { name: project.name })} actions={actions} onClose={onClose}>
+      <Loaded reading={reading} label={t('job.planning')}>
+        {() => (plan ? <Plan plan={plan} /> : <Note tone="good">{shared('job.nothing_to_do')}</Note>)}
+      </Loaded>
+    </Modal>
+  )
+}
+
+function Plan({ plan: { status, cost, account, problem, prompt } }: { plan: JobPlan }) {
+  const files = filesOf(status.drift)
+  const unlisted = status.drift.added_total + status.drift.changed_total + status.drift.removed_total - files.length
+  return (
+    <>
+      <p>{say(status.summary)}</p>
+      <FileList label={t('files')} files={files} rows={4} />
+      {unlisted > 0 && <p className="quiet small">{t('job.more', { count: unlisted })}</p>}
+      {cost.entries > 0 && (
+        <Facts look="figures" items={[
+          [t('job.entries'), number(cost.entries)],
+          [t('job.rounds'), `≈ ${number(cost.rounds)}`],
+          [t('job.tokens'), `≈ ${roughly(cost.tokens)}`],
+          [t('job.time'), `≈ ${duration(cost.minutes * 60_000)}`],
+        ]} />
+      )}
+      <Fault fault={problem} tone="drift" />
+      <Note>
+        {account && <p>{shared('job.plan.account', { model: account.choice.model, account: say(account.name) })}</p>}
+        <p>{shared('job.plan.privacy')}</p>
+      </Note>
+      <More title={t('job.prompt')}><pre>{prompt}</pre></More>
+    </>
+  )
+}
+
+function CopyAndOpen({ prompt }: { prompt: string }) {
+  return (
+    <Button appearance="primary" icon={<CopyRegular />} onClick={() => copy(prompt).then(() => call('dsh.open', {})).catch(toastError)}>{t('copy_and_open')}</Button>
+  )
+}
+
+export function CopyPrompt({ project, onClose }: StepProps) {
+  const detail = useRead('project.detail', { project: project.slug })
+  return (
+    <Modal title={shared('action.copy_prompt')} actions={detail.data && <CopyAndOpen prompt={detail.data.prompt} />} onClose={onClose}>
+      <p>{t('prompt.text')}</p>
+      <Loaded reading={detail}>{({ prompt }) => <pre>{prompt}</pre>}</Loaded>
+    </Modal>
+  )
+}

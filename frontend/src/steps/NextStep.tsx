@@ -1,0 +1,44 @@
+import { Button, Spinner } from '@fluentui/react-components'
+import { useEffect } from 'react'
+import { call } from '../api/client'
+import { useAction } from '../api/hooks'
+import type { Project } from '../api/view'
+import { shared } from '../i18n/backend'
+import { translator } from '../i18n/translate'
+import { go, projectPage } from '../shell/route'
+import { toastError, toastFault } from '../ui/toast'
+import { openedStep } from './opened'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+/** The one button that a project's state calls for. */
+export function NextStep({ project, appearance }: { project: Project; appearance?: 'primary' }) {
+  const { slug, next, job, paused } = project
+  if (job) {
+    return <Button disabledFocusable={job.stopping} onClick={() => call('job.stop', { project: slug }).catch(toastError)}>{t('job.stop')}</Button>
+  }
+  if (paused) {
+    return <Button appearance={appearance} onClick={() => call('project.configure', { project: slug, paused: false }).catch(toastError)}>{t('resume')}</Button>
+  }
+  if (next === '') return null
+  if (next === 'check') return <CheckButton slug={slug} />
+  const take = () => (next === 'review_database' ? go(projectPage(slug, 'databases')) : openedStep.set({ slug, step: next }))
+  return (
+    <Button appearance={appearance} onClick={take}>
+      {next === 'build_index' && project.entries > 0 ? t('job.continue') : shared(`action.${next}`)}
+    </Button>
+  )
+}
+
+export function CheckButton({ slug }: { slug: string }) {
+  const { run, pending, cancel, fault } = useAction('project.check', slug)
+  useEffect(() => {
+    if (fault && fault.code !== 'cancelled') toastFault(fault)
+  }, [fault])
+  return (
+    <Button icon={pending ? <Spinner size="extra-tiny" aria-hidden /> : undefined} onClick={() => (pending ? cancel() : run({ project: slug }))}>
+      {pending ? t('stop_check') : shared('action.check')}
+    </Button>
+  )
+}

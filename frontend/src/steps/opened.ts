@@ -1,0 +1,9 @@
+import { cell } from '../api/cell'
+import type { StoreAction } from '../api/types.gen'
+
+/** The next steps that have a dialog. */
+export type Step = Exclude<StoreAction, '' | 'check' | 'review_database'> | 'save_to_git' | 'detach'
+
+export const openedStep = cell<{ slug: string; step: Step } | undefined>(undefined)
+
+addEventListener('hashchange', () => openedStep.set(undefined))

@@ -1,0 +1,47 @@
+import { ArrowSyncRegular, CheckmarkCircleRegular, ClockRegular, EyeRegular, PauseRegular, PlugDisconnectedRegular, SparkleRegular, WarningRegular, WrenchRegular } from '@fluentui/react-icons'
+import type { StoreState } from '../api/types.gen'
+import type { Project } from '../api/view'
+import { say, shared } from '../i18n/backend'
+import { translator } from '../i18n/translate'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+type Shown = StoreState | 'paused'
+
+/** Each state has a shape as well as a colour. */
+export const looks = {
+  aligned: { tone: 'good', Icon: CheckmarkCircleRegular },
+  drifted: { tone: 'drift', Icon: WarningRegular },
+  needs_review: { tone: 'review', Icon: EyeRegular },
+  broken: { tone: 'bad', Icon: WrenchRegular },
+  unreachable: { tone: 'bad', Icon: PlugDisconnectedRegular },
+  needs_index: { tone: 'accent', Icon: SparkleRegular },
+  busy: { tone: 'accent', Icon: ArrowSyncRegular },
+  unchecked: { tone: 'idle', Icon: ClockRegular },
+  paused: { tone: 'idle', Icon: PauseRegular },
+} satisfies Record<Shown, unknown>
+
+export const stateOf = (project: Project): Shown => (project.paused ? 'paused' : project.job ? 'busy' : project.state)
+
+export function summaryOf({ paused, job, summary }: Project) {
+  if (job) return job.stopping ? shared('job.step.stopping') : t('job_progress', { done: job.done, total: job.total })
+  return paused ? t('paused') : say(summary)
+}
+
+export const editsOf = (project: Project) => (project.edits_since_check > 0 ? t('edits', { count: project.edits_since_check }) : '')
+
+export const needsAttention = (project: Project) =>
+  !project.paused && (['drift', 'review', 'bad'].includes(looks[stateOf(project)].tone) || project.database_problems !== undefined)
+
+/** The share of files that the index describes. */
+export const coverageOf = ({ entries, files, drift }: Project) => (files > 0 ? Math.min(Math.max(entries - drift.removed_total, 0) / files, 1) : 0)
+
+export function StatePill({ state }: { state: Shown }) {
+  return <span className={`pill ${looks[state].tone}`}>{shared(`state.${state}`)}</span>
+}
+
+export function StateMedal({ state }: { state: Shown }) {
+  const { tone, Icon } = looks[state]
+  return <span className={`medal ${tone}`}><Icon /></span>
+}

@@ -1,0 +1,38 @@
+import { Button } from '@fluentui/react-components'
+import { DismissRegular } from '@fluentui/react-icons'
+import { cell } from '../api/cell'
+import { faultOf } from '../api/client'
+import { writeClipboard } from '../api/native'
+import type { FaultError } from '../api/types.gen'
+import { translator } from '../i18n/translate'
+import { Fault, Note } from './feedback'
+import texts from './texts.json'
+
+const t = translator(texts)
+const shownMilliseconds = 5000
+const shown = cell<{ text?: string; fault?: FaultError }>({})
+
+export function toast(text: string) {
+  const message = { text }
+  shown.set(message)
+  setTimeout(() => shown.get() === message && shown.set({}), shownMilliseconds)
+}
+
+/** For a failure whose button has no room for it, or is gone. It stays until it is dismissed. */
+export const toastFault = (fault: FaultError) => shown.set({ fault })
+
+export const toastError = (error: unknown) => toastFault(faultOf(error))
+
+export const copy = (text: string) => writeClipboard(text).then(() => toast(t('copied')), toastError)
+
+export function Toasts() {
+  const { text, fault } = shown.useValue()
+  return (
+    <div className="toasts" aria-live="polite">
+      {text && <Note tone="good">{text}</Note>}
+      <Fault fault={fault}>
+        <Button appearance="subtle" icon={<DismissRegular />} aria-label={t('close')} onClick={() => shown.set({})} />
+      </Fault>
+    </div>
+  )
+}
