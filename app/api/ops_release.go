@@ -61,7 +61,7 @@ func init() {
 		err := e.Updater().Apply(ctx, request.Version)
 		return e.Updater().Status(), err
 	})
-	// Ends this resident as app.quit does, running tasks included, and starts the updated one.
+	// Ends this resident as app.quit does, running tasks and the window included, and starts the updated one.
 	register("update.restart", func(context.Context, *engine.Engine, None) (None, error) {
 		return None{}, proc.Command(self.Resident(), "restart").Start()
 	})

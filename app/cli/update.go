@@ -2,12 +2,11 @@ package cli
 
 import (
 	"context"
-	"time"
 
 	"github.com/spf13/cobra"
 
-	"aocitray/app/api"
-	"aocitray/app/api/apiclient"
+	"aocitray/app/resident"
+	"aocitray/app/tray"
 	"aocitray/backend/update"
 )
 
@@ -53,13 +52,15 @@ func updateCommand(s *session) *cobra.Command {
 }
 
 func (s *session) takeOver(ctx context.Context) error {
-	if old, running := apiclient.Find(s.Store); running {
-		if err := old.Call(ctx, "app.quit", api.None{}, nil); err != nil {
-			return err
-		}
-		for now := old; now == old && ctx.Err() == nil; now, _ = apiclient.Find(s.Store) {
-			time.Sleep(20 * time.Millisecond)
-		}
+	if err := s.quit(ctx); err != nil {
+		return err
 	}
-	return s.reside(ctx, "")
+	if tray.Available() == nil {
+		return s.reside(ctx, "")
+	}
+	_, running, err := resident.StartOrFind(ctx, s.Engine) // As "serve" was: with no icon.
+	if running != nil {
+		running.Wait()
+	}
+	return err
 }

@@ -96,7 +96,7 @@ func TestAProgramThatDoesNotAnswerFromItsPlaceIsTakenBack(t *testing.T) {
 func TestAFailedTrialNamesItsStepAndCanBeOverruled(t *testing.T) {
 	w := newWorld(t)
 	require.NoError(t, w.server.Add(first, driver(t)))
-	assert.Equal(t, "init", w.refuses("aoci_trial_failed", release.Options{}).Args["step"])
+	assert.Equal(t, "init", w.refuses("aoci_trial_failed", release.Options{})["step"])
 	assert.NoDirExists(t, w.BinDir)
 	assert.Equal(t, "init", w.install(release.Options{Anyway: true}).FailedStep)
 	assert.Len(t, w.server.Requests(), 3, "the archive is fetched once")
@@ -205,7 +205,7 @@ func TestAnAdoptedCopyStaysWhereItIsAndAsItIs(t *testing.T) {
 func TestARefusedFolderOffersThePersonsOwnAndStaysThere(t *testing.T) {
 	w := newWorld(t)
 	blocker := write(t, filepath.Dir(w.BinDir), []byte("a file where the folder should be"))
-	other := w.refuses("aoci_folder_refused", release.Options{}).Args["other"]
+	other := w.refuses("aoci_folder_refused", release.Options{})["other"]
 	assert.Equal(t, other, filepath.Dir(w.install(release.Options{PerUser: true}).Path))
 	assert.Equal(t, other, filepath.Dir(w.install(release.Options{Version: second}).Path))
 	require.NoError(t, w.Remove(t.Context()))

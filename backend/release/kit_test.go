@@ -13,6 +13,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
+	"aocitray/backend/i18n"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/release"
@@ -79,11 +80,11 @@ func (w *world) install(o release.Options) release.Installed {
 	return installed
 }
 
-func (w *world) refuses(code string, o release.Options) *fault.Error {
+func (w *world) refuses(code string, o release.Options) i18n.Args {
 	w.t.Helper()
 	_, err := w.Install(w.t.Context(), o)
 	require.Equal(w.t, code, fault.Code(err), "%v", err)
-	return fault.From(err)
+	return fault.From(err).Args
 }
 
 // running is the version that the recorded path really answers with, as a new process would find it.

@@ -21,8 +21,11 @@ import (
 	"aocitray/backend/store"
 )
 
-// FeedURL and PublicKey are set by the build with -X. Without both, no update is ever offered.
-var FeedURL, PublicKey string
+// The build sets these with -X. Without both, no update is ever offered.
+var (
+	FeedURL   string
+	PublicKey string
+)
 
 const (
 	maxFeedSize    = 1 << 20
