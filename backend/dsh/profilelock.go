@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/paths"
 )
 
@@ -35,7 +36,11 @@ func lockProfile(ctx context.Context, dir string) (unlock func(), err error) {
 		if err == nil {
 			_, _ = fmt.Fprintln(lock, os.Getpid())
 			_ = lock.Close()
-			return func() { _ = os.Remove(path) }, nil
+			return func() {
+				if os.Remove(path) != nil {
+					_ = atomicfile.Remove(path) // An antivirus program may be reading it.
+				}
+			}, nil
 		}
 		// Windows denies access to a file that is being deleted.
 		if !errors.Is(err, fs.ErrExist) && (runtime.GOOS != "windows" || !errors.Is(err, fs.ErrPermission)) {
