@@ -19,6 +19,7 @@ import (
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/i18n"
 	"aocitray/backend/job"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/proc"
@@ -160,6 +161,8 @@ func TestEachFailureHasItsOwnMessage(t *testing.T) {
 			require.Equal(t, code, fault.Code(err), err)
 			last := r.jobs(t)[len(r.jobs(t))-1]
 			assert.Equal(t, []string{code, string(store.Drifted)}, []string{last.Problem.Code, string(last.State)})
+			notices, _ := r.Store.Notices.Read()
+			assert.Contains(t, notices.Items[len(notices.Items)-1].Message.Args["why"], i18n.English.Text(last.Problem.Cause()))
 			if code == "job_over_estimate" {
 				assert.InDelta(t, 1.5*float64(generous.Cost.Tokens), last.Tokens, float64(step.PromptTokens))
 			} else {
@@ -217,6 +220,20 @@ func TestAJobChangesNoSourceAndSeesItsProjectAlone(t *testing.T) {
 	for _, refused := range results[1:] {
 		assert.Regexp(t, "^Error", refused.Text, refused.Tool)
 	}
+}
+
+func TestWithoutItsGuardAJobNeverReachesTheModel(t *testing.T) {
+	r := drifted(t)
+	model := dshtest.NewModel(t, r.author)
+	guard := *job.GuardPlugin
+	*job.GuardPlugin = []byte("export function apply() {}")
+	defer func() { *job.GuardPlugin = guard }()
+
+	_, err := r.runner.Run(t.Context(), r.project, generous)
+
+	assert.Equal(t, "job_dsh_failed", fault.Code(err))
+	assert.Contains(t, fault.From(err).Detail, "did not activate")
+	assert.Empty(t, model.Requests(dshtest.Chat))
 }
 
 func TestOneJobAcrossProcessesCanBeStoppedAndContinued(t *testing.T) {

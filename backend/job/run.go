@@ -63,7 +63,18 @@ func (r *Runner) Run(ctx context.Context, p store.Project, consent Consent) (sto
 	status, err = j.untilAligned(ctx, status)
 	j.run.DurationMS, j.run.Problem = time.Since(j.run.StartedAt).Milliseconds(), fault.From(err)
 	j.run.State, j.run.Entries, j.run.Files, j.run.IndexHash = status.State, status.Entries, status.Files, status.IndexHash
-	return j.run, errors.Join(err, r.Store.AppendRun(j.run))
+	return j.run, errors.Join(err, j.record())
+}
+
+// record keeps the run, and a notice of a failure: the window may have been closed for hours.
+func (j *job) record() error {
+	err := j.Store.AppendRun(j.run)
+	if problem := j.run.Problem; problem != nil && problem.Code != "job_stopped" {
+		lang := j.Store.Lang()
+		why := lang.Text(problem.Cause()) + " " + lang.Text(problem.Next())
+		err = errors.Join(err, j.Store.Tell(i18n.M("notice.job_failed", "project", j.project.Name, "why", why)))
+	}
+	return err
 }
 
 // claim makes this the project's one job, in all our processes.

@@ -1,0 +1,4 @@
+package job
+
+// GuardPlugin lets a test take the guard away.
+var GuardPlugin = &guardPlugin
