@@ -112,7 +112,11 @@ func lint() error {
 	var failures []error
 	for _, system := range []string{"linux", "windows"} {
 		say("linting the Go code for %s", system)
-		failures = append(failures, run(withEnv(command(linter, "run", "--allow-parallel-runners", "./..."), "GOOS="+system, "CGO_ENABLED=0")))
+		cgo := "0"
+		if system == runtime.GOOS && system != "windows" && hasToolkit() {
+			cgo = "1"
+		}
+		failures = append(failures, run(withEnv(command(linter, "run", "--allow-parallel-runners", "./..."), "GOOS="+system, "CGO_ENABLED="+cgo)))
 	}
 	return errors.Join(append(failures, frontend("lint", "typecheck"))...)
 }

@@ -73,4 +73,3 @@ func consoleCopy(from, to string) error {
 	binary.LittleEndian.PutUint16(program[header+subsystemInHeader:], pe.IMAGE_SUBSYSTEM_WINDOWS_CUI)
 	return os.WriteFile(to, program, 0o755)
 }
-
