@@ -34,9 +34,9 @@ func WriteIf(path string, data []byte, mode fs.FileMode, check func() error) err
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	prefix := "." + filepath.Base(target) + ".aoci-tray-"
-	sweep(dir, prefix)
-	draft, err := os.CreateTemp(dir, prefix+"*")
+	// A young draft may belong to a live writer.
+	removeDrafts(target, time.Minute)
+	draft, err := os.CreateTemp(dir, draftPattern(target))
 	if err != nil {
 		return err
 	}
@@ -124,12 +124,18 @@ func patiently(path string, try func() error) error {
 	}
 }
 
-// sweep removes drafts that a killed process left. A young one may belong to a live writer.
-func sweep(dir, prefix string) {
-	entries, _ := fs.Glob(os.DirFS(dir), prefix+"*")
-	for _, name := range entries {
+func draftPattern(target string) string { return "." + filepath.Base(target) + ".aoci-tray-*" }
+
+// RemoveDrafts clears what killed writers left beside a file, however young.
+// The caller must hold a lock that keeps our other writers of it away.
+func RemoveDrafts(path string) { removeDrafts(Target(path), 0) }
+
+func removeDrafts(target string, age time.Duration) {
+	dir := filepath.Dir(target)
+	drafts, _ := fs.Glob(os.DirFS(dir), draftPattern(target))
+	for _, name := range drafts {
 		path := filepath.Join(dir, name)
-		if info, err := os.Lstat(path); err == nil && time.Since(info.ModTime()) > time.Minute {
+		if info, err := os.Lstat(path); err == nil && time.Since(info.ModTime()) >= age {
 			_ = os.Remove(path)
 		}
 	}
