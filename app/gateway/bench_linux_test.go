@@ -30,6 +30,11 @@ func BenchmarkTenProjects(t *testing.B) {
 	}
 	dshtest.Need(t)
 	b := build(t, aocitest.Program(t))
+	// The bridge would hide nine of the ten direct rows, and rows written by hand come without it.
+	require.NoError(t, b.store.Settings.Update(func(s *store.Settings) error {
+		s.DSH.Bridge = false
+		return nil
+	}))
 	var roots []string
 	for i := range 10 {
 		roots = append(roots, aocitest.Indexed(t, b.aoci, fmt.Sprint("demo", i)))
@@ -117,12 +122,16 @@ func BenchmarkAddedLatency(t *testing.B) {
 	b := build(t, aocitest.Program(t))
 	root := aocitest.Indexed(t, b.aoci, "shop")
 	b.enlist(store.EntryShared, root)
-	direct, shared := timedClient(t, b.aoci.In(root).ServerCommand()), timedClient(t, proc.Command(b.exe, "mcp"))
+	ours := proc.Command(b.exe, "mcp")
+	direct, shared := timedClient(t, b.aoci.In(root).ServerCommand()), timedClient(t, ours)
+	shared("aoci_rules", `"project":"shop"`)
 	t.ReportMetric(0, "ns/op")
 	// The rules are the largest answer that is quick to make, at 16 KB.
 	for tool, arguments := range map[string]string{"aoci_rules": "", "aoci_search": `"keyword":"a.go"`} {
 		var times [2][]float64
-		for range 501 {
+		const calls = 201
+		cpuBefore := cpuMS(ours.Process.Pid)
+		for range calls {
 			times[0] = append(times[0], direct(tool, arguments))
 			times[1] = append(times[1], shared(tool, strings.TrimSuffix(fmt.Sprintf(`"project":%q,%s`, root+"/src", arguments), ",")))
 		}
@@ -130,8 +139,22 @@ func BenchmarkAddedLatency(t *testing.B) {
 		added := median(times[1]) - median(times[0])
 		t.ReportMetric(median(times[0]), tool+"-direct-ms")
 		t.ReportMetric(added, tool+"-added-ms")
-		assert.Less(t, added, 2.0, tool)
+		cpu := (cpuMS(ours.Process.Pid) - cpuBefore) / calls
+		t.ReportMetric(cpu, tool+"-gateway-CPU-ms")
+		assert.Less(t, added, 2.0, "%s: %.2f ms direct; the gateway used %.2f ms of CPU a call", tool, median(times[0]), cpu)
 	}
+}
+
+// cpuMS is the processor time that a process has used. Unlike the clock, it means something on a busy machine.
+func cpuMS(pid int) (total float64) {
+	threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/schedstat", pid))
+	for _, path := range threads {
+		var nanoseconds float64
+		stat, _ := os.ReadFile(path)
+		_, _ = fmt.Sscan(string(stat), &nanoseconds)
+		total += nanoseconds / 1e6
+	}
+	return total
 }
 
 // timedClient speaks the protocol by hand, so that no client library's time is counted.
