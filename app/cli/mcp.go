@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -31,6 +32,8 @@ func mcpCommand(s *session) *cobra.Command {
 			if command.Flags().Changed("only") && options.Only == "" {
 				return usageError{errors.New("--only needs a slug")}
 			}
+			// The heap is tiny and each call leaves much garbage: 4 MiB more halves the collections.
+			debug.SetGCPercent(200)
 			forJob := options.Only != ""
 			if !forJob { // A job ends with a check of its own.
 				options.Refresh = s.refreshApart

@@ -72,6 +72,11 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 		// Before the client can see the answer, and use its id again.
 		l.change(func() { delete(l.pending, response.ID) })
 		defer l.endIfDone()
+		// The result is JSON on one line already, and the SDK would scan all of it again.
+		if id, err := json.Marshal(response.ID.Raw()); err == nil && response.Error == nil {
+			l.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"result":%s}`, id, bytes.TrimSpace(response.Result)))
+			return nil
+		}
 	}
 	line, err := jsonrpc.EncodeMessage(message)
 	if err == nil {
