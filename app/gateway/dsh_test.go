@@ -2,6 +2,7 @@ package gateway
 
 import (
 	"encoding/json"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -10,7 +11,9 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/dsh"
 	"aocitray/backend/dsh/dshtest"
+	"aocitray/backend/gateway"
 	"aocitray/backend/git/gittest"
 )
 
@@ -36,6 +39,24 @@ func buildIndex(project string, thenCheck bool) dshtest.Script {
 		}
 		return dshtest.Call(inDSH+"aoci_maintain", map[string]any{"project": project})
 	}
+}
+
+func TestAttachingAndDetachingNeedNoRestart(t *testing.T) {
+	b := build(t, aocitest.StandIn(t))
+	t.Setenv(dsh.OriginVariable, "cordis.patch.yml")
+	session, shop := b.connect(), aocitest.Indexed(t, b.aoci, "shop")
+	search := func() string {
+		return gateway.Text(callTool(t, session.ClientSession, "aoci_search", map[string]any{"project": shop, "keyword": "a.go"}))
+	}
+	assert.Contains(t, search(), "[gateway_not_attached]")
+	b.attach(shop)
+	assert.Contains(t, search(), "src/a.go")
+	require.Eventually(t, func() bool {
+		marks, _ := filepath.Glob(b.store.Path("dsh-use", "*.call.shop"))
+		return len(marks) == 1
+	}, patience, glance)
+	b.must("", "", "detach", "shop")
+	assert.Contains(t, search(), "[gateway_not_attached]")
 }
 
 func TestTheRealDSHBuildsTwoWholeIndexesThroughOneRow(t *testing.T) {

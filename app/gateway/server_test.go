@@ -67,7 +67,7 @@ func serve(t *testing.T, program *aoci.Program) *served {
 	t.Cleanup(func() {
 		_ = toServer.Close()
 		go func() { _, _ = io.Copy(io.Discard, fromServer) }()
-		<-ended
+		assert.NoError(t, <-ended)
 		server.Gateway.Close()
 	})
 	return s

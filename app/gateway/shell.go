@@ -80,10 +80,11 @@ func typedValue(tool *mcp.Tool, name, value string, earlier json.RawMessage) jso
 	isJSON := json.Valid([]byte(value))
 	var typed any = value
 	switch {
-	case strings.Contains(kind, "array") && !(isJSON && strings.HasPrefix(value, "[")):
+	case strings.Contains(kind, "array") && (!isJSON || !strings.HasPrefix(value, "[")):
 		var list []any
 		_ = json.Unmarshal(earlier, &list)
-		typed = append(list, value)
+		list = append(list, value)
+		typed = list
 	case isJSON && !strings.Contains(kind, "string"):
 		return json.RawMessage(value)
 	}
