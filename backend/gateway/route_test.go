@@ -13,6 +13,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/store"
 )
 
@@ -72,8 +73,9 @@ func TestANewerDataFolderLeavesTheLastSnapshotInForce(t *testing.T) {
 	r.call(a, "aoci_rules", nil)
 
 	const newer = `{"format": 99, "projects": {"in": "another shape"}}`
-	gittest.Write(t, r.store.Dir, "projects.json", newer)
-	gittest.Write(t, r.store.Dir, "settings.json", newer)
+	for _, name := range []string{"projects.json", "settings.json"} {
+		require.NoError(t, atomicfile.Write(r.store.Path(name), []byte(newer), 0o600))
+	}
 	found, err := r.Resolve(b.Root)
 	require.NoError(t, err)
 	assert.Contains(t, r.call(found, "aoci_header", nil), "AOCI")
