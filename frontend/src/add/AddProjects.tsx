@@ -68,14 +68,27 @@ export function AddProjects({ onAdded, children }: { onAdded: (slugs: string[]) 
       <fieldset className="stack" disabled={busy}>
         <Sources />
         {choices.map((choice) => (
-          <Preview key={choice.path} choice={choice} alone={choices.length === 1} onReady={(ok) => setPreviewed((others) => ({ ...others, [choice.path]: ok }))}>
+          <Preview
+            key={choice.path}
+            choice={choice}
+            alone={choices.length === 1}
+            onReady={(ok) => setPreviewed((others) => ({ ...others, [choice.path]: ok }))}
+          >
             <Fault fault={faults[choice.path]} />
           </Preview>
         ))}
       </fieldset>
       <div className="row action-bar">
-        {busy ? <div className="grow"><TaskProgress task={running} cancel={cancel} /></div> : children}
-        <Button appearance="primary" disabledFocusable={busy || ready.length === 0} onClick={addAll}>{t('add', { count: Math.max(ready.length, 1) })}</Button>
+        {busy ? (
+          <div className="grow">
+            <TaskProgress task={running} cancel={cancel} />
+          </div>
+        ) : (
+          children
+        )}
+        <Button appearance="primary" disabledFocusable={busy || ready.length === 0} onClick={addAll}>
+          {t('add', { count: Math.max(ready.length, 1) })}
+        </Button>
       </div>
     </>
   )

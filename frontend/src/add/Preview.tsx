@@ -37,28 +37,54 @@ export function Preview({ choice, alone, onReady, children }: Props) {
   return (
     <section ref={card} className="card stack preview">
       <div className="heading">
-        <span className="medal accent"><FolderRegular /></span>
+        <span className="medal accent">
+          <FolderRegular />
+        </span>
         <div className="grow">
           <h2 className="clip">{name}</h2>
           <p className="quiet small">{plan?.project.root ?? choice.path}</p>
         </div>
         {fetching && <Spinner size="tiny" aria-label={t('looking')} />}
-        <Button appearance="subtle" icon={<DismissRegular />} aria-label={t('leave', { name })} onClick={() => unchoose(choice.path)} />
+        <Button
+          appearance="subtle"
+          icon={<DismissRegular />}
+          aria-label={t('leave', { name })}
+          onClick={() => unchoose(choice.path)}
+        />
       </div>
       <Fault fault={fault} tone="drift" retry={fault?.code === 'git_not_repository' ? undefined : retry}>
-        {fault?.code === 'git_not_repository' && <Button onClick={() => track.run({ path: choice.path })}>{t('start_tracking')}</Button>}
+        {fault?.code === 'git_not_repository' && (
+          <Button onClick={() => track.run({ path: choice.path })}>{t('start_tracking')}</Button>
+        )}
         {fault?.code === 'git_ownership' && <Button onClick={() => setTrusting(true)}>{shared('action.trust_folder')}</Button>}
-        {fault?.code === 'git_missing' && <Link inline href={gitDownload} target="_blank">{shared('action.get_git')}</Link>}
+        {fault?.code === 'git_missing' && (
+          <Link inline href={gitDownload} target="_blank">
+            {shared('action.get_git')}
+          </Link>
+        )}
       </Fault>
       <Activity of={track} />
       {trusting && <TrustFolder path={choice.path} onTrusted={retry} onClose={() => setTrusting(false)} />}
       {plan && (
         <>
-          {plan.new_index ? <NewIndex plan={plan} choice={choice} /> : <p>{plan.already_attached ? t('already') : t('indexed', { count: plan.entries })}</p>}
-          {adopt !== undefined && <Checkbox label={t('adopt')} checked={adopt} onChange={() => amend(choice.path, { adopt: !adopt })} />}
-          {plan.rows?.map(({ path, problem }) => <Fault key={path} fault={problem} tone="drift" />)}
+          {plan.new_index ? (
+            <NewIndex plan={plan} choice={choice} />
+          ) : (
+            <p>{plan.already_attached ? t('already') : t('indexed', { count: plan.entries })}</p>
+          )}
+          {adopt !== undefined && (
+            <Checkbox label={t('adopt')} checked={adopt} onChange={() => amend(choice.path, { adopt: !adopt })} />
+          )}
+          {plan.rows?.map(({ path, problem }) => (
+            <Fault key={path} fault={problem} tone="drift" />
+          ))}
           <More title={t('writes')}>
-            <Facts items={[[t('creates'), list(plan.creates ?? [])], [t('appends'), list(plan.appends ?? [])]]} />
+            <Facts
+              items={[
+                [t('creates'), list(plan.creates ?? [])],
+                [t('appends'), list(plan.appends ?? [])],
+              ]}
+            />
             {plan.rows?.map((row) => row.diff && <Diff key={row.path} row={row} />)}
             {!plan.rows?.some((row) => row.diff) && <p className="quiet">{t('no_rows')}</p>}
           </More>
@@ -73,16 +99,29 @@ function NewIndex({ plan, choice }: { plan: ProjectPlan; choice: Choice }) {
   const exclude = choice.exclude ?? plan.exclude ?? []
   return (
     <>
-      <Facts look="figures" items={[
-        [t('files'), `≈ ${number(plan.files)}`],
-        [t('size'), `≈ ${roughly(plan.index_tokens)}`],
-        [t('tokens'), `≈ ${roughly(plan.cost.tokens)}`],
-        [t('time'), `≈ ${duration(plan.cost.minutes * 60_000)}`],
-      ]} />
+      <Facts
+        look="figures"
+        items={[
+          [t('files'), `≈ ${number(plan.files)}`],
+          [t('size'), `≈ ${roughly(plan.index_tokens)}`],
+          [t('tokens'), `≈ ${roughly(plan.cost.tokens)}`],
+          [t('time'), `≈ ${duration(plan.cost.minutes * 60_000)}`],
+        ]}
+      />
       <p className="quiet small">{t('free')}</p>
-      {plan.over_budget && <Note tone="drift">{t('over_budget', { size: roughly(plan.index_tokens), budget: roughly(plan.token_budget) })}</Note>}
-      {plan.locale_fixed ? <Facts items={[[t('language'), languages[plan.locale] ?? plan.locale]]} /> : (
-        <SelectLine title={t('language')} text={t('language.text')} options={languages} value={choice.locale ?? plan.locale} onChange={(locale) => amend(choice.path, { locale })} />
+      {plan.over_budget && (
+        <Note tone="drift">{t('over_budget', { size: roughly(plan.index_tokens), budget: roughly(plan.token_budget) })}</Note>
+      )}
+      {plan.locale_fixed ? (
+        <Facts items={[[t('language'), languages[plan.locale] ?? plan.locale]]} />
+      ) : (
+        <SelectLine
+          title={t('language')}
+          text={t('language.text')}
+          options={languages}
+          value={choice.locale ?? plan.locale}
+          onChange={(locale) => amend(choice.path, { locale })}
+        />
       )}
       {!!plan.folders?.length && (
         <More title={t('folders')} open={plan.over_budget}>
@@ -91,9 +130,18 @@ function NewIndex({ plan, choice }: { plan: ProjectPlan; choice: Choice }) {
             {plan.folders.map(({ path, files }) => {
               const parentOut = exclude.some((folder) => path.startsWith(`${folder}/`))
               return (
-                <Checkbox key={path} className={path.includes('/') ? 'inner' : undefined} disabled={parentOut} checked={!parentOut && !exclude.includes(path)}
+                <Checkbox
+                  key={path}
+                  className={path.includes('/') ? 'inner' : undefined}
+                  disabled={parentOut}
+                  checked={!parentOut && !exclude.includes(path)}
                   onChange={() => amend(choice.path, { exclude: toggled(exclude, path) })}
-                  label={<>{path} <span className="quiet small">{t('folder_files', { count: files })}</span></>} />
+                  label={
+                    <>
+                      {path} <span className="quiet small">{t('folder_files', { count: files })}</span>
+                    </>
+                  }
+                />
               )
             })}
           </div>
@@ -110,7 +158,13 @@ function Diff({ row }: { row: DshFileDiff }) {
   return (
     <div className="stack tight">
       <p className="quiet">{t('row', { path: row.path })}</p>
-      <pre>{lines.map((line, index) => <div key={index} className={lineTones[line.charAt(0)]}>{line}</div>)}</pre>
+      <pre>
+        {lines.map((line, index) => (
+          <div key={index} className={lineTones[line.charAt(0)]}>
+            {line}
+          </div>
+        ))}
+      </pre>
     </div>
   )
 }

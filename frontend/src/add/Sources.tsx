@@ -17,7 +17,11 @@ type Known = { path: string; name: string; adopt?: boolean }
 export function Sources() {
   const { data: machine, fault, retry } = useRead('machine.survey', {})
   const canDrop = native.useValue()
-  const imports = (machine?.importable ?? []).map(({ root, name, source }) => ({ path: root, name, adopt: source === 'row' || undefined }))
+  const imports = (machine?.importable ?? []).map(({ root, name, source }) => ({
+    path: root,
+    name,
+    adopt: source === 'row' || undefined,
+  }))
   const workspaces = (machine?.workspaces ?? [])
     .filter(({ path, attached }) => !attached && !imports.some((known) => known.path === path))
     .map(({ path, title }) => ({ path, name: title || baseName(path) }))
@@ -43,12 +47,24 @@ function Ticks({ title, folders }: { title: string; folders: Known[] }) {
     <section className="card stack tight">
       <div className="row">
         <h2 className="grow">{title}</h2>
-        {folders.length > 1 && <Button size="small" appearance="subtle" onClick={() => folders.forEach(tick)}>{t('tick_all')}</Button>}
+        {folders.length > 1 && (
+          <Button size="small" appearance="subtle" onClick={() => folders.forEach(tick)}>
+            {t('tick_all')}
+          </Button>
+        )}
       </div>
       <div className="ticks">
         {folders.map((folder) => (
-          <Checkbox key={folder.path} checked={paths.includes(folder.path)} onChange={(_, data) => (data.checked ? tick(folder) : unchoose(folder.path))}
-            label={<>{folder.name} <span className="quiet small">{folder.path}</span></>} />
+          <Checkbox
+            key={folder.path}
+            checked={paths.includes(folder.path)}
+            onChange={(_, data) => (data.checked ? tick(folder) : unchoose(folder.path))}
+            label={
+              <>
+                {folder.name} <span className="quiet small">{folder.path}</span>
+              </>
+            }
+          />
         ))}
       </div>
     </section>

@@ -16,4 +16,5 @@ export const choose = (paths: string[], options: Omit<Choice, 'path'> = {}) =>
 
 export const unchoose = (path: string) => chosen.set(chosen.get().filter((choice) => choice.path !== path))
 
-export const amend = (path: string, change: Partial<Choice>) => chosen.set(chosen.get().map((choice) => (choice.path === path ? { ...choice, ...change } : choice)))
+export const amend = (path: string, change: Partial<Choice>) =>
+  chosen.set(chosen.get().map((choice) => (choice.path === path ? { ...choice, ...change } : choice)))

@@ -28,7 +28,11 @@ type Options = { task?: string; signal?: AbortSignal }
 
 export async function post<Answer>(path: string, body: unknown, { task, signal }: Options = {}): Promise<Answer> {
   const token = sessionStorage.getItem('token')
-  const headers = { 'Content-Type': 'application/json', ...(token && { Authorization: `Bearer ${token}` }), ...(task && { 'X-Task': task }) }
+  const headers = {
+    'Content-Type': 'application/json',
+    ...(token && { Authorization: `Bearer ${token}` }),
+    ...(task && { 'X-Task': task }),
+  }
   let ok, answer
   try {
     const response = await fetch(path, { method: 'POST', headers, body: JSON.stringify(body), signal })

@@ -6,7 +6,9 @@ import { live } from './view'
 
 // The resident is on this computer, so being offline is no reason to wait.
 export const queries = new QueryClient({
-  defaultOptions: { queries: { retry: false, gcTime: 0, networkMode: 'always', refetchOnWindowFocus: false, refetchOnReconnect: false } },
+  defaultOptions: {
+    queries: { retry: false, gcTime: 0, networkMode: 'always', refetchOnWindowFocus: false, refetchOnReconnect: false },
+  },
 })
 
 export type Reading<Data> = { data: Data | undefined; fault: FaultError | undefined; fetching: boolean; retry: () => void }
@@ -25,7 +27,11 @@ type ReadOptions = {
 let turn: Promise<unknown> = Promise.resolve()
 
 /** Asks for something that changes nothing. Leaving the screen cancels it. */
-export function useRead<Name extends Operation>(name: Name, request: Request<Name>, options: ReadOptions = {}): Reading<Response<Name>> {
+export function useRead<Name extends Operation>(
+  name: Name,
+  request: Request<Name>,
+  options: ReadOptions = {},
+): Reading<Response<Name>> {
   const query = useQuery({
     queryKey: [name, request, options.stamp],
     queryFn: ({ signal }) => {

@@ -6,7 +6,12 @@ import { post } from './client'
 export const native = cell(false)
 
 export async function detectNative() {
-  native.set(await fetch('/native/available').then((response) => response.ok, () => false))
+  native.set(
+    await fetch('/native/available').then(
+      (response) => response.ok,
+      () => false,
+    ),
+  )
 }
 
 export async function pick(what: 'folders' | 'file', title: string) {

@@ -12,7 +12,7 @@ export const live = cell<{ view?: View; fault?: FaultError }>({})
 
 /** Follows the resident's snapshot for as long as the page lives. */
 export async function follow() {
-  for (let seen = 0; ; ) {
+  for (let seen = 0; ;) {
     try {
       // Unchanged parts keep their identity, so that only the rows that changed are drawn again.
       const view = replaceEqualDeep(live.get().view, await call('app.poll', { seen }))
@@ -30,4 +30,5 @@ export async function follow() {
 /** Screens are shown only once a snapshot has come. */
 export const useView = () => live.usePart((state) => state.view!)
 
-export const useProject = (slug: string) => live.usePart((state) => state.view?.projects?.find((project) => project.slug === slug))
+export const useProject = (slug: string) =>
+  live.usePart((state) => state.view?.projects?.find((project) => project.slug === slug))

@@ -16,7 +16,14 @@ import { engines, SourceForm } from './SourceForm'
 import texts from './texts.json'
 
 const t = translator(texts)
-const tones = { accepted: 'good', waiting: 'accent', needs_review: 'review', unreachable: 'bad', not_connected: 'idle', disconnected: 'idle' }
+const tones = {
+  accepted: 'good',
+  waiting: 'accent',
+  needs_review: 'review',
+  unreachable: 'bad',
+  not_connected: 'idle',
+  disconnected: 'idle',
+}
 
 type Dialog = { form: DatabaseSettings } | { review: string } | { remove: string }
 
@@ -30,36 +37,63 @@ export function Databases({ project }: { project: Project }) {
   const all = sources.data ?? []
   const taken = all.map(({ settings }) => settings.id)
   const add = (
-    <Button icon={<AddRegular />} onClick={() => setDialog({ form: { id: taken.includes('primary') ? '' : 'primary', engine: 'postgresql', database: '' } })}>{t('add')}</Button>
+    <Button
+      icon={<AddRegular />}
+      onClick={() => setDialog({ form: { id: taken.includes('primary') ? '' : 'primary', engine: 'postgresql', database: '' } })}
+    >
+      {t('add')}
+    </Button>
   )
   const reviewed = dialog && 'review' in dialog ? all.find(({ settings }) => settings.id === dialog.review) : undefined
   return (
     <>
       <Loaded reading={sources}>
-        {() => all.length === 0 ? (
-          <div className="card"><Empty icon={<DatabaseRegular />} title={t('empty')} text={t('empty.text')}>{add}</Empty></div>
-        ) : (
-          <>
-            <div className="card rows">
-              {all.map((source) => <SourceLine key={source.settings.id} source={source} open={setDialog} />)}
-              <div className="stack">
-                <div className="row">
-                  {add}
-                  <Button disabledFocusable={check.pending} onClick={() => check.run({ project: slug })}>{t('check')}</Button>
-                </div>
-                <Activity of={check} />
-              </div>
+        {() =>
+          all.length === 0 ? (
+            <div className="card">
+              <Empty icon={<DatabaseRegular />} title={t('empty')} text={t('empty.text')}>
+                {add}
+              </Empty>
             </div>
-            <Impact slug={slug} stamp={project.index_hash} />
-          </>
-        )}
+          ) : (
+            <>
+              <div className="card rows">
+                {all.map((source) => (
+                  <SourceLine key={source.settings.id} source={source} open={setDialog} />
+                ))}
+                <div className="stack">
+                  <div className="row">
+                    {add}
+                    <Button disabledFocusable={check.pending} onClick={() => check.run({ project: slug })}>
+                      {t('check')}
+                    </Button>
+                  </div>
+                  <Activity of={check} />
+                </div>
+              </div>
+              <Impact slug={slug} stamp={project.index_hash} />
+            </>
+          )
+        }
       </Loaded>
       {dialog && 'form' in dialog && (
-        <SourceForm slug={slug} initial={dialog.form} taken={taken} onClose={close} onSaved={(source) => setDialog(source?.state === 'needs_review' ? { review: source.settings.id } : undefined)} />
+        <SourceForm
+          slug={slug}
+          initial={dialog.form}
+          taken={taken}
+          onClose={close}
+          onSaved={(source) => setDialog(source?.state === 'needs_review' ? { review: source.settings.id } : undefined)}
+        />
       )}
       {reviewed && <Review slug={slug} source={reviewed} onClose={close} />}
       {dialog && 'remove' in dialog && (
-        <Confirm title={t('remove.title', { source: dialog.remove })} label={t('remove')} action={remove} onClose={close} onConfirm={() => remove.run({ project: slug, source: dialog.remove })}>
+        <Confirm
+          title={t('remove.title', { source: dialog.remove })}
+          label={t('remove')}
+          action={remove}
+          onClose={close}
+          onConfirm={() => remove.run({ project: slug, source: dialog.remove })}
+        >
           <p>{t('remove.text')}</p>
         </Confirm>
       )}
@@ -70,12 +104,35 @@ export function Databases({ project }: { project: Project }) {
 function SourceLine({ source: { settings, state, outcome }, open }: { source: DatabaseSource; open: (dialog: Dialog) => void }) {
   const { id, engine, database, host, variable } = settings
   const connected = state !== 'not_connected' && state !== 'disconnected'
-  const about = [engines[engine], database, variable ?? host, outcome.checked_at && t('seen', { count: outcome.tables, time: moment(outcome.checked_at) })]
+  const about = [
+    engines[engine],
+    database,
+    variable ?? host,
+    outcome.checked_at && t('seen', { count: outcome.tables, time: moment(outcome.checked_at) }),
+  ]
   return (
-    <Line icon={<DatabaseRegular />} title={<><strong>{id}</strong> <span className={`pill ${tones[state]}`}>{shared(`db.state.${state}`)}</span></>} text={about.filter(Boolean).join(' · ')}>
-      {connected && outcome.snapshot && <Button onClick={() => open({ review: id })}>{state === 'needs_review' ? shared('action.review_database') : t('tables')}</Button>}
-      <Button appearance={connected ? 'subtle' : undefined} onClick={() => open({ form: settings })}>{t(connected ? 'edit' : 'connect')}</Button>
-      {connected && <Button appearance="subtle" onClick={() => open({ remove: id })}>{t('remove')}</Button>}
+    <Line
+      icon={<DatabaseRegular />}
+      title={
+        <>
+          <strong>{id}</strong> <span className={`pill ${tones[state]}`}>{shared(`db.state.${state}`)}</span>
+        </>
+      }
+      text={about.filter(Boolean).join(' · ')}
+    >
+      {connected && outcome.snapshot && (
+        <Button onClick={() => open({ review: id })}>
+          {state === 'needs_review' ? shared('action.review_database') : t('tables')}
+        </Button>
+      )}
+      <Button appearance={connected ? 'subtle' : undefined} onClick={() => open({ form: settings })}>
+        {t(connected ? 'edit' : 'connect')}
+      </Button>
+      {connected && (
+        <Button appearance="subtle" onClick={() => open({ remove: id })}>
+          {t('remove')}
+        </Button>
+      )}
     </Line>
   )
 }

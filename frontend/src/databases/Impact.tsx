@@ -28,16 +28,26 @@ export function Impact({ slug, stamp }: { slug: string; stamp: unknown }) {
         </div>
         <Filter label={t('filter')} value={typed} onChange={setTyped} />
       </div>
-      {notYet.includes(indexed.fault?.code ?? '') ? none : (
+      {notYet.includes(indexed.fault?.code ?? '') ? (
+        none
+      ) : (
         <Loaded reading={indexed}>
-          {({ tables, total }) => !tables?.length ? none : (
-            <>
-              <LongList label={t('impact')} items={tables} rows={6}>
-                {(item) => <button className="list-button" onClick={() => setTable(item)}><span className="clip">{item.name}</span></button>}
-              </LongList>
-              {total > tables.length && <p className="quiet small">{t('impact.more', { shown: tables.length, total })}</p>}
-            </>
-          )}
+          {({ tables, total }) =>
+            !tables?.length ? (
+              none
+            ) : (
+              <>
+                <LongList label={t('impact')} items={tables} rows={6}>
+                  {(item) => (
+                    <button className="list-button" onClick={() => setTable(item)}>
+                      <span className="clip">{item.name}</span>
+                    </button>
+                  )}
+                </LongList>
+                {total > tables.length && <p className="quiet small">{t('impact.more', { shown: tables.length, total })}</p>}
+              </>
+            )
+          }
         </Loaded>
       )}
       {table && <ImpactDialog slug={slug} table={table} onClose={() => setTable(undefined)} />}

@@ -16,7 +16,15 @@ const pageSize = 200
 const tones = { unchanged: 'idle', new: 'good', changed: 'drift', removed: 'bad' }
 
 /** A source's tables. Accepting passes on the hash of exactly the snapshot that is on show. */
-export function Review({ slug, source: { settings, state, outcome }, onClose }: { slug: string; source: DatabaseSource; onClose: () => void }) {
+export function Review({
+  slug,
+  source: { settings, state, outcome },
+  onClose,
+}: {
+  slug: string
+  source: DatabaseSource
+  onClose: () => void
+}) {
   const [typed, setTyped] = useState('')
   const [offset, setOffset] = useState(0)
   const filter = usePaused(typed.trim())
@@ -31,38 +39,81 @@ export function Review({ slug, source: { settings, state, outcome }, onClose }: 
   }
   const body = (
     <>
-      <p>{reviewing ? t('review.text', { added: outcome.new, changed: outcome.changed, removed: outcome.removed }) : shared(`db.state.${state}`)}</p>
+      <p>
+        {reviewing
+          ? t('review.text', { added: outcome.new, changed: outcome.changed, removed: outcome.removed })
+          : shared(`db.state.${state}`)}
+      </p>
       <Filter label={t('filter')} value={typed} onChange={onFilter} />
       <Loaded reading={page}>
-        {({ tables, total }) => total === 0 ? <p className="quiet">{t('no_match')}</p> : (
-          <>
-            <LongList key={`${filter} ${offset}`} label={t('tables')} items={tables ?? []} rows={7}>{(table) => <TableRow {...table} />}</LongList>
-            {total > pageSize && (
-              <div className="row">
-                <p className="grow quiet small">{t('page', { from: offset + 1, to: Math.min(offset + pageSize, total), total })}</p>
-                <Button size="small" disabledFocusable={offset === 0} onClick={() => setOffset(offset - pageSize)}>{t('page.previous')}</Button>
-                <Button size="small" disabledFocusable={offset + pageSize >= total} onClick={() => setOffset(offset + pageSize)}>{t('page.next')}</Button>
-              </div>
-            )}
-          </>
-        )}
+        {({ tables, total }) =>
+          total === 0 ? (
+            <p className="quiet">{t('no_match')}</p>
+          ) : (
+            <>
+              <LongList key={`${filter} ${offset}`} label={t('tables')} items={tables ?? []} rows={7}>
+                {(table) => <TableRow {...table} />}
+              </LongList>
+              {total > pageSize && (
+                <div className="row">
+                  <p className="grow quiet small">
+                    {t('page', { from: offset + 1, to: Math.min(offset + pageSize, total), total })}
+                  </p>
+                  <Button size="small" disabledFocusable={offset === 0} onClick={() => setOffset(offset - pageSize)}>
+                    {t('page.previous')}
+                  </Button>
+                  <Button
+                    size="small"
+                    disabledFocusable={offset + pageSize >= total}
+                    onClick={() => setOffset(offset + pageSize)}
+                  >
+                    {t('page.next')}
+                  </Button>
+                </div>
+              )}
+            </>
+          )
+        }
       </Loaded>
     </>
   )
-  if (!reviewing) return <Modal title={title} onClose={onClose}>{body}</Modal>
+  if (!reviewing)
+    return (
+      <Modal title={title} onClose={onClose}>
+        {body}
+      </Modal>
+    )
   const snapshot = page.data?.snapshot
-  return <Confirm title={title} label={t('accept')} action={accept} onClose={onClose} onConfirm={!!snapshot && (() => accept.run({ ...which, snapshot }))}>{body}</Confirm>
+  return (
+    <Confirm
+      title={title}
+      label={t('accept')}
+      action={accept}
+      onClose={onClose}
+      onConfirm={!!snapshot && (() => accept.run({ ...which, snapshot }))}
+    >
+      {body}
+    </Confirm>
+  )
 }
 
 function TableRow({ name, change, parts = [], columns = [] }: DatabaseTable) {
   const partNames = list(parts.map((part) => say({ key: `db.part.${part}` })))
-  const definitions = columns.map(({ name: column, was, now }) => (was && now ? `~ ${column} ${was} → ${now}` : `${now ? '+' : '−'} ${column} ${now ?? was}`))
+  const definitions = columns.map(({ name: column, was, now }) =>
+    was && now ? `~ ${column} ${was} → ${now}` : `${now ? '+' : '−'} ${column} ${now ?? was}`,
+  )
   return (
     <>
       <div className="grow table-row">
-        {columns.length === 0 ? <p>{name} <span className="quiet small">{partNames}</span></p> : (
+        {columns.length === 0 ? (
+          <p>
+            {name} <span className="quiet small">{partNames}</span>
+          </p>
+        ) : (
           <details open={change === 'changed'}>
-            <summary>{name} <span className="quiet small">{partNames}</span></summary>
+            <summary>
+              {name} <span className="quiet small">{partNames}</span>
+            </summary>
             <pre>{definitions.join('\n')}</pre>
           </details>
         )}

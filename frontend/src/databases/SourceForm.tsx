@@ -18,23 +18,63 @@ const protections: DatabaseTLS[] = ['auto', 'verify', 'encrypt', 'off']
 type Way = (typeof ways)[number]
 type Draft = ReturnType<typeof draftOf>
 
-const draftOf = ({ id, engine, database, namespaces = [], host = '', port, user = '', tls = 'auto', authority = '', variable = '' }: DatabaseSettings) =>
-  ({ id, engine, database, namespaces: namespaces.join(', '), host, port: String(port ?? ''), user, tls, authority, variable, password: '', pasted: '' })
+const draftOf = ({
+  id,
+  engine,
+  database,
+  namespaces = [],
+  host = '',
+  port,
+  user = '',
+  tls = 'auto',
+  authority = '',
+  variable = '',
+}: DatabaseSettings) => ({
+  id,
+  engine,
+  database,
+  namespaces: namespaces.join(', '),
+  host,
+  port: String(port ?? ''),
+  user,
+  tls,
+  authority,
+  variable,
+  password: '',
+  pasted: '',
+})
 
 /** Only the fields of the chosen way are sent, so that a hidden one decides nothing. */
-function formOf(way: Way, { id, engine, database, host, port, user, tls, authority, variable, password, pasted, ...draft }: Draft): DatabaseForm {
-  const namespaces = engine === 'mysql' ? [] : draft.namespaces.split(/[,，]/).map((name) => name.trim()).filter(Boolean)
+function formOf(
+  way: Way,
+  { id, engine, database, host, port, user, tls, authority, variable, password, pasted, ...draft }: Draft,
+): DatabaseForm {
+  const namespaces =
+    engine === 'mysql'
+      ? []
+      : draft.namespaces
+          .split(/[,，]/)
+          .map((name) => name.trim())
+          .filter(Boolean)
   const common = { id, engine, database, namespaces }
   if (way === 'variable') return { settings: { ...common, variable } }
   if (way === 'pasted') return { settings: { ...common, database: '' }, pasted }
   return { settings: { ...common, host, port: Number(port), user, tls, authority }, password }
 }
 
-type Props = { slug: string; initial: DatabaseSettings; taken: string[]; onSaved: (source: DatabaseSource | undefined) => void; onClose: () => void }
+type Props = {
+  slug: string
+  initial: DatabaseSettings
+  taken: string[]
+  onSaved: (source: DatabaseSource | undefined) => void
+  onClose: () => void
+}
 
 export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
   const [draft, setDraft] = useState(() => draftOf(initial))
-  const [wanted, setWanted] = useState<Way>(initial.variable && initial.user === undefined && taken.includes(initial.id) ? 'variable' : 'fields')
+  const [wanted, setWanted] = useState<Way>(
+    initial.variable && initial.user === undefined && taken.includes(initial.id) ? 'variable' : 'fields',
+  )
   const [tested, setTested] = useState<DatabaseForm>()
   const noKeyring = useRead('database.keyring', {}, { costly: true }).data?.problem
   const way = noKeyring ? 'variable' : wanted
@@ -56,23 +96,44 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
     const report = await add.run({ project: slug, form })
     if (report) onSaved(report.sources?.find(({ settings }) => settings.id === (draft.id.trim() || 'primary')))
   }
-  const input = (name: Exclude<keyof Draft, 'engine' | 'tls' | 'id'>, props: { type?: 'password' | 'number'; placeholder?: string } = {}) => (
+  const input = (
+    name: Exclude<keyof Draft, 'engine' | 'tls' | 'id'>,
+    props: { type?: 'password' | 'number'; placeholder?: string } = {},
+  ) => (
     <Field label={t(`field.${name}`)}>
-      <Input autoComplete="off" spellCheck={false} value={draft[name]} onChange={(_, data) => setDraft({ ...draft, [name]: data.value })} {...props} />
+      <Input
+        autoComplete="off"
+        spellCheck={false}
+        value={draft[name]}
+        onChange={(_, data) => setDraft({ ...draft, [name]: data.value })}
+        {...props}
+      />
     </Field>
   )
   const actions = (
     <>
-      <Button appearance="primary" disabledFocusable={busy || !!nameProblem} onClick={save}>{t('save')}</Button>
-      <Button disabledFocusable={busy} onClick={runTest}>{t('test')}</Button>
+      <Button appearance="primary" disabledFocusable={busy || !!nameProblem} onClick={save}>
+        {t('save')}
+      </Button>
+      <Button disabledFocusable={busy} onClick={runTest}>
+        {t('test')}
+      </Button>
     </>
   )
   return (
     <Modal title={editing ? t('edit.title', { source: initial.id }) : t('add')} busy={busy} actions={actions} onClose={onClose}>
       <Fault fault={noKeyring} tone="drift" />
       {!noKeyring && (
-        <RadioGroup layout="horizontal" className="row" aria-label={t('way')} value={way} onChange={(_, data) => setWanted(data.value as Way)}>
-          {ways.map((name) => <Radio key={name} value={name} label={t(`way.${name}`)} />)}
+        <RadioGroup
+          layout="horizontal"
+          className="row"
+          aria-label={t('way')}
+          value={way}
+          onChange={(_, data) => setWanted(data.value as Way)}
+        >
+          {ways.map((name) => (
+            <Radio key={name} value={name} label={t(`way.${name}`)} />
+          ))}
         </RadioGroup>
       )}
       {way === 'pasted' && input('pasted', { type: 'password', placeholder: 'postgres://user:password@host/database' })}
@@ -80,7 +141,11 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
       <div className="fields">
         <Field label={t('field.engine')}>
           <Select value={draft.engine} onChange={(_, data) => setDraft({ ...draft, engine: data.value as DatabaseEngine })}>
-            {Object.entries(engines).map(([value, name]) => <option key={value} value={value}>{name}</option>)}
+            {Object.entries(engines).map(([value, name]) => (
+              <option key={value} value={value}>
+                {name}
+              </option>
+            ))}
           </Select>
         </Field>
         {way === 'fields' && input('host', { placeholder: 'localhost' })}
@@ -92,7 +157,11 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
         {way === 'fields' && (
           <Field label={t('field.tls')}>
             <Select value={draft.tls} onChange={(_, data) => setDraft({ ...draft, tls: data.value as DatabaseTLS })}>
-              {protections.map((value) => <option key={value} value={value}>{t(`tls.${value}`)}</option>)}
+              {protections.map((value) => (
+                <option key={value} value={value}>
+                  {t(`tls.${value}`)}
+                </option>
+              ))}
             </Select>
           </Field>
         )}
@@ -103,13 +172,19 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
       </div>
       <p className="quiet small">{t(way === 'variable' ? 'variable.text' : 'keyring.text')}</p>
       <Activity of={last} />
-      {test.result && JSON.stringify(tested) === JSON.stringify(form) && <Note tone="good">{t('contact', { count: test.result.tables, version: test.result.server_version })}</Note>}
+      {test.result && JSON.stringify(tested) === JSON.stringify(form) && (
+        <Note tone="good">{t('contact', { count: test.result.tables, version: test.result.server_version })}</Note>
+      )}
       <More title={t('grants')} open={last.fault?.code === 'db_no_tables'}>
         <Loaded reading={grants}>
           {({ sql }) => (
             <>
               <pre>{sql}</pre>
-              <div><Button size="small" onClick={() => copy(sql)}>{t('grants.copy')}</Button></div>
+              <div>
+                <Button size="small" onClick={() => copy(sql)}>
+                  {t('grants.copy')}
+                </Button>
+              </div>
             </>
           )}
         </Loaded>

@@ -21,8 +21,17 @@ export function Finish() {
     <>
       <div className="card row where">
         <div className="taskbar" aria-hidden>
-          <div className="flyout"><i /><img src="/icon.svg" width={32} height={32} alt="" /><i /></div>
-          <div className="bar"><ChevronUpRegular /><Wifi1Regular /><Speaker2Regular /><span>9:41</span></div>
+          <div className="flyout">
+            <i />
+            <img src="/icon.svg" width={32} height={32} alt="" />
+            <i />
+          </div>
+          <div className="bar">
+            <ChevronUpRegular />
+            <Wifi1Regular />
+            <Speaker2Regular />
+            <span>9:41</span>
+          </div>
         </div>
         <div className="stack tight grow">
           <h2>{t('icon')}</h2>
@@ -32,8 +41,14 @@ export function Finish() {
       <div className="card rows">
         <TestNotificationLine />
         {unbuilt && (
-          <Line icon={<SparkleRegular />} title={t('build', { name: unbuilt.name })} text={unbuilt.job ? summaryOf(unbuilt) : t('build.text')}>
-            <Button icon={<CopyRegular />} onClick={() => copyPrompt(unbuilt.slug)}>{shared('action.copy_prompt')}</Button>
+          <Line
+            icon={<SparkleRegular />}
+            title={t('build', { name: unbuilt.name })}
+            text={unbuilt.job ? summaryOf(unbuilt) : t('build.text')}
+          >
+            <Button icon={<CopyRegular />} onClick={() => copyPrompt(unbuilt.slug)}>
+              {shared('action.copy_prompt')}
+            </Button>
             <NextStep project={unbuilt} />
           </Line>
         )}

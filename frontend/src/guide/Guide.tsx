@@ -28,7 +28,11 @@ export default function Guide() {
   const finish = async () => {
     if (await change.run({ guide: { done: true } })) go('/')
   }
-  const back = (to: Step) => <Button className="back" appearance="subtle" onClick={() => goTo(to)}>{t('back')}</Button>
+  const back = (to: Step) => (
+    <Button className="back" appearance="subtle" onClick={() => goTo(to)}>
+      {t('back')}
+    </Button>
+  )
   const skip = <Button onClick={() => goTo('finish')}>{t('skip')}</Button>
   return (
     <div className="stack guide">
@@ -51,17 +55,30 @@ export default function Guide() {
           <Installer />
           <div className="row action-bar">
             {back('welcome')}
-            {release.installed ? <Button appearance="primary" onClick={() => goTo('project')}>{t('next')}</Button> : skip}
+            {release.installed ? (
+              <Button appearance="primary" onClick={() => goTo('project')}>
+                {t('next')}
+              </Button>
+            ) : (
+              skip
+            )}
           </div>
         </>
       )}
-      {step === 'project' && <AddProjects onAdded={() => goTo('finish')}>{back('aoci')}{skip}</AddProjects>}
+      {step === 'project' && (
+        <AddProjects onAdded={() => goTo('finish')}>
+          {back('aoci')}
+          {skip}
+        </AddProjects>
+      )}
       {step === 'finish' && (
         <>
           <Finish />
           <div className="row action-bar">
             {back(release.installed ? 'project' : 'aoci')}
-            <Button appearance="primary" onClick={finish}>{t('done')}</Button>
+            <Button appearance="primary" onClick={finish}>
+              {t('done')}
+            </Button>
           </div>
         </>
       )}

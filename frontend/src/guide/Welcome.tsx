@@ -12,7 +12,11 @@ import { Line } from '../ui/layout'
 import texts from './texts.json'
 
 const t = translator(texts)
-const promises = [['index', BookOpenRegular], ['connect', PlugConnectedRegular], ['watch', AlertRegular]] as const
+const promises = [
+  ['index', BookOpenRegular],
+  ['connect', PlugConnectedRegular],
+  ['watch', AlertRegular],
+] as const
 
 export function Welcome({ onNext }: { onNext: () => void }) {
   const { settings } = useView()
@@ -28,7 +32,9 @@ export function Welcome({ onNext }: { onNext: () => void }) {
       <ul className="promises">
         {promises.map(([name, Icon]) => (
           <li key={name} className="card stack tight">
-            <span className="medal accent"><Icon /></span>
+            <span className="medal accent">
+              <Icon />
+            </span>
             <h2>{t(`promise.${name}`)}</h2>
             <p className="quiet small">{t(`promise.${name}.text`)}</p>
           </li>
@@ -40,7 +46,14 @@ export function Welcome({ onNext }: { onNext: () => void }) {
             <>
               <GitLine git={git} />
               {homes?.length === 1 ? (
-                homes.map((home) => <Line key={home.path} icon={home.exists ? <Mark ok /> : <BotRegular />} title="DeepSeek Harness (DSH)" text={`${home.path} · ${describeHome(home)}`} />)
+                homes.map((home) => (
+                  <Line
+                    key={home.path}
+                    icon={home.exists ? <Mark ok /> : <BotRegular />}
+                    title="DeepSeek Harness (DSH)"
+                    text={`${home.path} · ${describeHome(home)}`}
+                  />
+                ))
               ) : (
                 <div>
                   <Line icon={<Mark ok />} title={t('homes')} />
@@ -54,7 +67,11 @@ export function Welcome({ onNext }: { onNext: () => void }) {
         <ReleaseChecksLine />
       </div>
       <Outcome of={change} />
-      <div className="row action-bar"><Button appearance="primary" onClick={next}>{t('next')}</Button></div>
+      <div className="row action-bar">
+        <Button appearance="primary" onClick={next}>
+          {t('next')}
+        </Button>
+      </div>
     </>
   )
 }

@@ -11,7 +11,13 @@ import { render, type Args, type Catalogue } from './translate'
 const files = import.meta.glob<Catalogue>('../../../backend/i18n/locales/*.json', { eager: true, import: 'default' })
 const catalogue: Catalogue = Object.assign({}, ...Object.values(files))
 
-type SharedKey = keyof (typeof database & typeof gateway & typeof job & typeof project & typeof release & typeof search & typeof shell)
+type SharedKey = keyof (typeof database &
+  typeof gateway &
+  typeof job &
+  typeof project &
+  typeof release &
+  typeof search &
+  typeof shell)
 
 /** A text that the window shares with the tray and the commands. */
 export const shared = (key: SharedKey, args?: Args) => render(catalogue, key, args)

@@ -25,12 +25,16 @@ export const moment = (time: string) => new Date(time).toLocaleString(locale(), 
 export const day = (date: Date) => date.toLocaleDateString(locale(), { month: 'short', day: 'numeric' })
 
 /** The local date as the backend writes it, such as 2027-01-31. */
-export const dateKey = (date: Date) => [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, '0')).join('-')
+export const dateKey = (date: Date) =>
+  [date.getFullYear(), date.getMonth() + 1, date.getDate()].map((part) => String(part).padStart(2, '0')).join('-')
 
 /** The last days up to today, oldest first. */
 export function lastDays(count: number) {
   const today = new Date()
-  return Array.from({ length: count }, (_, index) => new Date(today.getFullYear(), today.getMonth(), today.getDate() - count + 1 + index))
+  return Array.from(
+    { length: count },
+    (_, index) => new Date(today.getFullYear(), today.getMonth(), today.getDate() - count + 1 + index),
+  )
 }
 
 export const list = (items: string[]) => new Intl.ListFormat(locale(), { style: 'narrow' }).format(items)

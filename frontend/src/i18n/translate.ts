@@ -16,7 +16,10 @@ export function setLanguage(next: I18nLang) {
 export function render(catalogue: Catalogue, key: string, args: Args = {}) {
   const entry = (String(args.count) === '1' && catalogue[`${key}.one`]) || catalogue[key]
   // One pass, so that braces in a user's text are never expanded.
-  return (entry?.[language] ?? key).replace(/\{(\w+)\}/g, (placeholder, name: string) => args[name]?.toLocaleString(locale()) ?? placeholder)
+  return (entry?.[language] ?? key).replace(
+    /\{(\w+)\}/g,
+    (placeholder, name: string) => args[name]?.toLocaleString(locale()) ?? placeholder,
+  )
 }
 
 /** Gives a screen its texts. A key or a language that is missing fails the type check. */

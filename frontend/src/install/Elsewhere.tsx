@@ -23,13 +23,27 @@ function readUpload(file: File) {
 }
 
 /** Takes the two files of a release that were fetched on another network. */
-export function Elsewhere({ links, busy, onReady }: { links: ReleaseLinks; busy: boolean; onReady: (files: ReleaseOptions) => void }) {
+export function Elsewhere({
+  links,
+  busy,
+  onReady,
+}: {
+  links: ReleaseLinks
+  busy: boolean
+  onReady: (files: ReleaseOptions) => void
+}) {
   const [files, setFiles] = useState<{ archive?: ReleaseFile; sums?: ReleaseFile }>({})
   const [sha256, setSha256] = useState('')
   const isNative = native.useValue()
   const chooser = useRef<HTMLInputElement>(null)
-  const take = (more: ReleaseFile[]) =>
-    setFiles((taken) => ({ ...taken, ...Object.fromEntries(more.map((file) => [/SHA256SUMS/i.test(nameOf(file)) ? 'sums' : 'archive', file])) }))
+  const take = (more: ReleaseFile[]) => {
+    // The window takes a drop anywhere, also while this is folded away.
+    chooser.current?.closest('details')?.setAttribute('open', '')
+    setFiles((taken) => ({
+      ...taken,
+      ...Object.fromEntries(more.map((file) => [/SHA256SUMS/i.test(nameOf(file)) ? 'sums' : 'archive', file])),
+    }))
+  }
   const takePaths = (paths: string[]) => take(paths.map((path) => ({ path })))
   const upload = (uploads: FileList | null) => Promise.all([...(uploads ?? [])].map(readUpload)).then(take, toastError)
   useDroppedPaths(takePaths)
@@ -38,17 +52,34 @@ export function Elsewhere({ links, busy, onReady }: { links: ReleaseLinks; busy:
       <p>{t('elsewhere')}</p>
       <div className="stack drop-zone" onDrop={isNative ? undefined : (event) => upload(event.dataTransfer.files)}>
         <DocumentArrowDownRegular />
-        {(['archive', 'sums'] as const).map((role) => files[role] ? (
-          <p key={role}><CheckmarkCircleFilled className="toned good" /> {nameOf(files[role])}</p>
-        ) : (
-          <Link key={role} inline href={links[role]} target="_blank">{baseName(links[role])}</Link>
-        ))}
-        <Button onClick={() => (isNative ? pick('file', t('choose')).then(takePaths, toastError) : chooser.current?.click())}>{t('choose')}</Button>
+        {(['archive', 'sums'] as const).map((role) =>
+          files[role] ? (
+            <p key={role}>
+              <CheckmarkCircleFilled className="toned good" /> {nameOf(files[role])}
+            </p>
+          ) : (
+            <Link key={role} inline href={links[role]} target="_blank">
+              {baseName(links[role])}
+            </Link>
+          ),
+        )}
+        <Button onClick={() => (isNative ? pick('file', t('choose')).then(takePaths, toastError) : chooser.current?.click())}>
+          {t('choose')}
+        </Button>
         <input ref={chooser} type="file" multiple hidden onChange={(event) => upload(event.target.files)} />
       </div>
-      {!files.sums && <Field label={t('hash')}><Input value={sha256} onChange={(_, data) => setSha256(data.value)} /></Field>}
+      {!files.sums && (
+        <Field label={t('hash')}>
+          <Input value={sha256} onChange={(_, data) => setSha256(data.value)} />
+        </Field>
+      )}
       <div>
-        <Button disabledFocusable={busy || !(files.archive || files.sums || sha256)} onClick={() => onReady({ ...files, sha256: files.sums ? undefined : sha256 })}>{t('install_files')}</Button>
+        <Button
+          disabledFocusable={busy || !(files.archive || files.sums || sha256)}
+          onClick={() => onReady({ ...files, sha256: files.sums ? undefined : sha256 })}
+        >
+          {t('install_files')}
+        </Button>
       </div>
     </div>
   )

@@ -16,18 +16,22 @@ import texts from './texts.json'
 const t = translator(texts)
 
 export const describeInstalled = ({ version, vouch, failed_step }: ReleaseInstalled) =>
-  [`aoci ${version}`, shared(`vouch.${vouch}`), failed_step && t('failed_step', { step: failed_step })].filter(Boolean).join(' · ')
+  [`aoci ${version}`, shared(`vouch.${vouch}`), failed_step && t('failed_step', { step: failed_step })]
+    .filter(Boolean)
+    .join(' · ')
 
 /** Installs, repairs or upgrades aoci. Each question that comes up is answered by asking again with more options. */
 export function Installer({ version, repair }: { version?: string; repair?: boolean }) {
-  const { release, projects } = useView()
+  const { release, projects, settings } = useView()
   const install = useAction('aoci.install')
   const [asked, setAsked] = useState<ReleaseOptions>({ version })
   const run = (options: ReleaseOptions) => {
     setAsked(options)
     return install.run(options)
   }
-  const answer = (label: string, options: ReleaseOptions) => <Button onClick={() => run({ ...asked, ...options })}>{label}</Button>
+  const answer = (label: string, options: ReleaseOptions) => (
+    <Button onClick={() => run({ ...asked, ...options })}>{label}</Button>
+  )
   const { installed, problem } = release
   const { fault, result } = install
 
@@ -36,7 +40,9 @@ export function Installer({ version, repair }: { version?: string; repair?: bool
     return (
       <>
         <Note tone="good">
-          <p><strong>{t('ready')}</strong></p>
+          <p>
+            <strong>{t('ready')}</strong>
+          </p>
           <p>{describeInstalled(installed)}</p>
           <p className="quiet small">{installed.path}</p>
         </Note>
@@ -52,17 +58,33 @@ export function Installer({ version, repair }: { version?: string; repair?: bool
   const foreign = fault?.code === 'aoci_foreign' ? fault.args?.path : undefined
   return (
     <>
-      <Fault fault={problem} tone="drift">{replaced && <Button onClick={() => run({ trust_changed: true })}>{t('trust_changed')}</Button>}</Fault>
+      <Fault fault={problem} tone="drift">
+        {replaced && <Button onClick={() => run({ trust_changed: true })}>{t('trust_changed')}</Button>}
+      </Fault>
       <div className="card stack">
-        <Facts items={[
-          [t('version'), version ?? (installed ? undefined : release.pinned)],
-          [t('source'), new URL(release.links.archive).host],
-          [t('folder'), release.folder],
-          [t('licence'), <Link key="licence" inline href={release.licence_url} target="_blank">{t('licence.read', { licence: release.licence })}</Link>],
-        ]} />
+        <Facts
+          items={[
+            [t('version'), version ?? (installed ? undefined : release.pinned)],
+            [t('source'), settings.network.mirror || new URL(release.links.archive).host],
+            [t('folder'), release.folder],
+            [
+              t('licence'),
+              <Link key="licence" inline href={release.licence_url} target="_blank">
+                {t('licence.read', { licence: release.licence })}
+              </Link>,
+            ],
+          ]}
+        />
         <p className="quiet small">{t('consent')}</p>
         <div>
-          <Button appearance="primary" icon={<ArrowDownloadRegular />} disabledFocusable={install.pending} onClick={() => run({ version, replace_foreign: replaced })}>{t('install')}</Button>
+          <Button
+            appearance="primary"
+            icon={<ArrowDownloadRegular />}
+            disabledFocusable={install.pending}
+            onClick={() => run({ version, replace_foreign: replaced })}
+          >
+            {t('install')}
+          </Button>
         </div>
         <Activity of={install}>
           {fault?.code === 'aoci_trial_failed' && answer(t('anyway'), { anyway: true })}
@@ -75,14 +97,22 @@ export function Installer({ version, repair }: { version?: string; repair?: bool
         <div className="card rows">
           {release.found.map((path) => (
             <Line key={path} title={t('found', { path })} text={t('found.text')}>
-              <Button disabledFocusable={install.pending} onClick={() => run({ use: path })}>{t('use')}</Button>
+              <Button disabledFocusable={install.pending} onClick={() => run({ use: path })}>
+                {t('use')}
+              </Button>
             </Line>
           ))}
         </div>
       )}
       <More title={t('blocked')} open={unreachable}>
-        <Elsewhere links={offered?.links ?? release.links} busy={install.pending} onReady={(files) => run({ version, replace_foreign: replaced, ...files })} />
-        <div className="card rows"><NetworkLines /></div>
+        <Elsewhere
+          links={offered?.links ?? release.links}
+          busy={install.pending}
+          onReady={(files) => run({ version, replace_foreign: replaced, ...files })}
+        />
+        <div className="card rows">
+          <NetworkLines />
+        </div>
       </More>
     </>
   )

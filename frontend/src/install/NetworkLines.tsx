@@ -13,8 +13,22 @@ export function NetworkLines() {
   const change = useChangeSettings()
   return (
     <>
-      <TextLine icon={<ArrowRoutingRegular />} title={t('proxy')} text={t('proxy.text')} placeholder="http://127.0.0.1:7890" value={network.proxy} onChange={(proxy) => change.run({ network: { proxy } })} />
-      <TextLine icon={<ServerRegular />} title={t('mirror')} text={t('mirror.text')} placeholder="https://" value={network.mirror} onChange={(mirror) => change.run({ network: { mirror } })} />
+      <TextLine
+        icon={<ArrowRoutingRegular />}
+        title={t('proxy')}
+        text={t('proxy.text')}
+        placeholder="http://127.0.0.1:7890"
+        value={network.proxy}
+        onChange={(proxy) => change.run({ network: { proxy } })}
+      />
+      <TextLine
+        icon={<ServerRegular />}
+        title={t('mirror')}
+        text={t('mirror.text')}
+        placeholder="https://"
+        value={network.mirror}
+        onChange={(mirror) => change.run({ network: { mirror } })}
+      />
       <LineOutcome of={change} />
     </>
   )

@@ -32,12 +32,30 @@ export default function Changes() {
       )}
       {!asking && result && <Outcome of={withdraw} />}
       <Loaded reading={changes}>
-        {(items) => <div className="card rows">{items?.length ? items.map((change, index) => <Change key={index} {...change} />) : <Empty icon={<LeafOneRegular />} tone="good" title={t('changes.none')} />}</div>}
+        {(items) => (
+          <div className="card rows">
+            {items?.length ? (
+              items.map((change, index) => <Change key={index} {...change} />)
+            ) : (
+              <Empty icon={<LeafOneRegular />} tone="good" title={t('changes.none')} />
+            )}
+          </div>
+        )}
       </Loaded>
       {asking && (
-        <Confirm title={t('withdraw.title')} label={t('withdraw.confirm')} action={withdraw} onClose={() => setAsking(false)} onConfirm={() => withdraw.run({ keep_direct: keepDirect })}>
+        <Confirm
+          title={t('withdraw.title')}
+          label={t('withdraw.confirm')}
+          action={withdraw}
+          onClose={() => setAsking(false)}
+          onConfirm={() => withdraw.run({ keep_direct: keepDirect })}
+        >
           <p>{t('withdraw.text')}</p>
-          <RadioGroup aria-label={t('withdraw')} value={keepDirect ? 'direct' : 'all'} onChange={(_, data) => setKeepDirect(data.value === 'direct')}>
+          <RadioGroup
+            aria-label={t('withdraw')}
+            value={keepDirect ? 'direct' : 'all'}
+            onChange={(_, data) => setKeepDirect(data.value === 'direct')}
+          >
             <Radio value="all" label={t('withdraw.all')} />
             <Radio value="direct" label={t('withdraw.direct')} />
           </RadioGroup>

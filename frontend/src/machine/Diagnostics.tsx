@@ -21,14 +21,20 @@ export default function Diagnostics() {
   return (
     <>
       <Title title={t('diagnostics')} text={`AOCI Tray ${useView().version}`}>
-        <Button icon={<ArrowSyncRegular />} disabledFocusable={diagnosis.fetching} onClick={diagnosis.retry}>{t('again')}</Button>
+        <Button icon={<ArrowSyncRegular />} disabledFocusable={diagnosis.fetching} onClick={diagnosis.retry}>
+          {t('again')}
+        </Button>
       </Title>
       <Loaded reading={diagnosis}>{(found) => <Findings {...found} />}</Loaded>
       <Section title={t('support')}>
         <Line icon={<FolderZipRegular />} title={t('bundle')} text={t('bundle.text')}>
-          <Button disabledFocusable={bundle.pending} onClick={() => bundle.run({})}>{t('bundle.save')}</Button>
+          <Button disabledFocusable={bundle.pending} onClick={() => bundle.run({})}>
+            {t('bundle.save')}
+          </Button>
         </Line>
-        <div className="optional"><Saving of={bundle} /></div>
+        <div className="optional">
+          <Saving of={bundle} />
+        </div>
         {diagnosis.data && <Line title={t('data_dir')} text={diagnosis.data.data_dir} />}
       </Section>
     </>
@@ -50,17 +56,25 @@ function Findings({ ok, git, aoci, homes, bridge, projects }: EngineDiagnosis) {
         <ToolLine name="aoci" tool={aoci}>
           <Button onClick={() => openedStep.set({ slug: '', step: 'repair_aoci' })}>{shared('action.repair_aoci')}</Button>
         </ToolLine>
-        {homes?.filter((home) => home.chosen).map((home) => <Line key={home.path} icon={<Mark ok={home.exists} />} title={`DSH · ${home.path}`} text={describeHome(home)} />)}
+        {homes
+          ?.filter((home) => home.chosen)
+          .map((home) => (
+            <Line key={home.path} icon={<Mark ok={home.exists} />} title={`DSH · ${home.path}`} text={describeHome(home)} />
+          ))}
       </Section>
       {!!projects?.length && (
         <Section title={t('connections')}>
           {troubles.map(({ slug, name, text }) => (
-            <Line key={slug} icon={<Mark ok={false} />} title={name} text={text}><Link href={`#${projectPage(slug, 'connection')}`}>{t('mend')}</Link></Line>
+            <Line key={slug} icon={<Mark ok={false} />} title={name} text={text}>
+              <Link href={`#${projectPage(slug, 'connection')}`}>{t('mend')}</Link>
+            </Line>
           ))}
           {sound > 0 && <Line icon={<Mark ok />} title={t('sound', { count: sound })} />}
         </Section>
       )}
-      <Section title={t('bridge')}><BridgeLines report={bridge} /></Section>
+      <Section title={t('bridge')}>
+        <BridgeLines report={bridge} />
+      </Section>
     </>
   )
 }

@@ -14,16 +14,34 @@ const t = translator(texts)
 
 export const gitDownload = 'https://git-scm.com/downloads'
 
-export function ToolLine({ name, tool: { path, version, problem }, children }: { name: string; tool: EngineTool; children?: ReactNode }) {
+export function ToolLine({
+  name,
+  tool: { path, version, problem },
+  children,
+}: {
+  name: string
+  tool: EngineTool
+  children?: ReactNode
+}) {
   return (
-    <Line icon={<Mark ok={!problem} />} title={problem ? cause(problem) : `${name} ${version}`} text={problem ? advice(problem) : path}>
+    <Line
+      icon={<Mark ok={!problem} />}
+      title={problem ? cause(problem) : `${name} ${version}`}
+      text={problem ? advice(problem) : path}
+    >
       {problem && children}
     </Line>
   )
 }
 
 export function GitLine({ git }: { git: EngineTool }) {
-  return <ToolLine name="Git" tool={git}><Link href={gitDownload} target="_blank">{shared('action.get_git')}</Link></ToolLine>
+  return (
+    <ToolLine name="Git" tool={git}>
+      <Link href={gitDownload} target="_blank">
+        {shared('action.get_git')}
+      </Link>
+    </ToolLine>
+  )
 }
 
 export function describeHome({ exists, profiles }: DshHome) {
@@ -39,10 +57,24 @@ export function Homes({ homes, canAdd }: { homes: DshHome[]; canAdd?: boolean })
   return (
     <div className="stack tight homes">
       {homes.map((home) => (
-        <Checkbox key={home.path} checked={home.chosen} onChange={() => save(toggled(ticked, home.path))}
-          label={<>{home.path}<br /><span className="quiet small">{describeHome(home)}</span></>} />
+        <Checkbox
+          key={home.path}
+          checked={home.chosen}
+          onChange={() => save(toggled(ticked, home.path))}
+          label={
+            <>
+              {home.path}
+              <br />
+              <span className="quiet small">{describeHome(home)}</span>
+            </>
+          }
+        />
       ))}
-      {canAdd && <div><FolderPicker label={t('home.add')} onPick={(paths) => save([...new Set([...ticked, ...paths])])} /></div>}
+      {canAdd && (
+        <div>
+          <FolderPicker label={t('home.add')} onPick={(paths) => save([...new Set([...ticked, ...paths])])} />
+        </div>
+      )}
       <Outcome of={change} />
     </div>
   )

@@ -24,7 +24,9 @@ export function Nights({ nights }: { nights: Record<string, StoreState> | undefi
   return (
     <svg className="nights" width={count * pitch} height={height}>
       <title>{t('nights', { count, tally })}</title>
-      {[...bars].map(([state, days]) => <path key={state} className={looks[state].tone} d={days.join('')} />)}
+      {[...bars].map(([state, days]) => (
+        <path key={state} className={looks[state].tone} d={days.join('')} />
+      ))}
     </svg>
   )
 }

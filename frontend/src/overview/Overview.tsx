@@ -4,9 +4,12 @@ import { useState } from 'react'
 import { useAction, useChangeSettings } from '../api/hooks'
 import { native } from '../api/native'
 import { useView } from '../api/view'
+import { shared } from '../i18n/backend'
 import { moment } from '../i18n/format'
 import { translator } from '../i18n/translate'
+import { endSnooze, isSnoozed } from '../settings/snooze'
 import { go } from '../shell/route'
+import { openedStep } from '../steps/opened'
 import { Filter, matches } from '../ui/controls'
 import { Activity, Empty, Fault, Note, Outcome } from '../ui/feedback'
 import { Title } from '../ui/layout'
@@ -14,9 +17,6 @@ import { needsAttention } from '../ui/state'
 import './overview.css'
 import { ProjectRow } from './ProjectRow'
 import texts from './texts.json'
-import { openedStep } from '../steps/opened'
-import { shared } from '../i18n/backend'
-import { endSnooze, isSnoozed } from '../settings/snooze'
 
 const t = translator(texts)
 const fewProjects = 7
@@ -27,13 +27,19 @@ export function Overview() {
   const canDrop = native.useValue()
   const [filter, setFilter] = useState('')
   const check = useAction('project.check')
-  const add = <Button appearance="primary" icon={<AddRegular />} onClick={() => go('/add')}>{t('add')}</Button>
+  const add = (
+    <Button appearance="primary" icon={<AddRegular />} onClick={() => go('/add')}>
+      {t('add')}
+    </Button>
+  )
   if (projects.length === 0) {
     return (
       <>
         <Title title={t('title')} />
         <div className="card">
-          <Empty icon={<FolderAddRegular />} title={t('empty')} text={t(canDrop ? 'empty.drop' : 'empty.text')}>{add}</Empty>
+          <Empty icon={<FolderAddRegular />} title={t('empty')} text={t(canDrop ? 'empty.drop' : 'empty.text')}>
+            {add}
+          </Empty>
         </div>
       </>
     )
@@ -45,7 +51,9 @@ export function Overview() {
     <>
       <Title title={t('title')} text={waiting > 0 ? t('waiting', { count: waiting }) : t(allAligned ? 'aligned' : 'calm')}>
         {(projects.length > fewProjects || filter) && <Filter label={t('filter')} value={filter} onChange={setFilter} />}
-        <Button icon={<ArrowSyncRegular />} disabledFocusable={check.pending} onClick={() => check.run({ project: '' })}>{t('check_all')}</Button>
+        <Button icon={<ArrowSyncRegular />} disabledFocusable={check.pending} onClick={() => check.run({ project: '' })}>
+          {t('check_all')}
+        </Button>
         {add}
       </Title>
       <Fault fault={view.release.problem}>
@@ -55,7 +63,9 @@ export function Overview() {
       <Activity of={check} />
       {shown.length === 0 && <Empty icon={<SearchRegular />} title={t('no_match')} />}
       <ul className="projects">
-        {shown.map((project) => <ProjectRow key={project.slug} project={project} warnings={view.warnings?.[project.slug]} />)}
+        {shown.map((project) => (
+          <ProjectRow key={project.slug} project={project} warnings={view.warnings?.[project.slug]} />
+        ))}
       </ul>
     </>
   )

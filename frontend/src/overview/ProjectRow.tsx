@@ -1,17 +1,30 @@
 import { memo } from 'react'
-import type { EngineWarnings } from '../api/types.gen'
+import type { EngineWarnings, StoreDrift } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { percent } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { projectPage } from '../shell/route'
 import { NextStep } from '../steps/NextStep'
-import { coverageOf, editsOf, StateMedal, stateOf, StatePill, summaryOf } from '../ui/state'
+import { kinds } from '../ui/kinds'
+import { coverageOf, editsOf, isUnsaved, StateMedal, stateOf, StatePill, summaryOf } from '../ui/state'
 import { Nights } from './Nights'
 import texts from './texts.json'
 
 const t = translator(texts)
 
-export const ProjectRow = memo(function ProjectRow({ project, warnings }: { project: Project; warnings: EngineWarnings | undefined }) {
+const briefly = (drift: StoreDrift) =>
+  kinds
+    .filter((kind) => drift[`${kind}_total`] > 0)
+    .map((kind) => t(kind, { count: drift[`${kind}_total`] }))
+    .join(' · ')
+
+export const ProjectRow = memo(function ProjectRow({
+  project,
+  warnings,
+}: {
+  project: Project
+  warnings: EngineWarnings | undefined
+}) {
   const state = stateOf(project)
   const coverage = coverageOf(project)
   const troubles = [
@@ -19,24 +32,30 @@ export const ProjectRow = memo(function ProjectRow({ project, warnings }: { proj
     warnings?.results_too_large && t('warning.results'),
     project.database_problems && t('warning.database'),
   ].filter(Boolean)
-  const remarks = [editsOf(project), project.uncommitted && project.entries > 0 && t('uncommitted'), project.muted && t('muted')].filter(Boolean)
+  const remarks = [editsOf(project), isUnsaved(project) && t('uncommitted'), project.muted && t('muted')].filter(Boolean)
   return (
     <li className="card project">
       <StateMedal state={state} />
       <div className="about">
         <div className="name">
-          <a className="clip" href={`#${projectPage(project.slug)}`} title={project.root}>{project.name}</a>
+          <a className="clip" href={`#${projectPage(project.slug)}`} title={project.root}>
+            {project.name}
+          </a>
           <StatePill state={state} />
         </div>
-        <p className="quiet">{summaryOf(project)}</p>
+        <p className="quiet">{state === 'drifted' ? briefly(project.drift) : summaryOf(project)}</p>
         {troubles.length > 0 && <p className="small toned drift">{troubles.join(' · ')}</p>}
         {remarks.length > 0 && <p className="small quiet">{remarks.join(' · ')}</p>}
       </div>
       <div className="health">
         <Nights nights={project.nights} />
-        <p className="small quiet">{project.files > 0 ? t('coverage', { share: percent(coverage), count: project.files }) : '—'}</p>
+        <p className="small quiet">
+          {project.files > 0 ? t('coverage', { share: percent(coverage), count: project.files }) : '—'}
+        </p>
       </div>
-      <div className="next"><NextStep project={project} /></div>
+      <div className="next">
+        <NextStep project={project} />
+      </div>
     </li>
   )
 })

@@ -37,11 +37,18 @@ export function Chart({ runs }: { runs: StoreRun[] }) {
         <span className="key small drift">{t('chart.drift')}</span>
         <span className="key small accent">{t('chart.entries')}</span>
         <Select size="small" aria-label={t('chart.span')} value={span} onChange={(_, data) => setSpan(Number(data.value))}>
-          {spans.map((count) => <option key={count} value={count}>{t('chart.days', { count })}</option>)}
+          {spans.map((count) => (
+            <option key={count} value={count}>
+              {t('chart.days', { count })}
+            </option>
+          ))}
         </Select>
       </figcaption>
       <div className="chart small">
-        <div className="axis toned drift"><span>{number(mostDrift)}</span><span>0</span></div>
+        <div className="axis toned drift">
+          <span>{number(mostDrift)}</span>
+          <span>0</span>
+        </div>
         <svg viewBox={`0 0 ${span} 100`} preserveAspectRatio="none">
           <title>{t('chart')}</title>
           <path className="grid" d={`M0 0H${span}M0 50H${span}M0 100H${span}`} />
@@ -49,13 +56,25 @@ export function Chart({ runs }: { runs: StoreRun[] }) {
             <g key={x}>
               <title>{t('chart.day', { day: day(date), drift, entries })}</title>
               <rect className="column" x={x} width={1} height={100} />
-              <rect className="bar" x={x + 0.2} width={0.6} y={100 - (100 * drift) / mostDrift} height={(100 * drift) / mostDrift} />
+              <rect
+                className="bar"
+                x={x + 0.2}
+                width={0.6}
+                y={100 - (100 * drift) / mostDrift}
+                height={(100 * drift) / mostDrift}
+              />
             </g>
           ))}
           {line && <path className="line" d={`M${line}h0`} />}
         </svg>
-        <div className="axis toned accent"><span>{number(mostEntries)}</span><span>0</span></div>
-        <div className="dates quiet"><span>{day(lastDays(span)[0]!)}</span><span>{t('chart.today')}</span></div>
+        <div className="axis toned accent">
+          <span>{number(mostEntries)}</span>
+          <span>0</span>
+        </div>
+        <div className="dates quiet">
+          <span>{day(lastDays(span)[0]!)}</span>
+          <span>{t('chart.today')}</span>
+        </div>
       </div>
     </figure>
   )

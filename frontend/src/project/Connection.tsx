@@ -27,22 +27,40 @@ export function Connection({ project }: { project: Project }) {
   return (
     <>
       <div className="card rows">
-        <Loaded reading={connections}>{(all) => all?.map((one) => <ConnectionLine key={`${one.home} ${one.profile}`} slug={slug} connection={one} />)}</Loaded>
+        <Loaded reading={connections}>
+          {(all) => all?.map((one) => <ConnectionLine key={`${one.home} ${one.profile}`} slug={slug} connection={one} />)}
+        </Loaded>
       </div>
       <Section title={t('entry')}>
-        <SelectLine title={t('entry.kind')} text={t(`entry.${entry}.text`)} options={{ shared: t('entry.shared'), direct: t('entry.direct') }}
-          value={entry} onChange={(next) => configure.run({ project: slug, entry: next })} />
+        <SelectLine
+          title={t('entry.kind')}
+          text={t(`entry.${entry}.text`)}
+          options={{ shared: t('entry.shared'), direct: t('entry.direct') }}
+          value={entry}
+          onChange={(next) => configure.run({ project: slug, entry: next })}
+        />
         {profiles.length > 0 && (
           <Line title={t('profiles')} text={t('profiles.text')}>
-            {profiles.map((name) => <Checkbox key={name} label={name} checked={picked.includes(name)} onChange={() => configure.run({ project: slug, profiles: toggled(picked, name) })} />)}
+            {profiles.map((name) => (
+              <Checkbox
+                key={name}
+                label={name}
+                checked={picked.includes(name)}
+                onChange={() => configure.run({ project: slug, profiles: toggled(picked, name) })}
+              />
+            ))}
           </Line>
         )}
         <LineOutcome of={configure} />
       </Section>
       <Section title={t('size')}>
-        <div><Loaded reading={sizes}>{(saved) => <ResultSize key={JSON.stringify(saved)} slug={slug} saved={saved} />}</Loaded></div>
+        <div>
+          <Loaded reading={sizes}>{(saved) => <ResultSize key={JSON.stringify(saved)} slug={slug} saved={saved} />}</Loaded>
+        </div>
       </Section>
-      <Section title={t('bridge')}><Loaded reading={bridge}>{(report) => <BridgeLines report={report} />}</Loaded></Section>
+      <Section title={t('bridge')}>
+        <Loaded reading={bridge}>{(report) => <BridgeLines report={report} />}</Loaded>
+      </Section>
     </>
   )
 }
@@ -56,11 +74,19 @@ function ConnectionLine({ slug, connection }: { slug: string; connection: DshCon
     if (remedy === 'install_aoci') return openedStep.set({ slug, step: 'repair_aoci' })
     return (remedy === 'open_file' ? show : repair).run(which)
   }
-  const where = [profile && t('profile', { profile }), (remedy && file) || home, last_call && t('last_call', { time: moment(last_call) })]
+  const where = [
+    profile && t('profile', { profile }),
+    (remedy && file) || home,
+    last_call && t('last_call', { time: moment(last_call) }),
+  ]
   return (
     <div className="stack">
       <Line icon={<Mark ok={ok} />} title={say(summary)} text={where.filter(Boolean).join(' · ')}>
-        {remedy_label && <Button disabledFocusable={repair.pending} onClick={mend}>{say(remedy_label)}</Button>}
+        {remedy_label && (
+          <Button disabledFocusable={repair.pending} onClick={mend}>
+            {say(remedy_label)}
+          </Button>
+        )}
       </Line>
       <Fault fault={problem} tone="drift" />
       <Activity of={repair} />
@@ -76,17 +102,37 @@ function ResultSize({ slug, saved }: { slug: string; saved: ResultsizeSettings }
   const [draft, setDraft] = useState<{ chunk_tokens?: number; maintain_bytes?: number }>({})
   const slider = (name: keyof typeof draft, step: number) => {
     const setting = saved[name]
-    return setting && (
-      <Field label={t(`size.${name}`, { value: draft[name] ?? setting.value })}>
-        <Slider min={setting.min} max={setting.max} step={step} value={draft[name] ?? clamped(setting)} onChange={(_, data) => setDraft({ ...draft, [name]: data.value })} />
-      </Field>
+    return (
+      setting && (
+        <Field label={t(`size.${name}`, { value: draft[name] ?? setting.value })}>
+          <Slider
+            min={setting.min}
+            max={setting.max}
+            step={step}
+            value={draft[name] ?? clamped(setting)}
+            onChange={(_, data) => setDraft({ ...draft, [name]: data.value })}
+          />
+        </Field>
+      )
     )
   }
   return (
     <div className="stack">
-      <p className="quiet small">{t('size.text')} {t('size.shared')}</p>
-      <div className="fields">{slider('chunk_tokens', 500)}{slider('maintain_bytes', 1024)}</div>
-      <div><Button disabledFocusable={save.pending || Object.keys(draft).length === 0} onClick={() => save.run({ project: slug, ...draft })}>{t('size.save')}</Button></div>
+      <p className="quiet small">
+        {t('size.text')} {t('size.shared')}
+      </p>
+      <div className="fields">
+        {slider('chunk_tokens', 500)}
+        {slider('maintain_bytes', 1024)}
+      </div>
+      <div>
+        <Button
+          disabledFocusable={save.pending || Object.keys(draft).length === 0}
+          onClick={() => save.run({ project: slug, ...draft })}
+        >
+          {t('size.save')}
+        </Button>
+      </div>
       <Activity of={save} />
     </div>
   )

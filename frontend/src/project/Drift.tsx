@@ -8,7 +8,8 @@ import { number } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { Filter, matches } from '../ui/controls'
 import { Empty, Loaded } from '../ui/feedback'
-import { FileList, kindLabel, kinds, kindTones } from '../ui/FileList'
+import { FileList } from '../ui/FileList'
+import { kindLabel, kinds, kindTones } from '../ui/kinds'
 import { groupByFolder, tile, type Group } from './folders'
 import texts from './texts.json'
 
@@ -17,12 +18,28 @@ const mostTiles = 12
 const picture = { x: 0, y: 0, width: 300, height: 100 }
 
 export function Drift({ project }: { project: Project }) {
-  const changes = useRead('project.changes', { project: project.slug }, { stamp: project.run_id, enabled: !!project.run_id, costly: true })
+  const changes = useRead(
+    'project.changes',
+    { project: project.slug },
+    { stamp: project.run_id, enabled: !!project.run_id, costly: true },
+  )
   const nothing = (
     <div className="card">
-      {project.state === 'aligned'
-        ? <Empty icon={<CheckmarkCircleRegular />} tone="good" title={t('drift.none')} text={t('drift.none.text', { count: project.entries })} />
-        : <Empty icon={<DocumentSearchRegular />} tone="idle" title={t('drift.unknown')} text={t(project.state === 'needs_index' ? 'drift.unbuilt' : 'drift.unknown.text')} />}
+      {project.state === 'aligned' ? (
+        <Empty
+          icon={<CheckmarkCircleRegular />}
+          tone="good"
+          title={t('drift.none')}
+          text={t('drift.none.text', { count: project.entries })}
+        />
+      ) : (
+        <Empty
+          icon={<DocumentSearchRegular />}
+          tone="idle"
+          title={t('drift.unknown')}
+          text={t(project.state === 'needs_index' ? 'drift.unbuilt' : 'drift.unknown.text')}
+        />
+      )}
     </div>
   )
   if (!project.run_id) return nothing
@@ -49,7 +66,10 @@ function Explorer({ files }: { files: ProjectFileChange[] }) {
   const [typed, setTyped] = useState('')
   const filter = useDeferredValue(typed)
   const folder = trail.join('')
-  const shown = useMemo(() => files.filter(({ path }) => path.startsWith(folder) && matches(path, filter)), [files, folder, filter])
+  const shown = useMemo(
+    () => files.filter(({ path }) => path.startsWith(folder) && matches(path, filter)),
+    [files, folder, filter],
+  )
   const groups = useMemo(() => groupByFolder(shown, folder), [shown, folder])
   return (
     <section className="card stack">
@@ -59,12 +79,18 @@ function Explorer({ files }: { files: ProjectFileChange[] }) {
             <Fragment key={depth}>
               {depth > 0 && <BreadcrumbDivider />}
               <BreadcrumbItem>
-                <BreadcrumbButton current={depth === trail.length} onClick={() => setTrail(trail.slice(0, depth))}>{name.replace(/\/$/, '')}</BreadcrumbButton>
+                <BreadcrumbButton current={depth === trail.length} onClick={() => setTrail(trail.slice(0, depth))}>
+                  {name.replace(/\/$/, '')}
+                </BreadcrumbButton>
               </BreadcrumbItem>
             </Fragment>
           ))}
         </Breadcrumb>
-        {kinds.map((kind) => <span key={kind} className={`key small ${kindTones[kind]}`}>{kindLabel(kind)} {number(groups.reduce((sum, group) => sum + group[kind], 0))}</span>)}
+        {kinds.map((kind) => (
+          <span key={kind} className={`key small ${kindTones[kind]}`}>
+            {kindLabel(kind)} {number(groups.reduce((sum, group) => sum + group[kind], 0))}
+          </span>
+        ))}
         <Filter label={t('drift.filter')} value={typed} onChange={setTyped} />
       </div>
       {groups.some((group) => group.name) && <Picture groups={groups} onOpen={(name) => setTrail([...trail, name])} />}
@@ -78,21 +104,39 @@ function Explorer({ files }: { files: ProjectFileChange[] }) {
 function Picture({ groups, onOpen }: { groups: Group[]; onOpen: (name: string) => void }) {
   const largest = groups.slice(0, mostTiles)
   // A floor under the weights keeps the smallest tile large enough to read and to click.
-  const boxes = tile(largest.map(({ total }) => Math.max(total, largest[0]!.total / 5)), picture)
+  const boxes = tile(
+    largest.map(({ total }) => Math.max(total, largest[0]!.total / 5)),
+    picture,
+  )
   const share = (length: number, of: number) => `${(100 * length) / of}%`
   return (
     <>
       <div className="treemap">
         {largest.map((group, index) => {
           const { x, y, width, height } = boxes[index]!
-          const style = { left: share(x, picture.width), top: share(y, picture.height), width: share(width, picture.width), height: share(height, picture.height) }
+          const style = {
+            left: share(x, picture.width),
+            top: share(y, picture.height),
+            width: share(width, picture.width),
+            height: share(height, picture.height),
+          }
           const leading = kinds.reduce((most, kind) => (group[kind] > group[most] ? kind : most))
           const Tile = group.name ? 'button' : 'div'
           return (
-            <Tile key={group.name} className={kindTones[leading]} style={style} title={group.name} onClick={group.name ? () => onOpen(group.name) : undefined}>
+            <Tile
+              key={group.name}
+              className={kindTones[leading]}
+              style={style}
+              title={group.name}
+              onClick={group.name ? () => onOpen(group.name) : undefined}
+            >
               <strong className="clip">{group.name || t('drift.here')}</strong>
               <span className="clip small">{t('drift.count', { count: group.total })}</span>
-              <span className="mix">{kinds.map((kind) => group[kind] > 0 && <i key={kind} className={kindTones[kind]} style={{ flex: group[kind] }} />)}</span>
+              <span className="mix">
+                {kinds.map(
+                  (kind) => group[kind] > 0 && <i key={kind} className={kindTones[kind]} style={{ flex: group[kind] }} />,
+                )}
+              </span>
             </Tile>
           )
         })}

@@ -30,21 +30,29 @@ export function History({ slug, runs }: { slug: string; runs: StoreRun[] }) {
   const save = useAction('project.export_evidence', slug)
   const [opened, setOpened] = useState<StoreRun>()
   const newestFirst = useMemo(() => runs.toReversed(), [runs])
-  if (runs.length === 0) return <div className="card"><Empty icon={<HistoryRegular />} tone="idle" title={t('runs.none')} /></div>
+  if (runs.length === 0)
+    return (
+      <div className="card">
+        <Empty icon={<HistoryRegular />} tone="idle" title={t('runs.none')} />
+      </div>
+    )
   return (
     <>
       <Chart runs={runs} />
       <section className="card stack">
         <div className="row">
           <h2 className="grow">{t('runs')}</h2>
-          <Button icon={<ArrowExportRegular />} disabledFocusable={save.pending} onClick={() => save.run({ project: slug })}>{t('runs.export')}</Button>
+          <Button icon={<ArrowExportRegular />} disabledFocusable={save.pending} onClick={() => save.run({ project: slug })}>
+            {t('runs.export')}
+          </Button>
         </div>
         <Saving of={save} />
         <LongList label={t('runs')} items={newestFirst}>
           {(run) => (
             <button className="list-button" onClick={() => setOpened(run)}>
               <span className="when">{moment(run.started_at)}</span>
-              <span className="grow clip">{whatRan(run)} <span className="quiet">{outcomeOf(run)}</span></span>
+              <span className="clip">{whatRan(run)}</span>
+              <span className="grow clip quiet">{outcomeOf(run)}</span>
               {run.state && <StatePill state={run.state} />}
             </button>
           )}
@@ -60,16 +68,18 @@ function Run({ run, onClose }: { run: StoreRun; onClose: () => void }) {
   return (
     <Modal title={`${whatRan(run)} · ${moment(run.started_at)}`} onClose={onClose}>
       <Fault fault={run.problem} tone="drift" />
-      <Facts items={[
-        [t('run.state'), run.state && <StatePill key="state" state={run.state} />],
-        [t('run.duration'), duration(run.duration_ms)],
-        [t('chart.entries'), count(run.entries)],
-        [t('written'), count(run.written)],
-        [t('run.tokens'), count(run.tokens)],
-        [t('run.conversation'), run.conversation],
-        [t('run.aoci'), run.aoci_version],
-        [t('run.hash'), run.index_hash && <code key="hash">{run.index_hash}</code>],
-      ]} />
+      <Facts
+        items={[
+          [t('run.state'), run.state && <StatePill key="state" state={run.state} />],
+          [t('run.duration'), duration(run.duration_ms)],
+          [t('chart.entries'), count(run.entries)],
+          [t('written'), count(run.written)],
+          [t('run.tokens'), count(run.tokens)],
+          [t('run.conversation'), run.conversation],
+          [t('run.aoci'), run.aoci_version],
+          [t('run.hash'), run.index_hash && <code key="hash">{run.index_hash}</code>],
+        ]}
+      />
       {run.kind === 'check' && <Evidence run={run} />}
     </Modal>
   )
@@ -82,7 +92,13 @@ function Evidence({ run }: { run: StoreRun }) {
       {({ result, findings, drift, tests, aoci }) => (
         <>
           <h3>{t('run.evidence')}</h3>
-          <Facts items={[[t('aoci_said'), result], [t('run.findings'), list(findings ?? [])], [t('run.program'), aoci.sha256 && <code key="hash">{aoci.sha256}</code>]]} />
+          <Facts
+            items={[
+              [t('aoci_said'), result],
+              [t('run.findings'), list(findings ?? [])],
+              [t('run.program'), aoci.sha256 && <code key="hash">{aoci.sha256}</code>],
+            ]}
+          />
           <FileList label={t('drift.files')} files={[...filesOf(drift), ...filesOf(tests)]} rows={5} />
         </>
       )}

@@ -1,5 +1,14 @@
 import { Button, Select, ToggleButton } from '@fluentui/react-components'
-import { AlertOffRegular, ArrowUndoRegular, CalendarRegular, ClockRegular, CopyRegular, DeleteRegular, PauseRegular, WeatherMoonRegular } from '@fluentui/react-icons'
+import {
+  AlertOffRegular,
+  ArrowUndoRegular,
+  CalendarRegular,
+  ClockRegular,
+  CopyRegular,
+  DeleteRegular,
+  PauseRegular,
+  WeatherMoonRegular,
+} from '@fluentui/react-icons'
 import { useState } from 'react'
 import { useAction } from '../api/hooks'
 import type { StoreSchedule } from '../api/types.gen'
@@ -26,12 +35,30 @@ export function Options({ project }: { project: Project }) {
     <>
       <Schedule slug={slug} saved={project.schedule} />
       <Section title={t('options')}>
-        <SwitchLine icon={<AlertOffRegular />} title={t('mute')} text={t('mute.text')} value={project.muted} onChange={(muted) => configure.run({ project: slug, muted })} />
-        <SwitchLine icon={<PauseRegular />} title={t('pause')} text={t('pause.text')} value={project.paused} onChange={(paused) => configure.run({ project: slug, paused })} />
+        <SwitchLine
+          icon={<AlertOffRegular />}
+          title={t('mute')}
+          text={t('mute.text')}
+          value={project.muted}
+          onChange={(muted) => configure.run({ project: slug, muted })}
+        />
+        <SwitchLine
+          icon={<PauseRegular />}
+          title={t('pause')}
+          text={t('pause.text')}
+          value={project.paused}
+          onChange={(paused) => configure.run({ project: slug, paused })}
+        />
         <LineOutcome of={configure} />
-        <Line icon={<CopyRegular />} title={t('prompt')}>{opens('copy_prompt', shared('action.copy_prompt'))}</Line>
-        <Line icon={<ArrowUndoRegular />} title={t('restore')} text={t('restore.text')}>{opens('restore_index', shared('action.restore_index'))}</Line>
-        <Line icon={<DeleteRegular />} title={t('detach')} text={t('detach.text')}>{opens('detach', t('detach.button'))}</Line>
+        <Line icon={<CopyRegular />} title={t('prompt')}>
+          {opens('copy_prompt', shared('action.copy_prompt'))}
+        </Line>
+        <Line icon={<ArrowUndoRegular />} title={t('restore')} text={t('restore.text')}>
+          {opens('restore_index', shared('action.restore_index'))}
+        </Line>
+        <Line icon={<DeleteRegular />} title={t('detach')} text={t('detach.text')}>
+          {opens('detach', t('detach.button'))}
+        </Line>
       </Section>
     </>
   )
@@ -48,22 +75,47 @@ function Schedule({ slug, saved }: { slug: string; saved: StoreSchedule }) {
   const days = schedule.days?.length ? schedule.days : week
   const toggle = (day: number) => toggled(days, day).length > 0 && change({ days: toggled(days, day) })
   const clock = (part: 'hour' | 'minute', count: number) => (
-    <Select aria-label={t(`schedule.${part}`)} value={schedule[part]} onChange={(_, data) => change({ [part]: Number(data.value) })}>
-      {Array.from({ length: count }, (_, value) => <option key={value} value={value}>{String(value).padStart(2, '0')}</option>)}
+    <Select
+      aria-label={t(`schedule.${part}`)}
+      value={schedule[part]}
+      onChange={(_, data) => change({ [part]: Number(data.value) })}
+    >
+      {Array.from({ length: count }, (_, value) => (
+        <option key={value} value={value}>
+          {String(value).padStart(2, '0')}
+        </option>
+      ))}
     </Select>
   )
   return (
     <Section title={t('schedule')}>
-      <SwitchLine icon={<WeatherMoonRegular />} title={t('schedule.on')} text={t('schedule.text')} value={!schedule.off} onChange={(on) => change({ off: !on })} />
+      <SwitchLine
+        icon={<WeatherMoonRegular />}
+        title={t('schedule.on')}
+        text={t('schedule.text')}
+        value={!schedule.off}
+        onChange={(on) => change({ off: !on })}
+      />
       {!schedule.off && (
         <>
           <Line icon={<ClockRegular />} title={t('schedule.time')}>
-            <span className="row">{clock('hour', 24)}:{clock('minute', 60)}</span>
+            <span className="row">
+              {clock('hour', 24)}:{clock('minute', 60)}
+            </span>
           </Line>
           <Line icon={<CalendarRegular />} title={t('schedule.days')}>
             <span className="row days">
               {week.map((day) => (
-                <ToggleButton key={day} size="small" shape="circular" appearance={days.includes(day) ? 'primary' : undefined} checked={days.includes(day)} onClick={() => toggle(day)}>{weekday(day)}</ToggleButton>
+                <ToggleButton
+                  key={day}
+                  size="small"
+                  shape="circular"
+                  appearance={days.includes(day) ? 'primary' : undefined}
+                  checked={days.includes(day)}
+                  onClick={() => toggle(day)}
+                >
+                  {weekday(day)}
+                </ToggleButton>
               ))}
             </span>
           </Line>

@@ -24,7 +24,11 @@ const tabs = ['drift', 'history', 'search', 'databases', 'connection', 'options'
 export default function ProjectPage({ slug, part }: { slug: string; part: string }) {
   const project = useProject(slug)
   if (project) return <Page project={project} part={part} />
-  return <Empty icon={<QuestionRegular />} title={t('unknown')}><Button onClick={() => go('/')}>{t('to_overview')}</Button></Empty>
+  return (
+    <Empty icon={<QuestionRegular />} title={t('unknown')}>
+      <Button onClick={() => go('/')}>{t('to_overview')}</Button>
+    </Empty>
+  )
 }
 
 function Page({ project, part }: { project: Project; part: string }) {
@@ -36,15 +40,25 @@ function Page({ project, part }: { project: Project; part: string }) {
   return (
     <>
       <Title title={project.name} text={project.root}>
-        <Button appearance="subtle" icon={<FolderOpenRegular />} onClick={() => openFolder.run({ project: slug })}>{t('open_folder')}</Button>
-        {detail.data?.has_panel && <Button appearance="subtle" icon={<OpenRegular />} onClick={() => openPanel.run({ project: slug })}>{t('open_panel')}</Button>}
+        <Button appearance="subtle" icon={<FolderOpenRegular />} onClick={() => openFolder.run({ project: slug })}>
+          {t('open_folder')}
+        </Button>
+        {detail.data?.has_panel && (
+          <Button appearance="subtle" icon={<OpenRegular />} onClick={() => openPanel.run({ project: slug })}>
+            {t('open_panel')}
+          </Button>
+        )}
         {project.next !== 'check' && <CheckButton slug={slug} />}
       </Title>
       <Outcome of={openFolder} />
       <Activity of={openPanel} />
       <Status project={project} runs={detail.data?.runs ?? []} />
       <TabList className="tabs" selectedValue={tab} onTabSelect={(_, data) => redirect(projectPage(slug, String(data.value)))}>
-        {tabs.map((name) => <Tab key={name} value={name}>{t(`tab.${name}`)}</Tab>)}
+        {tabs.map((name) => (
+          <Tab key={name} value={name}>
+            {t(`tab.${name}`)}
+          </Tab>
+        ))}
       </TabList>
       <div className="stack" role="tabpanel" aria-label={t(`tab.${tab}`)}>
         {tab === 'drift' && <Drift project={project} />}

@@ -10,7 +10,7 @@ import { NextStep } from '../steps/NextStep'
 import { openedStep } from '../steps/opened'
 import { Activity, Fault, Note } from '../ui/feedback'
 import { More } from '../ui/layout'
-import { coverageOf, editsOf, StateMedal, stateOf, summaryOf } from '../ui/state'
+import { coverageOf, editsOf, isUnsaved, StateMedal, stateOf, summaryOf } from '../ui/state'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -22,7 +22,11 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
   const mend = useAction('result_size.mend', slug)
   const state = stateOf(project)
   const lastJob = runs.findLast((run) => run.kind === 'job')
-  const jobStillMatters = !job && project.state !== 'aligned' && lastJob && !runs.slice(runs.indexOf(lastJob) + 1).some((run) => run.state === 'aligned')
+  const jobStillMatters =
+    !job &&
+    project.state !== 'aligned' &&
+    lastJob &&
+    !runs.slice(runs.indexOf(lastJob) + 1).some((run) => run.state === 'aligned')
   const remarks = job
     ? [t('job.since', { time: moment(job.started_at) }), job.tokens > 0 && t('job.tokens', { tokens: roughly(job.tokens) })]
     : [checked_at && t('checked', { time: moment(checked_at) }), editsOf(project)]
@@ -34,17 +38,34 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
           <StateMedal state={state} />
           <div className="grow" aria-live="polite">
             <h2>{shared(`state.${state}`)}</h2>
-            <p>{summaryOf(project)} {problem && !project.paused && advice(problem)}</p>
+            <p>
+              {summaryOf(project)} {problem && !project.paused && advice(problem)}
+            </p>
             <p className="quiet small">{remarks.filter(Boolean).join(' · ')}</p>
           </div>
           <NextStep project={project} appearance="primary" />
         </div>
-        {progress !== undefined && <ProgressBar aria-label={t('written')} thickness="large" value={job?.done === 0 ? undefined : progress} />}
-        {problem?.detail && <More title={t('aoci_said')}><pre>{problem.detail}</pre></More>}
+        {progress !== undefined && (
+          <ProgressBar aria-label={t('written')} thickness="large" value={job?.done === 0 ? undefined : progress} />
+        )}
+        {problem?.detail && (
+          <More title={t('aoci_said')}>
+            <pre>{problem.detail}</pre>
+          </More>
+        )}
       </section>
       {jobStillMatters && <Fault fault={lastJob.problem} about={t('job.last')} tone="drift" />}
       {warnings?.connection && (
-        <Note tone="drift" actions={<Link inline href={`#${projectPage(slug, 'connection')}`}>{t('see_connection')}</Link>}>{say(warnings.connection.summary)}</Note>
+        <Note
+          tone="drift"
+          actions={
+            <Link inline href={`#${projectPage(slug, 'connection')}`}>
+              {t('see_connection')}
+            </Link>
+          }
+        >
+          {say(warnings.connection.summary)}
+        </Note>
       )}
       {warnings?.results_too_large && (
         <Note tone="drift" actions={<Button onClick={() => mend.run({ project: slug })}>{t('size.mend')}</Button>}>
@@ -53,9 +74,13 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
         </Note>
       )}
       <Activity of={mend} />
-      {Object.entries(project.database_problems ?? {}).map(([source, fault]) => <Fault key={source} fault={fault} about={t('database', { source })} tone="drift" />)}
-      {project.uncommitted && project.entries > 0 && !job && (
-        <Note actions={<Button onClick={() => openedStep.set({ slug, step: 'save_to_git' })}>{t('save_to_git')}</Button>}>{t('uncommitted')}</Note>
+      {Object.entries(project.database_problems ?? {}).map(([source, fault]) => (
+        <Fault key={source} fault={fault} about={t('database', { source })} tone="drift" />
+      ))}
+      {isUnsaved(project) && (
+        <Note actions={<Button onClick={() => openedStep.set({ slug, step: 'save_to_git' })}>{t('save_to_git')}</Button>}>
+          {t('uncommitted')}
+        </Note>
       )}
     </>
   )

@@ -27,5 +27,8 @@ export function tile(weights: number[], box: Box): Box[] {
   while (count < weights.length - 1 && first + weights[count]! / 2 < total / 2) first += weights[count++]!
   const [start, size] = box.width >= box.height ? (['x', 'width'] as const) : (['y', 'height'] as const)
   const cut = (box[size] * first) / total
-  return [...tile(weights.slice(0, count), { ...box, [size]: cut }), ...tile(weights.slice(count), { ...box, [start]: box[start] + cut, [size]: box[size] - cut })]
+  return [
+    ...tile(weights.slice(0, count), { ...box, [size]: cut }),
+    ...tile(weights.slice(count), { ...box, [start]: box[start] + cut, [size]: box[size] - cut }),
+  ]
 }

@@ -11,7 +11,7 @@ import { describeInstalled, Installer } from '../install/Installer'
 import { openedStep } from '../steps/opened'
 import { Mark } from '../ui/controls'
 import { Activity, LineOutcome, Note } from '../ui/feedback'
-import { Line, Section } from '../ui/layout'
+import { Line, More, Section } from '../ui/layout'
 import { Modal } from '../ui/Modal'
 import texts from './texts.json'
 
@@ -33,36 +33,72 @@ export function AociVersions() {
   const dialog = openedStep.useValue() ?? upgrade
   return (
     <Section title="aoci">
-      <Line icon={<Mark ok={!!installed && !problem} />} title={problem ? cause(problem) : installed ? describeInstalled(installed) : t('not_installed')} text={installed?.path}>
-        <Button appearance={installed && !problem ? undefined : 'primary'} onClick={() => openedStep.set({ slug: '', step: 'repair_aoci' })}>
+      <Line
+        icon={<Mark ok={!!installed && !problem} />}
+        title={problem ? cause(problem) : installed ? describeInstalled(installed) : t('not_installed')}
+        text={installed?.path}
+      >
+        <Button
+          appearance={installed && !problem ? undefined : 'primary'}
+          onClick={() => openedStep.set({ slug: '', step: 'repair_aoci' })}
+        >
           {installed ? shared('action.repair_aoci') : t('install')}
         </Button>
       </Line>
-      {install.pending && !dialog && <div><Activity of={install} /></div>}
+      {install.pending && !dialog && (
+        <div>
+          <Activity of={install} />
+        </div>
+      )}
       {newer?.slice(0, releasesOffered).map((offered) => (
-        <Line key={offered.version} icon={<ArrowUpRegular />} title={t('newer', { name: 'aoci', version: offered.version })} text={offered.untested && shared('release.untested')}>
+        <Line
+          key={offered.version}
+          icon={<ArrowUpRegular />}
+          title={t('newer', { name: 'aoci', version: offered.version })}
+          text={offered.untested && shared('release.untested')}
+        >
           <Button onClick={() => setUpgrade(offered)}>{t('see_notes')}</Button>
         </Line>
       ))}
       {previous && (
         <Line icon={<ArrowUndoRegular />} title={t('previous', { version: previous })}>
-          <Button disabledFocusable={rollback.pending} onClick={() => rollback.run({})}>{t('rollback')}</Button>
+          <Button disabledFocusable={rollback.pending} onClick={() => rollback.run({})}>
+            {t('rollback')}
+          </Button>
         </Line>
       )}
-      <div className="stack optional"><Activity of={rollback} /></div>
-      <Line icon={<SearchRegular />} title={t(release.looked_at && !release.look_problem && !newer?.length ? 'newest' : 'look')} text={lastLook(release)}>
-        <Button disabledFocusable={look.pending} onClick={() => look.run({})}>{t('look_now')}</Button>
+      <div className="stack optional">
+        <Activity of={rollback} />
+      </div>
+      <Line
+        icon={<SearchRegular />}
+        title={t(release.looked_at && !release.look_problem && !newer?.length ? 'newest' : 'look')}
+        text={lastLook(release)}
+      >
+        <Button disabledFocusable={look.pending} onClick={() => look.run({})}>
+          {t('look_now')}
+        </Button>
       </Line>
-      {look.pending && <div><Activity of={look} /></div>}
+      {look.pending && (
+        <div>
+          <Activity of={look} />
+        </div>
+      )}
       {upgrade && (
         <Modal title={t('upgrade', { version: upgrade.version })} onClose={() => setUpgrade(undefined)}>
           <Note tone="drift">
             <p>{shared('release.team_warning')}</p>
             {upgrade.untested && <p>{shared('release.untested')}</p>}
           </Note>
+          {upgrade.notes && (
+            <More title={t('notes')} open>
+              <pre>{upgrade.notes}</pre>
+            </More>
+          )}
+          <Link href={upgrade.page} target="_blank">
+            {t('release_page')}
+          </Link>
           <Installer version={upgrade.version} />
-          {upgrade.notes && <pre>{upgrade.notes}</pre>}
-          <Link href={upgrade.page} target="_blank">{t('release_page')}</Link>
         </Modal>
       )}
     </Section>
@@ -78,21 +114,39 @@ export function OwnUpdate() {
   return (
     <Section title={t('about')}>
       <Line icon={<InfoRegular />} title={`AOCI Tray ${version}`} text={status?.enabled ? lastLook(status) : t('about.text')}>
-        {status?.enabled && <Button disabledFocusable={look.pending} onClick={() => look.run({})}>{t('look_now')}</Button>}
+        {status?.enabled && (
+          <Button disabledFocusable={look.pending} onClick={() => look.run({})}>
+            {t('look_now')}
+          </Button>
+        )}
       </Line>
-      {look.pending && <div><Activity of={look} /></div>}
+      {look.pending && (
+        <div>
+          <Activity of={look} />
+        </div>
+      )}
       {status?.installed ? (
         <Line icon={<Mark ok />} title={t('updated', { version: status.installed })} text={t('updated.text')}>
-          <Button appearance="primary" onClick={() => restart.run({})}>{t('restart')}</Button>
+          <Button appearance="primary" onClick={() => restart.run({})}>
+            {t('restart')}
+          </Button>
         </Line>
-      ) : status?.available && (
-        <div className="stack">
-          <Line icon={<ArrowUpRegular />} title={t('newer', { name: 'AOCI Tray', version: status.available })}>
-            <Button appearance="primary" disabledFocusable={apply.pending} onClick={() => apply.run({ version: status.available })}>{t('update')}</Button>
-          </Line>
-          {status.notes && <pre>{status.notes}</pre>}
-          <Activity of={apply} />
-        </div>
+      ) : (
+        status?.available && (
+          <div className="stack">
+            <Line icon={<ArrowUpRegular />} title={t('newer', { name: 'AOCI Tray', version: status.available })}>
+              <Button
+                appearance="primary"
+                disabledFocusable={apply.pending}
+                onClick={() => apply.run({ version: status.available })}
+              >
+                {t('update')}
+              </Button>
+            </Line>
+            {status.notes && <pre>{status.notes}</pre>}
+            <Activity of={apply} />
+          </div>
+        )
       )}
       <LineOutcome of={restart} />
     </Section>

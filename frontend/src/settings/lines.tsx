@@ -15,10 +15,18 @@ const t = translator(texts)
 export function LanguageSelect() {
   const change = useChangeSettings()
   return (
-    <Select aria-label={t('language')} value={useView().settings.language} onChange={(_, data) => change.run({ language: data.value })}>
+    <Select
+      aria-label={t('language')}
+      value={useView().settings.language}
+      onChange={(_, data) => change.run({ language: data.value })}
+    >
       <option value="">{t('language.system')}</option>
-      <option value="en" lang="en">English</option>
-      <option value="zh" lang="zh-CN">简体中文</option>
+      <option value="en" lang="en">
+        English
+      </option>
+      <option value="zh" lang="zh-CN">
+        简体中文
+      </option>
     </Select>
   )
 }
@@ -31,8 +39,13 @@ export function ReleaseChecksLine() {
   const change = useChangeSettings()
   return (
     <>
-      <SwitchLine icon={<CloudSyncRegular />} title={t('releases')} text={t('releases.text')} value={useView().settings.network.check_releases}
-        onChange={(check_releases) => change.run({ network: { check_releases } })} />
+      <SwitchLine
+        icon={<CloudSyncRegular />}
+        title={t('releases')}
+        text={t('releases.text')}
+        value={useView().settings.network.check_releases}
+        onChange={(check_releases) => change.run({ network: { check_releases } })}
+      />
       <LineOutcome of={change} />
     </>
   )

@@ -30,7 +30,13 @@ export function App() {
   }, [theme])
   return (
     <FluentProvider theme={themes[theme]}>
-      {view ? <Shell /> : <main className="waiting">{fault ? <Fault fault={fault} /> : <img className="splash" src="/icon.svg" width={72} height={72} alt="AOCI Tray" />}</main>}
+      {view ? (
+        <Shell />
+      ) : (
+        <main className="waiting">
+          {fault ? <Fault fault={fault} /> : <img className="splash" src="/icon.svg" width={72} height={72} alt="AOCI Tray" />}
+        </main>
+      )}
       <Toasts />
     </FluentProvider>
   )
@@ -66,12 +72,19 @@ function Shell() {
 
 function Screen({ page, slug, part }: { page: string; slug: string; part: string }) {
   switch (page) {
-    case 'guide': return <Guide />
-    case 'add': return <AddPage />
-    case 'project': return <ProjectPage slug={slug} part={part} />
-    case 'settings': return <Settings />
-    case 'changes': return <Changes />
-    case 'diagnostics': return <Diagnostics />
-    default: return <Overview />
+    case 'guide':
+      return <Guide />
+    case 'add':
+      return <AddPage />
+    case 'project':
+      return <ProjectPage slug={slug} part={part} />
+    case 'settings':
+      return <Settings />
+    case 'changes':
+      return <Changes />
+    case 'diagnostics':
+      return <Diagnostics />
+    default:
+      return <Overview />
   }
 }

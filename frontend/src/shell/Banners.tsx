@@ -17,7 +17,9 @@ export function Banners() {
     <>
       <Fault fault={lost ?? problem ?? dismiss.fault} />
       {notices?.map(({ id, message }) => (
-        <Note key={id} actions={<Button onClick={() => dismiss.run({ id })}>{t('dismiss')}</Button>}>{say(message)}</Note>
+        <Note key={id} actions={<Button onClick={() => dismiss.run({ id })}>{t('dismiss')}</Button>}>
+          {say(message)}
+        </Note>
       ))}
     </>
   )

@@ -1,4 +1,10 @@
-import { AddCircle20Regular, Grid20Regular, History20Regular, Settings20Regular, Stethoscope20Regular } from '@fluentui/react-icons'
+import {
+  AddCircle20Regular,
+  Grid20Regular,
+  History20Regular,
+  Settings20Regular,
+  Stethoscope20Regular,
+} from '@fluentui/react-icons'
 import type { ReactNode } from 'react'
 import { cancelTask } from '../api/hooks'
 import { useView } from '../api/view'
@@ -29,7 +35,11 @@ export function Navigation({ page }: { page: string }) {
       </div>
       {item('', t('projects'), <Grid20Regular />, waiting)}
       {item('add', t('add'), <AddCircle20Regular />)}
-      <div className="tasks">{elsewhere?.map((task) => <TaskProgress key={task.id} task={task} cancel={() => cancelTask(task.id)} />)}</div>
+      <div className="tasks">
+        {elsewhere?.map((task) => (
+          <TaskProgress key={task.id} task={task} cancel={() => cancelTask(task.id)} />
+        ))}
+      </div>
       {item('changes', t('changes'), <History20Regular />)}
       {item('diagnostics', t('diagnostics'), <Stethoscope20Regular />)}
       {item('settings', t('settings'), <Settings20Regular />)}

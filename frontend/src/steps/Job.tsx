@@ -32,12 +32,24 @@ export function Job({ project, onClose }: StepProps) {
   const actions = plan && (
     <>
       {plan.problem && <CopyAndOpen prompt={plan.prompt} />}
-      {plan.can_start && <Button appearance={plan.problem ? undefined : 'primary'} onClick={() => start(plan)}>{t(plan.problem ? 'job.start_anyway' : 'job.start')}</Button>}
-      {!plan.problem && <Button icon={<CopyRegular />} onClick={() => copy(plan.prompt)}>{t('copy')}</Button>}
+      {plan.can_start && (
+        <Button appearance={plan.problem ? undefined : 'primary'} onClick={() => start(plan)}>
+          {t(plan.problem ? 'job.start_anyway' : 'job.start')}
+        </Button>
+      )}
+      {!plan.problem && (
+        <Button icon={<CopyRegular />} onClick={() => copy(plan.prompt)}>
+          {t('copy')}
+        </Button>
+      )}
     </>
   )
   return (
-    <Modal title={t(project.state === 'needs_index' ? 'job.build' : 'job.update', { name: project.name })} actions={actions} onClose={onClose}>
+    <Modal
+      title={t(project.state === 'needs_index' ? 'job.build' : 'job.update', { name: project.name })}
+      actions={actions}
+      onClose={onClose}
+    >
       <Loaded reading={reading} label={t('job.planning')}>
         {() => (plan ? <Plan plan={plan} /> : <Note tone="good">{shared('job.nothing_to_do')}</Note>)}
       </Loaded>
@@ -54,33 +66,52 @@ function Plan({ plan: { status, cost, account, problem, prompt } }: { plan: JobP
       <FileList label={t('files')} files={files} rows={4} />
       {unlisted > 0 && <p className="quiet small">{t('job.more', { count: unlisted })}</p>}
       {cost.entries > 0 && (
-        <Facts look="figures" items={[
-          [t('job.entries'), number(cost.entries)],
-          [t('job.rounds'), `≈ ${number(cost.rounds)}`],
-          [t('job.tokens'), `≈ ${roughly(cost.tokens)}`],
-          [t('job.time'), `≈ ${duration(cost.minutes * 60_000)}`],
-        ]} />
+        <Facts
+          look="figures"
+          items={[
+            [t('job.entries'), number(cost.entries)],
+            [t('job.rounds'), `≈ ${number(cost.rounds)}`],
+            [t('job.tokens'), `≈ ${roughly(cost.tokens)}`],
+            [t('job.time'), `≈ ${duration(cost.minutes * 60_000)}`],
+          ]}
+        />
       )}
       <Fault fault={problem} tone="drift" />
       <Note>
         {account && <p>{shared('job.plan.account', { model: account.choice.model, account: say(account.name) })}</p>}
         <p>{shared('job.plan.privacy')}</p>
       </Note>
-      <More title={t('job.prompt')}><pre>{prompt}</pre></More>
+      <More title={t('job.prompt')}>
+        <pre>{prompt}</pre>
+      </More>
     </>
   )
 }
 
 function CopyAndOpen({ prompt }: { prompt: string }) {
   return (
-    <Button appearance="primary" icon={<CopyRegular />} onClick={() => copy(prompt).then(() => call('dsh.open', {})).catch(toastError)}>{t('copy_and_open')}</Button>
+    <Button
+      appearance="primary"
+      icon={<CopyRegular />}
+      onClick={() =>
+        copy(prompt)
+          .then(() => call('dsh.open', {}))
+          .catch(toastError)
+      }
+    >
+      {t('copy_and_open')}
+    </Button>
   )
 }
 
 export function CopyPrompt({ project, onClose }: StepProps) {
   const detail = useRead('project.detail', { project: project.slug })
   return (
-    <Modal title={shared('action.copy_prompt')} actions={detail.data && <CopyAndOpen prompt={detail.data.prompt} />} onClose={onClose}>
+    <Modal
+      title={shared('action.copy_prompt')}
+      actions={detail.data && <CopyAndOpen prompt={detail.data.prompt} />}
+      onClose={onClose}
+    >
       <p>{t('prompt.text')}</p>
       <Loaded reading={detail}>{({ prompt }) => <pre>{prompt}</pre>}</Loaded>
     </Modal>

@@ -16,13 +16,30 @@ const t = translator(texts)
 export function NextStep({ project, appearance }: { project: Project; appearance?: 'primary' }) {
   const { slug, next, job, paused } = project
   if (job) {
-    return <Button disabledFocusable={job.stopping} onClick={() => call('job.stop', { project: slug }).catch(toastError)}>{t('job.stop')}</Button>
+    return (
+      <Button disabledFocusable={job.stopping} onClick={() => call('job.stop', { project: slug }).catch(toastError)}>
+        {t('job.stop')}
+      </Button>
+    )
   }
   if (paused) {
-    return <Button appearance={appearance} onClick={() => call('project.configure', { project: slug, paused: false }).catch(toastError)}>{t('resume')}</Button>
+    return (
+      <Button
+        appearance={appearance}
+        onClick={() => call('project.configure', { project: slug, paused: false }).catch(toastError)}
+      >
+        {t('resume')}
+      </Button>
+    )
   }
   if (next === '') return null
   if (next === 'check') return <CheckButton slug={slug} />
+  if (project.problem?.code === 'aoci_too_old')
+    return (
+      <Button appearance={appearance} onClick={() => go('/settings')}>
+        {t('upgrade')}
+      </Button>
+    )
   const take = () => (next === 'review_database' ? go(projectPage(slug, 'databases')) : openedStep.set({ slug, step: next }))
   return (
     <Button appearance={appearance} onClick={take}>
@@ -37,7 +54,10 @@ export function CheckButton({ slug }: { slug: string }) {
     if (fault && fault.code !== 'cancelled') toastFault(fault)
   }, [fault])
   return (
-    <Button icon={pending ? <Spinner size="extra-tiny" aria-hidden /> : undefined} onClick={() => (pending ? cancel() : run({ project: slug }))}>
+    <Button
+      icon={pending ? <Spinner size="extra-tiny" aria-hidden /> : undefined}
+      onClick={() => (pending ? cancel() : run({ project: slug }))}
+    >
       {pending ? t('stop_check') : shared('action.check')}
     </Button>
   )

@@ -8,8 +8,19 @@ import { openedStep, type Step } from './opened'
 export type StepProps = { project: Project; onClose: () => void }
 
 const dialogs: Record<Exclude<Step, 'repair_aoci'>, ComponentType<StepProps>> = {
-  build_index: Job, update_index: Job, copy_prompt: CopyPrompt, finish_setup: FinishSetup, review_tests: ReviewTests, review_scope: ReviewScope,
-  remove_orphans: RemoveOrphans, restore_index: Restore, locate_folder: Locate, trust_folder: Trust, get_git: GetGit, save_to_git: SaveToGit, detach: Detach,
+  build_index: Job,
+  update_index: Job,
+  copy_prompt: CopyPrompt,
+  finish_setup: FinishSetup,
+  review_tests: ReviewTests,
+  review_scope: ReviewScope,
+  remove_orphans: RemoveOrphans,
+  restore_index: Restore,
+  locate_folder: Locate,
+  trust_folder: Trust,
+  get_git: GetGit,
+  save_to_git: SaveToGit,
+  detach: Detach,
 }
 
 const close = () => openedStep.set(undefined)

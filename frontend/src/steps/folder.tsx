@@ -18,7 +18,13 @@ const t = translator(texts)
 export function FinishSetup({ project, onClose }: StepProps) {
   const attach = useAction('project.attach', project.root)
   return (
-    <Confirm title={shared('action.finish_setup')} label={shared('action.finish_setup')} action={attach} onClose={onClose} onConfirm={() => attach.run({ path: project.root })}>
+    <Confirm
+      title={shared('action.finish_setup')}
+      label={shared('action.finish_setup')}
+      action={attach}
+      onClose={onClose}
+      onConfirm={() => attach.run({ path: project.root })}
+    >
       <p>{t('finish.text', { name: project.name })}</p>
     </Confirm>
   )
@@ -29,10 +35,17 @@ export function Locate({ project, onClose }: StepProps) {
   const [[path], setPaths] = useState<string[]>([])
   useDroppedPaths(setPaths)
   return (
-    <Confirm title={shared('action.locate_folder')} label={t('locate.confirm')} action={locate} onClose={onClose}
-      onConfirm={!!path && (() => locate.run({ project: project.slug, path }))}>
+    <Confirm
+      title={shared('action.locate_folder')}
+      label={t('locate.confirm')}
+      action={locate}
+      onClose={onClose}
+      onConfirm={!!path && (() => locate.run({ project: project.slug, path }))}
+    >
       <p>{t('locate.text', { path: project.root })}</p>
-      <div><FolderPicker label={t('locate.pick')} onPick={setPaths} /></div>
+      <div>
+        <FolderPicker label={t('locate.pick')} onPick={setPaths} />
+      </div>
       {path && <pre>{path}</pre>}
     </Confirm>
   )
@@ -47,7 +60,13 @@ export function TrustFolder({ path, onTrusted, onClose }: { path: string; onTrus
     return answer
   }
   return (
-    <Confirm title={shared('action.trust_folder')} label={shared('action.trust_folder')} action={trust} onClose={onClose} onConfirm={confirm}>
+    <Confirm
+      title={shared('action.trust_folder')}
+      label={shared('action.trust_folder')}
+      action={trust}
+      onClose={onClose}
+      onConfirm={confirm}
+    >
       <pre>{path}</pre>
       <p>{t('trust.text')}</p>
     </Confirm>
@@ -63,8 +82,13 @@ export function GetGit({ project, onClose }: StepProps) {
   const machine = useRead('machine.survey', {}, { everySeconds: 3 })
   const check = useAction('project.check', project.slug)
   return (
-    <Confirm title={shared('action.get_git')} label={shared('action.check')} action={check} onClose={onClose}
-      onConfirm={machine.data && !machine.data.git.problem && (() => check.run({ project: project.slug }))}>
+    <Confirm
+      title={shared('action.get_git')}
+      label={shared('action.check')}
+      action={check}
+      onClose={onClose}
+      onConfirm={machine.data && !machine.data.git.problem && (() => check.run({ project: project.slug }))}
+    >
       <Loaded reading={machine}>{({ git }) => <GitLine git={git} />}</Loaded>
     </Confirm>
   )
@@ -88,7 +112,13 @@ export function Detach({ project, onClose }: StepProps) {
     return answer
   }
   return (
-    <Confirm title={t('detach.title', { name: project.name })} label={t('detach.confirm')} action={detach} onClose={onClose} onConfirm={confirm}>
+    <Confirm
+      title={t('detach.title', { name: project.name })}
+      label={t('detach.confirm')}
+      action={detach}
+      onClose={onClose}
+      onConfirm={confirm}
+    >
       <p>{t('detach.text')}</p>
       {detail.data?.can_undo_setup && <Checkbox label={t('detach.undo')} checked={undo} onChange={() => setUndo(!undo)} />}
     </Confirm>

@@ -1,35 +1,47 @@
-import { Button, Dialog, DialogActions, DialogBody, DialogContent, DialogSurface, DialogTitle } from '@fluentui/react-components'
-import { useEffect, useState, type ReactNode } from 'react'
+import { Button } from '@fluentui/react-components'
+import { useEffectEvent, useId, useLayoutEffect, useRef, type ReactNode } from 'react'
 import type { ActionState } from '../api/hooks'
 import { translator } from '../i18n/translate'
 import { Activity } from './feedback'
 import texts from './texts.json'
-import { toastFault } from './toast'
+import { toastFault, Toasts } from './toast'
 
 const t = translator(texts)
 
 type Props = { title: string; onClose: () => void; actions?: ReactNode; busy?: boolean; children: ReactNode }
 
-/** A dialog that is open for as long as it is rendered. */
+/**
+ * A dialog that is open for as long as it is rendered. It is the browser's own, because Fluent's
+ * leaves the page hidden from screen readers when it is taken away while open.
+ */
 export function Modal({ title, onClose, actions, busy, children }: Props) {
-  const [opener] = useState(document.activeElement)
-  useEffect(() => () => void setTimeout(() => document.activeElement === document.body && (opener as HTMLElement | null)?.focus()), [opener])
+  const dialog = useRef<HTMLDialogElement>(null)
+  const heading = useId()
+  const closed = useEffectEvent(onClose)
+  useLayoutEffect(() => {
+    const element = dialog.current!
+    element.onclose = () => closed()
+    element.showModal()
+    return () => {
+      element.onclose = null
+      element.close()
+    }
+  }, [])
   return (
-    <Dialog open onOpenChange={(_, data) => data.type === 'escapeKeyDown' && !busy && onClose()}>
-      <DialogSurface style={{ maxWidth: 680 }}>
-        <DialogBody>
-          <DialogTitle style={{ overflowWrap: 'anywhere' }}>{title}</DialogTitle>
-          {/* It comes first in the order of focus, so that a stray Enter confirms nothing. */}
-          <DialogContent tabIndex={0} className="modal-content">
-            <div className="stack">{children}</div>
-          </DialogContent>
-          <DialogActions fluid className="row">
-            {actions}
-            <Button disabledFocusable={busy} onClick={onClose}>{t('close')}</Button>
-          </DialogActions>
-        </DialogBody>
-      </DialogSurface>
-    </Dialog>
+    <dialog ref={dialog} className="modal" aria-labelledby={heading} onCancel={(event) => busy && event.preventDefault()}>
+      <h2 id={heading}>{title}</h2>
+      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, and takes the first focus so that a stray Enter confirms nothing */}
+      <div className="modal-content" tabIndex={0}>
+        <div className="stack">{children}</div>
+      </div>
+      <footer className="row">
+        {actions}
+        <Button disabledFocusable={busy} onClick={onClose}>
+          {t('close')}
+        </Button>
+      </footer>
+      <Toasts />
+    </dialog>
   )
 }
 
@@ -50,7 +62,9 @@ export function Confirm({ label, action, onConfirm, actions, children, ...modal 
   }
   const buttons = (
     <>
-      <Button appearance="primary" disabledFocusable={!onConfirm || action.pending} onClick={confirm}>{label}</Button>
+      <Button appearance="primary" disabledFocusable={!onConfirm || action.pending} onClick={confirm}>
+        {label}
+      </Button>
       {actions}
     </>
   )

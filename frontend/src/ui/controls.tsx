@@ -22,18 +22,33 @@ export function SwitchLine({ value, onChange, ...line }: Setting<boolean>) {
   )
 }
 
-export function SelectLine<Value extends string>({ value, onChange, options, ...line }: Setting<Value> & { options: Record<Value, string> }) {
+export function SelectLine<Value extends string>({
+  value,
+  onChange,
+  options,
+  ...line
+}: Setting<Value> & { options: Record<Value, string> }) {
   return (
     <Line {...line}>
       <Select aria-label={line.title} value={value} onChange={(_, data) => onChange(data.value as Value)}>
-        {Object.entries<string>(options).map(([option, label]) => <option key={option} value={option}>{label}</option>)}
+        {Object.entries<string>(options).map(([option, label]) => (
+          <option key={option} value={option}>
+            {label}
+          </option>
+        ))}
       </Select>
     </Line>
   )
 }
 
 /** Saves on Enter, and when the field is left. */
-export function TextLine({ value, onChange, type, placeholder, ...line }: Setting<string> & { type?: 'number'; placeholder?: string }) {
+export function TextLine({
+  value,
+  onChange,
+  type,
+  placeholder,
+  ...line
+}: Setting<string> & { type?: 'number'; placeholder?: string }) {
   const [draft, setDraft] = useState<string>()
   const save = async () => {
     if (draft !== undefined && draft !== value && !(await onChange(draft.trim()))) return
@@ -41,8 +56,16 @@ export function TextLine({ value, onChange, type, placeholder, ...line }: Settin
   }
   return (
     <Line {...line}>
-      <Input aria-label={line.title} className={type && 'number-box'} type={type} placeholder={placeholder} value={draft ?? value}
-        onChange={(_, data) => setDraft(data.value)} onBlur={save} onKeyDown={(event) => event.key === 'Enter' && save()} />
+      <Input
+        aria-label={line.title}
+        className={type && 'number-box'}
+        type={type}
+        placeholder={placeholder}
+        value={draft ?? value}
+        onChange={(_, data) => setDraft(data.value)}
+        onBlur={save}
+        onKeyDown={(event) => event.key === 'Enter' && save()}
+      />
     </Line>
   )
 }
@@ -52,7 +75,15 @@ export function NumberLine({ value, onChange, ...line }: Setting<number>) {
 }
 
 export function Filter({ label, value, onChange }: { label: string; value: string; onChange: (value: string) => void }) {
-  return <SearchBox aria-label={label} placeholder={label} value={value} dismiss={{ 'aria-label': t('clear') }} onChange={(_, data) => onChange(data.value)} />
+  return (
+    <SearchBox
+      aria-label={label}
+      placeholder={label}
+      value={value}
+      dismiss={{ 'aria-label': t('clear') }}
+      onChange={(_, data) => onChange(data.value)}
+    />
+  )
 }
 
 export const matches = (text: string, filter: string) => text.toLowerCase().includes(filter.trim().toLowerCase())
@@ -67,13 +98,21 @@ export function usePaused<Value>(value: Value) {
   return settled
 }
 
-export const toggled = <Item,>(items: readonly Item[], item: Item) => (items.includes(item) ? items.filter((other) => other !== item) : [...items, item])
+export const toggled = <Item,>(items: readonly Item[], item: Item) =>
+  items.includes(item) ? items.filter((other) => other !== item) : [...items, item]
 
 /** The system's folder dialog, or in a browser a field for the path. */
 export function FolderPicker({ label, onPick }: { label: string; onPick: (paths: string[]) => void }) {
   const [typed, setTyped] = useState('')
   if (native.useValue()) {
-    return <Button icon={<FolderOpenRegular />} onClick={() => pick('folders', label).then((paths) => paths.length > 0 && onPick(paths), toastError)}>{label}</Button>
+    return (
+      <Button
+        icon={<FolderOpenRegular />}
+        onClick={() => pick('folders', label).then((paths) => paths.length > 0 && onPick(paths), toastError)}
+      >
+        {label}
+      </Button>
+    )
   }
   // Explorer's "Copy as path" adds quotes.
   const path = typed.trim().replace(/^"(.*)"$/, '$1')
@@ -82,22 +121,38 @@ export function FolderPicker({ label, onPick }: { label: string; onPick: (paths:
     setTyped('')
   }
   return (
-    <div className="row">
-      <Input className="grow" aria-label={t('folder_path')} placeholder={t('folder_path')} value={typed} onChange={(_, data) => setTyped(data.value)} onKeyDown={(event) => event.key === 'Enter' && submit()} />
-      <Button disabledFocusable={!path} onClick={submit}>{t('use_folder')}</Button>
+    <div className="row unbroken">
+      <Input
+        style={{ width: 260, minWidth: 0 }}
+        aria-label={t('folder_path')}
+        placeholder={t('folder_path')}
+        value={typed}
+        onChange={(_, data) => setTyped(data.value)}
+        onKeyDown={(event) => event.key === 'Enter' && submit()}
+      />
+      <Button disabledFocusable={!path} onClick={submit}>
+        {t('use_folder')}
+      </Button>
     </div>
   )
 }
 
 export function Mark({ ok }: { ok: boolean }) {
-  return ok ? <CheckmarkCircleFilled className="toned good" aria-label={t('fine')} /> : <DismissCircleFilled className="toned bad" aria-label={t('problem')} />
+  return ok ? (
+    <CheckmarkCircleFilled className="toned good" aria-label={t('fine')} />
+  ) : (
+    <DismissCircleFilled className="toned bad" aria-label={t('problem')} />
+  )
 }
 
 /** The progress of saving a file to Downloads, and then where it went. */
 export function Saving({ of }: { of: Action<'machine.support_bundle'> | Action<'project.export_evidence'> }) {
   if (!of.result) return <Activity of={of} />
   return (
-    <Note tone="good" actions={<Button onClick={() => call('machine.open_downloads', {}).catch(toastError)}>{t('show_folder')}</Button>}>
+    <Note
+      tone="good"
+      actions={<Button onClick={() => call('machine.open_downloads', {}).catch(toastError)}>{t('show_folder')}</Button>}
+    >
       <p>{t('saved_as', { path: of.result.path })}</p>
     </Note>
   )

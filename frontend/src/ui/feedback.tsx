@@ -12,7 +12,15 @@ const t = translator(texts)
 
 const noteIcons = { accent: InfoFilled, good: CheckmarkCircleFilled, drift: WarningFilled, bad: DismissCircleFilled }
 
-export function Note({ tone = 'accent', actions, children }: { tone?: keyof typeof noteIcons; actions?: ReactNode; children: ReactNode }) {
+export function Note({
+  tone = 'accent',
+  actions,
+  children,
+}: {
+  tone?: keyof typeof noteIcons
+  actions?: ReactNode
+  children: ReactNode
+}) {
   const Icon = noteIcons[tone]
   return (
     <div className={`note ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
@@ -25,7 +33,13 @@ export function Note({ tone = 'accent', actions, children }: { tone?: keyof type
   )
 }
 
-type FaultProps = { fault: FaultError | null | undefined; about?: string; tone?: 'bad' | 'drift'; retry?: () => void; children?: ReactNode }
+type FaultProps = {
+  fault: FaultError | null | undefined
+  about?: string
+  tone?: 'bad' | 'drift'
+  retry?: () => void
+  children?: ReactNode
+}
 
 /** A cause and its next step. The children are buttons that take that step. */
 export function Fault({ fault, about, tone = 'bad', retry, children }: FaultProps) {
@@ -38,7 +52,9 @@ export function Fault({ fault, about, tone = 'bad', retry, children }: FaultProp
   )
   return (
     <Note tone={fault.code === 'cancelled' || fault.code === 'job_stopped' ? 'accent' : tone} actions={actions}>
-      <p><strong>{about ? t('about', { about, cause: cause(fault) }) : cause(fault)}</strong></p>
+      <p>
+        <strong>{about ? t('about', { about, cause: cause(fault) }) : cause(fault)}</strong>
+      </p>
       <p>{advice(fault)}</p>
       {fault.detail && (
         <details className="small">
@@ -55,12 +71,32 @@ export function Loading({ label = t('loading') }: { label?: string }) {
 }
 
 /** Shows a read's loading or error state, or else its data. */
-export function Loaded<Data>({ reading, label, children }: { reading: Reading<Data>; label?: string; children: (data: Data) => ReactNode }) {
+export function Loaded<Data>({
+  reading,
+  label,
+  children,
+}: {
+  reading: Reading<Data>
+  label?: string
+  children: (data: Data) => ReactNode
+}) {
   if (reading.fault) return <Fault fault={reading.fault} retry={reading.retry} />
   return reading.data === undefined ? <Loading label={label} /> : children(reading.data)
 }
 
-export function Empty({ icon, title, text, tone = 'accent', children }: { icon: ReactNode; title: string; text?: string; tone?: string; children?: ReactNode }) {
+export function Empty({
+  icon,
+  title,
+  text,
+  tone = 'accent',
+  children,
+}: {
+  icon: ReactNode
+  title: string
+  text?: string
+  tone?: string
+  children?: ReactNode
+}) {
   return (
     <div className="stack empty">
       <span className={`medal ${tone}`}>{icon}</span>
@@ -82,7 +118,9 @@ export function TaskProgress({ task, cancel }: { task: EngineTask | undefined; c
         </p>
         <ProgressBar aria-label={label} thickness="large" value={total > 0 ? Math.min(done / total, 1) : undefined} />
       </div>
-      <Button size="small" onClick={cancel}>{t('cancel')}</Button>
+      <Button size="small" onClick={cancel}>
+        {t('cancel')}
+      </Button>
     </div>
   )
 }
@@ -92,7 +130,9 @@ export function Outcome({ of, children }: { of: ActionState; children?: ReactNod
   return (
     <>
       <Fault fault={of.fault}>{children}</Fault>
-      {of.problems.map((problem, index) => <Fault key={index} fault={problem} tone="drift" />)}
+      {of.problems.map((problem, index) => (
+        <Fault key={index} fault={problem} tone="drift" />
+      ))}
     </>
   )
 }
@@ -104,5 +144,9 @@ export function Activity({ of, children }: { of: ActionState; children?: ReactNo
 
 /** An Outcome among the lines of a card, where it takes no room while there is none. */
 export function LineOutcome({ of }: { of: ActionState }) {
-  return <div className="stack optional"><Outcome of={of} /></div>
+  return (
+    <div className="stack optional">
+      <Outcome of={of} />
+    </div>
+  )
 }

@@ -7,10 +7,12 @@ export function Title({ title, text, children }: { title: string; text?: ReactNo
   return (
     <header className="row">
       <div className="grow">
-        <h1 ref={heading} tabIndex={-1}>{title}</h1>
+        <h1 ref={heading} tabIndex={-1}>
+          {title}
+        </h1>
         {text && <p className="quiet">{text}</p>}
       </div>
-      {children}
+      {children && <div className="row">{children}</div>}
     </header>
   )
 }
@@ -44,12 +46,14 @@ export function Line({ icon, title, text, children }: LineProps & { children?: R
 export function Facts({ items, look = 'facts' }: { items: Array<[string, ReactNode]>; look?: 'facts' | 'figures' }) {
   return (
     <dl className={look}>
-      {items.filter(([, value]) => value).map(([name, value]) => (
-        <div key={name}>
-          <dt className="quiet">{name}</dt>
-          <dd>{value}</dd>
-        </div>
-      ))}
+      {items
+        .filter(([, value]) => value)
+        .map(([name, value]) => (
+          <div key={name}>
+            <dt className="quiet">{name}</dt>
+            <dd>{value}</dd>
+          </div>
+        ))}
     </dl>
   )
 }

@@ -1,4 +1,14 @@
-import { ArrowSyncRegular, CheckmarkCircleRegular, ClockRegular, EyeRegular, PauseRegular, PlugDisconnectedRegular, SparkleRegular, WarningRegular, WrenchRegular } from '@fluentui/react-icons'
+import {
+  ArrowSyncRegular,
+  CheckmarkCircleRegular,
+  ClockRegular,
+  EyeRegular,
+  PauseRegular,
+  PlugDisconnectedRegular,
+  SparkleRegular,
+  WarningRegular,
+  WrenchRegular,
+} from '@fluentui/react-icons'
 import type { StoreState } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { say, shared } from '../i18n/backend'
@@ -29,13 +39,20 @@ export function summaryOf({ paused, job, summary }: Project) {
   return paused ? t('paused') : say(summary)
 }
 
-export const editsOf = (project: Project) => (project.edits_since_check > 0 ? t('edits', { count: project.edits_since_check }) : '')
+export const editsOf = (project: Project) =>
+  project.edits_since_check > 0 ? t('edits', { count: project.edits_since_check }) : ''
 
 export const needsAttention = (project: Project) =>
-  !project.paused && (['drift', 'review', 'bad'].includes(looks[stateOf(project)].tone) || project.database_problems !== undefined)
+  !project.paused &&
+  (['drift', 'review', 'bad'].includes(looks[stateOf(project)].tone) || project.database_problems !== undefined)
+
+/** Whether there is work that Git does not hold. A damaged or half-written index is never offered for saving. */
+export const isUnsaved = ({ uncommitted, entries, state, job }: Project) =>
+  uncommitted && entries > 0 && !job && !['broken', 'unreachable', 'busy'].includes(state)
 
 /** The share of files that the index describes. */
-export const coverageOf = ({ entries, files, drift }: Project) => (files > 0 ? Math.min(Math.max(entries - drift.removed_total, 0) / files, 1) : 0)
+export const coverageOf = ({ entries, files, drift }: Project) =>
+  files > 0 ? Math.min(Math.max(entries - drift.removed_total, 0) / files, 1) : 0
 
 export function StatePill({ state }: { state: Shown }) {
   return <span className={`pill ${looks[state].tone}`}>{shared(`state.${state}`)}</span>
@@ -43,5 +60,9 @@ export function StatePill({ state }: { state: Shown }) {
 
 export function StateMedal({ state }: { state: Shown }) {
   const { tone, Icon } = looks[state]
-  return <span className={`medal ${tone}`}><Icon /></span>
+  return (
+    <span className={`medal ${tone}`}>
+      <Icon />
+    </span>
+  )
 }

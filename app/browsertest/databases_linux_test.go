@@ -1,0 +1,35 @@
+package browsertest
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"aocitray/app/desktoptest"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/database"
+	"aocitray/backend/database/dbtest"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/store"
+)
+
+func TestADatabaseIsAddedReviewedAndTraced(t *testing.T) {
+	m := newMachine(t)
+	desktoptest.StartBus(t).StartKeyring()
+	m.command("install")
+	root := m.attached("shop", gittest.Sample())
+	small, large := dbtest.StandIn(t, database.PostgreSQL), dbtest.StandIn(t, database.PostgreSQL)
+	for i := range 1998 {
+		large.Create([]string{"id"}, fmt.Sprintf("table_%04d", i))
+	}
+	facts := map[string]any{"small": small.Form(), "large": large.Form()}
+
+	m.drive("database-add", facts)
+	aocitest.Fill(t, m.aoci, root)
+	small.AddColumn("orders", "coupon")
+	m.command("db", "check", root)
+	_, status := m.project(root)
+	assert.Equal(t, store.NeedsReview, status.State)
+	m.drive("database-change", facts)
+}

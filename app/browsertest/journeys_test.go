@@ -1,0 +1,112 @@
+package browsertest
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/dsh/dshtest"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/platform/autostart"
+	"aocitray/backend/platform/paths"
+	"aocitray/backend/release"
+	"aocitray/backend/release/releasetest"
+	"aocitray/backend/store"
+)
+
+func TestTheGuideLeadsToAnAttachedProjectWithoutTyping(t *testing.T) {
+	m := newMachine(t)
+	root := gittest.New(t, "我的 shop", map[string]string{"src/a.go": "package a\n", "legacy/old.go": "package old\n", "README.md": "# Shop\n"})
+	workspaces, err := json.Marshal(map[string]any{"tables": map[string]any{"workspaces": map[string]any{"1": map[string]string{"path": root}}}})
+	require.NoError(t, err)
+	gittest.Write(t, m.DSHHome, "storages/workspace.json", string(workspaces))
+
+	m.drive("guide", map[string]any{"root": root, "bin": m.BinDir})
+
+	_, status := m.project(root)
+	assert.Equal(t, store.NeedsIndex, status.State)
+	assert.Contains(t, gittest.Read(t, root, aoci.ConfigFile), "zh-CN")
+	assert.NotContains(t, gittest.Read(t, root, aoci.BaselineFile), "legacy/old.go")
+	assert.True(t, m.settings().Guide.Done)
+	assert.False(t, m.settings().StartAtLogin || runtime.GOOS == "linux" && autostart.Enabled(), "start at login was refused")
+}
+
+func TestABlockedDownloadIsReplacedByTwoFilesAndAociUpgradesAndRollsBack(t *testing.T) {
+	m := newMachine(t)
+	const newer = "0.1.0-rc99"
+	require.NoError(t, m.releases.Add(newer, aocitest.Build(t, runtime.GOOS, newer)))
+	links := release.New(m.store).Status().Links
+	var files []string
+	for _, link := range []string{links.Archive, links.Sums} {
+		name := filepath.Base(link)
+		gittest.Write(t, m.Home, name, string(m.releases.File(releasetest.Path(release.Pinned, name))))
+		files = append(files, filepath.Join(m.Home, name))
+	}
+	m.releases.Misbehave(release.Pinned, releasetest.WebPage)
+	plain := filepath.Join(m.Home, "plain")
+	gittest.Write(t, plain, "main.py", "print(1)\n")
+
+	m.drive("install", map[string]any{"files": files, "newer": newer, "pinned": release.Pinned, "folders": []string{plain, gittest.New(t, "second", gittest.Sample())}})
+
+	assert.DirExists(t, filepath.Join(plain, ".git"))
+	assert.FileExists(t, filepath.Join(plain, aoci.RootFile), "withdrawing leaves repositories alone")
+	assert.NoFileExists(t, filepath.Join(m.DSHHome, "cordis.patch.yml"))
+}
+
+func TestEachStateHasANextStepThatMendsIt(t *testing.T) {
+	m := newMachine(t)
+	m.command("install")
+	files := map[string]string{"a.go": "package a\n", "b.go": "package a // b\n", "a_test.go": "package a\n"}
+	hostile := `<img src=x onerror=alert(1)> {count} & "q"`
+	if runtime.GOOS == "windows" {
+		hostile = "&lt;b&gt; {count} 'q'"
+	}
+	drifted, tests, deleted := m.attached(hostile, files), m.attached("tests", files), m.attached("deleted", files)
+	damaged, moved := m.attached("damaged", files), m.attached("moved", files)
+	gittest.Write(t, drifted, hostile+"/"+hostile+".go", "package needle\n")
+	gittest.Write(t, tests, "a_test.go", "package a // changed\n")
+	require.NoError(t, os.Remove(filepath.Join(deleted, "b.go")))
+	require.NoError(t, os.Remove(filepath.Join(damaged, aoci.BaselineFile)))
+	require.NoError(t, os.Rename(moved, moved+"-away"))
+	gittest.Git(t, deleted, "config", "user.name", "Test")
+	gittest.Git(t, deleted, "config", "user.email", "test@example.invalid")
+	m.command("check")
+
+	m.drive("steps", map[string]any{"hostile": hostile, "moved": moved + "-away", "patch": filepath.Join(m.DSHHome, "cordis.patch.yml")})
+
+	assert.Equal(t, "D b.go", strings.TrimSpace(gittest.Git(t, deleted, "status", "--porcelain")), "only the index was committed")
+	p, _ := m.project(tests)
+	assert.Equal(t, store.Schedule{Hour: 22, Minute: 30, Days: []time.Weekday{1, 2, 3, 4, 5}}, p.Schedule)
+	assert.Equal(t, 25, m.settings().Monitor.Changed)
+	assert.True(t, paths.Exists(filepath.Join(damaged, aoci.BaselineFile)))
+}
+
+func TestAConfirmedJobBringsTheIndexUpToDate(t *testing.T) {
+	m := newMachine(t)
+	dshtest.OnPath(t)
+	dshtest.NewModel(t, dshtest.Author("aoci-tray", "shop"))
+	m.command("install")
+	root := m.attached("shop", gittest.Sample())
+	gittest.Write(t, root, "cart.go", "package shop\n")
+
+	m.drive("job", nil)
+
+	runs, err := m.store.Runs("shop")
+	require.NoError(t, err)
+	jobs := 0
+	for _, run := range runs {
+		if run.Kind == store.RunJob {
+			jobs++
+		}
+	}
+	assert.Equal(t, 1, jobs, "opening the confirmation and closing it starts nothing")
+}

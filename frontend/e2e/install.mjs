@@ -1,0 +1,38 @@
+import { button, confirm, dialog, facts, inspect, journey, page, row, see, visit } from './kit.mjs'
+
+await journey(async () => {
+  await see('Welcome to AOCI Tray')
+  await visit('/add')
+  await button('Accept and install').click()
+  await see('drop them here')
+  await inspect('install-blocked')
+  await page.locator('input[type=file]').setInputFiles(facts.files)
+  await button('Accept and install from these').click()
+
+  await page.getByLabel('Path of a folder').waitFor()
+  await page.evaluate((detail) => dispatchEvent(new CustomEvent('native-drop', { detail })), facts.folders)
+  await see('Files to describe')
+  await inspect('add-many')
+  await button('Start tracking with Git').click()
+  await button('Add 2 projects').click()
+  await row('plain').waitFor()
+  await row('second').waitFor()
+
+  await visit('/settings')
+  await see(`aoci ${facts.pinned} · Matches the file you supplied`)
+  await button('Look now').click()
+  await button('See what is new').click()
+  await see('everyone on the team', dialog)
+  await inspect('upgrade')
+  await button('Accept and install').click()
+  await see(`aoci ${facts.newer} · Verified`, dialog)
+  await confirm('Close')
+  await button('Go back to it').click()
+  await see(`aoci ${facts.pinned} · Matches the file you supplied`)
+
+  await visit('/changes')
+  await button('Undo all of it').click()
+  await inspect('withdraw')
+  await confirm('Undo')
+  await see('Nothing on this computer is changed')
+})

@@ -1,0 +1,16 @@
+import { button, confirm, dialog, inspect, journey, row, see, tab, visit } from './kit.mjs'
+
+await journey(async () => {
+  await row('shop').waitFor()
+  await visit('/project/shop/update')
+  await see('spends the quota of', dialog)
+  await see('cart.go', dialog)
+  await inspect('job')
+  await confirm('Close')
+
+  await button('Update the index').click()
+  await confirm('Start')
+  await see('All 4 entries match the code.')
+  await tab('History')
+  await see('Update run by us')
+})

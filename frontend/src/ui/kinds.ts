@@ -1,0 +1,9 @@
+import type { ProjectChangeKind } from '../api/types.gen'
+import { translator } from '../i18n/translate'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+export const kinds = ['added', 'changed', 'removed'] as const
+export const kindTones = { added: 'good', changed: 'drift', removed: 'bad' }
+export const kindLabel = (kind: ProjectChangeKind) => t(`kind.${kind}`)
