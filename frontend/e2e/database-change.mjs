@@ -4,7 +4,6 @@ import { button, confirm, dialog, facts, inspect, journey, page, row, see } from
 
 await journey(async () => {
   await button('Review tables', row('shop')).click()
-  await button('Review tables', page.getByRole('tabpanel')).click()
   await see('+ coupon', dialog)
   await inspect('database-review')
   await confirm('Accept these tables')

@@ -10,7 +10,7 @@ await journey(async () => {
 
   await button('Update the index').click()
   await confirm('Start')
-  await see('All 4 entries match the code.')
+  await see('Nothing has changed')
   await tab('History')
   await see('Update run by us')
 })

@@ -7,6 +7,7 @@ import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { moment } from '../i18n/format'
 import { translator } from '../i18n/translate'
+import { projectPage, redirect } from '../shell/route'
 import { Activity, Empty, Loaded } from '../ui/feedback'
 import { Line } from '../ui/layout'
 import { Confirm } from '../ui/Modal'
@@ -27,13 +28,17 @@ const tones = {
 
 type Dialog = { form: DatabaseSettings } | { review: string } | { remove: string }
 
-export function Databases({ project }: { project: Project }) {
+/** With review, it opens on the first source that waits for one. */
+export function Databases({ project, review }: { project: Project; review: boolean }) {
   const { slug } = project
   const sources = useRead('database.list', { project: slug }, { stamp: project.run_id })
   const check = useAction('database.check', slug)
   const remove = useAction('database.remove', slug)
   const [dialog, setDialog] = useState<Dialog>()
-  const close = () => setDialog(undefined)
+  const close = () => {
+    setDialog(undefined)
+    redirect(projectPage(slug, 'databases'))
+  }
   const all = sources.data ?? []
   const taken = all.map(({ settings }) => settings.id)
   const add = (
@@ -44,7 +49,9 @@ export function Databases({ project }: { project: Project }) {
       {t('add')}
     </Button>
   )
-  const reviewed = dialog && 'review' in dialog ? all.find(({ settings }) => settings.id === dialog.review) : undefined
+  const reviewed = all.find(({ settings, state }) =>
+    dialog ? 'review' in dialog && settings.id === dialog.review : review && state === 'needs_review',
+  )
   return (
     <>
       <Loaded reading={sources}>
@@ -85,7 +92,7 @@ export function Databases({ project }: { project: Project }) {
           onSaved={(source) => setDialog(source?.state === 'needs_review' ? { review: source.settings.id } : undefined)}
         />
       )}
-      {reviewed && <Review slug={slug} source={reviewed} onClose={close} />}
+      {reviewed && <Review key={reviewed.settings.id} slug={slug} source={reviewed} onClose={close} />}
       {dialog && 'remove' in dialog && (
         <Confirm
           title={t('remove.title', { source: dialog.remove })}

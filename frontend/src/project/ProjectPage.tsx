@@ -36,7 +36,7 @@ function Page({ project, part }: { project: Project; part: string }) {
   const detail = useRead('project.detail', { project: slug }, { stamp: [project.run_id, project.job?.run_id] })
   const openFolder = useAction('project.open_folder', slug)
   const openPanel = useAction('panel.open', slug)
-  const tab = tabs.find((name) => name === part) ?? 'drift'
+  const tab = tabs.find((name) => name === part) ?? (part === 'review' ? 'databases' : 'drift')
   return (
     <>
       <Title title={project.name} text={project.root}>
@@ -64,7 +64,7 @@ function Page({ project, part }: { project: Project; part: string }) {
         {tab === 'drift' && <Drift project={project} />}
         {tab === 'history' && <Loaded reading={detail}>{({ runs }) => <History slug={slug} runs={runs ?? []} />}</Loaded>}
         {tab === 'search' && <Search slug={slug} />}
-        {tab === 'databases' && <Databases project={project} />}
+        {tab === 'databases' && <Databases project={project} review={part === 'review'} />}
         {tab === 'connection' && <Connection project={project} />}
         {tab === 'options' && <Options project={project} />}
       </div>

@@ -21,8 +21,7 @@ const brand: BrandVariants = {
 }
 
 const common = {
-  fontFamilyBase:
-    '"Segoe UI Variable Text", "Segoe UI", "Microsoft YaHei UI", "Noto Sans", "Noto Sans CJK SC", system-ui, sans-serif',
+  fontFamilyBase: '"Segoe UI Variable Text", "Segoe UI", "Microsoft YaHei UI", "Noto Sans", system-ui, sans-serif',
   fontFamilyMonospace: '"Cascadia Mono", Consolas, "DejaVu Sans Mono", "Microsoft YaHei UI", monospace',
   borderRadiusMedium: '6px',
 }

@@ -40,7 +40,7 @@ export function NextStep({ project, appearance }: { project: Project; appearance
         {t('upgrade')}
       </Button>
     )
-  const take = () => (next === 'review_database' ? go(projectPage(slug, 'databases')) : openedStep.set({ slug, step: next }))
+  const take = () => (next === 'review_database' ? go(projectPage(slug, 'review')) : openedStep.set({ slug, step: next }))
   return (
     <Button appearance={appearance} onClick={take}>
       {next === 'build_index' && project.entries > 0 ? t('job.continue') : shared(`action.${next}`)}
