@@ -28,6 +28,9 @@ const (
 	sigQuoted
 	// The words are most of the file's name.
 	sigWholeName
+	// The words are inside longer ones in the path, as "proxy" is in "reverseproxy".
+	sigInsideName
+	sigInsideFolder
 	// The subjects of the file's commits have the words: all of them together, and the best one.
 	sigSubjects
 	sigBestCommit
@@ -50,7 +53,8 @@ const (
 // docs/search.md says how these were chosen.
 var weights = [signalCount]float64{
 	sigBody: 4.5, sigSymbols: 3, sigName: 4, sigFolder: 3, sigEntry: 6, sigDefines: 1, sigDefinesCompound: 4.5,
-	sigFrequency: 2, sigPassage: 3, sigQuoted: 5, sigWholeName: 1.25, sigSubjects: 4.5, sigBestCommit: 2, sigActive: 0.15, sigHot: 0.8, sigImported: 2.5,
+	sigFrequency: 2, sigPassage: 3, sigQuoted: 5, sigWholeName: 1.25, sigInsideName: 3.5, sigInsideFolder: 1.5,
+	sigSubjects: 4.5, sigBestCommit: 2, sigActive: 0.15, sigHot: 0.8, sigImported: 2.5,
 	sigTest: -1, sigDocument: -2, sigConfig: -1.8, sigBulk: -4, sigAskedDocument: 2.4, sigAskedOther: 1.7,
 }
 
@@ -100,6 +104,7 @@ func rank(c *corpus, root *os.Root, query string, words []word, postings [][]pos
 	r.sort()
 	r.best = r.best[:min(len(r.best), shortlist)]
 	r.addPassages()
+	r.addInsidePaths()
 	r.sort()
 	r.addQuotes(query)
 	r.addImports()
@@ -153,7 +158,7 @@ func (r *ranking) reasons(x *candidate) []Reason {
 	}
 	add("text", r.spell(x.words[inBody]), sigBody, sigFrequency, sigPassage, sigQuoted)
 	add("symbol", r.spell(x.words[inSymbols]|x.words[inDefinitions]), sigSymbols, sigDefines, sigDefinesCompound)
-	add("path", r.spell(x.words[inName]|x.words[inFolder]), sigName, sigFolder, sigWholeName)
+	add("path", r.spell(x.words[inName]|x.words[inFolder]), sigName, sigFolder, sigWholeName, sigInsideName, sigInsideFolder)
 	add("entry", r.spell(x.words[inEntry]), sigEntry)
 	add("history", redact(x.subject, source), sigSubjects, sigBestCommit)
 	add("import", x.importer, sigImported)

@@ -171,6 +171,13 @@ func TestHistoryFollowsCommitsRenamesAndRewrites(t *testing.T) {
 	assert.Empty(t, s.paths("flicker"))
 }
 
+func TestAWordInsideALongerNameCounts(t *testing.T) {
+	s := start(t, map[string]string{"a.go": "// proxy\n", "reverseproxy.go": "// proxy\n"})
+	result := s.first("proxies")
+	assert.Equal(t, "reverseproxy.go", result.Path)
+	assert.Contains(t, result.Why, Reason{"path", "proxies"})
+}
+
 func TestRecentWorkBreaksATie(t *testing.T) {
 	s := start(t, map[string]string{"a.go": "// widget one\n", "b.go": "// widget two\n"})
 	assert.Equal(t, []string{"a.go", "b.go"}, s.paths("widget"))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"math"
 	"math/bits"
+	"path"
 	"slices"
 	"strings"
 )
@@ -154,6 +155,30 @@ func (r *ranking) addPassages() {
 	}
 	for _, x := range r.best {
 		x.signals[sigPassage] = slices.Max(sums[x.id][:])
+	}
+}
+
+func (r *ranking) addInsidePaths() {
+	const shortest = 3
+	stems := make([]string, len(r.words))
+	for i, w := range r.words {
+		stems[i] = strings.TrimSuffix(stemOf(w.text), "i") // The stem of "proxy" is "proxi".
+	}
+	for _, x := range r.best {
+		folder, name := path.Split(strings.ToLower(x.Path))
+		for i, w := range r.words {
+			if len(stems[i]) < shortest || w.weight < 1 || w.compound {
+				continue
+			}
+			if x.words[inName]>>i&1 == 0 && strings.Contains(name, stems[i]) {
+				x.signals[sigInsideName] += r.rarity[i]
+				x.words[inName] |= 1 << i
+			}
+			if x.words[inFolder]>>i&1 == 0 && strings.Contains(folder, stems[i]) {
+				x.signals[sigInsideFolder] += r.rarity[i]
+				x.words[inFolder] |= 1 << i
+			}
+		}
 	}
 }
 

@@ -29,14 +29,18 @@ const (
 
 func (t term) in(f field) term { return t + term(f)*0x9e3779b97f4a7c15 }
 
-func termOf(word string) term {
+func stemOf(word string) string {
 	if len(word) > 2 && word[len(word)-1] < utf8.RuneSelf {
 		stemmer := snowballstem.NewEnv(word)
 		english.Stem(stemmer)
-		word = stemmer.Current()
+		return stemmer.Current()
 	}
+	return word
+}
+
+func termOf(word string) term {
 	hash := fnv.New64a()
-	hash.Write([]byte(word))
+	hash.Write([]byte(stemOf(word)))
 	return term(hash.Sum64())
 }
 
