@@ -42,12 +42,13 @@ type lineMatch struct {
 func (r *ranking) excerpt(text []byte, k kind) Result {
 	lines := bytes.Split(bytes.TrimRight(text, "\r\n"), []byte("\n"))
 	matches, symbols := r.matchLines(lines), outline(lines, k)
-	named := map[int]float64{}
+	names := make([][]byte, len(lines))
 	for _, s := range symbols {
 		if matches[s.line].words != 0 {
-			named[s.line] = r.worth(r.matchLines([][]byte{[]byte(s.name)})[0].words)
+			names[s.line] = []byte(s.name)
 		}
 	}
+	named := r.matchLines(names)
 	first, best := 0, 0.0
 	for at, match := range matches {
 		if match.words == 0 {
@@ -57,7 +58,7 @@ func (r *ranking) excerpt(text []byte, k kind) Result {
 		for _, m := range matches[at:min(at+excerptLines, len(lines))] {
 			near |= m.words
 		}
-		if worth := r.worth(near) + r.worth(match.words)/4 + named[at]/2; worth > best {
+		if worth := r.worth(near) + r.worth(match.words)/4 + r.worth(named[at].words)/2; worth > best {
 			first, best = at, worth
 		}
 	}
@@ -89,19 +90,17 @@ func symbolAt(lines [][]byte, symbols []symbol, line int, k kind) int {
 }
 
 func (r *ranking) matchLines(lines [][]byte) []lineMatch {
-	// Stemming changes only a word's end, so most words can be ruled out by their start.
-	const start = 2
-	var starts [1 << (8 * start) / 64]uint64
-	startOf := func(word []byte) uint16 { return uint16(word[0])<<8 | uint16(word[1]) }
+	// A stem differs from the start of its word in two letters at most, so few words need stemming.
+	var starts [256][][]byte
 	wanted := map[term]int{}
 	for i, w := range r.words[:min(len(r.words), 64)] {
-		s := startOf([]byte(w.text))
-		wanted[w.term], starts[s/64] = i, starts[s/64]|1<<(s%64)
+		stem := []byte(stemOf(w.text))
+		wanted[w.term], starts[stem[0]] = i, append(starts[stem[0]], stem[:max(len(stem)-2, min(len(stem), 2))])
 	}
 	matches, known := make([]lineMatch, len(lines)), vocabulary{}
 	for at, line := range lines {
 		eachWord(line, false, func(word []byte, column int, _ bool) {
-			if s := startOf(word); starts[s/64]>>(s%64)&1 == 0 {
+			if !slices.ContainsFunc(starts[word[0]], func(start []byte) bool { return bytes.HasPrefix(word, start) }) {
 				return
 			}
 			if i, found := wanted[known.term(word)]; found {
@@ -123,6 +122,7 @@ func (r *ranking) worth(words uint64) (sum float64) {
 }
 
 func show(lines [][]byte, matches []lineMatch, k kind) string {
+	const context = 4096 // Bytes around a match in which to look for credentials.
 	margin := indentOf(lines[0])
 	for _, line := range lines {
 		if len(bytes.TrimSpace(line)) > 0 {
@@ -132,7 +132,9 @@ func show(lines [][]byte, matches []lineMatch, k kind) string {
 	shown := make([]string, len(lines))
 	for i, line := range lines {
 		line = bytes.TrimRight(line[min(margin, indentOf(line)):], " \t\r")
-		shown[i] = shorten(redact(string(line), k), matches[i].column-margin, excerptWidth)
+		focus := min(max(matches[i].column-margin, 0), len(line))
+		from, to := max(focus-context, 0), min(focus+context, len(line))
+		shown[i] = shorten(redact(string(line[from:to]), k), focus-from, excerptWidth)
 	}
 	return strings.Join(shown, "\n")
 }

@@ -71,8 +71,9 @@ func settingName(line []byte) string {
 }
 
 func definedName(line []byte) string {
+	const longest = 500 // Each word costs a look at the rest of the line.
 	top := indentOf(line) == 0
-	rest := bytes.TrimSpace(line)
+	rest := bytes.TrimSpace(line[:min(len(line), longest)])
 	if bytes.HasPrefix(rest, []byte("#define ")) {
 		rest = rest[1:]
 	}

@@ -128,6 +128,14 @@ func TestAResultShowsWhereAndWhy(t *testing.T) {
 	}
 }
 
+func TestAHugeLineIsCutAroundTheMatch(t *testing.T) {
+	filler := strings.Repeat("ab ", 150_000)
+	s := start(t, map[string]string{"a.js": strings.Repeat("\n", 1000) + filler + "needle " + filler})
+	excerpt := s.first("needle").Excerpt
+	assert.Regexp(t, `^…[ab ]+needle[ab ]+…$`, excerpt)
+	assert.Len(t, []rune(excerpt), excerptWidth+2)
+}
+
 func TestFilesAsWindowsSavesThemGiveTheSameResult(t *testing.T) {
 	const text = "def reserve(item):\n    # 扣减库存\n    pass\n"
 	wide := []byte{0xff, 0xfe}

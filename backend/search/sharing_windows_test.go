@@ -13,7 +13,7 @@ import (
 	"aocitray/backend/git/gittest"
 )
 
-// This needs no Git, so that it can run under Wine too.
+// Windows refuses to delete an open file. This needs no Git, so that it runs under Wine too.
 func TestASegmentThatIsOpenElsewhereDoesNotStopAnUpdate(t *testing.T) {
 	root, data := t.TempDir(), t.TempDir()
 	open := func() *index {
