@@ -46,7 +46,7 @@ func (w *Wine) Test(pkg, pattern string) {
 	w.t.Helper()
 	exe := filepath.Join(w.t.TempDir(), "test.exe")
 	w.compile([]string{"test", "-c", "-vet=off"}, pkg, exe, "zz_wine_test.go", nil)
-	cmd := w.Command(exe, "-test.v", "-test.run", pattern)
+	cmd := w.Command(exe, "-test.v", "-test.timeout", "5m", "-test.run", pattern)
 	cmd.Dir = filepath.Join(machinetest.Root(), pkg)
 	result := w.finish(cmd)
 	w.t.Logf("%s%s", result.Stdout, result.Stderr)

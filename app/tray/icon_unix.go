@@ -20,7 +20,16 @@ func Available() error {
 }
 
 func showIcon(ctx context.Context, watch views) {
+	// A menu needs no OpenGL, and GTK's look for it loads graphics drivers larger than we are.
+	const openGL = "GDK_GL"
+	_, chosen := os.LookupEnv(openGL)
+	if !chosen {
+		_ = os.Setenv(openGL, "disable")
+	}
 	systray.Run(func() {
+		if !chosen {
+			_ = os.Unsetenv(openGL)
+		}
 		draw(ctx, watch)
 		systray.Quit()
 	}, nil)
