@@ -2,10 +2,13 @@ package browsertest
 
 import (
 	"encoding/json"
+	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"runtime"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -17,9 +20,10 @@ import (
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/platform/autostart"
-	"aocitray/backend/platform/paths"
+	"aocitray/backend/platform/self"
 	"aocitray/backend/release"
 	"aocitray/backend/release/releasetest"
+	"aocitray/backend/resultsize"
 	"aocitray/backend/store"
 )
 
@@ -51,11 +55,22 @@ func TestABlockedDownloadIsReplacedByTwoFilesAndAociUpgradesAndRollsBack(t *test
 		gittest.Write(t, m.Home, name, string(m.releases.File(releasetest.Path(release.Pinned, name))))
 		files = append(files, filepath.Join(m.Home, name))
 	}
-	m.releases.Misbehave(release.Pinned, releasetest.WebPage)
+	var asked atomic.Int32
+	m.releases.Misbehave(release.Pinned, func(w http.ResponseWriter, r *http.Request, data []byte) {
+		if asked.Add(1) == 1 {
+			gittest.Write(t, m.Home, "stalled", "")
+			releasetest.Stall(w, r, data)
+			return
+		}
+		releasetest.WebPage(w, r, data)
+	})
 	plain := filepath.Join(m.Home, "plain")
 	gittest.Write(t, plain, "main.py", "print(1)\n")
 
-	m.drive("install", map[string]any{"files": files, "newer": newer, "pinned": release.Pinned, "folders": []string{plain, gittest.New(t, "second", gittest.Sample())}})
+	m.drive("install", map[string]any{
+		"files": files, "newer": newer, "pinned": release.Pinned, "stalled": filepath.Join(m.Home, "stalled"),
+		"folders": []string{plain, gittest.New(t, "second", gittest.Sample())},
+	})
 
 	assert.DirExists(t, filepath.Join(plain, ".git"))
 	assert.FileExists(t, filepath.Join(plain, aoci.RootFile), "withdrawing leaves repositories alone")
@@ -87,7 +102,7 @@ func TestEachStateHasANextStepThatMendsIt(t *testing.T) {
 	p, _ := m.project(tests)
 	assert.Equal(t, store.Schedule{Hour: 22, Minute: 30, Days: []time.Weekday{1, 2, 3, 4, 5}}, p.Schedule)
 	assert.Equal(t, 25, m.settings().Monitor.Changed)
-	assert.True(t, paths.Exists(filepath.Join(damaged, aoci.BaselineFile)))
+	assert.FileExists(t, filepath.Join(damaged, aoci.BaselineFile))
 }
 
 func TestAConfirmedJobBringsTheIndexUpToDate(t *testing.T) {
@@ -109,4 +124,37 @@ func TestAConfirmedJobBringsTheIndexUpToDate(t *testing.T) {
 		}
 	}
 	assert.Equal(t, 1, jobs, "opening the confirmation and closing it starts nothing")
+}
+
+func TestAHandConnectedProjectIsTrustedImportedAndTuned(t *testing.T) {
+	m := newMachine(t)
+	m.command("install")
+	root := aocitest.Indexed(t, m.aoci, "legacy")
+	require.NoError(t, m.aoci.In(root).SetConfig(t.Context(), "overview_delivery.chunk_tokens", "24000"))
+	gittest.Write(t, m.DSHHome, "cordis.patch.yml", fmt.Sprintf(`- insert:
+    - id: by-hand
+      name: '@deepseek-ai/dsh-mcp-client'
+      config: {serverName: aoci, transport: stdio, command: '%s', args: ['--repo', '%s', 'mcp']}
+`, filepath.Join(m.BinDir, self.Exe("aoci")), root))
+	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+
+	m.drive("import", nil)
+
+	patch := gittest.Read(t, m.DSHHome, "cordis.patch.yml")
+	assert.Contains(t, patch, "mcp-aoci-legacy")
+	assert.NotContains(t, patch, "by-hand")
+	assert.Equal(t, resultsize.MinChunkTokens, resultsize.Read(root).ChunkTokens)
+}
+
+func TestAScopeEditIsShownAndApplied(t *testing.T) {
+	if !aocitest.Real() {
+		t.Skip("needs AOCI_BIN: the stand-in plans no scope edits")
+	}
+	m := newMachine(t)
+	m.aoci = aocitest.Program(t)
+	m.command("install", "--use", m.aoci.Path)
+	root := m.attached("shop", gittest.Sample())
+	require.NoError(t, m.aoci.In(root).Exclude(t.Context(), aoci.Rule{ID: "no-docs", Pattern: "docs", Kind: "directory"}, "test"))
+	m.command("check")
+	m.drive("scope", nil)
 }

@@ -1,8 +1,14 @@
+import { existsSync } from 'node:fs'
 import { button, confirm, dialog, facts, inspect, journey, page, row, see, visit } from './kit.mjs'
 
 await journey(async () => {
   await see('Welcome to AOCI Tray')
   await visit('/add')
+  await button('Accept and install').click()
+  await see('Fetching the official checksum')
+  while (!existsSync(facts.stalled)) await page.waitForTimeout(50)
+  await button('Cancel').click()
+  await see('Cancelled.')
   await button('Accept and install').click()
   await see('drop them here')
   await inspect('install-blocked')

@@ -1,4 +1,4 @@
-import { button, confirm, dialog, inspect, journey, row, see, tab, visit } from './kit.mjs'
+import { button, confirm, dialog, inspect, journey, picture, row, see, tab, visit } from './kit.mjs'
 
 await journey(async () => {
   await row('shop').waitFor()
@@ -10,6 +10,8 @@ await journey(async () => {
 
   await button('Update the index').click()
   await confirm('Start')
+  await see('DSH has written')
+  await picture('job-running')
   await see('Nothing has changed')
   await tab('History')
   await see('Update run by us')

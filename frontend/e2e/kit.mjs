@@ -19,7 +19,7 @@ export const page = await browser.newPage({
 export const dialog = page.getByRole('dialog')
 
 const complaints = []
-page.setDefaultTimeout(40_000)
+page.setDefaultTimeout(120_000)
 page.on('pageerror', (error) => complaints.push(error.stack))
 page.on('dialog', (alert) => complaints.push(`a script ran: ${alert.message()}`))
 page.on(

@@ -1,7 +1,7 @@
 import { Button } from '@fluentui/react-components'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import { call, faultOf } from '../api/client'
-import { cancelTask } from '../api/hooks'
+import { cancelTask, taskId } from '../api/hooks'
 import type { FaultError } from '../api/types.gen'
 import { useView } from '../api/view'
 import { translator } from '../i18n/translate'
@@ -14,7 +14,7 @@ import { Sources } from './Sources'
 import texts from './texts.json'
 
 const t = translator(texts)
-const task = 'project.attach:chosen'
+const task = taskId('project.attach', 'chosen')
 
 async function attach({ adopt, ...request }: Choice) {
   const { project, problems } = await call('project.attach', request, { task })

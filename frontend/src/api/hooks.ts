@@ -69,13 +69,15 @@ export type Action<Name extends Operation> = ActionState & {
   result: Response<Name> | undefined
 }
 
+export const taskId = (name: Operation, subject: string) => `${name}:${encodeURIComponent(subject)}`
+
 export function cancelTask(id: string) {
   call('task.cancel', { id }).catch(() => {}) // The shell already says when the resident is gone.
 }
 
 /** Runs an operation as a task. The task's id comes from its subject, so a reopened window finds it again. */
 export function useAction<Name extends Operation>(name: Name, subject = ''): Action<Name> {
-  const id = `${name}:${encodeURIComponent(subject)}`
+  const id = taskId(name, subject)
   const task = live.usePart((state) => state.view?.tasks?.find((running) => running.id === id))
   const [{ sent, result, fault }, setState] = useState<{ sent?: boolean; result?: Response<Name>; fault?: FaultError }>({})
   const run = async (request: Request<Name>) => {

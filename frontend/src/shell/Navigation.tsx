@@ -47,8 +47,9 @@ export function Navigation({ page }: { page: string }) {
   )
 }
 
+/** The screens that show a task by themselves. */
 const homeOfTask: Record<string, string[]> = {
-  'aoci.install': ['settings'],
+  'aoci.install': ['settings', 'add'],
   'update.apply': ['settings'],
   'project.attach': ['add'],
   'project.check': ['', 'project'],

@@ -1,7 +1,7 @@
 import { Button } from '@fluentui/react-components'
 import { CopyRegular } from '@fluentui/react-icons'
-import { call, faultOf } from '../api/client'
-import { useRead } from '../api/hooks'
+import { call } from '../api/client'
+import { taskId, useRead } from '../api/hooks'
 import type { JobPlan } from '../api/types.gen'
 import { say, shared } from '../i18n/backend'
 import { duration, number, roughly } from '../i18n/format'
@@ -10,7 +10,7 @@ import { Fault, Loaded, Note } from '../ui/feedback'
 import { FileList, filesOf } from '../ui/FileList'
 import { Facts, More } from '../ui/layout'
 import { Modal } from '../ui/Modal'
-import { copy, toast, toastError, toastFault } from '../ui/toast'
+import { copy, toast, toastError } from '../ui/toast'
 import type { StepProps } from './StepDialog'
 import texts from './texts.json'
 
@@ -22,9 +22,9 @@ export function Job({ project, onClose }: StepProps) {
   const plan = reading.data?.status.state === 'aligned' ? undefined : reading.data
   const start = ({ consent }: JobPlan) => {
     // The answer may be hours away. Meanwhile the project shows the progress.
-    call('job.run', { project: project.slug, consent }, { task: `job.run:${project.slug}` }).then(
+    call('job.run', { project: project.slug, consent }, { task: taskId('job.run', project.slug) }).then(
       (run) => toast(shared('job.done', { count: run.written ?? 0 })),
-      (error) => toastFault(faultOf(error)),
+      toastError,
     )
     toast(t('job.started'))
     onClose()

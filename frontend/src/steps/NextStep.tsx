@@ -15,6 +15,7 @@ const t = translator(texts)
 /** The one button that a project's state calls for. */
 export function NextStep({ project, appearance }: { project: Project; appearance?: 'primary' }) {
   const { slug, next, job, paused } = project
+  const starting = useAction('job.run', slug)
   if (job) {
     return (
       <Button disabledFocusable={job.stopping} onClick={() => call('job.stop', { project: slug }).catch(toastError)}>
@@ -22,6 +23,12 @@ export function NextStep({ project, appearance }: { project: Project; appearance
       </Button>
     )
   }
+  if (starting.pending)
+    return (
+      <Button icon={<Spinner size="extra-tiny" aria-hidden />} onClick={starting.cancel}>
+        {t('job.stop')}
+      </Button>
+    )
   if (paused) {
     return (
       <Button
