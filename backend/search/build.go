@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"hash/maphash"
 	"io/fs"
 	"os"
 	"path"
@@ -65,21 +66,17 @@ func buildSegment(ctx context.Context, dir string, files []record, entries map[s
 
 // builder gathers one worker's postings. A slot is a position in lists and in pending.
 type builder struct {
-	words   map[string]wordSlot
+	// words goes by the hash of the unstemmed word: comparing strings would double the cache misses.
+	words   map[uint64]int32
 	slots   map[term]int32
 	lists   []postingList
 	pending []posting
 	touched []int32
 }
 
-type wordSlot struct {
-	term term
-	body int32
-}
-
 func (b *builder) add(id uint32, file *record, text []byte, entry string) {
 	if b.words == nil {
-		b.words, b.slots = map[string]wordSlot{}, map[term]int32{}
+		b.words, b.slots = map[uint64]int32{}, map[term]int32{}
 	}
 	file.Kind = kindOf(file.Path, text)
 	lines := bytes.Split(text, []byte("\n"))
@@ -108,15 +105,14 @@ func (b *builder) add(id uint32, file *record, text []byte, entry string) {
 func (b *builder) count(f field, text []byte) (length int32) {
 	passageSize := max(len(text)/passagesPerFile+1, minPassageSize)
 	eachWord(text, false, func(word []byte, at int, pair bool) {
-		known, found := b.words[string(word)]
+		hash := maphash.Bytes(hashSeed, word)
+		slot, found := b.words[hash]
 		if !found {
-			known.term = termOf(string(word))
-			known.body = b.slot(known.term)
-			b.words[string(word)] = known
+			slot = b.slot(termOf(string(word)))
+			b.words[hash] = slot
 		}
-		slot := known.body
 		if f != inBody {
-			slot = b.slot(known.term.in(f))
+			slot = b.slot(b.lists[slot].term.in(f))
 		}
 		b.note(slot, at/passageSize)
 		if !pair {

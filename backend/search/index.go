@@ -79,7 +79,7 @@ func (x *index) distrust(name string, err error) {
 	x.damaged[name] = true
 }
 
-var digestSeed = maphash.MakeSeed()
+var hashSeed = maphash.MakeSeed()
 
 func (x *index) freshen(ctx context.Context) (err error) {
 	// The wall clock counts the time that the computer slept.
@@ -92,9 +92,9 @@ func (x *index) freshen(ctx context.Context) (err error) {
 	}
 	x.scannedAt = now
 	markUsed(x.dir)
-	digest, settled := maphash.String(digestSeed, x.tree.git.head), true
+	digest, settled := maphash.String(hashSeed, x.tree.git.head), true
 	add := func(file string, stamp uint64) {
-		digest += maphash.String(digestSeed, file) * stamp
+		digest += maphash.String(hashSeed, file) * stamp
 		settled = settled && stamp != unsettled
 	}
 	for _, file := range x.scanned {
