@@ -13,6 +13,8 @@ type edit struct {
 	at time.Time
 	// created is true for a file that was not there before its first event.
 	created bool
+	// onlyModified is true when no event said that the name came or went.
+	onlyModified bool
 }
 
 // edits is the set of edited files of one repository.

@@ -13,37 +13,56 @@ import (
 	"aocitray/backend/platform/paths"
 )
 
+// A drive that has stopped answering must not keep the other repositories from their turn for good.
+const listPatience = 2 * time.Minute
+
 // relist watches the tree afresh, and counts by their dates the edits that no event told of.
 // Its error says that events cannot be had; the counting is then all the polling there is.
 func (t *tree) relist(ctx context.Context) error {
 	t.watcher.turn.Lock()
 	defer t.watcher.turn.Unlock()
-	ignored, err := t.repo.List(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	ctx, cancel := context.WithTimeout(ctx, listPatience)
+	defer cancel()
+	ignored, err := t.listIgnored(ctx)
+	if away := err != nil; away != t.away {
+		// The folder has gone or is back, which a check should say.
+		t.away = away
+		t.edits.touch(time.Now())
+	}
 	if err != nil {
-		if t.names != 0 {
-			// The folder has gone, which a check should say.
-			t.names = 0
-			t.edits.touch(time.Now())
-		}
 		return err
 	}
+	// In one step, so that the events of a busy ignored folder never count meanwhile.
 	t.mu.Lock()
-	t.ignored = map[string]bool{}
+	t.ignored = ignored
 	t.mu.Unlock()
-	// Git also lists a folder that merely holds nothing but ignored files so far.
-	if ignored, err = t.repo.Ignored(ctx, ignored); err != nil {
-		return err
-	}
-	for _, name := range ignored {
-		t.ignore(strings.TrimSuffix(name, "/"))
-	}
 	// Watch first, so that nothing falls between the listing and the first event.
 	return errors.Join(t.watchFolders(), t.countByDate(ctx))
 }
 
+func (t *tree) listIgnored(ctx context.Context) (map[string]bool, error) {
+	// A drive can stay unplugged for weeks, and that should start no process.
+	if _, err := os.Stat(t.root); err != nil {
+		return nil, err
+	}
+	names, err := t.repo.List(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	if err == nil && len(names) > 0 {
+		// Git also lists a folder that merely holds nothing but ignored files so far.
+		names, err = t.repo.Ignored(ctx, names)
+	}
+	ignored := map[string]bool{}
+	for _, name := range names[:min(len(names), maxEdits)] {
+		ignored[strings.TrimSuffix(name, "/")] = true
+	}
+	return ignored, err
+}
+
+// isRepository is true for the top of a submodule, a worktree or a clone, whose files aoci leaves out.
+func isRepository(dir string) bool { return paths.Exists(filepath.Join(dir, ".git")) }
+
 func (t *tree) watchFolders() error {
 	// A renamed folder would go on reporting under its old name.
-	t.source.drop(t.root)
+	t.unwatch()
 	if err := t.source.cover(t.root); err != nil || !t.source.needsFolders() {
 		return err
 	}
@@ -54,7 +73,7 @@ func (t *tree) watchFolders() error {
 		t.mu.Lock()
 		skip := t.passedOver(t.relative(dir))
 		t.mu.Unlock()
-		if skip || dir != t.root && paths.Exists(filepath.Join(dir, ".git")) {
+		if skip || dir != t.root && isRepository(dir) {
 			return fs.SkipDir
 		}
 		if err := t.source.addFolder(dir); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
@@ -72,6 +91,9 @@ func (t *tree) countByDate(ctx context.Context) error {
 	from, names := t.edits.countedFrom(), uint64(1)
 	for _, name := range files {
 		info, err := os.Lstat(t.absolute(name))
+		if err == nil && info.IsDir() && isRepository(t.absolute(name)) {
+			t.ignore(strings.TrimSuffix(name, "/"))
+		}
 		if err != nil || info.IsDir() {
 			continue
 		}

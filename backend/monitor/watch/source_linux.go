@@ -52,12 +52,12 @@ func (inotify) needsFolders() bool { return true }
 
 func (s inotify) addFolder(dir string) error { return s.watcher.Add(dir) }
 
-func (s inotify) drop(dir string) {
+func (s inotify) drop(dir string, spared func(string) bool) {
 	if s.err != nil {
 		return
 	}
 	for _, watched := range s.watcher.WatchList() {
-		if watched == dir || strings.HasPrefix(watched, dir+"/") {
+		if (watched == dir || strings.HasPrefix(watched, dir+"/")) && !spared(watched) {
 			_ = s.watcher.Remove(watched)
 		}
 	}

@@ -137,7 +137,7 @@ func (*drives) needsFolders() bool { return false }
 
 func (*drives) addFolder(string) error { return nil }
 
-func (*drives) drop(string) {}
+func (*drives) drop(string, func(string) bool) {}
 
 func (d *drives) close() {
 	_ = windows.SetEvent(d.closing)

@@ -14,6 +14,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/git"
+	"aocitray/backend/platform/paths"
 )
 
 const (
@@ -23,6 +24,8 @@ const (
 	maxPending = 5000
 	// A listing is followed by a rest this many times as long.
 	pollRestFactor = 50
+	// On Windows a storm anywhere on the drive asks for one listing after another.
+	relistRestFactor = 4
 )
 
 var pollEvery = 30 * time.Second
@@ -38,6 +41,8 @@ type tree struct {
 	edits   edits
 	// names sums up the files of the last listing, to notice one that has gone.
 	names uint64
+	// away is true while the repository cannot be listed.
+	away bool
 
 	mu      sync.Mutex
 	ignored map[string]bool
@@ -65,7 +70,9 @@ func (t *tree) receive(e event) {
 		t.lost = true
 	} else {
 		first, seen := t.pending[name]
-		t.pending[name] = edit{at: time.Now(), created: first.created || !seen && e.created}
+		t.pending[name] = edit{
+			at: time.Now(), created: first.created || !seen && e.created, onlyModified: e.modified && (first.onlyModified || !seen),
+		}
 	}
 	select {
 	case t.signal <- struct{}{}:
@@ -97,20 +104,30 @@ func (t *tree) passedOver(name string) bool {
 }
 
 func (t *tree) run(ctx context.Context) {
-	defer t.source.drop(t.root)
+	defer t.unwatch()
 	for ctx.Err() == nil {
 		began := time.Now()
 		err := t.relist(ctx)
 		t.watcher.changed()
 		if err == nil {
+			rested := time.Now().Add(min(relistRestFactor*time.Since(began), pollEvery))
 			err = t.follow(ctx)
+			sleep(ctx, time.Until(rested))
 		}
 		if err != nil && ctx.Err() == nil {
 			slog.Debug("polling instead of watching", "root", t.root, "error", err)
-			t.source.drop(t.root)
+			t.unwatch()
 			sleep(ctx, max(pollEvery, min(pollRestFactor*time.Since(began), 10*pollEvery)))
 		}
 	}
+}
+
+// unwatch leaves alone the folders of a project that lies inside this one.
+func (t *tree) unwatch() {
+	t.source.drop(t.root, func(dir string) bool {
+		owner := t.watcher.innermost(dir)
+		return owner != nil && owner != t
+	})
 }
 
 func sleep(ctx context.Context, d time.Duration) {
@@ -144,6 +161,7 @@ func (t *tree) follow(ctx context.Context) error {
 // count notes a batch of events. It reports whether folders or ignore rules changed, which
 // only a new listing can follow.
 func (t *tree) count(ctx context.Context, batch map[string]edit) (reshaped bool, err error) {
+	maps.DeleteFunc(batch, func(name string, e edit) bool { return e.onlyModified && paths.IsDir(t.absolute(name)) })
 	if len(batch) == 0 {
 		return false, nil
 	}
@@ -162,10 +180,9 @@ func (t *tree) count(ctx context.Context, batch map[string]edit) (reshaped bool,
 		info, err := os.Lstat(t.absolute(name))
 		switch {
 		case err == nil && info.IsDir():
-			if e.created {
-				t.edits.touch(e.at)
-				reshaped = true
-			}
+			// It is new, or was deleted and made again, as a branch switch does.
+			t.edits.touch(e.at)
+			reshaped = true
 		case strings.HasPrefix(name, "aoci.") && !strings.Contains(name, "/"), isIndexFile(name):
 			t.edits.touch(e.at)
 		default:

@@ -32,8 +32,8 @@ type source interface {
 	// needsFolders is true where each folder must be added by itself.
 	needsFolders() bool
 	addFolder(dir string) error
-	// drop ends the reports for a folder and all below it.
-	drop(dir string)
+	// drop ends the reports for a folder and all below it, but for the folders that are spared.
+	drop(dir string, spared func(dir string) bool)
 	close()
 }
 
@@ -100,15 +100,17 @@ func (w *Watcher) Close() {
 
 // dispatch hands an event to the innermost repository that it lies in.
 func (w *Watcher) dispatch(e event) {
+	if t := w.innermost(e.path); t != nil {
+		t.receive(e)
+	}
+}
+
+func (w *Watcher) innermost(path string) *tree {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	for dir := e.path; ; dir = filepath.Dir(dir) {
-		if t := w.trees[dir]; t != nil {
-			t.receive(e)
-			return
-		}
-		if dir == filepath.Dir(dir) {
-			return
+	for dir := path; ; dir = filepath.Dir(dir) {
+		if t := w.trees[dir]; t != nil || dir == filepath.Dir(dir) {
+			return t
 		}
 	}
 }

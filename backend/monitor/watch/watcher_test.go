@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -139,6 +140,28 @@ func (s deafSource) cover(string) error { return s.refusal }
 
 func (deafSource) needsFolders() bool { return false }
 
+// slowSource makes each listing take a while, and counts them.
+type slowSource struct {
+	deafSource
+	listings *atomic.Int64
+}
+
+func (s slowSource) cover(string) error {
+	s.listings.Add(1)
+	time.Sleep(gatherFor)
+	return nil
+}
+
+func TestAStormOfOverflowsIsNotListedBackToBack(t *testing.T) {
+	var listings atomic.Int64
+	began := time.Now()
+	w := start(t, func(s source) source { return slowSource{deafSource{source: s}, &listings} })
+	for ; listings.Load() < 3; time.Sleep(10 * time.Millisecond) {
+		w.overflow()
+	}
+	assert.GreaterOrEqual(t, time.Since(began), 2*(1+relistRestFactor)*gatherFor)
+}
+
 func pollQuickly(t *testing.T) {
 	usual := pollEvery
 	pollEvery = 20 * time.Millisecond
@@ -159,7 +182,55 @@ func TestAFolderThatGoesAndComesBackIsWatchedAgain(t *testing.T) {
 	w := start(t, nil)
 	require.NoError(t, os.Rename(w.root, w.root+".away"))
 	w.wakes()
+	time.Sleep(4 * gatherFor)
+	w.checked()
 	require.NoError(t, os.Rename(w.root+".away", w.root))
+	w.wakes()
 	w.write("src/a.go")
 	w.counts(1)
+}
+
+// awaitWatching returns once an edit of the file is counted as it happens.
+func (w *watched) awaitWatching(root, name string) {
+	w.t.Helper()
+	require.Eventually(w.t, func() bool {
+		w.checked()
+		gittest.Write(w.t, root, name, time.Now().String())
+		time.Sleep(3 * gatherFor)
+		return w.Activity(root, w.since).Edits == 1
+	}, time.Minute, time.Millisecond)
+}
+
+func TestAFolderThatIsDeletedAndMadeAgainAtOnceIsWatched(t *testing.T) {
+	w := start(t, nil)
+	require.NoError(t, os.RemoveAll(filepath.Join(w.root, "src")))
+	require.NoError(t, os.Mkdir(filepath.Join(w.root, "src"), 0o755))
+	w.wakes()
+	w.awaitWatching(w.root, "src/a.go")
+}
+
+func TestAProjectInsideAnotherStaysWatched(t *testing.T) {
+	w := start(t, nil)
+	inner := filepath.Join(w.root, "inner")
+	gittest.Git(t, w.root, "worktree", "add", "-q", inner)
+	w.Watch(map[string]time.Time{w.root: w.since, inner: w.since})
+	w.awaitWatching(inner, "src/a.go")
+	w.write("new/folder.go")
+	w.awaitWatching(w.root, "new/folder.go")
+	w.awaitWatching(inner, "src/a.go")
+}
+
+// Windows reports all that happens on a drive, and a folder whenever its contents change.
+func TestEventsOfNestedRepositoriesAndOfFoldersWakeNothing(t *testing.T) {
+	w := start(t, func(s source) source { return deafSource{source: s} })
+	gittest.Git(t, w.root, "worktree", "add", "-q", "nested")
+	w.write("src/a.go")
+	w.overflow()
+	w.counts(1)
+	w.turn.Lock() // The listing has ended.
+	w.checked()
+	w.turn.Unlock()
+	w.dispatch(event{path: filepath.Join(w.root, "nested", "README.md"), modified: true})
+	w.dispatch(event{path: filepath.Join(w.root, "logs"), modified: true})
+	assert.Never(t, func() bool { return w.Activity(w.root, w.since).Last.After(w.since) }, 4*gatherFor, 20*time.Millisecond)
 }
