@@ -30,7 +30,8 @@ const (
 // Reside does the resident's unasked work until ctx ends: checks, notifications and upkeep.
 func (e *Engine) Reside(ctx context.Context, send func(notify.Notification) error) {
 	m := monitor.New(e.Store, monitor.World{
-		Check: e.Projects.Check, Notify: send, Present: desktop.Present, BatterySaver: desktop.BatterySaver, Now: time.Now,
+		Check: e.Projects.Check, Occupied: e.Projects.Occupied,
+		Notify: send, Present: desktop.Present, BatterySaver: desktop.BatterySaver, Now: time.Now,
 	})
 	var workers sync.WaitGroup
 	defer workers.Wait()

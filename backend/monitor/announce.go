@@ -2,6 +2,7 @@ package monitor
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -25,6 +26,8 @@ const (
 type announcement struct {
 	Signature string    `json:"signature,omitempty"`
 	At        time.Time `json:"at,omitzero"`
+	// Damage is true when that was a broken index, which is news even after drift has been told.
+	Damage bool `json:"damage,omitempty"`
 	// Night is the last scheduled check that was weighed for a summary.
 	Night time.Time `json:"night,omitzero"`
 	// DatabaseFailingSince is when a database first could not be checked.
@@ -38,61 +41,64 @@ type announcements struct {
 // announce sends at most one notification, for all projects together. What cannot be said now,
 // because the person is away or has snoozed, is weighed afresh next time, so it is never stale.
 func (m *Monitor) announce(subjects []subject, settings store.MonitorSettings, now time.Time) error {
-	stored, err := m.announced.Read()
-	if err != nil {
-		return err
+	if m.told == nil {
+		stored, err := m.announced.Read()
+		if err != nil {
+			return err
+		}
+		m.told = map[string]announcement{}
+		maps.Copy(m.told, stored.Projects)
 	}
-	held := maps.Clone(stored.Projects)
+	before := maps.Clone(m.told)
 	var news, remaining []subject
+	var failure error
 	nightly := false
 	for _, s := range subjects {
-		last := s.recall(held[s.Slug], now)
+		last, state := s.recall(m.told[s.Slug], now), s.status.State
 		byDay := s.worthItByDay(settings, now)
-		if byDay && !s.status.Alarm {
-			if err := m.store.UpdateStatus(s.Slug, func(status *store.Status) { status.Alarm = status.State.NeedsAttention() }); err != nil {
-				return err
-			}
-		}
 		reportable := !s.Muted && s.reportable(last)
 		changed := reportable && (s.signature() != last.Signature || now.Sub(last.At) >= repeatAfter-slack)
+		byNight := changed && (!s.status.ScheduledAt.Equal(last.Night) || state == store.Unreachable)
 		switch {
-		case changed && (!s.status.ScheduledAt.Equal(last.Night) || s.status.State == store.Unreachable):
-			nightly = true
-			news = append(news, s)
-		case reportable && byDay && last.At.IsZero():
-			news = append(news, s)
-		case s.status.State != store.Busy:
+		case byNight, reportable && byDay && (last.At.IsZero() || state == store.Broken && !last.Damage):
+			nightly, news = nightly || byNight, append(news, s)
+		case state != store.Busy && state != store.Unreachable:
+			// A night's check that gave no verdict is weighed once its retry has.
 			last.Night = s.status.ScheduledAt
 		}
-		if held[s.Slug] = last; reportable {
+		if (byDay || byNight) && state.NeedsAttention() && !s.status.Alarm {
+			failure = errors.Join(failure, m.store.UpdateStatus(s.Slug, func(status *store.Status) { status.Alarm = status.State.NeedsAttention() }))
+		}
+		if m.told[s.Slug] = last; reportable {
 			remaining = append(remaining, s)
 		}
-	}
-	if len(news) == 0 || now.Before(settings.SnoozedUntil) || !m.Present() {
-		return m.remember(stored, held)
 	}
 	if nightly {
 		news = remaining
 	}
+	if len(news) > 0 && !now.Before(later(settings.SnoozedUntil, m.notifyAfter)) && m.Present() {
+		failure = errors.Join(failure, m.tell(news, now))
+	}
+	if maps.Equal(before, m.told) {
+		return failure
+	}
+	return errors.Join(failure, m.announced.Update(func(all *announcements) error {
+		all.Projects = m.told
+		return nil
+	}))
+}
+
+func (m *Monitor) tell(news []subject, now time.Time) error {
 	if err := m.Notify(compose(m.store.Lang(), news, now)); err != nil {
+		m.notifyAfter = now.Add(postponeFailed)
 		return err
 	}
 	for _, s := range news {
-		last := held[s.Slug]
-		last.Signature, last.At, last.Night = s.signature(), now, s.status.ScheduledAt
-		held[s.Slug] = last
+		last := m.told[s.Slug]
+		last.Signature, last.At, last.Night, last.Damage = s.signature(), now, s.status.ScheduledAt, s.status.State == store.Broken
+		m.told[s.Slug] = last
 	}
-	return m.remember(stored, held)
-}
-
-func (m *Monitor) remember(stored announcements, projects map[string]announcement) error {
-	if maps.Equal(stored.Projects, projects) {
-		return nil
-	}
-	return m.announced.Update(func(all *announcements) error {
-		all.Projects = projects
-		return nil
-	})
+	return nil
 }
 
 // recall brings the last announcement up to date: a project that is well again starts afresh.

@@ -10,7 +10,11 @@ import (
 const (
 	quietBeforeCheck = 30 * time.Second
 	// After a check, edits wait this many times its duration: at most a tenth of a core.
-	restFactor     = 9
+	restFactor = 9
+	// A check during which the machine slept seems to have taken hours.
+	longestRest = 30 * time.Minute
+	// Asking Git about a merge takes milliseconds, unless the drive has stopped answering.
+	gitPatience    = 30 * time.Second
 	busyRetry      = time.Minute
 	firstRetry     = 5 * time.Minute
 	longestRetry   = 12 * time.Hour
@@ -40,7 +44,7 @@ func (s subject) nextCheck() (at time.Time, why store.Trigger) {
 	}
 	if s.activity.Last.After(status.StartedAt) {
 		quiet := s.activity.Last.Add(quietBeforeCheck)
-		rested := status.CheckedAt.Add(restFactor * status.CheckedAt.Sub(status.StartedAt))
+		rested := status.CheckedAt.Add(min(restFactor*status.CheckedAt.Sub(status.StartedAt), longestRest))
 		if afterEdits := later(quiet, rested); at.IsZero() || afterEdits.Before(at) {
 			return afterEdits, store.TriggerEdits
 		}

@@ -19,7 +19,9 @@ const clockEvery = 15 * time.Second
 
 // World is all that the monitor does and senses outside the data folder.
 type World struct {
-	Check        func(context.Context, store.Project, store.Trigger) (store.Status, error)
+	Check func(context.Context, store.Project, store.Trigger) (store.Status, error)
+	// Occupied is true while something else of ours checks or changes the project.
+	Occupied     func(store.Project) bool
 	Notify       func(notify.Notification) error
 	Present      func() bool
 	BatterySaver func() bool
@@ -31,7 +33,11 @@ type Monitor struct {
 	World
 	store     *store.Store
 	announced *store.Doc[announcements]
-	watcher   *watch.Watcher
+	// told is what announced should hold. It decides, so that a full disk repeats no notification.
+	told map[string]announcement
+	// notifyAfter is set when a notification could not be sent.
+	notifyAfter time.Time
+	watcher     *watch.Watcher
 	// wake is for the checks, and recount for the edit counts, which must not wait for a check.
 	wake, recount chan struct{}
 	postponed     map[string]time.Time
@@ -123,11 +129,17 @@ func (m *Monitor) step(ctx context.Context) time.Duration {
 }
 
 func (m *Monitor) check(ctx context.Context, p store.Project, why store.Trigger) (ran bool) {
+	// Waiting for it, perhaps for a person to type an approval, would hold up every other project.
+	if m.Occupied(p) {
+		return false
+	}
 	if why != store.TriggerSchedule {
 		if _, building := job.Running(m.store)[p.Slug]; building || m.BatterySaver() {
 			return false
 		}
-		if merging, _ := (git.Repo{Root: p.Root}).Merging(ctx); merging {
+		brief, cancel := context.WithTimeout(ctx, gitPatience)
+		defer cancel()
+		if merging, _ := (git.Repo{Root: p.Root}).Merging(brief); merging {
 			m.postponed[p.Slug] = m.Now().Add(postponeMerge)
 			return false
 		}

@@ -3,6 +3,7 @@ package monitor
 import (
 	"context"
 	"fmt"
+	"os"
 	"syscall"
 	"testing"
 	"time"
@@ -29,6 +30,8 @@ type life struct {
 	now           time.Time
 	away, saving  bool
 	failure       error
+	unsendable    error
+	occupied      string
 	truth         map[string]store.Status
 	checks        []string
 	notifications []notify.Notification
@@ -41,8 +44,9 @@ func newLife(t *testing.T, slugs ...string) *life {
 		Present: func() bool { return !l.away }, BatterySaver: func() bool { return l.saving },
 		Notify: func(n notify.Notification) error {
 			l.notifications = append(l.notifications, n)
-			return nil
+			return l.unsendable
 		},
+		Occupied: func(p store.Project) bool { return p.Slug == l.occupied },
 	})
 	for _, slug := range slugs {
 		p := store.Project{Slug: slug, Name: slug, Root: gittest.New(t, slug, nil), AttachedAt: l.now, Schedule: store.Nightly()}
@@ -249,5 +253,61 @@ func TestEditsAreCheckedAfterQuietAndASlowProjectRestsLonger(t *testing.T) {
 	}
 	assert.Equal(t, 90*time.Second, next(time.Second, time.Minute))
 	assert.Equal(t, 1000*time.Second, next(100*time.Second, time.Minute))
+	assert.Equal(t, 8*time.Hour+longestRest, next(8*time.Hour, 8*time.Hour), "the machine slept during the check")
 	assert.Zero(t, next(time.Second, -time.Second), "the check has seen that edit")
+}
+
+func TestANightThatGaveNoVerdictIsAnnouncedAfterItsRetry(t *testing.T) {
+	for _, state := range []store.State{store.Unreachable, store.Busy} {
+		l := newLife(t, "a")
+		l.truth["a"] = store.Status{State: state}
+		assert.Empty(t, l.after(day))
+		l.truth["a"] = drifted(1, 0)
+		assert.Len(t, l.after(firstRetry), 1, state)
+		states, _ := l.store.States.Read()
+		assert.True(t, states.Of("a").Alarm, "the icon says what the notification does")
+	}
+}
+
+func TestDamageIsAnnouncedOnceEvenAfterDriftWas(t *testing.T) {
+	l := newLife(t, "a")
+	l.truth["a"] = drifted(1, 0)
+	require.Len(t, l.after(day), 1)
+	for _, want := range []int{1, 0} {
+		l.finds("a", store.Status{State: store.Broken})
+		assert.Len(t, l.after(time.Hour), want)
+		l.finds("a", drifted(1, 0))
+		assert.Empty(t, l.after(time.Hour))
+	}
+}
+
+func TestANotificationIsNotRepeatedWhenItCannotBeRecorded(t *testing.T) {
+	l := newLife(t, "a")
+	l.after(time.Minute)
+	require.NoError(t, os.Chmod(l.announced.Path(), 0o400))
+	l.truth["a"] = drifted(1, 0)
+	assert.Len(t, l.after(day), 1)
+	assert.Empty(t, l.after(clockEvery))
+}
+
+func TestANotificationThatFailsIsTriedAgainAfterAWhile(t *testing.T) {
+	l := newLife(t, "a")
+	l.truth["a"], l.unsendable = drifted(1, 0), os.ErrClosed
+	assert.Len(t, l.after(day), 1)
+	assert.Empty(t, l.after(clockEvery))
+	l.unsendable = nil
+	assert.Len(t, l.after(postponeFailed), 1)
+
+	l.Monitor = New(l.store, l.World)
+	assert.Empty(t, l.after(postponeFailed), "a restart repeats nothing")
+}
+
+func TestAnOccupiedProjectHoldsUpNoOther(t *testing.T) {
+	l := newLife(t, "a", "b")
+	l.occupied = "a"
+	l.after(day)
+	assert.Equal(t, []string{"b schedule"}, l.checks)
+	l.occupied = ""
+	l.after(clockEvery)
+	assert.Equal(t, []string{"a schedule"}, l.checks)
 }

@@ -57,6 +57,9 @@ func (s *Service) holding(ctx context.Context, root string, work func() error) e
 	return work()
 }
 
+// Occupied reports whether any of our processes is checking or changing the project right now.
+func (s *Service) Occupied(p store.Project) bool { return filelock.Held(s.lockPath(p.Root)) }
+
 func (s *Service) aociIn(ctx context.Context, root string) (aoci.Repo, error) {
 	program, err := s.program(ctx)
 	return program.In(root), err
