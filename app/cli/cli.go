@@ -17,6 +17,7 @@ import (
 	"aocitray/backend/buildinfo"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
+	"aocitray/backend/git"
 	"aocitray/backend/i18n"
 	"aocitray/backend/platform/logfile"
 	"aocitray/backend/progress"
@@ -56,6 +57,7 @@ func register(command func(*session) *cobra.Command) { commands = append(command
 func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	git.LeaveCallersRepository()
 	data := store.Open(store.DefaultDir())
 	logfile.Use(data.Path("logs"))
 	s := &session{Engine: engine.New(data), lang: data.Lang(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}

@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"sync"
 
 	"aocitray/backend/fault"
@@ -25,13 +24,10 @@ func Find() (string, error) {
 	if program, err := exec.LookPath("git"); err == nil {
 		return program, nil
 	}
-	for _, pattern := range usualPlaces() {
-		matches, _ := filepath.Glob(pattern)
-		for _, program := range slices.Backward(matches) {
-			if paths.Exists(program) {
-				addedDir = filepath.Dir(program)
-				return program, os.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+addedDir)
-			}
+	for _, program := range usualPlaces() {
+		if paths.Exists(program) {
+			addedDir = filepath.Dir(program)
+			return program, os.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+addedDir)
 		}
 	}
 	return "", fault.New("git_missing")

@@ -4,7 +4,9 @@ package git
 import (
 	"context"
 	"errors"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"aocitray/backend/fault"
@@ -106,7 +108,9 @@ func fields(out []byte) []string {
 
 // Files lists the tracked files, and the untracked ones that are not ignored, with forward slashes.
 func (r Repo) Files(ctx context.Context) ([]string, error) {
-	return r.List(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard", "--deduplicate")
+	files, err := r.List(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+	// A file in conflict is listed once for each side, and Git before 2.31 has no --deduplicate.
+	return slices.Compact(files), err
 }
 
 // Ignored returns those of the paths that Git ignores. A tracked file is never ignored.
@@ -136,4 +140,18 @@ func (r Repo) Merging(ctx context.Context) (bool, error) {
 		}
 	}
 	return false, nil
+}
+
+// Detached reports whether HEAD is on no branch, as a submodule's usually is.
+func (r Repo) Detached(ctx context.Context) bool {
+	result, err := r.run(ctx, nil, "symbolic-ref", "--quiet", "HEAD")
+	return err == nil && result.Exit == 1
+}
+
+// LeaveCallersRepository drops the variables that Git sets for a hook. They would make every
+// git that we or aoci start answer for the hook's repository, whichever project is meant.
+func LeaveCallersRepository() {
+	for _, name := range []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"} {
+		_ = os.Unsetenv(name)
+	}
 }
