@@ -121,12 +121,7 @@ func (r *Resident) Show(page string) error {
 	if !paths.Exists(self.Window()) {
 		return desktop.Open(r.Address.SignInLink(page))
 	}
-	window := proc.Command(self.Window(), page)
-	if err := window.Start(); err != nil {
-		return err
-	}
-	go func() { _ = window.Wait() }()
-	return nil
+	return proc.Detach(proc.Command(self.Window(), page))
 }
 
 // TestNotification shows what our notifications look like.

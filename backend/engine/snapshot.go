@@ -51,10 +51,13 @@ type Warnings struct {
 // Warnings returns, by slug, the projects that have any. It reads DSH's files and each project's settings.
 func (e *Engine) Warnings() map[string]Warnings {
 	projects, _ := e.Store.Projects.Read()
+	states, _ := e.Store.States.Read()
 	connections := e.DSH.Connections(projects.Items)
 	all := map[string]Warnings{}
 	for _, p := range projects.Items {
-		warnings := Warnings{ResultsTooLarge: resultsize.Read(p.Root).TooHigh}
+		// A drive that does not answer would hold up every poll of the window.
+		readable := !p.Paused && states.Of(p.Slug).State != store.Unreachable
+		warnings := Warnings{ResultsTooLarge: readable && resultsize.Read(p.Root).TooHigh}
 		if i := slices.IndexFunc(connections[p.Slug], func(c dsh.Connection) bool { return !c.OK }); i >= 0 {
 			warnings.Connection = &connections[p.Slug][i]
 		}
