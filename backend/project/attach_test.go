@@ -200,3 +200,51 @@ func TestTrustCoversOneFolderAndCanBeWithdrawn(t *testing.T) {
 	require.NoError(t, b.WithdrawTrust(t.Context()))
 	assert.Equal(t, "git_ownership", refusal(theirs))
 }
+
+func TestTheHomeFolderAndOurDataAreNeverIndexed(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	refusal := func(path string) string {
+		_, err := b.Preview(t.Context(), Request{Path: path})
+		return fault.Code(err)
+	}
+	assert.Equal(t, "folder_too_wide", fault.Code(StartTracking(t.Context(), b.machine.Home)))
+	gittest.Git(t, b.machine.Home, "init", "-q")
+	gittest.Write(t, b.machine.Home, "code/plain/main.go", "package main\n")
+	gittest.Write(t, b.machine.Home, ".gitignore", "/data/\n")
+	assert.Equal(t, "folder_too_wide", refusal(filepath.Join(b.machine.Home, "code", "plain")))
+
+	root := gittest.New(t, "app", gittest.Sample())
+	b.Service = New(store.Open(filepath.Join(root, "data")), b.program, b.dsh, b.databases)
+	assert.Equal(t, "folder_too_wide", refusal(root))
+	gittest.Write(t, root, ".gitignore", "/data/\n")
+	assert.Empty(t, refusal(root))
+}
+
+func TestASetUpNeverWritesThroughALinkOutOfTheRepository(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	outside := t.TempDir()
+	gittest.Write(t, outside, "precious", "mine")
+	for name, target := range map[string]string{aoci.AgentsFile: "precious", aoci.MetaFile: "new", aoci.StateDir: "."} {
+		root := gittest.New(t, "app", gittest.Sample())
+		require.NoError(t, os.Symlink(filepath.Join(outside, target), filepath.Join(root, name)))
+		_, err := b.Attach(t.Context(), Request{Path: root})
+		assert.Equal(t, "index_linked", fault.Code(err), name)
+	}
+	assert.Equal(t, map[string]string{"precious": "mine"}, contents(t, outside))
+
+	root := gittest.New(t, "app", gittest.Sample())
+	require.NoError(t, os.Symlink("README.md", filepath.Join(root, aoci.AgentsFile)))
+	assert.NoError(t, disk{root}.fitForSetup())
+}
+
+func TestASetUpDiscardedBeforeAnyEntryIsMadeAgain(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	root := gittest.New(t, "app", sampleWithDocs())
+	first := b.attach(root, "docs")
+	gittest.Git(t, root, "checkout", "-q", ".")
+	gittest.Git(t, root, "clean", "-q", "-f", "-d")
+	assert.Equal(t, store.ActionFinishSetup, b.checked(first.Project).Next)
+	again := b.attach(root).Status
+	assert.Equal(t, store.ActionBuildIndex, again.Next)
+	assert.Equal(t, first.Status.Files, again.Files, "the folders stay left out")
+}

@@ -121,6 +121,19 @@ func (sh shelf) trim() {
 	}
 }
 
+// moveTo adds the backups to another shelf, which may have some already.
+func (sh shelf) moveTo(other shelf) error {
+	for _, b := range sh.list() {
+		if err := os.MkdirAll(string(other), 0o700); err != nil {
+			return err
+		}
+		if err := atomicfile.Rename(filepath.Join(string(sh), b.name), filepath.Join(string(other), b.name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func (sh shelf) open(name string) (savedIndex, error) {
 	archive, err := zip.OpenReader(filepath.Join(string(sh), filepath.Base(name)))
 	if err != nil {

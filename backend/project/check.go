@@ -1,8 +1,8 @@
 package project
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"maps"
 	"time"
@@ -29,7 +29,7 @@ var checkTimeout = 20 * time.Minute
 // is the state "unreachable", not an error. An interrupted one stores nothing.
 //
 // A person who asks while a check is running gets that check's answer. Other callers have just
-// changed something, so they wait for it and run their own.
+// changed something, so they share only a check that began after they asked.
 func (s *Service) Check(ctx context.Context, p store.Project, trigger store.Trigger) (status store.Status, err error) {
 	asked := time.Now()
 	withDatabases := (trigger == store.TriggerPerson || trigger == store.TriggerSchedule) && s.databases.HasSources(p)
@@ -40,8 +40,9 @@ func (s *Service) Check(ctx context.Context, p store.Project, trigger store.Trig
 			return err
 		}
 		status = states.Of(p.Slug)
-		justFinished := status.CheckedAt.After(asked) && !status.CheckedAt.After(time.Now())
-		if trigger == store.TriggerPerson && !withDatabases && justFinished {
+		meanwhile := func(t time.Time) bool { return t.After(asked) && !t.After(time.Now()) }
+		shared := meanwhile(status.StartedAt) || trigger == store.TriggerPerson && meanwhile(status.CheckedAt)
+		if shared && !withDatabases && trigger != store.TriggerSchedule {
 			return nil
 		}
 		status, _, err = s.check(ctx, p, trigger, withDatabases)
@@ -53,14 +54,35 @@ func (s *Service) Check(ctx context.Context, p store.Project, trigger store.Trig
 // check is the one implementation of a check. The caller holds the project's lock.
 func (s *Service) check(ctx context.Context, p store.Project, trigger store.Trigger, withDatabases bool) (store.Status, Evidence, error) {
 	run := store.NewRun(p.Slug, store.RunCheck, trigger)
-	limited, cancel := context.WithTimeout(ctx, checkTimeout)
+	limited, cancel := withAwakeTimeout(ctx, checkTimeout, time.After)
 	defer cancel()
 	found := s.examine(limited, p, trigger != store.TriggerPerson, withDatabases)
 	if err := ctx.Err(); err != nil {
 		return store.Status{}, Evidence{}, err
 	}
+	if limited.Err() != nil && found.state == store.Unreachable {
+		found.verdict = unreachable(fault.New("check_timed_out", "minutes", int(checkTimeout.Minutes())))
+	}
 	run.DurationMS = time.Since(run.StartedAt).Milliseconds()
 	return s.record(p, run, found)
+}
+
+// withAwakeTimeout counts its time in short steps, so that a night's sleep uses up only one:
+// Windows counts sleep, and a plain time-out would end a check the moment the machine woke.
+func withAwakeTimeout(ctx context.Context, limit time.Duration, after func(time.Duration) <-chan time.Time) (context.Context, context.CancelFunc) {
+	const steps = 40
+	ctx, cancel := context.WithCancel(ctx)
+	go func() {
+		defer cancel()
+		for range steps {
+			select {
+			case <-ctx.Done():
+				return
+			case <-after(limit / steps):
+			}
+		}
+	}()
+	return ctx, cancel
 }
 
 // examination is all that one check learned.
@@ -82,8 +104,12 @@ func (s *Service) examine(ctx context.Context, p store.Project, background, with
 		// This also finds Git's own faults, which aoci reports without a cause.
 		found.uncommitted, err = indexUncommitted(ctx, git.Repo{Root: p.Root})
 	}
-	if err != nil {
+	if err = cmp.Or(err, found.disk.readable()); err != nil {
 		found.verdict = unreachable(err)
+		return found
+	}
+	if s.setupDiscarded(ctx, p.Root) {
+		found.verdict = unfinished
 		return found
 	}
 	if found.disk.configLost() {
@@ -105,9 +131,6 @@ func (s *Service) examine(ctx context.Context, p store.Project, background, with
 	if g := report.Governance; err == nil && g != nil {
 		found.governance = *g
 		found.aociTooOld = g.Has("scope_change_required") && !g.Has("baseline_missing") && hasUnknownSettings(ctx, repo)
-	}
-	if errors.Is(err, context.DeadlineExceeded) {
-		err = fault.New("check_timed_out", "minutes", int(checkTimeout.Minutes()))
 	}
 	found.verdict = judge(report, err, found.circumstances)
 	return found
@@ -132,6 +155,11 @@ func (s *Service) record(p store.Project, run store.Run, found examination) (sto
 		if err := s.backUpIfUnchanged(found.disk, found.stamp); err != nil {
 			slog.Warn("backing up the index", "project", p.Slug, "error", err)
 		}
+	}
+	// A check that was asked for before a detach or a move says nothing about what has the slug now.
+	projects, err := s.store.Projects.Read()
+	if listed, _ := projects.BySlug(p.Slug); err != nil || listed.Root != p.Root {
+		return status, evidence, err
 	}
 	// The status goes last: until it is stored, the run is still due.
 	if err := s.saveEvidence(evidence); err != nil {

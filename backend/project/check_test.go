@@ -16,6 +16,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/progress"
 	"aocitray/backend/store"
 )
 
@@ -258,4 +259,64 @@ func TestEvidenceKeepsEveryPathUntilItsRetentionEnds(t *testing.T) {
 	history, err := os.ReadFile(b.store.Path("runs.jsonl"))
 	require.NoError(t, err)
 	assert.Empty(t, history)
+}
+
+func TestAHugeOrEndlessFileUnderAocisNamesIsNeverRead(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p, log := b.indexed(), aocitest.LogCalls(t)
+	baseline := filepath.Join(p.Root, aoci.BaselineFile)
+	require.NoError(t, os.Truncate(baseline, 1<<30))
+	assert.Equal(t, "file_unfit", b.checked(p).Problem.Code)
+	remove(t, p.Root, aoci.BaselineFile)
+	require.NoError(t, os.Symlink(os.DevNull, baseline))
+	assert.Equal(t, "file_unfit", b.checked(p).Problem.Code)
+	assert.Empty(t, log.Calls("check"))
+}
+
+func TestSleepUsesUpOneStepOfTheTimeOut(t *testing.T) {
+	passed := make(chan time.Time)
+	ctx, cancel := withAwakeTimeout(t.Context(), time.Hour, func(time.Duration) <-chan time.Time { return passed })
+	defer cancel()
+	passed <- time.Now().Add(day)
+	passed <- time.Now().Add(day)
+	assert.NoError(t, ctx.Err())
+}
+
+func TestACheckAskedForBeforeAMoveOrADetachIsNotStored(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	require.NoError(t, os.Rename(p.Root, p.Root+"2"))
+	_, err := b.Locate(t.Context(), p, p.Root+"2")
+	require.NoError(t, err)
+	b.checked(p)
+	states, _ := b.store.States.Read()
+	assert.Equal(t, store.Aligned, states.Of(p.Slug).State)
+
+	p = b.listed()[0]
+	_, err = b.Detach(t.Context(), p, false)
+	require.NoError(t, err)
+	b.checked(p)
+	states, _ = b.store.States.Read()
+	assert.Empty(t, states.Projects)
+}
+
+func TestCallersWhoWaitTogetherShareTheNextCheck(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p, log := b.indexed(), aocitest.LogCalls(t)
+	var asked, callers sync.WaitGroup
+	require.NoError(t, b.holding(t.Context(), p.Root, func() error {
+		assert.True(t, b.Occupied(p))
+		for range 3 {
+			asked.Add(1)
+			callers.Go(func() {
+				_, err := b.Check(progress.Listen(t.Context(), func(progress.Update) { asked.Done() }), p, store.TriggerAgent)
+				assert.NoError(t, err)
+			})
+		}
+		asked.Wait()
+		return nil
+	}))
+	callers.Wait()
+	assert.Len(t, log.Calls("check"), 1)
+	assert.False(t, b.Occupied(p))
 }

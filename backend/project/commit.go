@@ -34,6 +34,9 @@ func (s *Service) SaveToGit(ctx context.Context, p store.Project) error {
 		if _, err := repo.Run(ctx, "var", "GIT_AUTHOR_IDENT"); err != nil {
 			return fault.New("git_identity")
 		}
+		if repo.Detached(ctx) {
+			return fault.New("git_detached")
+		}
 		// Once begun it finishes: a killed git leaves its lock behind.
 		if err := commitOnly(context.WithoutCancel(ctx), repo, filesToCommit(ctx, repo)); err != nil {
 			return err
@@ -54,7 +57,12 @@ func filesToCommit(ctx context.Context, repo git.Repo) []string {
 	if slices.EqualFunc(theirs(committed), theirs(d.read(aoci.AgentsFile)), bytes.Equal) {
 		files = append(files, aoci.AgentsFile)
 	}
-	return slices.DeleteFunc(files, func(name string) bool { return !d.has(name) })
+	ignored, _ := repo.Ignored(ctx, []string{attributesFile, aoci.AgentsFile})
+	// A file that the index no longer has is part of this version too.
+	inHead, _ := repo.List(ctx, append([]string{"ls-tree", "-z", "-r", "--name-only", "HEAD", "--"}, aoci.IndexFiles()...)...)
+	return slices.DeleteFunc(files, func(name string) bool {
+		return slices.Contains(ignored, name) || !d.has(name) && !slices.Contains(inHead, name)
+	})
 }
 
 func commitOnly(ctx context.Context, repo git.Repo, files []string) error {

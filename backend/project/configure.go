@@ -3,8 +3,6 @@ package project
 import (
 	"context"
 	"errors"
-	"io/fs"
-	"os"
 	"slices"
 	"time"
 
@@ -72,6 +70,9 @@ func (s *Service) Locate(ctx context.Context, p store.Project, path string) (sto
 	if !(disk{repo.Root}).has(aoci.RootFile) && !s.settingUp(p.Root) {
 		return store.Status{}, fault.New("folder_without_index", "path", repo.Root)
 	}
+	if err := s.refuseTooWide(ctx, repo); err != nil {
+		return store.Status{}, err
+	}
 	if err := s.holding(ctx, p.Root, func() error { return s.move(p, repo.Root) }); err != nil {
 		return store.Status{}, err
 	}
@@ -83,8 +84,8 @@ func (s *Service) Locate(ctx context.Context, p store.Project, path string) (sto
 }
 
 func (s *Service) move(p store.Project, root string) error {
-	err := os.Rename(string(s.soundShelf(p.Root)), string(s.soundShelf(root)))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrExist) {
+	err := errors.Join(s.soundShelf(p.Root).moveTo(s.soundShelf(root)), s.replacedShelf(p.Root).moveTo(s.replacedShelf(root)))
+	if err != nil {
 		return err
 	}
 	if journal, known := s.setupOf(p.Root); known {

@@ -2,7 +2,7 @@ package project
 
 import (
 	"bytes"
-	"crypto/sha256"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -10,6 +10,9 @@ import (
 	"slices"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/paths"
 )
 
@@ -21,8 +24,42 @@ func (d disk) path(name string) string { return filepath.Join(d.root, filepath.F
 func (d disk) has(name string) bool { return paths.Exists(d.path(name)) }
 
 func (d disk) read(name string) []byte {
-	data, _ := os.ReadFile(d.path(name))
+	data, _ := atomicfile.Read(d.path(name))
 	return data
+}
+
+// readable keeps both aoci and us from reading an endless file under one of aoci's names.
+func (d disk) readable() error {
+	for _, name := range append(aoci.IndexFiles(), aoci.AgentsFile) {
+		if err := atomicfile.Readable(d.path(name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// refuseLinks keeps a cloned repository from steering writes to the index to another place.
+func (d disk) refuseLinks() error {
+	for _, name := range append(aoci.IndexFiles(), aoci.StateDir) {
+		if atomicfile.Target(d.path(name)) != d.path(name) {
+			return fault.New("index_linked", "path", d.path(name))
+		}
+	}
+	return nil
+}
+
+// fitForSetup lets AGENTS.md be a link within the repository, as it often is to CLAUDE.md.
+func (d disk) fitForSetup() error {
+	if agents := d.path(aoci.AgentsFile); !paths.Within(d.root, paths.Resolve(atomicfile.Target(agents))) {
+		return fault.New("index_linked", "path", agents)
+	}
+	return cmp.Or(d.refuseLinks(), d.readable())
+}
+
+// holdsNoEntries is false also for a volume that cannot be read just now.
+func (d disk) holdsNoEntries() bool {
+	index, err := d.index()
+	return err == nil && countEntries(index[aoci.CodeFile])+countEntries(index[aoci.DatabaseFile]) == 0
 }
 
 // legacy reports the old layout, which keeps everything in one file.
@@ -78,14 +115,12 @@ func (d disk) baseline() map[string]baselined {
 	return baseline.Files
 }
 
-func (d disk) hash(name string) string { return fmt.Sprintf("%x", sha256.Sum256(d.read(name))) }
-
 // damaged reports whether the configuration, the baseline or a volume is unreadable or out of step.
 func (d disk) damaged() bool {
 	baseline := d.baseline()
 	return !json.Valid(d.read(aoci.ConfigFile)) ||
 		slices.ContainsFunc([]string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile}, func(name string) bool {
-			return d.hash(name) != baseline[name].SHA256
+			return !digest.Matches(d.path(name), baseline[name].SHA256)
 		})
 }
 

@@ -203,3 +203,28 @@ func TestThePanelOpensAndOnlyOursIsStopped(t *testing.T) {
 	assert.Eventually(t, func() bool { return !answers() }, time.Minute, 20*time.Millisecond)
 	assert.False(t, HasPanel(aoci.Program{Version: "0.1.0-rc5"}))
 }
+
+func TestBackupsJoinThoseThatTheNewFolderHas(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	b.checked(p)
+	moved := p.Root + "2"
+	require.NoError(t, b.soundShelf(moved).put(savedIndex{aoci.CodeFile: []byte("earlier\n")}))
+	require.NoError(t, b.move(p, moved))
+	assert.Len(t, b.soundShelf(moved).list(), 2)
+}
+
+func TestSavingToGitTakesDeletionsLeavesIgnoredNotesAndNeedsABranch(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	gittest.Git(t, p.Root, "rm", "-q", "--cached", aoci.AgentsFile)
+	gittest.Write(t, p.Root, ".git/info/exclude", aoci.AgentsFile+"\n")
+	gittest.Commit(t, p.Root, "Keep my notes to myself")
+	remove(t, p.Root, aoci.IgnoreFile)
+
+	gittest.Git(t, p.Root, "switch", "-q", "--detach")
+	assert.Equal(t, "git_detached", fault.Code(b.SaveToGit(t.Context(), p)))
+	gittest.Git(t, p.Root, "switch", "-q", "main")
+	require.NoError(t, b.SaveToGit(t.Context(), p))
+	assert.Equal(t, "D\t"+aoci.IgnoreFile, gittest.Git(t, p.Root, "show", "--name-status", "--format="))
+}

@@ -10,6 +10,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/progress"
 	"aocitray/backend/store"
 )
@@ -91,7 +92,10 @@ func newFilesOf(d disk, added []string) newFiles {
 	n := newFiles{map[string]string{}, map[string]string{}, map[[2]string][]sizedFile{}}
 	for _, file := range added {
 		if info, err := os.Lstat(d.path(file)); err == nil && info.Mode().IsRegular() {
-			n.byHash[d.hash(file)], n.byName[path.Base(file)] = file, file
+			if sum, err := digest.File(d.path(file)); err == nil {
+				n.byHash[sum] = file
+			}
+			n.byName[path.Base(file)] = file
 			n.byFolderAndType[folderAndType(file)] = append(n.byFolderAndType[folderAndType(file)], sizedFile{file, info.Size()})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +16,7 @@ import (
 	"aocitray/backend/git"
 	"aocitray/backend/i18n"
 	"aocitray/backend/job"
+	"aocitray/backend/platform/paths"
 	"aocitray/backend/store"
 )
 
@@ -95,6 +97,9 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 	}
 	p, attached := projects.ByRoot(repo.Root)
 	if !attached {
+		if err := s.refuseTooWide(ctx, repo); err != nil {
+			return Plan{}, projects, err
+		}
 		p = s.newProject(repo.Root, projects)
 	}
 	p.Entry = cmp.Or(request.Entry, p.Entry)
@@ -110,13 +115,31 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 	if request.Exclude == nil {
 		plan.Exclude = journal.Exclude
 	}
-	if plan.NewIndex, err = s.needsSetup(ctx, repo, attached); err != nil {
+	if plan.NewIndex, err = s.needsSetup(ctx, git.Repo{Root: p.Root}, attached); err != nil {
 		return plan, projects, err
 	}
 	if request.Locale != "" && request.Locale != plan.Locale {
 		err = fault.New("locale_fixed", "locale", plan.Locale)
 	}
 	return plan, projects, err
+}
+
+// refuseTooWide keeps a person's private files, and our own, from being read to a model. Our data
+// folder would also make each check the edit that calls for the next.
+func (s *Service) refuseTooWide(ctx context.Context, repo git.Repo) error {
+	if states := paths.Resolve(s.store.States.Path()); paths.Within(repo.Root, states) {
+		if ignored, _ := repo.Ignored(ctx, []string{states}); len(ignored) == 0 {
+			return fault.New("folder_too_wide", "path", repo.Root)
+		}
+	}
+	return refuseHome(repo.Root)
+}
+
+func refuseHome(root string) error {
+	if home, err := os.UserHomeDir(); err == nil && paths.Within(root, paths.Resolve(home)) {
+		return fault.New("folder_too_wide", "path", root)
+	}
+	return nil
 }
 
 func (r Request) validate() (exclude []string, err error) {
@@ -146,7 +169,7 @@ func (s *Service) needsSetup(ctx context.Context, repo git.Repo, attached bool) 
 	switch {
 	case d.has(aoci.BaselineFile) && !d.legacy(), d.entries() > 0:
 		return false, nil
-	case s.settingUp(d.root):
+	case s.settingUp(d.root), s.setupDiscarded(ctx, d.root):
 	case d.legacy():
 		return false, fault.New("index_legacy")
 	case !d.has(aoci.RootFile) && (attached || len(commitsOfIndex(ctx, repo)) > 0 && d.has(aoci.StateDir)):
@@ -154,6 +177,9 @@ func (s *Service) needsSetup(ctx context.Context, repo git.Repo, attached bool) 
 		return false, nil
 	case !d.has(aoci.RootFile) && d.has(aoci.ConfigFile):
 		return false, fault.New("setup_leftover", "path", d.path(aoci.StateDir))
+	}
+	if err := d.fitForSetup(); err != nil {
+		return false, err
 	}
 	ignored, err := repo.Ignored(ctx, []string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile})
 	if len(ignored) > 0 {

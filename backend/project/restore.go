@@ -83,7 +83,7 @@ func (s *Service) Restore(ctx context.Context, p store.Project, source VersionSo
 		if err != nil {
 			return err
 		}
-		if err := d.refuseLinks(append(aoci.IndexFiles(), aoci.StateDir)...); err != nil {
+		if err := d.refuseLinks(); err != nil {
 			return err
 		}
 		if err := s.replacedShelf(p.Root).put(current); err != nil {
@@ -101,16 +101,6 @@ func (s *Service) Restore(ctx context.Context, p store.Project, source VersionSo
 		}
 		return nil
 	})
-}
-
-// refuseLinks keeps a cloned repository from steering our writes to a place outside it.
-func (d disk) refuseLinks(names ...string) error {
-	for _, name := range names {
-		if atomicfile.Target(d.path(name)) != d.path(name) {
-			return fault.New("index_linked", "path", d.path(name))
-		}
-	}
-	return nil
 }
 
 func differing(a, b savedIndex) []string {

@@ -13,6 +13,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/git"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/crashpoint"
 	"aocitray/backend/progress"
@@ -169,8 +170,13 @@ func setupFault(err error) error {
 // CanUndoSetup reports whether we set the repository up and no entry has been written since.
 func (s *Service) CanUndoSetup(root string) bool {
 	journal, _ := s.setupOf(root)
-	d := disk{root}
-	return journal.Fresh && d.entries() == 0 && countEntries(d.read(aoci.DatabaseFile)) == 0 && len(s.soundShelf(root).list()) == 0
+	return journal.Fresh && disk{root}.holdsNoEntries() && len(s.soundShelf(root).list()) == 0
+}
+
+// setupDiscarded is true when our set-up was thrown away, as "discard all" in a Git client does,
+// before there was anything to restore. Setting up again then loses nothing and hides no drift.
+func (s *Service) setupDiscarded(ctx context.Context, root string) bool {
+	return !slices.ContainsFunc(aoci.IndexFiles(), disk{root}.has) && s.CanUndoSetup(root) && len(commitsOfIndex(ctx, git.Repo{Root: root})) == 0
 }
 
 // undoSetup takes out what the set-up added, and keeps whatever the person has added since.

@@ -41,5 +41,9 @@ func StartTracking(ctx context.Context, folder string) error {
 	if _, err := git.Open(ctx, folder); fault.Code(err) != "git_not_repository" {
 		return err
 	}
-	return git.Init(ctx, paths.Resolve(folder))
+	root := paths.Resolve(folder)
+	if err := refuseHome(root); err != nil {
+		return err
+	}
+	return git.Init(ctx, root)
 }

@@ -15,6 +15,9 @@ import (
 // Antivirus and search indexers hold a fresh file for a moment.
 const lockPatience = 2 * time.Second
 
+// Far more than any index or settings file takes.
+const maxReadMiB = 256
+
 // Write replaces the file at path, or creates it and its folders. A link stays a link and
 // its target changes. An existing file keeps its mode; a read-only one is refused.
 func Write(path string, data []byte, mode fs.FileMode) error {
@@ -101,8 +104,21 @@ func Remove(path string) error {
 	return nil
 }
 
-// Read is os.ReadFile that waits out the moment in which another process replaces the file.
+// Readable refuses what would fill our memory or never end: a cloned repository can hold a huge
+// file, or a link to a device, under any name. A missing file is no error.
+func Readable(path string) error {
+	const endless = fs.ModeDevice | fs.ModeNamedPipe
+	if info, err := os.Stat(path); err == nil && (info.Size() > maxReadMiB<<20 || info.Mode()&endless != 0) {
+		return fault.New("file_unfit", "path", path, "megabytes", maxReadMiB)
+	}
+	return nil
+}
+
+// Read is os.ReadFile for what is Readable. It waits out the moment in which another process replaces the file.
 func Read(path string) (data []byte, err error) {
+	if err := Readable(path); err != nil {
+		return nil, err
+	}
 	err = patiently(path, func() error {
 		data, err = os.ReadFile(path)
 		return err

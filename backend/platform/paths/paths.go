@@ -25,6 +25,16 @@ func Same(a, b string) bool {
 	return key(runtime.GOOS, a) == key(runtime.GOOS, b)
 }
 
+// Within reports whether an absolute path is dir or lies below it. It does not touch the disk.
+func Within(dir, path string) bool {
+	for ; !Same(dir, path); path = filepath.Dir(path) {
+		if path == filepath.Dir(path) {
+			return false
+		}
+	}
+	return true
+}
+
 // IsDir reports whether path is a folder, or a link or cloud placeholder for one.
 func IsDir(path string) bool {
 	info, err := os.Stat(path)
