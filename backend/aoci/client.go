@@ -81,7 +81,12 @@ func (r Repo) Do(ctx context.Context, args ...string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	result, err := r.call(context.WithoutCancel(ctx), args)
+	return r.Try(context.WithoutCancel(ctx), args...)
+}
+
+// Try is Do for a repository that nobody needs: the command ends when ctx does.
+func (r Repo) Try(ctx context.Context, args ...string) error {
+	result, err := r.call(ctx, args)
 	if err == nil && result.Exit != 0 {
 		return fault.Wrap(&Refusal{Exit: result.Exit, Message: excerpt(result)}, "aoci_refused", "command", commandName(args))
 	}
