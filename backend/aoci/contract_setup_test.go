@@ -118,6 +118,9 @@ func TestAuthoringComesInBatchesAndTheOverviewInChunks(t *testing.T) {
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "aoci_overview", Arguments: map[string]any{"cursor": "x"}})
 		require.NoError(t, err)
 		assert.True(t, result.IsError)
+
+		reload := map[string]any{"refresh_reasons": []string{"context_compaction"}, "refresh_event_id": "session-1"}
+		assert.Contains(t, aocitest.CallTool(t, session, "aoci_overview", reload), note)
 	})
 }
 

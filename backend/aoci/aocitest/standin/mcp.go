@@ -37,7 +37,7 @@ var tools = map[string]tool{
 	"aoci_get_entries":  {"dir object_refs:array paths:array volume_id", nil, getEntries},
 	"aoci_header":       {"", nil, func(s *state, _ arguments) (any, error) { return s.text(rootFile) + s.text(metaFile), nil }},
 	"aoci_maintain":     {"intent object_refs:array scope", nil, maintain},
-	"aoci_overview":     {"check_only:boolean cursor scope cognition_receipt:object host_delivery_confirmation:object model_cognition_attestation:object", nil, overview},
+	"aoci_overview":     {"check_only:boolean cursor scope cognition_receipt:object host_delivery_confirmation:object model_cognition_attestation:object refresh_event_id refresh_reasons:array", nil, overview},
 	"aoci_remove_entry": {"path", []string{"path"}, func(s *state, a arguments) (any, error) { return s.removeEntry(a.Path) }},
 	"aoci_report":       {"note path", []string{"path", "note"}, func(*state, arguments) (any, error) { return nil, errors.New("[volume_read_only]") }},
 	"aoci_rules":        {"", nil, func(*state, arguments) (any, error) { return rules, nil }},
