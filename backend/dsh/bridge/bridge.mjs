@@ -138,7 +138,7 @@ export class Projects {
   /** A repository or worktree nested in a project is not that project. @param {string} place */
   containing(place) {
     const all = this.all()
-    for (let dir = attempt(() => fs.realpathSync.native(place)) ?? path.resolve(place); ; dir = path.dirname(dir)) {
+    for (let dir = real(path.resolve(place)); ; dir = path.dirname(dir)) {
       const project = all.find(p => samePlace(p.root, dir))
       if (project || fs.existsSync(path.join(dir, '.git')) || dir === path.dirname(dir)) return project
     }
@@ -151,11 +151,17 @@ export class Projects {
   }
 }
 
+/** Follows links as far as the path exists, as the gateway does. @param {string} place @returns {string} */
+function real(place) {
+  const parent = path.dirname(place)
+  return attempt(() => fs.realpathSync.native(place)) ?? (parent === place ? place : path.join(real(parent), path.basename(place)))
+}
+
 /** @param {string} root @param {string} dir */
 function samePlace(root, dir) {
   // Windows has two names for the WSL share, and a mapped drive resolves to its share.
   const plain = (/** @type {string} */ p) => p.replace(/^\\\\wsl\.localhost\\/i, () => '\\\\wsl$\\')
-  const spellings = process.platform === 'win32' ? [root, attempt(() => fs.realpathSync.native(root)) ?? root] : [root]
+  const spellings = process.platform === 'win32' ? [root, real(root)] : [root]
   return spellings.some(spelling => path.relative(plain(spelling), plain(dir)) === '')
 }
 

@@ -46,6 +46,14 @@ test('on an untested release only the switch starts the parts that alter message
   assert.deepEqual(host(t).why(), ['available', 'available', 'switched_on', 'switched_on'])
 })
 
+test('a file yet to be made, behind a link into another project, names that project', t => {
+  const { hooks, projects: [one, two], agentIn } = host(t)
+  fs.symlinkSync(two.root, path.join(one.root, 'link'), 'junction')
+  const decide = (...parts) =>
+    hooks['tools/pre-execute']({ name: RULES, arguments: { project: path.join(one.root, ...parts) }, agent: agentIn(one.root) }, () => ({ kind: 'allow' })).kind
+  assert.deepEqual([decide('link'), decide('link', 'new', 'a.go'), decide('new', 'a.go')], ['deny', 'deny', 'allow'])
+})
+
 test('each part starts or not by its own hook', t => {
   assert.deepEqual(host(t, { services: ['tools', 'agents'] }).why(), ['no_hook', 'available', 'no_hook', 'switched_on'])
   for (const config of [undefined, null, {}, { dataDir: path.join(os.tmpdir(), 'no', 'such', 'folder') }]) {
