@@ -6,9 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -19,6 +17,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/engine"
+	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/store"
 )
@@ -81,19 +80,15 @@ type cost struct {
 	schema, pssMiB   float64
 }
 
-var pssLine = regexp.MustCompile(`(?m)^Pss:\s+(\d+) kB`)
-
 // converse has the real DSH make one call, and measures the servers while it waits for the model.
 func (b *built) converse(root string, call dshtest.Step) (c cost) {
 	model := dshtest.NewModel(b.t, func(r dshtest.Request) dshtest.Step {
 		if r.Turn == 0 {
 			return call
 		}
-		for _, pid := range descendants(strconv.Itoa(os.Getpid())) {
-			if command, _ := os.ReadFile("/proc/" + pid + "/cmdline"); strings.HasSuffix(string(command), "\x00mcp\x00") {
-				memory, _ := os.ReadFile("/proc/" + pid + "/smaps_rollup")
-				kB, _ := strconv.ParseFloat(string(pssLine.FindSubmatch(memory)[1]), 64)
-				c.processes, c.pssMiB = c.processes+1, c.pssMiB+kB/1024
+		for _, pid := range machinetest.Descendants(os.Getpid()) {
+			if command, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", pid)); strings.HasSuffix(string(command), "\x00mcp\x00") {
+				c.processes, c.pssMiB = c.processes+1, c.pssMiB+machinetest.PSS(pid)
 			}
 		}
 		return dshtest.Say("done")
@@ -103,18 +98,6 @@ func (b *built) converse(root string, call dshtest.Step) (c cost) {
 	require.Contains(b.t, last.LastResult().Text, "a.go[")
 	c.tools, c.schema = len(last.ToolsWith("mcp__")), float64(last.SchemaBytes("mcp__"))
 	return c
-}
-
-func descendants(pid string) (all []string) {
-	stats, _ := filepath.Glob("/proc/[0-9]*/stat")
-	for _, path := range stats {
-		stat, _ := os.ReadFile(path)
-		if fields := strings.Fields(string(stat[strings.LastIndex(string(stat), ")")+1:])); len(fields) > 1 && fields[1] == pid {
-			child := filepath.Base(filepath.Dir(path))
-			all = append(append(all, child), descendants(child)...)
-		}
-	}
-	return all
 }
 
 // BenchmarkAddedLatency makes the same calls in turn to aoci and through the gateway.
