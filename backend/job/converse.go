@@ -72,7 +72,7 @@ func (j *job) watch(ctx context.Context, ended <-chan struct{}) error {
 	defer ticker.Stop()
 	// Ticks, not the clock: a computer that slept has not kept DSH waiting.
 	var last usage
-	var silence, elapsed time.Duration
+	var silence time.Duration
 	for {
 		select {
 		case <-ended:
@@ -81,17 +81,17 @@ func (j *job) watch(ctx context.Context, ended <-chan struct{}) error {
 			return fault.New("job_stopped")
 		case <-ticker.C:
 		}
-		silence, elapsed = silence+watchEvery, elapsed+watchEvery
+		silence, j.elapsed = silence+watchEvery, j.elapsed+watchEvery
 		if used := j.work.usage(); used != last {
 			last, silence = used, 0
 		}
 		j.post(ctx, last)
-		switch {
-		case j.posted.Stopping:
-			return fault.New("job_stopped")
+		switch stopped := j.stopped(ctx); {
+		case stopped != nil:
+			return stopped
 		case silence > silenceLimit:
 			return fault.New("job_silent", "minutes", int(silenceLimit.Minutes()))
-		case last.Tokens == 0 && last.Written > 0 && elapsed.Minutes() > float64(j.consent.Cost.allowance().Minutes):
+		case j.posted.Tokens == 0 && j.posted.Done > 0 && j.elapsed.Minutes() > float64(j.consent.Cost.allowance().Minutes):
 			return fault.New("job_over_estimate") // Time has to stand in for tokens that are not reported.
 		}
 	}

@@ -277,6 +277,22 @@ func TestOneJobAcrossProcessesCanBeStoppedAndContinued(t *testing.T) {
 	assert.Equal(t, run.Files-20, run.Written)
 }
 
+func TestPausingTheProjectStopsItsJob(t *testing.T) {
+	r := drifted(t)
+	dshtest.NewModel(t, func(dshtest.Request) dshtest.Step {
+		assert.NoError(t, r.Store.Projects.Update(func(all *store.Projects) error {
+			all.Items[0].Paused = true
+			return nil
+		}))
+		return dshtest.Step{Tool: "read", Args: args{"file_path": "README.md"}, PromptTokens: 1}
+	})
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	_, err := r.runner.Run(ctx, r.project, generous)
+	assert.NoError(t, ctx.Err(), "the job went on")
+	assert.Equal(t, "job_stopped", fault.Code(err))
+}
+
 func TestCancellingLetsTheWriteInFlightFinish(t *testing.T) {
 	if aocitest.Real() {
 		t.Skip("only the stand-in can be held in mid-write")

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"context"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -27,6 +28,16 @@ func TestTheEstimateIsAnHourPer200000LinesAndGrowsWithTheWork(t *testing.T) {
 		require.Less(t, less.Tokens, more.Tokens)
 		require.LessOrEqual(t, less.Minutes, more.Minutes)
 	}
+}
+
+func TestWithoutTokenCountsTheTimeOfEarlierConversationsEndsAJob(t *testing.T) {
+	j := &job{
+		Runner: &Runner{Store: store.Open(t.TempDir())}, work: workspace(t.TempDir()), consent: Consent{Cost: Cost{Minutes: 10}},
+		project: store.Project{Slug: "demo"}, run: store.Run{Written: 1}, elapsed: 15 * time.Minute,
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	assert.Equal(t, "job_over_estimate", fault.Code(j.watch(ctx, nil)))
 }
 
 func TestWorkLeftInAHalfBuiltIndexWithDrift(t *testing.T) {

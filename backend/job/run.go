@@ -35,6 +35,8 @@ type job struct {
 	run    store.Run
 	total  int
 	posted Progress
+	// elapsed counts the ticks of all its conversations.
+	elapsed time.Duration
 }
 
 // Run has the model write the index until aoci calls it aligned, and returns the record of that.
@@ -155,10 +157,18 @@ func (j *job) checkAfter(ctx context.Context) (store.Status, error) {
 
 // stopped is an error once the job has been asked to stop, in any way.
 func (j *job) stopped(ctx context.Context) error {
-	if ctx.Err() != nil || paths.Exists(j.work.stopFile()) {
+	if ctx.Err() != nil || paths.Exists(j.work.stopFile()) || j.paused() {
 		return fault.New("job_stopped")
 	}
 	return nil
+}
+
+// paused is read afresh. The gateway refuses a paused project, and the model would go on reading
+// its source for nothing.
+func (j *job) paused() bool {
+	projects, _ := j.Store.Projects.Read()
+	now, _ := projects.BySlug(j.project.Slug)
+	return now.Paused
 }
 
 // reasonToEnd is nil when another conversation is worth starting.
