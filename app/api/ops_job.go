@@ -26,9 +26,9 @@ func init() {
 	})
 	// Send it as a task: it answers when the job ends, perhaps hours later, and fails unless the
 	// index is then aligned. Progress is the project's job in the snapshot, and the ending is in its
-	// history. To continue after any ending, begin again at job.plan.
+	// history and in a desktop notification. To continue after any ending, begin again at job.plan.
 	registerForProject("job.run", func(ctx context.Context, e *engine.Engine, p store.Project, request JobRequest) (store.Run, error) {
-		return e.Jobs().Run(ctx, p, request.Consent)
+		return e.RunJob(ctx, p, request.Consent)
 	})
 	// The Stop button, also for a job that a command started. The job shows "stopping" until it has gone.
 	registerForProject("job.stop", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
