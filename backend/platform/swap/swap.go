@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -19,6 +20,10 @@ import (
 	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/paths"
 )
+
+// renamesOver is true where a running program's name can go to another file in one step, so that
+// its path is never empty. Windows only lets such a program move away.
+const renamesOver = runtime.GOOS != "windows"
 
 // File is the replacement of one program.
 type File struct {
@@ -82,7 +87,7 @@ func (f File) Commit() error {
 	if !digest.Matches(f.staged(), f.SHA256) {
 		return fault.New("program_altered", "path", f.Target)
 	}
-	if !paths.Exists(f.Target) {
+	if !paths.Exists(f.Target) || f.linked() {
 		return atomicfile.Rename(f.staged(), f.Target)
 	}
 	if f.Aside == "" || paths.Exists(f.Aside) {
@@ -91,6 +96,9 @@ func (f File) Commit() error {
 	}
 	if err := crashpoint.Reach("swap " + f.Target); err != nil {
 		return err
+	}
+	if renamesOver && os.Link(f.Target, f.Aside) == nil { // FAT drives have no links.
+		return atomicfile.Rename(f.staged(), f.Target)
 	}
 	if selfupdate.CommitBinary(selfupdate.Options{TargetPath: f.Target, OldSavePath: f.Aside}) == nil {
 		return nil
@@ -104,6 +112,13 @@ func (f File) Commit() error {
 	return atomicfile.Rename(f.staged(), f.Target)
 }
 
+// linked reports whether the old program has both its names.
+func (f File) linked() bool {
+	target, _ := os.Lstat(f.Target)
+	aside, _ := os.Lstat(f.Aside)
+	return os.SameFile(target, aside)
+}
+
 // Undo brings back what was there before. A file that is neither the old nor the new is left alone.
 func (f File) Undo() error {
 	if err := atomicfile.Remove(f.staged()); err != nil {
@@ -112,7 +127,13 @@ func (f File) Undo() error {
 	if f.Aside != "" && !paths.Exists(f.Aside) {
 		return nil
 	}
+	if f.linked() {
+		return atomicfile.Remove(f.Aside)
+	}
 	if digest.Matches(f.Target, f.SHA256) {
+		if renamesOver && f.Aside != "" {
+			return atomicfile.Rename(f.Aside, f.Target)
+		}
 		if err := atomicfile.Rename(f.Target, newAside(f.Target)); err != nil {
 			return err
 		}

@@ -60,3 +60,13 @@ func TestAFilePutThereAfterACrashIsLeftAlone(t *testing.T) {
 	assert.NoError(t, file.Undo())
 	assert.Equal(t, "theirs", content(file.Target))
 }
+
+func TestEitherWayOutWorksWhileTheOldProgramHasTwoNames(t *testing.T) {
+	for want, step := range map[string]func(File) error{"new": File.Commit, "old": File.Undo} {
+		file := staged(t)
+		require.NoError(t, os.Link(file.Target, file.Aside))
+		require.NoError(t, step(file))
+		assert.Equal(t, want, content(file.Target))
+		assert.Equal(t, map[string]string{"new": "old"}[want], content(file.Aside))
+	}
+}
