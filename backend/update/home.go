@@ -170,8 +170,11 @@ func relocate(file swap.File, h home) swap.File {
 
 // finish completes a journalled update or, failing that, undoes it.
 func (h home) finish(j journal) error {
+	h.recoverAtLogin(true)
 	err := h.complete(j)
 	if err == nil {
+		h.recoverAtLogin(false)
+		h.listAs(j.To)
 		h.sweep()
 		return nil
 	}
@@ -199,6 +202,7 @@ func (h home) abandon() error {
 	if err := atomicfile.Remove(h.journalPath()); err != nil {
 		return err
 	}
+	h.recoverAtLogin(false)
 	h.sweep()
 	return nil
 }
