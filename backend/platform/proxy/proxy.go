@@ -8,19 +8,26 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
 	"golang.org/x/net/http/httpproxy"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/urltext"
 )
 
 // For returns a function for http.Transport.Proxy. setting is what the person typed, or "".
 func For(setting string) func(*http.Request) (*url.URL, error) {
 	return func(request *http.Request) (*url.URL, error) {
 		if strings.TrimSpace(setting) != "" {
-			return Parse(setting)
+			address, err := Parse(setting)
+			// Plain HTTP is believed on loopback only because it never leaves this computer.
+			if err == nil && IsLoopback(request.URL) && !IsLoopback(address) {
+				return nil, nil
+			}
+			return address, err
 		}
 		env := httpproxy.FromEnvironment()
 		all := cmp.Or(os.Getenv("ALL_PROXY"), os.Getenv("all_proxy"))
@@ -32,16 +39,22 @@ func For(setting string) func(*http.Request) (*url.URL, error) {
 	}
 }
 
+// People do not escape passwords. A URL parser would end the host at a "#" or "?" in one, and the
+// name and the password's start would then be looked up, and quoted in errors, as an address.
+var written = regexp.MustCompile(`(?s)^(?:(\w+)://)?(?:(.*)@)?(.*)$`)
+
 // Parse reads a proxy as people write it: "127.0.0.1:7890", or with http, https or socks5 before it.
 // Its error leaves the text out, which may hold a password.
 func Parse(text string) (*url.URL, error) {
-	if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
-		text = "http://" + text
-	}
-	address, err := url.Parse(text)
+	parts := written.FindStringSubmatch(strings.TrimSpace(text))
+	address, err := url.Parse(cmp.Or(parts[1], "http") + "://" + parts[3])
 	if err != nil || address.Hostname() == "" || strings.Trim(address.Path, "/") != "" ||
 		strings.Contains(address.Host, "：") || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, address.Scheme) {
 		return nil, fault.New("proxy_invalid")
+	}
+	if parts[2] != "" {
+		name, password, _ := strings.Cut(parts[2], ":")
+		address.User = url.UserPassword(urltext.Unescaped(name), urltext.Unescaped(password))
 	}
 	return address, nil
 }
