@@ -2,12 +2,12 @@ package database
 
 import (
 	"net"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/urltext"
 )
 
 // MaxPasted is the longest connection string that is read.
@@ -43,6 +43,10 @@ func parse(text string) (c connection, err error) {
 	if !c.readURL(text) && !c.readDriverForm(text) && !c.readKeywords(text) {
 		return connection{}, fault.New("db_string_invalid")
 	}
+	// To PostgreSQL, "require" with a root certificate means that the server is checked against it.
+	if c.Engine != MySQL && c.TLS == TLSEncrypt && c.Authority != "" {
+		c.TLS = TLSVerify
+	}
 	return c, nil
 }
 
@@ -56,8 +60,8 @@ func (c *connection) readURL(text string) bool {
 		return false
 	}
 	user, password, _ := strings.Cut(match[2], ":")
-	c.Engine, c.User, c.Password, c.Database = schemes[strings.ToLower(match[1])], unescaped(user), unescaped(password), unescaped(match[4])
-	c.setAddress(unescaped(match[3]))
+	c.Engine, c.User, c.Password, c.Database = schemes[strings.ToLower(match[1])], urltext.Unescaped(user), urltext.Unescaped(password), urltext.Unescaped(match[4])
+	c.setAddress(urltext.Unescaped(match[3]))
 	c.setQuery(match[5])
 	return true
 }
@@ -67,7 +71,7 @@ func (c *connection) readDriverForm(text string) bool {
 	if match == nil {
 		return false
 	}
-	c.Engine, c.User, c.Password, c.Database = MySQL, match[1], match[2], unescaped(match[4])
+	c.Engine, c.User, c.Password, c.Database = MySQL, match[1], match[2], urltext.Unescaped(match[4])
 	c.setAddress(match[3])
 	c.setQuery(match[5])
 	return true
@@ -86,14 +90,6 @@ func (c *connection) readKeywords(text string) bool {
 	return c.Host != ""
 }
 
-// unescaped takes text with a stray "%" as it stands.
-func unescaped(text string) string {
-	if plain, err := url.PathUnescape(text); err == nil {
-		return plain
-	}
-	return text
-}
-
 func (c *connection) setAddress(address string) {
 	c.Host = address
 	if host, port, err := net.SplitHostPort(address); err == nil {
@@ -105,7 +101,7 @@ func (c *connection) setAddress(address string) {
 func (c *connection) setQuery(query string) {
 	for pair := range strings.SplitSeq(query, "&") {
 		name, value, _ := strings.Cut(pair, "=")
-		c.set(name, unescaped(value))
+		c.set(name, urltext.Unescaped(value))
 	}
 }
 
