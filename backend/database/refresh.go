@@ -37,7 +37,7 @@ func (s *Service) Refresh(ctx context.Context, p store.Project) error {
 			slog.Info("database not checked", "project", p.Slug, "source", id, "code", fault.Code(err))
 		}
 	}
-	if _, err := s.bootstrap(ctx, p); err != nil {
+	if err := s.bootstrap(ctx, p); err != nil {
 		slog.Warn("tables not added to the index", "project", p.Slug, "error", err)
 	}
 	return ctx.Err()
@@ -50,6 +50,8 @@ func (s *Service) check(ctx context.Context, p store.Project, l link) (v visit, 
 		v, err = s.visit(ctx, p, c, l.Proposed)
 	}
 	if err == nil {
+		// The declaration may have come with a pull, or from an acceptance that a crash cut short.
+		l.Proposed = l.Proposed && v.undeclared
 		r, err = v.look(ctx)
 	}
 	if err == nil {
@@ -85,36 +87,23 @@ func mustWait(err error) bool {
 	return refusal != nil && refusal.Code == aoci.BootstrapStopped
 }
 
-// Bootstrap lets accepted tables that had to wait join the index, and reports whether they did.
-// Call it when the code index is found aligned. It starts no process when nothing waits.
-func (s *Service) Bootstrap(ctx context.Context, p store.Project) (bool, error) {
-	if !s.waiting(p) {
-		return false, nil
-	}
-	unlock, err := s.lock(ctx, p.Slug)
-	if err != nil {
-		return false, err
-	}
-	defer unlock()
-	return s.bootstrap(ctx, p)
-}
-
 func (s *Service) waiting(p store.Project) bool {
 	links, _ := s.links(p)
 	return slices.ContainsFunc(slices.Collect(maps.Values(links)), func(l link) bool { return l.Outcome.Accepted }) &&
 		!bootstrapped(p) && paths.Exists(filepath.Join(p.Root, aoci.DatabaseBaselineFile))
 }
 
-func (s *Service) bootstrap(ctx context.Context, p store.Project) (bool, error) {
+// bootstrap lets accepted tables join the index, unless the code index is not aligned yet.
+func (s *Service) bootstrap(ctx context.Context, p store.Project) error {
 	if !s.waiting(p) {
-		return false, nil
+		return nil
 	}
 	program, err := s.program(ctx)
 	if err == nil {
 		err = program.In(p.Root).Bootstrap(ctx)
 	}
 	if mustWait(err) {
-		return false, nil
+		return nil
 	}
-	return err == nil, err
+	return err
 }

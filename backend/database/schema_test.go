@@ -81,11 +81,7 @@ func TestAcceptedTablesJoinOnceTheCodeIsAligned(t *testing.T) {
 	assert.Equal(t, database.SourceWaiting, f.accept(f.add()).State)
 	assert.Equal(t, database.SourceWaiting, f.refresh().State)
 	f.fill()
-	for _, want := range []bool{true, false} {
-		joined, err := f.Bootstrap(t.Context(), f.project)
-		require.NoError(t, err)
-		assert.Equal(t, want, joined)
-	}
+	assert.Equal(t, database.SourceAccepted, f.refresh().State)
 	assert.True(t, f.aociSays().Has("database_cognition_missing"))
 }
 

@@ -113,7 +113,7 @@ func (s *Service) Accept(ctx context.Context, p store.Project, id, snapshot stri
 	}
 	l.Proposed = false
 	if l, err = s.record(p, l, r.accepted()); err == nil {
-		_, err = s.bootstrap(ctx, p)
+		err = s.bootstrap(ctx, p)
 	}
 	return l.source(p), err
 }
@@ -150,14 +150,15 @@ func (s *Service) Remove(ctx context.Context, p store.Project, id string) error 
 		return err
 	}
 	defer unlock()
+	// First, because an Add that was cut short leaves a password and no source.
+	if err := s.forgetSource(ctx, p.Slug, id); err != nil {
+		return err
+	}
 	declared, _ := aoci.Sources(p.Root)
 	if _, found := find(declared, id); !found || !validID.MatchString(id) {
 		if _, err := s.link(p, id); err != nil {
 			return err
 		}
-	}
-	if err := s.forgetSource(ctx, p.Slug, id); err != nil {
-		return err
 	}
 	if err := crashpoint.Reach("database secret deleted"); err != nil {
 		return err
