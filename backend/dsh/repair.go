@@ -104,10 +104,17 @@ func (m *Manager) adopt(ctx context.Context, p *pass, slug string) error {
 		return err
 	}
 	project, _ := rehearsed.project(slug)
-	for l := range rehearsed.wanted {
-		if id := rowIDOf(*project); rehearsed.wants(l, id) && len(rehearsed.problems) > 0 && (len(l.rows[id]) == 0 || l.owned[id].base == nil) {
+	id, wanted := rowIDOf(*project), false
+	for l, rows := range rehearsed.wanted {
+		if !slices.ContainsFunc(rows, func(want wantedRow) bool { return want.id == id && want.serves(slug) }) {
+			continue
+		}
+		if wanted = true; len(rehearsed.problems) > 0 && (len(l.rows[id]) == 0 || l.owned[id].base == nil) {
 			return rehearsed.problems[0]
 		}
+	}
+	if !wanted { // The project is paused, or its profiles are gone.
+		return cmp.Or(append(rehearsed.problems, fault.New("dsh_row_missing", "project", project.Name))...)
 	}
 	return p.takeOver(ctx, slug)
 }

@@ -50,6 +50,10 @@ type wantedRow struct {
 	projects []store.Project
 }
 
+func (w wantedRow) serves(slug string) bool {
+	return slices.ContainsFunc(w.projects, func(p store.Project) bool { return p.Slug == slug })
+}
+
 // wantedRows turns the projects into the rows that each chosen home should have.
 func wantedRows(projects []store.Project, withBridge bool) []wantedRow {
 	var rows []wantedRow

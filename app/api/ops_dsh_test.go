@@ -1,0 +1,82 @@
+package api
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/app/api/apiclient"
+	"aocitray/backend/dsh"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/paths"
+	"aocitray/backend/store"
+)
+
+var shop = ProjectRef{Project: "shop"}
+
+// withShop lists one project, for which no row has been written yet.
+func withShop(t *testing.T, p store.Project) (address apiclient.Address, root, patchFile string) {
+	e, address := listening(t)
+	e.DSH.Self, _ = os.Executable()
+	p.Slug, p.Name, p.Root, p.Entry = "shop", "shop", paths.Resolve(t.TempDir()), store.EntryShared
+	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) error { all.Items = []store.Project{p}; return nil }))
+	return address, p.Root, filepath.Join(dsh.DefaultHome(), "cordis.patch.yml")
+}
+
+func connection(t *testing.T, address apiclient.Address) dsh.Connection {
+	var all []dsh.Connection
+	require.NoError(t, address.Call(t.Context(), "dsh.connections", shop, &all))
+	require.Len(t, all, 1)
+	return all[0]
+}
+
+func writeRowByHand(t *testing.T, patchFile, root string) string {
+	text := fmt.Sprintf("- insert:\n    - id: mine\n      config: {command: aoci, args: [--repo, %q, mcp]}\n", root)
+	require.NoError(t, atomicfile.Write(patchFile, []byte(text), 0o600))
+	return text
+}
+
+func textOf(t *testing.T, path string) string {
+	data, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(data)
+}
+
+func TestAMissingRowIsRepairedOnlyWhereItBelongs(t *testing.T) {
+	address, _, patchFile := withShop(t, store.Project{})
+	c := connection(t, address)
+	require.Equal(t, dsh.Missing, c.State)
+
+	elsewhere := ConnectionRef{ProjectRef: shop, Home: t.TempDir()}
+	assert.Equal(t, "dsh_profile_unknown", fault.Code(address.Call(t.Context(), "dsh.repair", elsewhere, nil)))
+	assert.Equal(t, "dsh_row_missing", fault.Code(address.Call(t.Context(), "dsh.show_file", elsewhere, nil)))
+	assert.NoFileExists(t, patchFile)
+
+	require.NoError(t, address.Call(t.Context(), "dsh.repair", ConnectionRef{shop, c.Home, c.Profile}, nil))
+	assert.Equal(t, dsh.Saved, connection(t, address).State)
+}
+
+func TestAHandWrittenRowIsAdopted(t *testing.T) {
+	address, root, patchFile := withShop(t, store.Project{})
+	writeRowByHand(t, patchFile, root)
+	require.Equal(t, dsh.Foreign, connection(t, address).State)
+	require.NoError(t, address.Call(t.Context(), "dsh.adopt", shop, nil))
+	assert.Equal(t, dsh.Saved, connection(t, address).State)
+	assert.NotContains(t, textOf(t, patchFile), "id: mine")
+}
+
+func TestAHandWrittenRowStaysWhenNoneWouldTakeItsPlace(t *testing.T) {
+	for code, p := range map[string]store.Project{"dsh_row_missing": {Paused: true}, "dsh_profile_unknown": {Profiles: []string{"gone"}}} {
+		t.Run(code, func(t *testing.T) {
+			address, root, patchFile := withShop(t, p)
+			written := writeRowByHand(t, patchFile, root)
+			assert.Equal(t, code, fault.Code(address.Call(t.Context(), "dsh.adopt", shop, nil)))
+			assert.Equal(t, written, textOf(t, patchFile))
+		})
+	}
+}
