@@ -28,12 +28,6 @@ type Action struct {
 	Label, Link string
 }
 
-// Notifier sends notifications. It is safe for concurrent use.
-type Notifier struct {
-	open func(link string)
-	channel
-}
-
 // New makes a notifier, and contacts nothing yet. On Linux a click calls open. On Windows it
 // runs "aoci-tray open -- <link>", which also works after we have quit.
 func New(open func(link string)) *Notifier { return &Notifier{open: open} }

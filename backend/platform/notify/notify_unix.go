@@ -27,7 +27,10 @@ const (
 
 var markupEscapes = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;")
 
-type channel struct {
+// Notifier sends notifications. It is safe for concurrent use.
+type Notifier struct {
+	open func(link string)
+
 	mu  sync.Mutex
 	bus *dbus.Conn
 	// links holds, for each notification still shown, the link of each action.

@@ -17,7 +17,8 @@ const (
 	schemeKey   = `Software\Classes\` + Scheme
 )
 
-type channel struct{}
+// Notifier sends notifications. It is safe for concurrent use.
+type Notifier struct{ open func(link string) }
 
 // toastThread runs each function it is sent on one thread that lives as long as we do,
 // because the Windows Runtime is set up per thread.
