@@ -60,7 +60,10 @@ func Main(args []string) int {
 	git.LeaveCallersRepository()
 	data := store.Open(store.DefaultDir())
 	logfile.Use(data.Path("logs"))
-	s := &session{Engine: engine.New(data), lang: data.Lang(), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	s := &session{Engine: engine.New(data), lang: i18n.Choose(""), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	// Whoever uses only commands never sees the window's notices.
+	data.OnRestore = func(notice i18n.Message) { fmt.Fprintln(s.stderr, printable(s.lang.Text(notice))) }
+	s.lang = data.Lang()
 	root := s.root()
 	root.SetArgs(append([]string{}, args...))
 	command, err := root.ExecuteContextC(progress.Listen(ctx, s.progressPrinter()))

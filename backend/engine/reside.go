@@ -83,7 +83,8 @@ func (e *Engine) followDataFolder(ctx context.Context, wake func()) {
 		select {
 		case <-ctx.Done():
 			return
-		case <-watcher.Errors:
+		case err := <-watcher.Errors:
+			logFailure("watching the data folder", err)
 			changed()
 		case event := <-watcher.Events:
 			if strings.HasPrefix(filepath.Ext(event.Name), ".json") {

@@ -144,6 +144,9 @@ func (d *Doc[T]) restore(damaged []byte) (T, error) {
 	if err := atomicfile.Write(d.Path(), data, 0o600); err != nil {
 		return value, err
 	}
+	if d.store.OnRestore != nil {
+		d.store.OnRestore(notice)
+	}
 	return value, d.store.Notices.update(func(n *Notices) error {
 		n.add(notice)
 		return nil

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/i18n"
 	"aocitray/backend/platform/filelock"
 )
 
@@ -23,6 +24,8 @@ type Store struct {
 	States   *Doc[States]
 	Changes  *Doc[Changes]
 	Notices  *Doc[Notices]
+	// OnRestore, if set, hears of each damaged file that this process replaces. It must not use any document.
+	OnRestore func(notice i18n.Message)
 }
 
 // DefaultDir is AOCI_TRAY_HOME, or the place that the system has for such data.
