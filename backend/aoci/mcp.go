@@ -3,6 +3,7 @@ package aoci
 import (
 	"context"
 	"fmt"
+	"io"
 	"os/exec"
 	"slices"
 
@@ -58,7 +59,7 @@ func Connect(ctx context.Context, client *mcp.Client, cmd *exec.Cmd) (*Session, 
 		_, _ = cmd.Process.Wait()
 		close(exited)
 	}()
-	session, err := client.Connect(ctx, &mcp.IOTransport{Reader: stdout, Writer: stdin}, nil)
+	session, err := client.Connect(ctx, &mcp.IOTransport{Reader: drained{stdout}, Writer: stdin}, nil)
 	if err != nil {
 		// It has been asked nothing, so it is not writing.
 		_ = cmd.Process.Kill()
@@ -69,6 +70,18 @@ func Connect(ctx context.Context, client *mcp.Client, cmd *exec.Cmd) (*Session, 
 		return nil, fault.Wrap(err, "aoci_handshake")
 	}
 	return &Session{ClientSession: session, Exited: exited}, nil
+}
+
+// drained is a server's output, which is read to its end before it is closed. On Windows, closing
+// a pipe can wait for the read that is pending on it, while the server waits for its input to close.
+type drained struct{ io.ReadCloser }
+
+func (d drained) Close() error {
+	go func() {
+		_, _ = io.Copy(io.Discard, d.ReadCloser)
+		_ = d.ReadCloser.Close()
+	}()
+	return nil
 }
 
 // Stop closes the server's input and waits until it has ended, or ctx has.
