@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/zalando/go-keyring"
 
 	"aocitray/app/api/apiclient"
 	"aocitray/backend/engine"
@@ -91,6 +92,7 @@ func TestAPollWaitsForTheNextRevision(t *testing.T) {
 
 func TestTheSupportBundleHoldsNoSecret(t *testing.T) {
 	e, address := listening(t)
+	keyring.MockInit()
 	defer slog.SetDefault(slog.Default())
 	logfile.Use(e.Store.Path("logs"))
 	slog.Warn("downloading", "from", "http://me:SECRET@127.0.0.1/a?token=SECRET", "error", "line 3: SECRET source text")
@@ -101,6 +103,8 @@ func TestTheSupportBundleHoldsNoSecret(t *testing.T) {
 		return nil
 	}))
 	require.NoError(t, e.Store.UpdateStatus("app", func(s *store.Status) { s.Problem = &fault.Error{Code: "git_failed", Detail: `said "SECRET"`} }))
+
+	assert.Equal(t, "http://me@127.0.0.1:1", e.Snapshot().Settings.Network.Proxy)
 
 	var saved SavedFile
 	require.NoError(t, address.Call(t.Context(), "machine.support_bundle", None{}, &saved))

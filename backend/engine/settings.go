@@ -10,9 +10,9 @@ import (
 	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/autostart"
-	"aocitray/backend/platform/proxy"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/release"
+	"aocitray/backend/secrets"
 	"aocitray/backend/store"
 )
 
@@ -22,6 +22,9 @@ func (e *Engine) ChangeSettings(ctx context.Context, patch json.RawMessage) (dsh
 	var named struct {
 		StartAtLogin *bool           `json:"start_at_login"`
 		DSH          json.RawMessage `json:"dsh"`
+		Network      struct {
+			Proxy *string `json:"proxy"`
+		} `json:"network"`
 	}
 	if err := json.Unmarshal(patch, &named); err != nil {
 		return dsh.Report{}, fault.Wrap(err, "request_invalid")
@@ -31,9 +34,18 @@ func (e *Engine) ChangeSettings(ctx context.Context, patch json.RawMessage) (dsh
 			return dsh.Report{}, err
 		}
 	}
-	err := e.Store.Settings.Update(func(settings *store.Settings) error {
+	var err error
+	if typed := named.Network.Proxy; typed != nil {
+		if *typed, err = secrets.KeepProxy(ctx, e.Store, *typed); err != nil {
+			return dsh.Report{}, err
+		}
+	}
+	err = e.Store.Settings.Update(func(settings *store.Settings) error {
 		if err := json.Unmarshal(patch, settings); err != nil {
 			return fault.Wrap(err, "request_invalid")
+		}
+		if named.Network.Proxy != nil {
+			settings.Network.Proxy = *named.Network.Proxy
 		}
 		return validate(settings)
 	})
@@ -58,11 +70,6 @@ func validate(s *store.Settings) (err error) {
 	}
 	if i := slices.IndexFunc(s.DSH.Homes, func(home string) bool { return !filepath.IsAbs(home) }); i >= 0 {
 		return fault.New("folder_missing", "path", s.DSH.Homes[i])
-	}
-	if s.Network.Proxy != "" {
-		if _, err := proxy.Parse(s.Network.Proxy); err != nil {
-			return err
-		}
 	}
 	if s.Network.Mirror != "" {
 		s.Network.Mirror, err = release.ParseMirror(s.Network.Mirror)

@@ -11,6 +11,7 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/download"
+	"aocitray/backend/secrets"
 )
 
 const (
@@ -82,6 +83,5 @@ func (m *Manager) archiveURLs(version string) ([]string, error) {
 }
 
 func (m *Manager) client() download.Client {
-	settings, _ := m.store.Settings.Read()
-	return download.Client{Proxy: settings.Network.Proxy, Stall: m.Stall}
+	return download.Client{Proxy: secrets.Proxy(m.store), Stall: m.Stall}
 }

@@ -18,6 +18,7 @@ import (
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/version"
 	"aocitray/backend/progress"
+	"aocitray/backend/secrets"
 	"aocitray/backend/store"
 )
 
@@ -215,6 +216,5 @@ func (u *Updater) fetch(ctx context.Context, offer Offer, folder string) (string
 }
 
 func (u *Updater) client() download.Client {
-	settings, _ := u.store.Settings.Read()
-	return download.Client{Proxy: settings.Network.Proxy}
+	return download.Client{Proxy: secrets.Proxy(u.store)}
 }
