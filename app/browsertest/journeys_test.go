@@ -20,6 +20,7 @@ import (
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/platform/autostart"
+	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/release"
 	"aocitray/backend/release/releasetest"
@@ -108,12 +109,19 @@ func TestEachStateHasANextStepThatMendsIt(t *testing.T) {
 func TestAConfirmedJobBringsTheIndexUpToDate(t *testing.T) {
 	m := newMachine(t)
 	dshtest.OnPath(t)
-	dshtest.NewModel(t, dshtest.Author("aoci-tray", "shop"))
+	// The model waits until the script has seen the job's progress.
+	goAhead := filepath.Join(m.Home, "go-ahead")
+	dshtest.NewModel(t, func(request dshtest.Request) dshtest.Step {
+		for !paths.Exists(goAhead) && t.Context().Err() == nil {
+			time.Sleep(50 * time.Millisecond)
+		}
+		return dshtest.Author("aoci-tray", "shop")(request)
+	})
 	m.command("install")
 	root := m.attached("shop", gittest.Sample())
 	gittest.Write(t, root, "cart.go", "package shop\n")
 
-	m.drive("job", nil)
+	m.drive("job", map[string]any{"goAhead": goAhead})
 
 	runs, err := m.store.Runs("shop")
 	require.NoError(t, err)

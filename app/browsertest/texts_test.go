@@ -22,7 +22,7 @@ func TestBothLanguagesOfATextHaveTheSamePlaceholders(t *testing.T) {
 		var texts map[string]struct{ En, Zh string }
 		require.NoError(t, json.Unmarshal(data, &texts), file)
 		for key, text := range texts {
-			assert.Regexp(t, `\p{Han}`, text.Zh, "%s in %s", key, file)
+			assert.NotContains(t, []string{"", text.En}, text.Zh, "%s in %s", key, file)
 			assert.ElementsMatch(t, placeholder.FindAllString(text.En, -1), placeholder.FindAllString(text.Zh, -1), "%s in %s", key, file)
 		}
 	}

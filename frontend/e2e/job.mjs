@@ -1,4 +1,5 @@
-import { button, confirm, dialog, inspect, journey, picture, row, see, tab, visit } from './kit.mjs'
+import { writeFileSync } from 'node:fs'
+import { button, confirm, dialog, facts, inspect, journey, picture, row, see, tab, visit } from './kit.mjs'
 
 await journey(async () => {
   await row('shop').waitFor()
@@ -10,8 +11,9 @@ await journey(async () => {
 
   await button('Update the index').click()
   await confirm('Start')
-  await see('DSH has written')
+  await see('DSH is writing entries')
   await picture('job-running')
+  writeFileSync(facts.goAhead, '')
   await see('Nothing has changed')
   await tab('History')
   await see('Update run by us')

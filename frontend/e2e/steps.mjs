@@ -76,7 +76,9 @@ await journey(async () => {
   await page.getByLabel('Hour').selectOption('22')
   await page.getByLabel('Minute').selectOption('30')
   await button('Sat').click()
+  const saved = page.waitForResponse((response) => response.request().postData()?.includes('[1,2,3,4,5]') ?? false)
   await button('Sun').click()
+  await saved
 
   await visit('/project/moved/options')
   await button('Remove…').click()

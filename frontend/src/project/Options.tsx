@@ -9,7 +9,7 @@ import {
   PauseRegular,
   WeatherMoonRegular,
 } from '@fluentui/react-icons'
-import { useState } from 'react'
+import { useRef, useState } from 'react'
 import { useAction } from '../api/hooks'
 import type { StoreSchedule } from '../api/types.gen'
 import type { Project } from '../api/view'
@@ -66,11 +66,15 @@ export function Options({ project }: { project: Project }) {
 
 function Schedule({ slug, saved }: { slug: string; saved: StoreSchedule }) {
   const configure = useAction('project.configure', slug)
-  // Quick clicks build on each other, and not on a snapshot that lags behind.
+  // Quick clicks build on each other, and not on a snapshot that lags behind. They are saved in their order.
   const [schedule, setSchedule] = useState(saved)
-  const change = async (part: Partial<StoreSchedule>) => {
-    setSchedule({ ...schedule, ...part })
-    if (!(await configure.run({ project: slug, schedule: { ...schedule, ...part } }))) setSchedule(saved)
+  const lastSave = useRef(Promise.resolve())
+  const change = (part: Partial<StoreSchedule>) => {
+    const next = { ...schedule, ...part }
+    setSchedule(next)
+    lastSave.current = lastSave.current.then(async () => {
+      if (!(await configure.run({ project: slug, schedule: next }))) setSchedule(saved)
+    })
   }
   const days = schedule.days?.length ? schedule.days : week
   const toggle = (day: number) => toggled(days, day).length > 0 && change({ days: toggled(days, day) })

@@ -12,6 +12,8 @@ const t = translator(texts)
 
 const noteIcons = { accent: InfoFilled, good: CheckmarkCircleFilled, drift: WarningFilled, bad: DismissCircleFilled }
 
+const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' })
+
 export function Note({
   tone = 'accent',
   actions,
@@ -23,7 +25,7 @@ export function Note({
 }) {
   const Icon = noteIcons[tone]
   return (
-    <div className={`note ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
+    <div ref={tone === 'bad' ? reveal : undefined} className={`note ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
       <Icon className="toned" />
       <div className="row grow">
         <div className="stack tight grow">{children}</div>
