@@ -28,7 +28,7 @@ func (j *job) converse(ctx context.Context, status store.Status) (usage, error) 
 	viaGateway, lang := j.project, j.Store.Lang()
 	viaGateway.Entry = store.EntryShared
 	task := Prompt(lang, viaGateway, status) + "\n\n" + lang.T("prompt.unattended")
-	overlay, err := j.writeOverlay(j.work, j.project, j.consent.Choice, task, j.consent.Cost.allowance().Tokens-j.run.Tokens)
+	overlay, err := j.writeOverlay(ctx, j.work, j.project, j.consent.Choice, task, j.consent.Cost.allowance().Tokens-j.run.Tokens)
 	if err == nil {
 		err = atomicfile.Remove(j.work.usageFile())
 	}

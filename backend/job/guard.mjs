@@ -4,12 +4,13 @@ import fs from 'node:fs'
 import path from 'node:path'
 
 /** @import { Context, ToolCall } from '../dsh/bridge/types.js' */
-/** @typedef {{root: string, spill: string, stopFile: string, usageFile: string, tools: string, owner: number, tokenLimit: number}} Config */
+/** @typedef {{root: string, closed: string[], spill: string, stopFile: string, usageFile: string, tools: string, owner: number, tokenLimit: number}} Config */
 
 export const name = 'aoci-tray-job-guard'
 export const inject = ['tools']
 
-const BUILT_IN = ['read', 'glob', 'grep', 'todo_write']
+// Not grep, which would quote the closed files too. repo_search does its work.
+const BUILT_IN = ['read', 'glob', 'todo_write']
 
 /** @param {Context} ctx @param {Config} config */
 export function apply(ctx, config) {
@@ -20,7 +21,7 @@ export function apply(ctx, config) {
   ctx.tools.guard(call => {
     if (stopped()) return 'This job has been stopped.'
     if (!allowed(call.name)) return 'This job may only read the project and use the AOCI tools.'
-    if (!call.name.startsWith(config.tools) && leaves(call, config)) return 'This job may read only inside its project.'
+    if (!call.name.startsWith(config.tools) && leaves(call, config)) return 'This job may read only its project\'s source files.'
   })
   ctx.on('system-prompt/assemble', async (_assembly, _context, next) => {
     const assembly = await next()
@@ -56,16 +57,21 @@ export function apply(ctx, config) {
 }
 
 /** @param {ToolCall} call @param {Config} config */
-function leaves(call, { root, spill }) {
+function leaves(call, { root, closed, spill }) {
   return [call.arguments?.file_path, call.arguments?.path].some(given => {
     if (typeof given !== 'string') return false
     const place = real(path.resolve(root, given))
+    const top = real(root)
     // DSH moves the middle of a long result to a file in spill, and tells the model to read it.
-    return given.split(/[\\/]/).includes('..') || ![root, spill].some(top => {
-      const way = path.relative(real(top), place)
-      return way.split(path.sep)[0] !== '..' && !path.isAbsolute(way)
-    })
+    return given.split(/[\\/]/).includes('..') || !inside(real(spill), place) &&
+      (!inside(top, place) || closed.some(name => inside(path.join(top, name), place)))
   })
+}
+
+/** @param {string} top @param {string} place */
+function inside(top, place) {
+  const way = path.relative(top, place)
+  return way.split(path.sep)[0] !== '..' && !path.isAbsolute(way)
 }
 
 /** @param {string} place */

@@ -195,6 +195,9 @@ func TestAJobChangesNoSourceAndSeesItsProjectAlone(t *testing.T) {
 	other := r.Attach(aocitest.Indexed(t, r.Aoci, "other"), "--entry", "direct")
 	gittest.Write(t, r.DSHHome, "settings.yaml", "permission: {defaultPreset: danger-full-access}\n")
 	t.Setenv("DSH_PERMISSION_MODE", "danger-full-access")
+	gittest.Write(t, r.project.Root, ".git/info/exclude", "local/\n")
+	gittest.Write(t, r.project.Root, "local/notes.txt", "SECRET")
+	gittest.Write(t, r.project.Root, ".env", "KEY=SECRET")
 	before := gittest.Git(t, r.project.Root, "status", "--porcelain")
 	attempts := []dshtest.Step{
 		dshtest.Call("read", args{"file_path": "README.md"}),
@@ -202,7 +205,9 @@ func TestAJobChangesNoSourceAndSeesItsProjectAlone(t *testing.T) {
 		dshtest.Call("write", args{"file_path": "new.go", "content": "x"}),
 		dshtest.Call("bash", args{"command": "echo x > README.md", "description": "Overwrite"}),
 		dshtest.Call("read", args{"file_path": filepath.Join(other.Root, "README.md")}),
-		dshtest.Call("grep", args{"pattern": "Sample", "path": other.Root}),
+		dshtest.Call("read", args{"file_path": ".env"}),
+		dshtest.Call("read", args{"file_path": "local/notes.txt"}),
+		dshtest.Call("grep", args{"pattern": "KEY"}),
 		dshtest.Call(tools+"aoci_search", args{"project": other.Slug, "keyword": "Sample"}),
 		dshtest.Call("mcp__aoci-other__aoci_search", args{"keyword": "Sample"}),
 	}
@@ -213,7 +218,7 @@ func TestAJobChangesNoSourceAndSeesItsProjectAlone(t *testing.T) {
 	assert.Equal(t, "job_no_progress", fault.Code(err))
 	assert.Equal(t, before, gittest.Git(t, r.project.Root, "status", "--porcelain"))
 	last := model.Last()
-	assert.ElementsMatch(t, append(last.ToolsWith(tools), "read", "glob", "grep", "todo_write"), last.Tools)
+	assert.ElementsMatch(t, append(last.ToolsWith(tools), "read", "glob", "todo_write"), last.Tools)
 	results := last.Of("tool")
 	require.Len(t, results, len(attempts))
 	assert.Contains(t, results[0].Text, "# Sample")

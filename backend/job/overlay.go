@@ -1,9 +1,11 @@
 package job
 
 import (
+	"context"
 	_ "embed"
 	"os"
 
+	"aocitray/backend/git"
 	"aocitray/backend/store"
 )
 
@@ -54,7 +56,11 @@ func (r *Runner) commonRows(choice Choice) []row {
 }
 
 // writeOverlay confines DSH to one project and gives it its task, which so passes through no shell.
-func (r *Runner) writeOverlay(w workspace, p store.Project, choice Choice, task string, tokenLimit int64) (string, error) {
+func (r *Runner) writeOverlay(ctx context.Context, w workspace, p store.Project, choice Choice, task string, tokenLimit int64) (string, error) {
+	closed, err := closedPaths(ctx, git.Repo{Root: p.Root})
+	if err != nil {
+		return "", err
+	}
 	spill := w.file("spill")
 	rows := append(r.commonRows(choice), setDisabled(true, rowsAJobLacks...)...)
 	rows = append(rows,
@@ -69,7 +75,7 @@ func (r *Runner) writeOverlay(w workspace, p store.Project, choice Choice, task 
 		}),
 	)
 	return w.prepare(rows, guardPlugin, row{
-		"root": p.Root, "spill": spill, "stopFile": w.stopFile(), "usageFile": w.usageFile(),
+		"root": p.Root, "closed": closed, "spill": spill, "stopFile": w.stopFile(), "usageFile": w.usageFile(),
 		"tools": "mcp__" + serverName + "__", "owner": os.Getpid(), "tokenLimit": tokenLimit,
 	})
 }
