@@ -35,7 +35,7 @@ func succeed(t *testing.T, program string, args ...string) string {
 }
 
 // signedInstaller packs programs built for Wine, and signs them with a new certificate.
-func signedInstaller(t *testing.T) (installer, authority string) {
+func signedInstaller(t *testing.T, stamps string) (installer, authority string) {
 	machinetest.NeedPrograms(t, "makensis", "osslsigncode", "openssl", "wine")
 	t.Chdir(machinetest.Root())
 	dir, scratch := t.TempDir(), t.TempDir()
@@ -48,7 +48,7 @@ func signedInstaller(t *testing.T) (installer, authority string) {
 	t.Setenv("CGO_ENABLED", "0")
 
 	programs := []string{dir + "/aoci-tray.exe", dir + "/aoci-tray-cli.exe", dir + "/aoci-tray-window.exe"}
-	desktoptest.BuildForWine(t, "./app/aoci-tray", programs[0], "-H windowsgui")
+	desktoptest.BuildForWine(t, "./app/aoci-tray", programs[0], "-H windowsgui", stamps)
 	require.NoError(t, addResources(programs[0], buildinfo.Version))
 	require.NoError(t, consoleCopy(programs[0], programs[1]))
 	require.NoError(t, parseTarget("windows/amd64").program(".", programs[2], windowTags))
@@ -67,9 +67,9 @@ func subsystem(t *testing.T, path string) int {
 	return int(program.OptionalHeader.(*pe.OptionalHeader64).Subsystem)
 }
 
-// startGateway runs the gateway as DSH would, and returns a check that it still answers.
-func startGateway(t *testing.T, wine *desktoptest.Wine) (ping func()) {
-	cmd := wine.Command(installDir+`\aoci-tray.exe`, "mcp")
+// startServer runs an MCP server as DSH would, and returns a check that it still answers.
+func startServer(t *testing.T, wine *desktoptest.Wine, program string, args ...string) (ping func()) {
+	cmd := wine.Command(program, append(args, "mcp")...)
 	requests, err := cmd.StdinPipe()
 	require.NoError(t, err)
 	answers, err := cmd.StdoutPipe()
@@ -81,14 +81,19 @@ func startGateway(t *testing.T, wine *desktoptest.Wine) (ping func()) {
 		id++
 		fmt.Fprintf(requests, `{"jsonrpc":"2.0","id":%d,"method":"ping"}`+"\n", id)
 		answer, err := lines.ReadString('\n')
+		for err == nil && strings.Contains(answer, `"notifications/`) {
+			answer, err = lines.ReadString('\n')
+		}
 		require.NoError(t, err)
 		assert.Contains(t, answer, fmt.Sprintf(`"id":%d`, id))
 	}
 }
 
 func TestInstallUpgradeAndUninstallUnderWine(t *testing.T) {
-	installer, authority := signedInstaller(t)
+	releases := newReleases(t)
+	installer, authority := signedInstaller(t, releases.stamps)
 	machinetest.Isolate(t)
+	t.Setenv("AOCI_TRAY_RELEASES", releases.URL)
 	session, opened := desktoptest.Start(t), desktoptest.Browser(t)
 	wine := desktoptest.StartWine(t)
 	wine.Env = append(wine.Env, `AOCI_TRAY_HOME=C:\data`, `DSH_HOME=C:\dsh`)
@@ -127,7 +132,7 @@ func TestInstallUpgradeAndUninstallUnderWine(t *testing.T) {
 	desktoptest.Wait(t, "the icon in the taskbar", func() bool { return session.DockedIcons() == 1 })
 	session.Screenshot("wine-tray")
 	session.Input("windowactivate", "--sync", explanation, "key", "alt+n")
-	ping := startGateway(t, wine)
+	ping := startServer(t, wine, installDir+`\aoci-tray.exe`)
 	ping()
 
 	before := read(data.Path("resident.json"))
@@ -136,12 +141,17 @@ func TestInstallUpgradeAndUninstallUnderWine(t *testing.T) {
 	ping()
 	assert.False(t, registered(runKey, "/v", "AOCI Tray"), "an upgrade turns no login start on")
 
+	pingAoci := releases.installUpgradeAndUpdate(t, wine)
+	ping()
+
 	require.NoError(t, wine.Command(installDir+`\uninstall.exe`, "/S").Run())
 	desktoptest.Wait(t, "the folder to go", func() bool { return !paths.Exists(wine.Path(installDir)) })
 	desktoptest.Wait(t, "the entry in Apps to go", func() bool {
 		return !registered(`HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\AOCITray`)
 	})
 	ping()
+	pingAoci()
+	assert.NoFileExists(t, wine.Path(installedAoci))
 	assert.Equal(t, theirPatch, read(patch))
 	assert.NoFileExists(t, shortcut)
 	assert.False(t, registered(schemeKey))
