@@ -47,7 +47,7 @@ func init() {
 		return None{}, e.Shell.Show(link.Page(request.Page))
 	})
 	register("app.test_notification", func(_ context.Context, e *engine.Engine, _ None) (None, error) {
-		return None{}, e.Shell.TestNotification()
+		return None{}, e.TestNotification()
 	})
 	register("app.quit", func(_ context.Context, e *engine.Engine, _ None) (None, error) {
 		e.Shell.Quit()

@@ -12,11 +12,6 @@ import (
 	"aocitray/backend/update"
 )
 
-// ReleaseLinkRequest holds an address from the snapshot's release: a file, a page of notes or the licence.
-type ReleaseLinkRequest struct {
-	URL string `json:"url"`
-}
-
 // UpdateRequest names the version of AOCI Tray that the person agreed to.
 type UpdateRequest struct {
 	Version string `json:"version"`
@@ -33,10 +28,6 @@ func init() {
 		return e.Install(ctx, options)
 	})
 	largeBodies["aoci.install"] = int64(base64.StdEncoding.EncodedLen(archive.MaxSize)) + maxBody
-	// Runs a program that nobody has verified, such as one of the snapshot's found, so ask first.
-	register("aoci.use", func(ctx context.Context, e *engine.Engine, request PathRequest) (engine.Switched, error) {
-		return e.Use(ctx, request.Path)
-	})
 	// Offered while the snapshot's release has a previous version.
 	register("aoci.rollback", func(ctx context.Context, e *engine.Engine, _ None) (engine.Switched, error) {
 		return e.Rollback(ctx)
@@ -44,9 +35,6 @@ func init() {
 	// "Look now". What it finds is in the snapshot's release.newer.
 	register("aoci.look", func(ctx context.Context, e *engine.Engine, _ None) (None, error) {
 		return None{}, e.Release.Look(ctx)
-	})
-	register("aoci.open_link", func(_ context.Context, e *engine.Engine, request ReleaseLinkRequest) (None, error) {
-		return None{}, e.OpenReleaseLink(request.URL)
 	})
 	// Sends nothing. While enabled is false, show nothing about our own updates.
 	register("update.status", func(_ context.Context, e *engine.Engine, _ None) (update.Status, error) {

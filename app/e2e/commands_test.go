@@ -56,6 +56,8 @@ func TestFromInstallToWithdrawOnTheCommandLine(t *testing.T) {
 	assert.Equal(t, map[string]string{"cordis.patch.yml": ownPatch}, contents(t, m.DSHHome))
 	assert.NoDirExists(t, m.BinDir)
 	assert.Equal(t, repository, contents(t, root))
+	m.installed().must("attach", root)
+	assert.Contains(t, gittest.Read(t, m.DSHHome, "cordis.patch.yml"), "mcp-aoci-tray", "attaching ends the pause")
 	m.must("detach", root)
 	assert.Equal(t, ownPatch, gittest.Read(t, m.DSHHome, "cordis.patch.yml"))
 }

@@ -15,12 +15,9 @@ import (
 	"aocitray/app/api/apiclient"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
-	"aocitray/backend/link"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/desktop"
 	"aocitray/backend/platform/filelock"
-	"aocitray/backend/platform/notify"
-	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/progress"
@@ -37,7 +34,6 @@ const (
 type Resident struct {
 	Engine   *engine.Engine
 	Address  apiclient.Address
-	notifier *notify.Notifier
 	lifetime context.Context
 	quit     context.CancelFunc
 	workers  sync.WaitGroup
@@ -81,10 +77,9 @@ func (r *Resident) start(ctx context.Context) error {
 	}
 	// What we do by ourselves is not the progress of the command that started us.
 	r.lifetime, r.quit = context.WithCancel(progress.Listen(ctx, func(progress.Update) {}))
-	r.notifier = notify.New(func(clicked string) { _ = r.Show(link.Page(clicked)) })
 	r.Engine.Shell = r
 	r.workers.Go(func() { r.serve(listener) })
-	r.workers.Go(func() { r.Engine.Reside(r.lifetime, r.notifier.Send) })
+	r.workers.Go(func() { r.Engine.Reside(r.lifetime) })
 	return nil
 }
 
@@ -116,18 +111,19 @@ func (r *Resident) Wait() {
 	r.unlock()
 }
 
-// Show opens the window on a page, or the browser where we were built without a window.
+// Show opens the window on a page. The browser stands in where the window is not there, or
+// cannot load the libraries that it needs.
 func (r *Resident) Show(page string) error {
-	if !paths.Exists(self.Window()) {
-		return desktop.Open(r.Address.SignInLink(page))
+	const librariesMissing = 127
+	inBrowser := func() error { return desktop.Open(r.Address.SignInLink(page)) }
+	window := proc.Command(self.Window(), page)
+	if window.Start() != nil {
+		return inBrowser()
 	}
-	return proc.Detach(proc.Command(self.Window(), page))
-}
-
-// TestNotification shows what our notifications look like.
-func (r *Resident) TestNotification() error {
-	lang := r.Engine.Store.Lang()
-	return r.notifier.Send(notify.Notification{
-		Title: lang.T("notify.test.title"), Body: lang.T("notify.test.body"), Link: link.To(link.Overview),
-	})
+	go func() {
+		if window.Wait() != nil && window.ProcessState.ExitCode() == librariesMissing {
+			_ = inBrowser()
+		}
+	}()
+	return nil
 }

@@ -28,16 +28,14 @@ func Run(ctx context.Context, e *engine.Engine) {
 		slog.Warn("registering for notifications", "error", err)
 	}
 	t := &tray{ctx: ctx, engine: e, updater: update.New(e.Store)}
-	t.notifier = notify.New(func(clicked string) { t.show(link.Page(clicked)) })
 	showIcon(ctx, t.watch)
 }
 
 // tray carries out the menu's commands.
 type tray struct {
-	ctx      context.Context
-	engine   *engine.Engine
-	updater  *update.Updater
-	notifier *notify.Notifier
+	ctx     context.Context
+	engine  *engine.Engine
+	updater *update.Updater
 }
 
 func (t *tray) watch(ctx context.Context, show func(view)) {
@@ -94,5 +92,5 @@ func (t *tray) report(err error) {
 	}
 	slog.Warn("a menu command failed", "code", problem.Code)
 	lang := t.engine.Store.Lang()
-	_ = t.notifier.Send(notify.Notification{Title: lang.Text(problem.Cause()), Body: lang.Text(problem.Next()), Link: link.To(link.Overview)})
+	_ = t.engine.Notifier.Send(notify.Notification{Title: lang.Text(problem.Cause()), Body: lang.Text(problem.Next()), Link: link.To(link.Overview)})
 }

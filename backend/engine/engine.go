@@ -4,6 +4,8 @@ package engine
 import (
 	"aocitray/backend/database"
 	"aocitray/backend/dsh"
+	"aocitray/backend/link"
+	"aocitray/backend/platform/notify"
 	"aocitray/backend/project"
 	"aocitray/backend/release"
 	"aocitray/backend/store"
@@ -19,6 +21,8 @@ type Engine struct {
 	// Revisions counts this process's view of changes; Tasks lists its long actions.
 	Revisions *Revisions
 	Tasks     *Tasks
+	// Notifier opens the clicked page through the Shell.
+	Notifier *notify.Notifier
 	// Shell is nil outside the resident.
 	Shell Shell
 }
@@ -27,7 +31,6 @@ type Engine struct {
 type Shell interface {
 	// Show opens the window on a page of the link package.
 	Show(page string) error
-	TestNotification() error
 	Quit()
 }
 
@@ -35,8 +38,17 @@ type Shell interface {
 func New(s *store.Store) *Engine {
 	e := &Engine{Store: s, Release: release.New(s), Revisions: newRevisions()}
 	e.Tasks = &Tasks{changed: e.Revisions.Bump}
+	e.Notifier = notify.New(func(clicked string) { logFailure("opening the window", e.Shell.Show(link.Page(clicked))) })
 	e.DSH = dsh.New(s, func() string { return e.Release.Recorded().Path })
 	e.Databases = database.New(s, e.Release.Program)
 	e.Projects = project.New(s, e.Release.Program, e.DSH, e.Databases)
 	return e
+}
+
+// TestNotification shows what our notifications look like.
+func (e *Engine) TestNotification() error {
+	lang := e.Store.Lang()
+	return e.Notifier.Send(notify.Notification{
+		Title: lang.T("notify.test.title"), Body: lang.T("notify.test.body"), Link: link.To(link.Overview),
+	})
 }

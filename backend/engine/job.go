@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"sync"
 
 	"aocitray/backend/fault"
 	"aocitray/backend/job"
@@ -11,9 +10,6 @@ import (
 	"aocitray/backend/project"
 	"aocitray/backend/store"
 )
-
-// jobNotifiers holds one notifier an engine: on Linux each keeps a connection, to hear of clicks.
-var jobNotifiers sync.Map
 
 // Jobs returns the runner of index jobs.
 func (e *Engine) Jobs() *job.Runner {
@@ -32,10 +28,7 @@ func (e *Engine) RunJob(ctx context.Context, p store.Project, consent job.Consen
 	if problem := fault.From(err); problem != nil {
 		title, body = "job.ended.failed", lang.Text(problem.Cause())+"\n"+lang.Text(problem.Next())
 	}
-	notifier, _ := jobNotifiers.LoadOrStore(e, notify.New(func(clicked string) {
-		logFailure("opening the window", e.Shell.Show(link.Page(clicked)))
-	}))
-	logFailure("announcing the end of a job", notifier.(*notify.Notifier).Send(notify.Notification{
+	logFailure("announcing the end of a job", e.Notifier.Send(notify.Notification{
 		Title: lang.T(title, "project", p.Name), Body: body, Link: link.To(link.Project(p.Slug)),
 	}))
 	return run, err

@@ -2,11 +2,9 @@ package engine
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/desktop"
 	"aocitray/backend/progress"
 	"aocitray/backend/release"
 	"aocitray/backend/store"
@@ -29,11 +27,6 @@ type Switched struct {
 // Install installs, upgrades or repairs aoci, or adopts a copy.
 func (e *Engine) Install(ctx context.Context, options release.Options) (Switched, error) {
 	return e.switchAoci(ctx, func(ctx context.Context) (release.Installed, error) { return e.Release.Install(ctx, options) })
-}
-
-// Use adopts the person's own copy of aoci.
-func (e *Engine) Use(ctx context.Context, path string) (Switched, error) {
-	return e.switchAoci(ctx, func(ctx context.Context) (release.Installed, error) { return e.Release.Use(ctx, path) })
 }
 
 // Rollback goes back to the previous aoci.
@@ -85,17 +78,4 @@ func (e *Engine) WatchReleases(ctx context.Context) {
 	defer cancel()
 	logFailure("looking for aoci releases", e.Release.LookIfDue(ctx, time.Now()))
 	logFailure("looking for our own updates", e.Updater().LookIfDue(ctx, time.Now()))
-}
-
-// OpenReleaseLink opens one of the addresses in the release status in the browser, and no other.
-func (e *Engine) OpenReleaseLink(address string) error {
-	status := e.Release.Status()
-	known := []string{status.Links.Archive, status.Links.Sums, status.LicenceURL}
-	for _, r := range status.Newer {
-		known = append(known, r.Page, r.Links.Archive, r.Links.Sums)
-	}
-	if !slices.Contains(known, address) {
-		return fault.New("request_invalid")
-	}
-	return desktop.Open(address)
 }

@@ -15,7 +15,6 @@ import (
 	"aocitray/backend/monitor"
 	"aocitray/backend/platform/autostart"
 	"aocitray/backend/platform/desktop"
-	"aocitray/backend/platform/notify"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/search"
 )
@@ -28,10 +27,10 @@ const (
 )
 
 // Reside does the resident's unasked work until ctx ends: checks, notifications and upkeep.
-func (e *Engine) Reside(ctx context.Context, send func(notify.Notification) error) {
+func (e *Engine) Reside(ctx context.Context) {
 	m := monitor.New(e.Store, monitor.World{
 		Check: e.Projects.Check, Occupied: e.Projects.Occupied,
-		Notify: send, Present: desktop.Present, BatterySaver: desktop.BatterySaver, Now: time.Now,
+		Notify: e.Notifier.Send, Present: desktop.Present, BatterySaver: desktop.BatterySaver, Now: time.Now,
 	})
 	var workers sync.WaitGroup
 	defer workers.Wait()

@@ -52,7 +52,7 @@ func Choose(setting string) Lang {
 	if setting == "" {
 		setting, _ = locale.GetLanguage()
 	}
-	if strings.HasPrefix(setting, string(Chinese)) {
+	if strings.HasPrefix(strings.ToLower(strings.TrimSpace(setting)), string(Chinese)) {
 		return Chinese
 	}
 	return English

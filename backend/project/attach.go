@@ -81,7 +81,7 @@ func (s *Service) enlist(ctx context.Context, request Request) (Plan, setup, err
 	}
 	if plan.AlreadyAttached {
 		return plan, journal, s.store.UpdateProject(p.Slug, func(stored *store.Project) {
-			stored.Entry, stored.Profiles = p.Entry, p.Profiles
+			stored.Entry, stored.Profiles, stored.Paused = p.Entry, p.Profiles, p.Paused
 		})
 	}
 	if err := s.forgetStatus(p.Slug); err != nil {
@@ -111,7 +111,7 @@ func (s *Service) abandon(plan Plan, cause error) error {
 func (s *Service) connect(ctx context.Context, result *Attached) error {
 	progress.Step(ctx, "step.connecting")
 	report, err := s.dsh.Sync(ctx)
-	if result.Problems = report.Problems; err != nil || result.Project.Paused {
+	if result.Problems = report.Problems; err != nil {
 		return err
 	}
 	server, err := s.dsh.Server(result.Project)

@@ -102,7 +102,7 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 		}
 		p = s.newProject(repo.Root, projects)
 	}
-	p.Entry = cmp.Or(request.Entry, p.Entry)
+	p.Entry, p.Paused = cmp.Or(request.Entry, p.Entry), false
 	if request.Profiles != nil {
 		p.Profiles = request.Profiles
 	}

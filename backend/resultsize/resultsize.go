@@ -13,6 +13,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/atomicfile"
 )
 
 // The ranges that we offer. DSH cuts a result at 50,000 bytes, and a chunk takes about
@@ -46,7 +47,7 @@ func Read(root string) Limits {
 		} `json:"overview_delivery"`
 		MaintainBytes int `json:"maintain_transport_budget_bytes"`
 	}
-	data, _ := os.ReadFile(filepath.Join(root, aoci.ConfigFile))
+	data, _ := atomicfile.Read(filepath.Join(root, aoci.ConfigFile))
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	_ = json.Unmarshal(data, &config)
 	limits := Limits{ChunkTokens: config.Overview.ChunkTokens, MaintainBytes: config.MaintainBytes}

@@ -46,7 +46,7 @@ func (d *drives) cover(root string) error {
 		return err
 	}
 	// A handle would keep a removable drive from being ejected, and shares lose events.
-	if windows.GetDriveType(name) != windows.DRIVE_FIXED {
+	if windows.GetDriveType(name) != windows.DRIVE_FIXED || unpluggable(filepath.VolumeName(root)) {
 		return errors.ErrUnsupported
 	}
 	handle, err := windows.CreateFile(name, windows.FILE_LIST_DIRECTORY,
@@ -63,6 +63,25 @@ func (d *drives) cover(root string) error {
 	d.open[top] = handle
 	d.readers.Go(func() { d.read(top, reader) })
 	return nil
+}
+
+// unpluggable finds a USB hard disk, which Windows calls fixed.
+func unpluggable(volume string) bool {
+	const getHotplugInfo = 0x2D0C14 // IOCTL_STORAGE_GET_HOTPLUG_INFO
+	name, _ := windows.UTF16PtrFromString(`\\.\` + volume)
+	device, err := windows.CreateFile(name, 0, windows.FILE_SHARE_READ|windows.FILE_SHARE_WRITE, nil, windows.OPEN_EXISTING, 0, 0)
+	if err != nil {
+		return false
+	}
+	defer windows.CloseHandle(device) //nolint:errcheck // Nothing was written.
+	var info struct {
+		_                   uint32
+		_, _, deviceHotplug byte
+		_                   byte
+	}
+	var size uint32
+	err = windows.DeviceIoControl(device, getHotplugInfo, nil, 0, (*byte)(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)), &size, nil)
+	return err == nil && info.deviceHotplug != 0
 }
 
 // reader has one read outstanding on a drive.

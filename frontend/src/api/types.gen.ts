@@ -3,9 +3,7 @@
 export interface Operations {
   'aoci.install': { request: ReleaseOptions; response: EngineSwitched }
   'aoci.look': { request: None; response: None }
-  'aoci.open_link': { request: ReleaseLinkRequest; response: None }
   'aoci.rollback': { request: None; response: EngineSwitched }
-  'aoci.use': { request: PathRequest; response: EngineSwitched }
   'app.ping': { request: None; response: None }
   'app.poll': { request: PollRequest; response: View }
   'app.quit': { request: None; response: None }
@@ -571,10 +569,6 @@ export type ReleaseInstalled = AociProgram & {
   vouch: ReleaseVouch
   at: string
   failed_step?: string
-}
-
-export type ReleaseLinkRequest = {
-  url: string
 }
 
 export type ReleaseLinks = {
