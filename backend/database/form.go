@@ -69,10 +69,13 @@ type Form struct {
 // String keeps the password out of anything that prints a form.
 func (f Form) String() string { return "database form for " + f.Settings.ID }
 
+const maxHost = 253
+
 var (
 	validID       = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,62}$`)
 	validVariable = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
-	validHost     = regexp.MustCompile(`^([\pL\pN._-]{1,253}|/[^\pC()?]+)$`)
+	// No count here: repeating a Unicode class 253 times compiles to 10 MB, at every start.
+	validHost = regexp.MustCompile(`^([\pL\pN._-]+|/[^\pC()?]+)$`)
 	// A connection string typed into a name's field would be saved in the repository.
 	invalidName = regexp.MustCompile(`(?i)\pC|://|@tcp\(|(password|passwd|pwd|token|secret)=`)
 )
@@ -155,7 +158,7 @@ func (c *connection) vetAddress() error {
 	c.Port, c.TLS = cmp.Or(c.Port, defaultPorts[c.Engine]), cmp.Or(c.TLS, TLSAuto)
 	_, notAddress := netip.ParseAddr(c.Host)
 	switch {
-	case notAddress != nil && !validHost.MatchString(c.Host), c.Port < 1 || c.Port > 65535:
+	case notAddress != nil && (len(c.Host) > maxHost || !validHost.MatchString(c.Host)), c.Port < 1 || c.Port > 65535:
 		return fault.New("db_address_invalid")
 	case !validName(c.User), c.Engine == MySQL && strings.Contains(c.User, ":"):
 		return fault.New("db_user_invalid")
