@@ -81,13 +81,18 @@ func BenchmarkIdleResident(b *testing.B) {
 		time.Sleep(settle)
 		return treePSS(running)
 	}
-	hidden, ours := medianOfFive(func() float64 { return idle(baseline, "hidden") }), medianOfFive(func() float64 { return idle(tray) })
+	// The alternative to two programs is one that hides a window with our page in it.
+	hidden := medianOfFive(func() float64 { return idle(baseline, "hidden", filepath.Join(machinetest.Root(), "frontend", "dist")) })
+	blank := medianOfFive(func() float64 { return idle(baseline, "hidden") })
+	ours := medianOfFive(func() float64 { return idle(tray) })
 	slices.Sort(iconUp)
 	b.ReportMetric(hidden, "hidden-wails-MiB")
+	b.ReportMetric(blank, "hidden-blank-wails-MiB")
 	b.ReportMetric(ours, "resident-MiB")
 	b.ReportMetric(ours/hidden, "memory-ratio")
+	b.ReportMetric(ours/blank, "memory-ratio-to-blank")
 	b.ReportMetric(iconUp[2], "icon-up-ms")
-	assert.LessOrEqual(b, ours/hidden, 1.0/6)
+	assert.LessOrEqual(b, ours/hidden, 1.0/6, "%.1f MiB against %.1f, or %.1f with a blank page", ours, hidden, blank)
 	assert.LessOrEqual(b, iconUp[2], 300.0)
 }
 
@@ -111,7 +116,7 @@ func BenchmarkGrowthOverAThousandChecks(b *testing.B) {
 	b.ReportMetric(first, "after-20-checks-MiB")
 	b.ReportMetric(last, "after-1020-checks-MiB")
 	b.ReportMetric(last/first, "growth-ratio")
-	assert.Less(b, last/first, 1.05)
+	assert.Less(b, last/first, 1.05, "%.1f MiB, then %.1f", first, last)
 }
 
 // Both programs show their window when its page has loaded.

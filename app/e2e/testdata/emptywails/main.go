@@ -1,9 +1,11 @@
 // Command emptywails is the baseline of the footprint benchmarks: a Wails app with an empty page.
-// With an argument it keeps its window hidden, as a one-process tray app would.
+// With an argument it keeps its window hidden, as a one-process tray app would, and with a
+// second one it loads the page in that folder.
 package main
 
 import (
 	"context"
+	"io/fs"
 	"log"
 	"os"
 	"testing/fstest"
@@ -15,7 +17,10 @@ import (
 )
 
 func main() {
-	page := fstest.MapFS{"index.html": {Data: []byte("<!doctype html><html><head></head><body>Empty</body></html>")}}
+	var page fs.FS = fstest.MapFS{"index.html": {Data: []byte("<!doctype html><html><head></head><body>Empty</body></html>")}}
+	if len(os.Args) > 2 {
+		page = os.DirFS(os.Args[2])
+	}
 	err := wails.Run(&options.App{
 		Title: "Empty Wails", Width: 1080, Height: 720, StartHidden: true, AssetServer: &assetserver.Options{Assets: page},
 		OnDomReady: func(ctx context.Context) {
