@@ -26,8 +26,8 @@ __declspec(dllexport) BOOL WINAPI ProcessPrng(PBYTE p, SIZE_T n) { return System
 
 const mingw = "x86_64-w64-mingw32-gcc"
 
-// Wine is a fresh Windows 10 with its own registry and C: drive. It has no Git, no WebView2
-// and no toasts. For windows and tray icons, call Start before StartWine.
+// Wine is a fresh Windows 10 with its own registry and C: drive. It has no WebView2, no
+// toasts and, until LendGit, no Git. For windows and tray icons, call Start before StartWine.
 type Wine struct {
 	// Env is added to the environment of each program. Our own variables, such as
 	// AOCI_TRAY_HOME, are not inherited unless they hold an address, so Windows' defaults apply.

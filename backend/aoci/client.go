@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/git"
 	"aocitray/backend/platform/proc"
 )
 
@@ -113,12 +114,16 @@ func (r Repo) call(ctx context.Context, args []string) (proc.Result, error) {
 }
 
 func run(ctx context.Context, spec proc.Spec) (proc.Result, error) {
+	offerGit()
 	result, err := proc.Run(ctx, spec)
 	if err != nil && ctx.Err() == nil {
 		err = fault.Wrap(err, "aoci_wont_start", "path", spec.Path)
 	}
 	return result, err
 }
+
+// offerGit puts a Git that is off PATH on the one that aoci inherits. Without any, aoci says so.
+func offerGit() { _, _ = git.Find() }
 
 func commandName(args []string) string {
 	name, _, _ := strings.Cut(strings.Join(args, " "), " --")

@@ -24,6 +24,7 @@ func ToolNames() []string {
 
 // ServerCommand prepares "aoci mcp" for the repository.
 func (r Repo) ServerCommand() *exec.Cmd {
+	offerGit()
 	return proc.Command(r.Program.Path, "--repo", r.Root, "mcp")
 }
 
