@@ -79,6 +79,7 @@ func (c *crashSite) outcome() map[string]string {
 		text, _ := os.ReadFile(filepath.Join(c.root, name))
 		seen[name] = string(text)
 	}
+	seen["git status"] = gittest.Git(c.t, c.root, "status", "--porcelain")
 	var changes struct {
 		Changes []struct{ Kind, Target, ID string }
 	}
@@ -145,9 +146,9 @@ func TestAnyMishapLeavesWholeFilesAndTheNextRunFinishes(t *testing.T) {
 			}
 			c.assertEveryFileIsWhole(when)
 			if again := c.run(args...); !bytes.Contains(again.Stderr, []byte("is not one of your projects")) {
-				require.Zero(t, again.Exit, "after %s: %s%s", when, said, again.Stderr)
+				assert.Zero(t, again.Exit, "after %s: %s%s", when, said, again.Stderr)
 			}
-			require.Equal(t, want, c.outcome(), "after %s: %s", when, said)
+			assert.Equal(t, want, c.outcome(), "after %s: %s", when, said)
 		}
 	}
 	t.Logf("%d kills and %d failed writes left %d versions of the patch file", kills, faults, len(c.patches))

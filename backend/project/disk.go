@@ -16,7 +16,7 @@ import (
 	"aocitray/backend/platform/paths"
 )
 
-// disk reads aoci's files in a repository. It explains a verdict, and never gives one.
+// disk is aoci's files in a repository. Reading them explains a verdict, and never gives one.
 type disk struct{ root string }
 
 func (d disk) path(name string) string { return filepath.Join(d.root, filepath.FromSlash(name)) }
@@ -60,6 +60,18 @@ func (d disk) fitForSetup() error {
 func (d disk) holdsNoEntries() bool {
 	index, err := d.index()
 	return err == nil && countEntries(index[aoci.CodeFile])+countEntries(index[aoci.DatabaseFile]) == 0
+}
+
+// write and remove first clear any draft that a killed writer left, which aoci would take for
+// one of the project's files. The caller holds the project's lock.
+func (d disk) write(name string, data []byte) error {
+	atomicfile.RemoveDrafts(d.path(name))
+	return atomicfile.Write(d.path(name), data, 0o644)
+}
+
+func (d disk) remove(name string) error {
+	atomicfile.RemoveDrafts(d.path(name))
+	return atomicfile.Remove(d.path(name))
 }
 
 // legacy reports the old layout, which keeps everything in one file.

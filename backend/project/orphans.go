@@ -5,7 +5,6 @@ import (
 	"os"
 	"path"
 	"slices"
-	"strings"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
@@ -67,7 +66,7 @@ func orphansOf(d disk, drift store.Drift) []Orphan {
 	}
 	baseline, added := d.baseline(), newFilesOf(d, drift.Added)
 	for _, file := range drift.Removed {
-		if !strings.HasPrefix(file, "database://") {
+		if !isTable(file) {
 			orphans = append(orphans, Orphan{Path: file, RenamedTo: added.resembling(file, baseline[file])})
 		}
 	}

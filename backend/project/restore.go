@@ -14,7 +14,6 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
-	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/store"
 )
 
@@ -91,9 +90,9 @@ func (s *Service) Restore(ctx context.Context, p store.Project, source VersionSo
 		}
 		for _, name := range differing(current, index) {
 			if data, wanted := index[name]; wanted {
-				err = atomicfile.Write(d.path(name), data, 0o644)
+				err = d.write(name, data)
 			} else {
-				err = atomicfile.Remove(d.path(name))
+				err = d.remove(name)
 			}
 			if err != nil {
 				return err

@@ -14,7 +14,6 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
-	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/crashpoint"
 	"aocitray/backend/progress"
 )
@@ -118,13 +117,13 @@ func initialise(ctx context.Context, repo aoci.Repo, journal setup) error {
 	if journal.Fresh {
 		// What an interrupted init left would yield the Legacy layout.
 		for _, name := range made {
-			if err := atomicfile.Remove(d.path(name)); err != nil {
+			if err := d.remove(name); err != nil {
 				return err
 			}
 		}
 	}
 	if !d.has(attributesFile) {
-		if err := atomicfile.Write(d.path(attributesFile), []byte(attributes), 0o644); err != nil {
+		if err := d.write(attributesFile, []byte(attributes)); err != nil {
 			return err
 		}
 	}
@@ -190,7 +189,7 @@ func (s *Service) undoSetup(root string) error {
 	}
 	err := restoreAgents(d, journal.Agents)
 	for _, name := range ours {
-		err = errors.Join(err, atomicfile.Remove(d.path(name)))
+		err = errors.Join(err, d.remove(name))
 	}
 	return errors.Join(err, os.RemoveAll(d.path(aoci.StateDir)))
 }
@@ -207,8 +206,8 @@ func restoreAgents(d disk, original []byte) error {
 	rest := withoutAociBlock(now)
 	if slices.Equal(strings.Fields(string(rest)), strings.Fields(string(withoutAociBlock(original)))) {
 		if rest = original; original == nil {
-			return atomicfile.Remove(d.path(aoci.AgentsFile))
+			return d.remove(aoci.AgentsFile)
 		}
 	}
-	return atomicfile.Write(d.path(aoci.AgentsFile), rest, 0o644)
+	return d.write(aoci.AgentsFile, rest)
 }
