@@ -103,8 +103,11 @@ func init() {
 	})
 }
 
-func projectDetail(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (ProjectDetail, error) {
+func projectDetail(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (ProjectDetail, error) {
 	states, err := e.Store.States.Read()
+	if err == nil {
+		err = e.Projects.NoticeCommit(ctx, p, states.Of(p.Slug))
+	}
 	if err != nil {
 		return ProjectDetail{}, err
 	}

@@ -23,6 +23,18 @@ func indexUncommitted(ctx context.Context, repo git.Repo) (bool, error) {
 	return len(changed) > 0, err
 }
 
+// NoticeCommit clears "uncommitted" when the person has committed the index in their own Git
+// client, which changes no file that we watch.
+func (s *Service) NoticeCommit(ctx context.Context, p store.Project, last store.Status) error {
+	if !last.Uncommitted {
+		return nil
+	}
+	if still, err := indexUncommitted(ctx, git.Repo{Root: p.Root}); still || err != nil {
+		return nil // A check names whatever is wrong with Git.
+	}
+	return s.store.UpdateStatus(p.Slug, func(status *store.Status) { status.Uncommitted = status.Uncommitted && status.RunID != last.RunID })
+}
+
 // SaveToGit commits aoci's files and nothing else. Other staged work stays staged, and nothing is pushed.
 func (s *Service) SaveToGit(ctx context.Context, p store.Project) error {
 	return s.holding(ctx, p.Root, func() error {

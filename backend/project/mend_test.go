@@ -125,6 +125,22 @@ func TestSavingToGitCommitsOnlyAocisFiles(t *testing.T) {
 	assert.ElementsMatch(t, []string{aoci.CodeFile, aoci.BaselineFile}, committed())
 }
 
+func TestACommitMadeElsewhereIsNoticed(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	appendTo(t, p.Root, "src/a.go", "// more\n")
+	aocitest.Fill(t, b.aoci, p.Root)
+	last := b.checked(p)
+	uncommitted := func() bool {
+		require.NoError(t, b.NoticeCommit(t.Context(), p, last))
+		states, _ := b.store.States.Read()
+		return states.Of(p.Slug).Uncommitted
+	}
+	assert.True(t, uncommitted())
+	gittest.Commit(t, p.Root, "By hand")
+	assert.False(t, uncommitted())
+}
+
 func TestOnlyTheTestChangesThatWereShownAreAcknowledged(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	p := b.indexed()
