@@ -48,7 +48,8 @@ func Start(t testing.TB) *Session {
 	t.Setenv("DISPLAY", ":"+display)
 	t.Setenv("NO_AT_BRIDGE", "1")
 	t.Setenv("GSETTINGS_BACKEND", "memory")
-	s.daemon(proc.Command("openbox"))
+	// A window that appears while the window manager is starting may never be shown.
+	s.firstLine("openbox", "--startup", "echo ready")
 	s.daemon(proc.Command("trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", "160", "--height", "32"))
 	s.startNotifications()
 	s.WaitWindow("^panel$")
