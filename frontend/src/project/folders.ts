@@ -3,7 +3,7 @@ import type { ProjectChangeKind, ProjectFileChange } from '../api/types.gen'
 /** The changes below one folder. The name is empty for the files that lie in the parent itself. */
 export type Group = { name: string; total: number } & Record<ProjectChangeKind, number>
 
-export function groupByFolder(files: ProjectFileChange[], parent: string) {
+export function groupByFolder(files: ProjectFileChange[], parent: string): Group[] {
   const groups = new Map<string, Group>()
   for (const { path, kind } of files) {
     const end = path.indexOf('/', parent.length)
@@ -13,7 +13,13 @@ export function groupByFolder(files: ProjectFileChange[], parent: string) {
     group[kind]++
     groups.set(name, group)
   }
-  return [...groups.values()].sort((a, b) => b.total - a.total)
+  const largestFirst = [...groups.values()].sort((a, b) => b.total - a.total)
+  const lone = groups.size === 1 && largestFirst[0]!.name
+  if (!lone) return largestFirst
+  // One tile tells nothing, so a folder that holds every change is looked into.
+  const inner = groupByFolder(files, parent + lone)
+  for (const group of inner) group.name = lone + group.name
+  return inner
 }
 
 export type Box = { x: number; y: number; width: number; height: number }
