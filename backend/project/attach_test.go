@@ -167,6 +167,21 @@ func TestEachObstacleHasItsOwnMessage(t *testing.T) {
 	assert.Empty(t, b.listed())
 }
 
+func TestAProjectWhoseRowCannotBeRemovedStaysToBeDetachedAgain(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p, patch := b.attach(aocitest.Indexed(t, b.aoci, "app")).Project, filepath.Join(b.machine.DSHHome, "cordis.patch.yml")
+	gittest.Write(t, b.machine.DSHHome, "cordis.patch.yml", "- {id: mine, disabled: true}\n"+gittest.Read(t, b.machine.DSHHome, "cordis.patch.yml"))
+	require.NoError(t, os.Chmod(patch, 0o444))
+	_, err := b.Detach(t.Context(), p, false)
+	assert.Equal(t, "file_read_only", fault.Code(err))
+	require.Len(t, b.listed(), 1)
+
+	require.NoError(t, os.Chmod(patch, 0o644))
+	_, err = b.Detach(t.Context(), p, false)
+	require.NoError(t, err)
+	assert.NotContains(t, gittest.Read(t, b.machine.DSHHome, "cordis.patch.yml"), "aoci")
+}
+
 func TestAPlainFolderCanStartTracking(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	folder := t.TempDir()

@@ -28,6 +28,9 @@ func (s *Service) Detach(ctx context.Context, p store.Project, undoSetup bool) (
 		if report, err = s.dsh.Sync(ctx); err != nil {
 			return err
 		}
+		if err := s.rowsLeftBehind(p, report); err != nil {
+			return err
+		}
 		if undoSetup {
 			if err := s.undoSetup(p.Root); err != nil {
 				return err
@@ -36,6 +39,19 @@ func (s *Service) Detach(ctx context.Context, p store.Project, undoSetup bool) (
 		return s.delist(p)
 	})
 	return report, err
+}
+
+// rowsLeftBehind returns the reason why a row that only p needed could not be taken out.
+// The project then stays listed, or nothing would be left to detach again.
+func (s *Service) rowsLeftBehind(p store.Project, report dsh.Report) error {
+	failure := slices.IndexFunc(report.Problems, func(problem *fault.Error) bool { return problem.Code != "dsh_row_kept" })
+	changes, _ := s.store.Changes.Read()
+	projects, _ := s.store.Projects.Read()
+	last := !slices.ContainsFunc(projects.Items, func(other store.Project) bool { return !other.Paused })
+	if failure >= 0 && slices.ContainsFunc(changes.OfKind(store.ChangeRow), func(row store.Change) bool { return last || row.Project == p.Slug }) {
+		return report.Problems[failure]
+	}
+	return nil
 }
 
 func (s *Service) delist(p store.Project) error {
