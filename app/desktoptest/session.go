@@ -48,11 +48,11 @@ func Start(t testing.TB) *Session {
 	t.Setenv("DISPLAY", ":"+display)
 	t.Setenv("NO_AT_BRIDGE", "1")
 	t.Setenv("GSETTINGS_BACKEND", "memory")
-	// A window that appears while the window manager is starting may never be shown.
-	s.firstLine("openbox", "--startup", "echo ready")
 	s.daemon(proc.Command("trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", "160", "--height", "32"))
-	s.startNotifications()
+	// The taskbar goes first: a window that appears while openbox is starting may never be shown.
 	s.WaitWindow("^panel$")
+	s.firstLine("openbox", "--startup", "echo ready")
+	s.startNotifications()
 	return s
 }
 
