@@ -52,6 +52,15 @@ func treePSS(p *desktoptest.Process) float64 {
 	return machinetest.PSS(append(machinetest.Descendants(p.Pid), p.Pid)...)
 }
 
+// sources is a project of that many small files, twenty to a folder.
+func sources(count int) map[string]string {
+	files := map[string]string{}
+	for i := range count {
+		files[fmt.Sprintf("src/p%d/f%d.go", i/20, i)] = fmt.Sprintf("package p\n\nconst N%d = %d\n", i, i)
+	}
+	return files
+}
+
 // settledIn attaches indexed projects and ends the guide, so that starting opens no window.
 func (m *machine) settledIn(projects int) (roots []string) {
 	for i := range projects {

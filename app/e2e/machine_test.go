@@ -3,7 +3,6 @@ package e2e
 import (
 	"bufio"
 	"encoding/json"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -44,8 +43,6 @@ func (m *machine) installed() *machine {
 	m.must("install", "--version", m.aoci.Version)
 	return m
 }
-
-func (m *machine) patchFile() string { return filepath.Join(m.DSHHome, "cordis.patch.yml") }
 
 func (m *machine) run(args ...string) proc.Result {
 	m.t.Helper()
@@ -94,15 +91,6 @@ func (m *machine) serve() (link string, address apiclient.Address) {
 	address, found := apiclient.Find(m.store)
 	require.True(m.t, found)
 	return answer.URL, address
-}
-
-// sources is a project of that many small files, twenty to a folder.
-func sources(count int) map[string]string {
-	files := map[string]string{}
-	for i := range count {
-		files[fmt.Sprintf("src/p%d/f%d.go", i/20, i)] = fmt.Sprintf("package p\n\nconst N%d = %d\n", i, i)
-	}
-	return files
 }
 
 // contents reads every file below dir.

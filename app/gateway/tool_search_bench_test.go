@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"aocitray/backend/aoci"
@@ -72,6 +73,8 @@ func BenchmarkSearch(b *testing.B) {
 			b.ReportMetric(middleOf(ripgrep), "ripgrep-ms")
 			b.ReportMetric(middleOf(ripgrep)/middleOf(warm), "warm-x-ripgrep")
 			b.ReportMetric(middleOf(ripgrep)/middleOf(paused), "after-pause-x-ripgrep")
+			assert.LessOrEqual(b, 2*middleOf(warm), middleOf(ripgrep))
+			assert.LessOrEqual(b, first/float64(files), 5000.0/8000, "five seconds for 8,000 files")
 
 			gittest.Write(b, root, "new.go", "// zeppelin\n")
 			time.Sleep(1200 * time.Millisecond)

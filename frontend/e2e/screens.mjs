@@ -33,7 +33,7 @@ await journey(async () => {
   await page.setViewportSize(windowSize)
 
   await visit('/settings')
-  await page.getByLabel('Language').selectOption('zh')
+  await page.getByLabel('Language', { exact: true }).selectOption('zh')
   await page.getByLabel('外观').selectOption('dark')
   await page.locator('html[lang=zh-CN][data-theme=dark]').waitFor()
   await page.getByLabel('外观').selectOption('')
