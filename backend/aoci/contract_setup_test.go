@@ -70,7 +70,11 @@ func TestSettingsBeforeInitGiveTheLegacyLayout(t *testing.T) {
 func TestOnlyAGitRepositoryNeedsGit(t *testing.T) {
 	contract(t, func(t *testing.T, program aoci.Program) {
 		repo := program.In(gittest.New(t, "one", gittest.Sample()))
-		t.Setenv("PATH", t.TempDir())
+		indexed := program.In(aocitest.Indexed(t, program, "two"))
+		// Only for the child, since we would find Git again in its usual folder.
+		repo.Env = []string{"PATH=" + t.TempDir()}
+		indexed.Env = repo.Env
+		assert.True(t, verdict(t, indexed).Has("managed_scope_invalid"))
 		requireRefusal(t, repo.Init(t.Context(), "en-US"), 3, "config")
 		remove(".git")(t, repo)
 		require.NoError(t, repo.Init(t.Context(), "en-US"))

@@ -71,7 +71,6 @@ func TestCheckVerdicts(t *testing.T) {
 		"index edited":  {replace(aoci.CodeFile, "Sample item", "Other item"), "blocked", "code_volume_unbaselined", aoci.CodeDrift{}},
 		"baseline gone": {remove(aoci.BaselineFile), "blocked", "baseline_missing", aoci.CodeDrift{}},
 		"config gone":   {remove(aoci.ConfigFile), "blocked", "scope_change_required", aoci.CodeDrift{}},
-		"git absent":    {func(t *testing.T, _ aoci.Repo) { t.Setenv("PATH", t.TempDir()) }, "blocked", "managed_scope_invalid", aoci.CodeDrift{}},
 		"being written": {func(t *testing.T, repo aoci.Repo) { aocitest.BeginWrite(t, repo.Root) }, "blocked", "recovery_pending", aoci.CodeDrift{}},
 		"scope edited": {func(t *testing.T, repo aoci.Repo) {
 			require.NoError(t, repo.Exclude(t.Context(), aoci.Rule{ID: "no-src", Pattern: "src", Kind: "directory"}, "test"))
