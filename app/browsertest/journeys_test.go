@@ -155,9 +155,6 @@ func TestAHandConnectedProjectIsTrustedImportedAndTuned(t *testing.T) {
 }
 
 func TestAScopeEditIsShownAndApplied(t *testing.T) {
-	if !aocitest.Real() {
-		t.Skip("needs AOCI_BIN: the stand-in plans no scope edits")
-	}
 	m := newMachine(t)
 	m.aoci = aocitest.Program(t)
 	m.command("install", "--use", m.aoci.Path)

@@ -14,17 +14,10 @@ import (
 	"aocitray/backend/store"
 )
 
-func realAoci(t testing.TB) aoci.Program {
-	if !aocitest.Real() {
-		t.Skip("needs AOCI_BIN: the stand-in plans no scope edits")
-	}
-	return aocitest.Program(t)
-}
-
 func noConsole(string, string, ...string) error { return errors.New("no approval was needed") }
 
 func TestAScopeEditIsAppliedOrTakenBack(t *testing.T) {
-	b := newBench(t, realAoci)
+	b := newBench(t, aocitest.Program)
 	p := b.indexed()
 	editScope(t, b, p.Root)
 	status, err := b.ApplyScope(t.Context(), p, noConsole)
@@ -38,7 +31,7 @@ func TestAScopeEditIsAppliedOrTakenBack(t *testing.T) {
 }
 
 func TestAnApprovalOpensAConsoleAndWaitsForThePerson(t *testing.T) {
-	b := newBench(t, realAoci)
+	b := newBench(t, aocitest.Program)
 	p := b.indexed()
 	require.NoError(t, b.aoci.In(p.Root).Do(t.Context(), "scope", "approval-mode", "review"))
 	plan, err := b.ScopeEdit(t.Context(), p)

@@ -19,8 +19,9 @@ type config struct {
 }
 
 type policy struct {
-	Observe string `json:"observe_change_policy"`
-	Rules   []rule `json:"rules"`
+	Observe  string `json:"observe_change_policy"`
+	Rules    []rule `json:"rules"`
+	Approval string `json:"approval_mode,omitempty"`
 }
 
 type rule struct {
@@ -36,7 +37,7 @@ func (c config) policyIdentity() string { return digest(c.ExcludeDirs, c.Scope) 
 
 func (r repo) config() (config, error) {
 	c := config{
-		Version: 2, Locale: "en-US", Scope: policy{"review_required", []rule{}},
+		Version: 2, Locale: "en-US", Scope: policy{Observe: "review_required", Rules: []rule{}},
 		ExcludeDirs: []string{"node_modules", "vendor", "dist", "build", "target", "coverage", "tmp", "__pycache__", ".venv"},
 	}
 	c.Overview.ChunkTokens = 8000

@@ -102,7 +102,7 @@ func run(args []string) (any, error) {
 	for name := range strings.FieldsSeq("json version force dry-run detach stop replace") {
 		flags.Bool(name, false, "")
 	}
-	for name := range strings.FieldsSeq(`repo locale action pattern pattern-kind reason reviewed-by path
+	for name := range strings.FieldsSeq(`repo locale action pattern pattern-kind reason reviewed-by path candidate-file preview-file
 		source source-id engine database-name credential-env snapshot-sha object connect-timeout query-timeout`) {
 		flags.String(name, "", "")
 	}
@@ -121,7 +121,7 @@ func run(args []string) (any, error) {
 	for n := len(words); n > 0; n-- {
 		name := strings.Join(words[:n], " ")
 		command := commands[name]
-		if command == nil || !later() && (name == "ui" || name == "scope activate") {
+		if command == nil || !later() && name == "ui" {
 			continue
 		}
 		if slices.Contains(c.reach(name).Garble, name) {

@@ -3,6 +3,7 @@ package main
 import (
 	"maps"
 	"slices"
+	"strings"
 )
 
 func init() {
@@ -11,10 +12,11 @@ func init() {
 	commands["scope observe-policy"] = configured(setObservePolicy)
 	commands["scope preview"] = configured(preview)
 	commands["scope acknowledge"] = acknowledge
-	commands["scope activate"] = activate
-	commands["scope approve"] = func(call) (any, error) {
-		return nil, refuse(2, "invalid", "human_tty_digest_confirmation_required")
-	}
+	commands["scope approval-mode"] = configured(func(c call, settings config) (any, error) {
+		settings.Scope.Approval = strings.Join(c.args, "")
+		return c.savePolicy(settings)
+	})
+	commands["scope apply"] = apply
 }
 
 func (r repo) savePolicy(settings config) (any, error) {
@@ -42,6 +44,9 @@ func preview(c call, settings config) (any, error) {
 	if err != nil {
 		return nil, refuse(3, "config", "%v", err)
 	}
+	if c.flag("candidate-file") != "" {
+		return object{"plan": object{"interaction_required": settings.Scope.Approval == "review"}}, nil
+	}
 	roles := map[string][]object{indexed: {}, observed: {}}
 	for _, name := range sorted(files) {
 		role := files[name].Role
@@ -67,20 +72,15 @@ func acknowledge(c call) (any, error) {
 	return object{"status": "applied"}, c.save(baselineFile, s.base)
 }
 
-// activate applies an edited policy, unless that would drop entries.
-func activate(c call) (any, error) {
+// apply applies an edited policy, unless that would drop entries or wants a person's approval.
+func apply(c call) (any, error) {
 	s, err := c.assess()
 	if err != nil {
 		return nil, err
 	}
-	if !s.found("scope_change_required") {
-		return object{"status": "already_aligned"}, nil
-	}
-	if s.base.Files == nil || slices.ContainsFunc(sorted(s.code.entries), func(name string) bool { return s.settings.role(name) != indexed }) {
-		const preview = " --preview-file .aoci/scope-change/preview.json"
-		r := refuse(2, "managed_scope_human_approval_required", "a person must approve this")
-		r.details = object{"approve_command": "aoci scope approve" + preview, "apply_command": "aoci scope apply" + preview}
-		return nil, r
+	dropped := func(name string) bool { return s.settings.role(name) != indexed }
+	if s.settings.Scope.Approval == "review" || slices.ContainsFunc(sorted(s.code.entries), dropped) {
+		return nil, refuse(2, "managed_scope_invalid", "a person must review this")
 	}
 	s.base.Policy = s.settings.policyIdentity()
 	return object{"status": "applied"}, c.save(baselineFile, s.base)
