@@ -1,13 +1,13 @@
 package engine
 
 import (
-	"archive/zip"
-	"bytes"
 	"context"
 	"encoding/json"
 	"io/fs"
 	"os"
 	"regexp"
+
+	"aocitray/backend/platform/archive"
 )
 
 var (
@@ -48,19 +48,8 @@ func (e *Engine) SupportBundle(ctx context.Context) ([]byte, error) {
 		text, _ := os.ReadFile(e.Store.Path(name))
 		files[name] = loggedError.ReplaceAll(text, []byte("$1=…"))
 	}
-	return pack(files)
-}
-
-func pack(files map[string][]byte) ([]byte, error) {
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
 	for name, text := range files {
-		member, err := archive.Create(name)
-		if err != nil {
-			return nil, err
-		}
-		_, _ = member.Write(urlSecrets.ReplaceAll(text, []byte("$1$2"))) // A buffer cannot fail.
+		files[name] = urlSecrets.ReplaceAll(text, []byte("$1$2"))
 	}
-	err := archive.Close()
-	return packed.Bytes(), err
+	return archive.Zip(files)
 }

@@ -113,6 +113,11 @@ func (r Repo) Files(ctx context.Context) ([]string, error) {
 	return slices.Compact(files), err
 }
 
+// IgnoredTree lists the ignored files. A folder that holds nothing else stands for them, ending in "/".
+func (r Repo) IgnoredTree(ctx context.Context) ([]string, error) {
+	return r.List(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+}
+
 // Ignored returns those of the paths that Git ignores. A tracked file is never ignored.
 func (r Repo) Ignored(ctx context.Context, candidates []string) ([]string, error) {
 	result, err := r.run(ctx, []byte(strings.Join(candidates, "\x00")), "check-ignore", "-z", "--stdin")

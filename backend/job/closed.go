@@ -13,7 +13,7 @@ import (
 // closedPaths lists the files and folders that no entry describes and that may hold secrets.
 // The person agreed to send source files, and these are none.
 func closedPaths(ctx context.Context, repo git.Repo) ([]string, error) {
-	ignored, err := repo.List(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	ignored, err := repo.IgnoredTree(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -38,13 +38,11 @@ func task(lang i18n.Lang, status store.Status) []string {
 	if status.Drift.Total() > 0 {
 		steps = []string{lang.T("prompt.update"), changes(lang, status.Drift)}
 	}
-	if len(status.DatabaseReview) > 0 || slices.ContainsFunc(slices.Concat(status.Drift.Added, status.Drift.Changed), isTable) {
+	if len(status.DatabaseReview) > 0 || slices.ContainsFunc(slices.Concat(status.Drift.Added, status.Drift.Changed), store.IsTable) {
 		steps = append(steps, lang.T("prompt.tables"))
 	}
 	return append(steps, lang.T("prompt.loop"))
 }
-
-func isTable(name string) bool { return strings.HasPrefix(name, "database://") }
 
 // changes quotes every path, so that no file name can pass for an instruction.
 func changes(lang i18n.Lang, drift store.Drift) string {

@@ -2,7 +2,6 @@ package project
 
 import (
 	"archive/zip"
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"errors"
@@ -14,6 +13,7 @@ import (
 	"time"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/platform/archive"
 	"aocitray/backend/platform/atomicfile"
 )
 
@@ -91,20 +91,12 @@ func (sh shelf) put(index savedIndex) error {
 	if len(index) == 0 || slices.ContainsFunc(older, func(b backup) bool { return b.hash == hash }) {
 		return nil
 	}
-	var packed bytes.Buffer
-	archive := zip.NewWriter(&packed)
-	for name, data := range index {
-		member, err := archive.Create(name)
-		if err != nil {
-			return err
-		}
-		_, _ = member.Write(data) // A buffer cannot fail.
-	}
-	if err := archive.Close(); err != nil {
+	packed, err := archive.Zip(index)
+	if err != nil {
 		return err
 	}
 	name := fmt.Sprintf(backupName, time.Now().UnixMilli(), countEntries(index[aoci.CodeFile]), hash)
-	if err := atomicfile.Write(filepath.Join(string(sh), name), packed.Bytes(), 0o600); err != nil {
+	if err := atomicfile.Write(filepath.Join(string(sh), name), packed, 0o600); err != nil {
 		return err
 	}
 	sh.trim()
@@ -135,12 +127,12 @@ func (sh shelf) moveTo(other shelf) error {
 }
 
 func (sh shelf) open(name string) (savedIndex, error) {
-	archive, err := zip.OpenReader(filepath.Join(string(sh), filepath.Base(name)))
+	packed, err := zip.OpenReader(filepath.Join(string(sh), filepath.Base(name)))
 	if err != nil {
 		return nil, err
 	}
-	defer archive.Close()
-	return readIndex(func(name string) ([]byte, error) { return fs.ReadFile(archive, name) })
+	defer packed.Close()
+	return readIndex(func(name string) ([]byte, error) { return fs.ReadFile(packed, name) })
 }
 
 // backUpIfUnchanged saves the index, provided that it is still the one that aoci found sound.

@@ -66,7 +66,7 @@ func orphansOf(d disk, drift store.Drift) []Orphan {
 	}
 	baseline, added := d.baseline(), newFilesOf(d, drift.Added)
 	for _, file := range drift.Removed {
-		if !isTable(file) {
+		if !store.IsTable(file) {
 			orphans = append(orphans, Orphan{Path: file, RenamedTo: added.resembling(file, baseline[file])})
 		}
 	}

@@ -139,7 +139,7 @@ func judgeFindings(g *aoci.Governance, c circumstances) verdict {
 func drifted(drift store.Drift, onlyDeletions bool) verdict {
 	v := verdict{state: store.Drifted, next: store.ActionUpdateIndex, summary: i18n.M("summary.drifted",
 		"count", drift.Total(), "added", drift.AddedTotal, "changed", drift.ChangedTotal, "removed", drift.RemovedTotal)}
-	if slices.ContainsFunc(allPaths(drift), isTable) {
+	if slices.ContainsFunc(allPaths(drift), store.IsTable) {
 		v.summary.Key = "summary.drifted_with_tables"
 	}
 	if onlyDeletions {
@@ -147,8 +147,6 @@ func drifted(drift store.Drift, onlyDeletions bool) verdict {
 	}
 	return v
 }
-
-func isTable(path string) bool { return strings.HasPrefix(path, "database://") }
 
 // awaitsFirstEntries is true while a file that was there at the scan has no entry.
 func awaitsFirstEntries(g *aoci.Governance) bool {

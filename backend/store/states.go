@@ -2,6 +2,7 @@ package store
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"aocitray/backend/fault"
@@ -67,6 +68,9 @@ type Drift struct {
 	ChangedTotal int      `json:"changed_total"`
 	RemovedTotal int      `json:"removed_total"`
 }
+
+// IsTable reports whether a name in a Drift is a database table's, and no file's.
+func IsTable(name string) bool { return strings.HasPrefix(name, "database://") }
 
 // Total counts the drifted files.
 func (d Drift) Total() int { return d.AddedTotal + d.ChangedTotal + d.RemovedTotal }

@@ -45,7 +45,7 @@ func (t *tree) listIgnored(ctx context.Context) (map[string]bool, error) {
 	if _, err := os.Stat(t.root); err != nil {
 		return nil, err
 	}
-	names, err := t.repo.List(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	names, err := t.repo.IgnoredTree(ctx)
 	if err == nil && len(names) > 0 {
 		// Git also lists a folder that merely holds nothing but ignored files so far.
 		names, err = t.repo.Ignored(ctx, names)
