@@ -85,3 +85,14 @@ func (s *Session) ask(node accessible, answer any, method string, args ...any) b
 	defer cancel()
 	return s.Bus.Object(node.Owner, node.Path).CallWithContext(ctx, method, 0, args...).Store(answer) == nil
 }
+
+// CloseWindow closes a window as a person would. A key press can be lost while the focus is
+// moving, so it is repeated until the window has gone.
+func (s *Session) CloseWindow(title string) {
+	s.t.Helper()
+	id := s.WaitWindow(title)
+	Wait(s.t, "the window to close", func() bool {
+		_ = proc.Command("xdotool", "windowactivate", id, "sleep", "0.2", "key", "alt+F4", "sleep", "0.5").Run() // It may be gone already.
+		return len(s.Windows(title)) == 0
+	})
+}
