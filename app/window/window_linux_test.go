@@ -49,11 +49,11 @@ func TestTheWindowStartsTheResidentAndLeavesNothingBehind(t *testing.T) {
 	t.Cleanup(func() { assert.NoError(t, proc.Command(tray, "quit").Run()) })
 
 	window := desktoptest.Run(t, proc.Command(program))
-	id := session.WaitWindow(title)
+	session.WaitWindow(title)
 	session.WaitMenu("No projects yet")
 	assert.Positive(t, webViews())
 	session.Screenshot("window")
-	session.Input("windowactivate", "--sync", id, "key", "alt+F4")
+	session.CloseWindow(title)
 	assert.Zero(t, window.WaitExit())
 	desktoptest.Wait(t, "the web view to go", func() bool { return webViews() == 0 })
 	_, running := apiclient.Find(s)
