@@ -17,6 +17,7 @@ import (
 	"aocitray/backend/link"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/self"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -65,7 +66,7 @@ func TestAJobEndsWithANotificationUnlessItWasStopped(t *testing.T) {
 
 	dshtest.NewModel(t, author)
 	require.Empty(t, start(plan.Consent))
-	assert.Equal(t, store.Aligned, run.State)
+	assert.Equal(t, state.Aligned, run.State)
 	done := desktop.WaitNotification("shop: the index is finished")
 	assert.Equal(t, i18n.English.T("job.done", "count", 1), done.Body)
 	assert.Len(t, desktop.Notifications(), 2)

@@ -7,6 +7,7 @@ import (
 	"aocitray/backend/engine"
 	"aocitray/backend/platform/desktop"
 	"aocitray/backend/project"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -32,28 +33,28 @@ type LocateRequest struct {
 // The next steps of a project. Each has a preview that the person sees first, and ends with a check.
 func init() {
 	// "review_tests": show the tests of project.changes, then pass its run id.
-	registerForProject("index.acknowledge_tests", func(ctx context.Context, e *engine.Engine, p store.Project, request RunRequest) (store.Status, error) {
+	registerForProject("index.acknowledge_tests", func(ctx context.Context, e *engine.Engine, p store.Project, request RunRequest) (state.Status, error) {
 		return e.Projects.AcknowledgeTests(ctx, p, request.RunID)
 	})
 	// "remove_orphans": those that look renamed cannot be removed.
 	registerForProject("index.orphans", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) ([]project.Orphan, error) {
 		return e.Projects.Orphans(p)
 	})
-	registerForProject("index.remove_orphans", func(ctx context.Context, e *engine.Engine, p store.Project, request FilesRequest) (store.Status, error) {
+	registerForProject("index.remove_orphans", func(ctx context.Context, e *engine.Engine, p store.Project, request FilesRequest) (state.Status, error) {
 		return e.Projects.RemoveOrphans(ctx, p, request.Files)
 	})
 	// "restore_index", and the way to take a scope edit back.
 	registerForProject("index.versions", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) ([]project.Version, error) {
 		return e.Projects.Versions(ctx, p)
 	})
-	registerForProject("index.restore", func(ctx context.Context, e *engine.Engine, p store.Project, request RestoreRequest) (store.Status, error) {
+	registerForProject("index.restore", func(ctx context.Context, e *engine.Engine, p store.Project, request RestoreRequest) (state.Status, error) {
 		return e.Projects.Restore(ctx, p, request.Source, request.ID)
 	})
 	// "review_scope". When the plan needs approval, applying opens a console and waits.
 	registerForProject("index.scope_edit", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (aoci.ScopePlan, error) {
 		return e.Projects.ScopeEdit(ctx, p)
 	})
-	registerForProject("index.apply_scope", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (store.Status, error) {
+	registerForProject("index.apply_scope", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (state.Status, error) {
 		return e.Projects.ApplyScope(ctx, p, desktop.Console)
 	})
 	// Offered while a project is "uncommitted".
@@ -61,7 +62,7 @@ func init() {
 		return None{}, e.Projects.SaveToGit(ctx, p)
 	})
 	// "locate_folder".
-	registerForProject("project.locate", func(ctx context.Context, e *engine.Engine, p store.Project, request LocateRequest) (store.Status, error) {
+	registerForProject("project.locate", func(ctx context.Context, e *engine.Engine, p store.Project, request LocateRequest) (state.Status, error) {
 		return e.Projects.Locate(ctx, p, request.Path)
 	})
 }

@@ -73,7 +73,7 @@ func init() {
 		return e.Detach(ctx, request.Project, request.UndoSetup)
 	})
 	// An empty project checks them all.
-	register("project.check", func(ctx context.Context, e *engine.Engine, request ProjectRef) (engine.Status, error) {
+	register("project.check", func(ctx context.Context, e *engine.Engine, request ProjectRef) (engine.Overview, error) {
 		return e.Check(ctx, request.Project)
 	})
 	registerForProject("project.configure", func(ctx context.Context, e *engine.Engine, p store.Project, request ConfigureRequest) (dsh.Report, error) {

@@ -37,15 +37,15 @@ func init() {
 		return None{}, e.Release.Look(ctx)
 	})
 	// Sends nothing. While enabled is false, show nothing about our own updates.
-	register("update.status", func(_ context.Context, e *engine.Engine, _ None) (update.Status, error) {
+	register("update.status", func(_ context.Context, e *engine.Engine, _ None) (update.Standing, error) {
 		return e.Updater().Status(), nil
 	})
-	register("update.look", func(ctx context.Context, e *engine.Engine, _ None) (update.Status, error) {
+	register("update.look", func(ctx context.Context, e *engine.Engine, _ None) (update.Standing, error) {
 		err := e.Updater().Look(ctx)
 		return e.Updater().Status(), err
 	})
 	// Run it as a task, after showing the notes. Once the status has an installed version, offer update.restart.
-	register("update.apply", func(ctx context.Context, e *engine.Engine, request UpdateRequest) (update.Status, error) {
+	register("update.apply", func(ctx context.Context, e *engine.Engine, request UpdateRequest) (update.Standing, error) {
 		err := e.Updater().Apply(ctx, request.Version)
 		return e.Updater().Status(), err
 	})

@@ -20,6 +20,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/logfile"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -102,7 +103,7 @@ func TestTheSupportBundleHoldsNoSecret(t *testing.T) {
 		all.Items = []store.Project{{Slug: "app", Root: t.TempDir()}}
 		return nil
 	}))
-	require.NoError(t, e.Store.UpdateStatus("app", func(s *store.Status) { s.Problem = &fault.Error{Code: "git_failed", Detail: `said "SECRET"`} }))
+	require.NoError(t, e.Store.UpdateStatus("app", func(s *state.Status) { s.Problem = &fault.Error{Code: "git_failed", Detail: `said "SECRET"`} }))
 
 	assert.Equal(t, "http://me@127.0.0.1:1", e.Snapshot().Settings.Network.Proxy)
 

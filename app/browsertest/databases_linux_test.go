@@ -11,7 +11,7 @@ import (
 	"aocitray/backend/database"
 	"aocitray/backend/database/dbtest"
 	"aocitray/backend/git/gittest"
-	"aocitray/backend/store"
+	"aocitray/backend/state"
 )
 
 func TestADatabaseIsAddedReviewedAndTraced(t *testing.T) {
@@ -30,6 +30,6 @@ func TestADatabaseIsAddedReviewedAndTraced(t *testing.T) {
 	small.AddColumn("orders", "coupon")
 	m.command("db", "check", root)
 	_, status := m.project(root)
-	assert.Equal(t, store.NeedsReview, status.State)
+	assert.Equal(t, state.NeedsReview, status.State)
 	m.drive("database-change", facts)
 }

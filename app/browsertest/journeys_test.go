@@ -25,6 +25,7 @@ import (
 	"aocitray/backend/release"
 	"aocitray/backend/release/releasetest"
 	"aocitray/backend/resultsize"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -38,7 +39,7 @@ func TestTheGuideLeadsToAnAttachedProjectWithoutTyping(t *testing.T) {
 	m.drive("guide", map[string]any{"root": root, "bin": m.BinDir})
 
 	_, status := m.project(root)
-	assert.Equal(t, store.NeedsIndex, status.State)
+	assert.Equal(t, state.NeedsIndex, status.State)
 	assert.Contains(t, gittest.Read(t, root, aoci.ConfigFile), "zh-CN")
 	assert.NotContains(t, gittest.Read(t, root, aoci.BaselineFile), "legacy/old.go")
 	assert.True(t, m.settings().Guide.Done)

@@ -19,6 +19,7 @@ import (
 	"aocitray/backend/platform/self"
 	"aocitray/backend/release"
 	"aocitray/backend/release/releasetest"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -70,7 +71,7 @@ func (m *machine) attached(name string, files map[string]string) (root string) {
 	return root
 }
 
-func (m *machine) project(root string) (store.Project, store.Status) {
+func (m *machine) project(root string) (store.Project, state.Status) {
 	m.t.Helper()
 	p, err := m.store.Project(root)
 	require.NoError(m.t, err)

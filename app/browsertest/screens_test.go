@@ -17,6 +17,7 @@ import (
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/i18n"
 	"aocitray/backend/project"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -48,14 +49,14 @@ func (m *machine) age(root string, nights, rhythm int) {
 		run := store.NewRun(p.Slug, store.RunCheck, store.TriggerSchedule)
 		year, month, day := time.Now().Date()
 		run.StartedAt, run.DurationMS = time.Date(year, month, day-ago, 3, 0, 0, 0, time.Local), 900
-		run.State, run.Entries = store.Aligned, status.Entries*(100-ago/3*3)/100
+		run.State, run.Entries = state.Aligned, status.Entries*(100-ago/3*3)/100
 		if ago%rhythm < 2 {
-			run.State, run.Changed = store.Drifted, 3+ago*7%17
+			run.State, run.Changed = state.Drifted, 3+ago*7%17
 		}
 		require.NoError(m.t, m.store.AppendRun(run))
 		status.Nights[run.StartedAt.Format(time.DateOnly)] = run.State
 	}
-	require.NoError(m.t, m.store.UpdateStatus(p.Slug, func(s *store.Status) { s.Nights, s.ScheduledAt = status.Nights, time.Now() }))
+	require.NoError(m.t, m.store.UpdateStatus(p.Slug, func(s *state.Status) { s.Nights, s.ScheduledAt = status.Nights, time.Now() }))
 	require.NoError(m.t, m.store.UpdateProject(p.Slug, func(p *store.Project) { p.AttachedAt = p.AttachedAt.AddDate(0, 0, -nights-1) }))
 }
 
@@ -103,12 +104,12 @@ func TestTwoHundredProjectsAndFiftyThousandFilesStayLight(t *testing.T) {
 	require.NoError(t, errors.Join(json.NewEncoder(packer).Encode(evidence), packer.Close()))
 	gittest.Write(t, m.DataDir, "evidence/p0/"+evidence.Run.ID+".json.gz", packed.String())
 	var projects []store.Project
-	states := map[string]store.Status{}
+	states := map[string]state.Status{}
 	for i := range 200 {
 		slug := fmt.Sprint("p", i)
 		projects = append(projects, store.Project{Slug: slug, Name: fmt.Sprint("project ", i), Root: filepath.Join(m.Home, slug), Entry: store.EntryShared})
-		states[slug] = store.Status{
-			State: store.Drifted, Next: store.ActionUpdateIndex, RunID: evidence.Run.ID, Drift: evidence.Drift.Cut(20), Entries: 50_000, Files: 50_000,
+		states[slug] = state.Status{
+			State: state.Drifted, Next: state.ActionUpdateIndex, RunID: evidence.Run.ID, Drift: evidence.Drift.Cut(20), Entries: 50_000, Files: 50_000,
 			Summary: i18n.M("summary.drifted", "count", 50_000, "added", 0, "changed", 50_000, "removed", 0),
 		}
 	}

@@ -25,6 +25,7 @@ import (
 	"aocitray/backend/platform/self"
 	"aocitray/backend/release"
 	"aocitray/backend/release/releasetest"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 	"aocitray/backend/update"
 )
@@ -54,7 +55,7 @@ func TestRowsAndProjectsFollowAnUpgradeARollbackAndARepair(t *testing.T) {
 		require.NoError(t, json.Unmarshal(result.Stdout, answer))
 	}
 	var switched engine.Switched
-	var status engine.Status
+	var status engine.Overview
 	run(2, new(any), "install", "--use", "")
 	run(2, new(any), "install", "--version", "latest")
 	run(3, new(any), "rollback")
@@ -80,10 +81,10 @@ func TestRowsAndProjectsFollowAnUpgradeARollbackAndARepair(t *testing.T) {
 
 	require.NoError(t, os.Remove(switched.Aoci.Path))
 	run(1, &status, "check")
-	assert.Equal(t, store.ActionRepairAoci, status.Projects[0].Next)
+	assert.Equal(t, state.ActionRepairAoci, status.Projects[0].Next)
 	run(0, &switched, "install")
 	run(0, &status, "status")
-	assert.Equal(t, store.Aligned, status.Projects[0].State)
+	assert.Equal(t, state.Aligned, status.Projects[0].State)
 }
 
 func TestTheResidentTakesDroppedFilesUpdatesItselfAndRestarts(t *testing.T) {
@@ -110,7 +111,7 @@ func TestTheResidentTakesDroppedFilesUpdatesItselfAndRestarts(t *testing.T) {
 	var resident apiclient.Address
 	runs := func(version string) func() bool {
 		return func() bool {
-			var status update.Status
+			var status update.Standing
 			resident, _ = apiclient.Find(data)
 			return resident.Host != "" && resident.Call(t.Context(), "update.status", api.None{}, &status) == nil && status.Version == version
 		}
@@ -135,7 +136,7 @@ func TestTheResidentTakesDroppedFilesUpdatesItselfAndRestarts(t *testing.T) {
 	assert.Equal(t, release.VouchSupplied, switched.Aoci.Vouch)
 	assert.Empty(t, server.Requests())
 
-	var status update.Status
+	var status update.Standing
 	require.NoError(t, resident.Call(t.Context(), "update.apply", api.UpdateRequest{Version: trayAfter}, &status))
 	assert.Equal(t, trayAfter, status.Installed)
 	require.NoError(t, resident.Call(t.Context(), "update.restart", api.None{}, nil))

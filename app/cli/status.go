@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aocitray/backend/engine"
-	"aocitray/backend/store"
+	"aocitray/backend/state"
 )
 
 func init() {
@@ -41,7 +41,7 @@ func init() {
 	})
 }
 
-func (s *session) printStatus(status engine.Status) error {
+func (s *session) printStatus(status engine.Overview) error {
 	return s.print(status, func() {
 		if status.Aoci.Path == "" {
 			s.say("cli.no_aoci")
@@ -58,11 +58,11 @@ func (s *session) printStatus(status engine.Status) error {
 }
 
 func (s *session) printProject(p engine.ProjectStatus) {
-	state := string(p.State)
+	shown := string(p.State)
 	if p.Paused {
-		state = "paused"
+		shown = "paused"
 	}
-	s.line(fmt.Sprintf("\n%s  [%s]  %s\n  %s", p.Slug, s.lang.T("state."+state), p.Root, s.lang.Text(p.Summary)))
+	s.line(fmt.Sprintf("\n%s  [%s]  %s\n  %s", p.Slug, s.lang.T("state."+shown), p.Root, s.lang.Text(p.Summary)))
 	const pathsShown = 5
 	drift := p.Drift.Cut(pathsShown)
 	for i, files := range [][]string{drift.Added, drift.Changed, drift.Removed} {
@@ -78,7 +78,7 @@ func (s *session) printProject(p engine.ProjectStatus) {
 	}
 	if p.Problem != nil {
 		s.line("  → " + s.lang.Text(p.Problem.Next()))
-	} else if p.Next != store.ActionNone {
+	} else if p.Next != state.ActionNone {
 		s.line("  → " + s.lang.T("action."+string(p.Next)))
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"aocitray/backend/engine"
 	"aocitray/backend/job"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -52,8 +53,8 @@ func (s *session) updateIndex(ctx context.Context, p store.Project, yes bool) er
 	switch {
 	case err != nil:
 		return err
-	case plan.Status.State == store.Aligned:
-		return s.print(store.Run{Project: p.Slug, Kind: store.RunJob, State: store.Aligned}, func() { s.say("job.nothing_to_do") })
+	case plan.Status.State == state.Aligned:
+		return s.print(store.Run{Project: p.Slug, Kind: store.RunJob, State: state.Aligned}, func() { s.say("job.nothing_to_do") })
 	case !yes:
 		// A script that forgot --yes must not take this for an updated index.
 		s.exit = exitUsage

@@ -16,7 +16,7 @@ import (
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/engine"
 	"aocitray/backend/git/gittest"
-	"aocitray/backend/store"
+	"aocitray/backend/state"
 )
 
 func TestFromInstallToWithdrawOnTheCommandLine(t *testing.T) {
@@ -129,9 +129,9 @@ func TestTheResidentFollowsCommandsAndEditsAndThereIsOnlyOne(t *testing.T) {
 		require.NoError(t, address.Call(t.Context(), "app.poll", api.PollRequest{Seen: view.Revision}, &view))
 	}
 	assert.Equal(t, 1, m.status().Projects[0].EditsSinceCheck)
-	assert.Equal(t, store.Aligned, m.status().Projects[0].State, "an edit is a count, not a verdict")
+	assert.Equal(t, state.Aligned, m.status().Projects[0].State, "an edit is a count, not a verdict")
 	m.run("check")
-	m.waitFor("the count to start again", func(p engine.ProjectStatus) bool { return p.EditsSinceCheck == 0 && p.State == store.Drifted })
+	m.waitFor("the count to start again", func(p engine.ProjectStatus) bool { return p.EditsSinceCheck == 0 && p.State == state.Drifted })
 }
 
 func TestEightAttachesAtOnceLoseAndDoubleNothing(t *testing.T) {

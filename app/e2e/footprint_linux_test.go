@@ -18,6 +18,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/proc"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -163,11 +164,11 @@ func BenchmarkStatusWith200ProjectsAndAYearOfRuns(b *testing.B) {
 	runs, err := m.store.Runs(sample.Slug)
 	require.NoError(b, err)
 	for day := range 30 {
-		sample.Nights[time.Now().AddDate(0, 0, -day).Format(time.DateOnly)] = store.Drifted
+		sample.Nights[time.Now().AddDate(0, 0, -day).Format(time.DateOnly)] = state.Drifted
 	}
 	var projects store.Projects
 	var history []byte
-	states := map[string]store.Status{}
+	states := map[string]state.Status{}
 	for i := range 200 {
 		sample.Slug, runs[0].Project = fmt.Sprint("p", i), fmt.Sprint("p", i)
 		projects.Items, states[sample.Slug] = append(projects.Items, sample.Project), sample.Status

@@ -58,7 +58,7 @@ func (m *machine) must(args ...string) string {
 	return string(result.Stdout)
 }
 
-func (m *machine) status() (status engine.Status) {
+func (m *machine) status() (status engine.Overview) {
 	m.t.Helper()
 	require.NoError(m.t, json.Unmarshal([]byte(m.must("status", "--json")), &status))
 	return status

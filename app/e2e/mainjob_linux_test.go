@@ -22,6 +22,7 @@ import (
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/release"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -64,7 +65,7 @@ func mainJob(t *testing.T, m *machine, firstStart func() *exec.Cmd) {
 	desktop.Press("Done")
 	status := m.status()
 	assert.Equal(t, aoci.Program{Path: filepath.Join(m.BinDir, "aoci"), Version: m.aoci.Version, SHA256: m.aoci.SHA256}, status.Aoci)
-	require.Equal(t, store.NeedsIndex, status.Projects[0].State)
+	require.Equal(t, state.NeedsIndex, status.Projects[0].State)
 
 	t.Log("DSH is offered the nine tools, and its model fills the index")
 	require.Zero(t, dshtest.Headless(t, root, "Build the index.").Exit)
@@ -96,7 +97,7 @@ func mainJob(t *testing.T, m *machine, firstStart func() *exec.Cmd) {
 	isJob := func(run store.Run) bool { return run.Kind == store.RunJob }
 	desktoptest.Wait(t, "the job to end", func() bool { return len(m.runs("shop", isJob)) == 1 })
 	assert.Nil(t, m.runs("shop", isJob)[0].Problem)
-	m.waitFor("the verdict", func(p engine.ProjectStatus) bool { return p.State == store.Aligned })
+	m.waitFor("the verdict", func(p engine.ProjectStatus) bool { return p.State == state.Aligned })
 	desktop.WaitMenu("Everything is up to date")
 	desktop.Screenshot("main-job-aligned")
 	m.must("quit")

@@ -15,7 +15,7 @@ import (
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/release/releasetest"
-	"aocitray/backend/store"
+	"aocitray/backend/state"
 )
 
 func TestAProjectsLifeInTheWindowsBuild(t *testing.T) {
@@ -38,7 +38,7 @@ func TestAProjectsLifeInTheWindowsBuild(t *testing.T) {
 	}
 	checked := func(exit int) engine.ProjectStatus {
 		t.Helper()
-		var status engine.Status
+		var status engine.Overview
 		require.NoError(t, json.Unmarshal([]byte(says(exit, "check", "--json")), &status))
 		require.Len(t, status.Projects, 1)
 		return status.Projects[0]
@@ -61,7 +61,7 @@ func TestAProjectsLifeInTheWindowsBuild(t *testing.T) {
 		gittest.Write(t, wine.Path(`C:\`), "batch.json", string(text))
 		says(0, "call", "aoci_update_entry", `@C:\batch.json`)
 	}
-	assert.Equal(t, store.Aligned, checked(0).State)
+	assert.Equal(t, state.Aligned, checked(0).State)
 
 	gittest.Write(t, folder, "src/a.go", "package src\r\n\r\nfunc Zeppelin() {}\r\n")
 	assert.Equal(t, []string{"src/a.go"}, checked(1).Drift.Changed)

@@ -16,6 +16,7 @@ import (
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/release"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -80,10 +81,10 @@ func (b *built) connect(args ...string) *aoci.Session {
 func (b *built) awaitAligned(slug string) (written int) {
 	require.Eventually(b.t, func() bool {
 		states, _ := b.store.States.Read()
-		return states.Of(slug).State == store.Aligned
+		return states.Of(slug).State == state.Aligned
 	}, 2*patience, glance)
 	// The check may still be saving its copy of the status.
-	require.NoError(b.t, b.store.UpdateStatus(slug, func(*store.Status) {}))
+	require.NoError(b.t, b.store.UpdateStatus(slug, func(*state.Status) {}))
 	runs, err := b.store.Runs(slug)
 	require.NoError(b.t, err)
 	for _, run := range runs {

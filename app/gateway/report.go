@@ -4,7 +4,7 @@ import (
 	"time"
 
 	"aocitray/backend/resultsize"
-	"aocitray/backend/store"
+	"aocitray/backend/state"
 )
 
 // maxPaths in each drift list keep an answer far below the size at which DSH cuts it.
@@ -14,19 +14,19 @@ const maxPaths = 30
 type report struct {
 	Project         string      `json:"project"`
 	Root            string      `json:"root"`
-	State           store.State `json:"state"`
+	State           state.State `json:"state"`
 	Summary         string      `json:"summary"`
 	Problem         string      `json:"problem,omitempty"`
 	Next            string      `json:"next"`
 	Warning         string      `json:"warning,omitempty"`
 	Entries         int         `json:"entries"`
 	Files           int         `json:"files"`
-	Drift           store.Drift `json:"drift"`
+	Drift           state.Drift `json:"drift"`
 	EditsSinceCheck int         `json:"edits_since_check"`
 	CheckedAt       time.Time   `json:"checked_at,omitzero"`
 }
 
-func newReport(call toolCall, status store.Status) report {
+func newReport(call toolCall, status state.Status) report {
 	lang := call.Store.Lang()
 	r := report{
 		Project: call.Project.Slug, Root: call.Project.Root, State: status.State,
@@ -44,15 +44,15 @@ func newReport(call toolCall, status store.Status) report {
 }
 
 // nextStep names the text that tells an agent what to do, in place of aoci's Guide.
-func nextStep(status store.Status) string {
-	switch state := status.State; {
-	case state == store.Unchecked, state == store.Busy, state == store.Aligned && status.EditsSinceCheck > 0:
+func nextStep(status state.Status) string {
+	switch now := status.State; {
+	case now == state.Unchecked, now == state.Busy, now == state.Aligned && status.EditsSinceCheck > 0:
 		return "gateway.next.check"
-	case state == store.Aligned:
+	case now == state.Aligned:
 		return "gateway.next.nothing"
-	case status.Next == store.ActionCopyPrompt:
+	case status.Next == state.ActionCopyPrompt:
 		return "gateway.next.guide"
-	case state == store.Drifted, state == store.NeedsIndex && status.Next != store.ActionFinishSetup:
+	case now == state.Drifted, now == state.NeedsIndex && status.Next != state.ActionFinishSetup:
 		return "gateway.next.maintain"
 	}
 	return "gateway.next.person"

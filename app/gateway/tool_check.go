@@ -6,6 +6,7 @@ import (
 	"os"
 
 	"aocitray/backend/project"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -35,10 +36,10 @@ func check(ctx context.Context, call toolCall, _ struct{}) (string, error) {
 
 // checkUnrecorded is for a data folder that we may not write: DSH's sandbox keeps a shell out
 // of it, and so does a newer AOCI Tray. The agent still needs its verdict.
-func checkUnrecorded(ctx context.Context, call toolCall) (store.Status, error) {
+func checkUnrecorded(ctx context.Context, call toolCall) (state.Status, error) {
 	scratch, err := os.MkdirTemp("", "aoci-tray-check-")
 	if err != nil {
-		return store.Status{}, err
+		return state.Status{}, err
 	}
 	defer os.RemoveAll(scratch)
 	return project.New(store.Open(scratch), call.Gateway.Program, call.DSH, call.Databases).Check(ctx, call.Project, store.TriggerAgent)

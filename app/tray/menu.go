@@ -7,6 +7,7 @@ import (
 	"aocitray/backend/buildinfo"
 	"aocitray/backend/engine"
 	"aocitray/backend/link"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 	"aocitray/backend/update"
 )
@@ -33,7 +34,7 @@ type commands interface {
 // menu turns one moment's state into a view.
 type menu struct {
 	engine.Snapshot
-	update update.Status
+	update update.Standing
 	now    time.Time
 	do     commands
 }
@@ -76,7 +77,7 @@ func (m menu) view() view {
 func (m menu) overall() (headline string, l look) {
 	t := m.Lang.T
 	var attention, aligned, active int
-	alarm := store.Aligned
+	alarm := state.Aligned
 	for _, p := range m.Projects {
 		if p.Paused {
 			continue
@@ -84,7 +85,7 @@ func (m menu) overall() (headline string, l look) {
 		active++
 		if p.NeedsAttention() {
 			attention++
-		} else if p.State == store.Aligned {
+		} else if p.State == state.Aligned {
 			aligned++
 		}
 		if p.Alarm && p.State.Outranks(alarm) {
@@ -108,13 +109,13 @@ func (m menu) overall() (headline string, l look) {
 	return t("tray.some_aligned", "aligned", aligned, "count", active), lookCalm
 }
 
-func lookOf(alarm store.State) look {
+func lookOf(alarm state.State) look {
 	switch alarm {
-	case store.Unreachable, store.Broken:
+	case state.Unreachable, state.Broken:
 		return lookProblem
-	case store.NeedsReview:
+	case state.NeedsReview:
 		return lookReview
-	case store.Drifted:
+	case state.Drifted:
 		return lookDrifted
 	}
 	return lookCalm
@@ -137,10 +138,10 @@ func (m menu) project(p engine.ProjectStatus) item {
 	}
 	// A job spends model quota and a repair changes files, so each only opens its page.
 	next := link.Project(p.Slug)
-	if p.Next == store.ActionBuildIndex || p.Next == store.ActionUpdateIndex {
+	if p.Next == state.ActionBuildIndex || p.Next == state.ActionUpdateIndex {
 		next = link.Update(p.Slug)
 	}
-	hasNext := p.Next != store.ActionNone && p.Next != store.ActionCheck && p.Job == nil
+	hasNext := p.Next != state.ActionNone && p.Next != state.ActionCheck && p.Job == nil
 	return item{label: oneLine(p.Name, maxName) + "  —  " + m.stateOf(p), children: []item{
 		item{label: oneLine(m.Lang.Text(summary), maxSentence)}.onlyIf(!p.Paused),
 		item{label: t("action."+string(p.Next)) + "…", click: m.page(next)}.onlyIf(hasNext && !p.Paused),
@@ -152,24 +153,24 @@ func (m menu) project(p engine.ProjectStatus) item {
 
 func (m menu) stateOf(p engine.ProjectStatus) string {
 	t := m.Lang.T
-	state := t("state." + string(p.State))
+	label := t("state." + string(p.State))
 	switch {
 	case p.Paused:
 		return t("state.paused")
 	case p.Job != nil:
 		return t("tray.job", "done", p.Job.Done, "total", p.Job.Total)
-	case p.State == store.Drifted && p.Drift.Total() > 0:
-		state = t("tray.drift", "state", state, "count", p.Drift.Total())
-	case p.State == store.Aligned && len(p.DatabaseProblems) > 0:
-		state = t("tray.database")
+	case p.State == state.Drifted && p.Drift.Total() > 0:
+		label = t("tray.drift", "state", label, "count", p.Drift.Total())
+	case p.State == state.Aligned && len(p.DatabaseProblems) > 0:
+		label = t("tray.database")
 	}
 	if p.EditsSinceCheck > 0 {
-		state += " · " + t("tray.edits", "count", p.EditsSinceCheck)
+		label += " · " + t("tray.edits", "count", p.EditsSinceCheck)
 	}
 	if p.Muted {
-		state += " · " + t("tray.muted")
+		label += " · " + t("tray.muted")
 	}
-	return state
+	return label
 }
 
 func (m menu) checkItem(slug string) item {

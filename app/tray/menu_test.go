@@ -13,6 +13,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
 	"aocitray/backend/job"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 	"aocitray/backend/update"
 )
@@ -37,22 +38,22 @@ func labels(items []item) (text string) {
 }
 
 func TestTheIconShowsTheWorstAlarmAndNothingElse(t *testing.T) {
-	alarm := func(state store.State) store.Status { return store.Status{State: state, Alarm: true} }
+	alarm := func(s state.State) state.Status { return state.Status{State: s, Alarm: true} }
 	for _, c := range []struct {
 		want     look
-		statuses []store.Status
+		statuses []state.Status
 	}{
 		{lookCalm, nil},
-		{lookCalm, []store.Status{{State: store.Drifted, EditsSinceCheck: 99}, {State: store.NeedsIndex}, {State: store.Busy}}},
-		{lookDrifted, []store.Status{{State: store.NeedsReview}, alarm(store.Drifted)}},
-		{lookReview, []store.Status{alarm(store.Drifted), alarm(store.NeedsReview), {State: store.Aligned}}},
-		{lookProblem, []store.Status{alarm(store.Broken), alarm(store.NeedsReview)}},
-		{lookProblem, []store.Status{alarm(store.Drifted), alarm(store.Unreachable)}},
+		{lookCalm, []state.Status{{State: state.Drifted, EditsSinceCheck: 99}, {State: state.NeedsIndex}, {State: state.Busy}}},
+		{lookDrifted, []state.Status{{State: state.NeedsReview}, alarm(state.Drifted)}},
+		{lookReview, []state.Status{alarm(state.Drifted), alarm(state.NeedsReview), {State: state.Aligned}}},
+		{lookProblem, []state.Status{alarm(state.Broken), alarm(state.NeedsReview)}},
+		{lookProblem, []state.Status{alarm(state.Drifted), alarm(state.Unreachable)}},
 	} {
 		assert.Equal(t, c.want, menuOf(c.statuses...).view().look, "%+v", c.statuses)
 	}
 
-	m := menuOf(alarm(store.Drifted))
+	m := menuOf(alarm(state.Drifted))
 	m.Settings.Monitor.Paused = true
 	assert.Equal(t, lookPaused, m.view().look)
 	m.Problem = fault.New("disk_full")
@@ -60,15 +61,15 @@ func TestTheIconShowsTheWorstAlarmAndNothingElse(t *testing.T) {
 }
 
 func TestUnknownIsNotCalledUpToDate(t *testing.T) {
-	aligned := store.Status{State: store.Aligned}
+	aligned := state.Status{State: state.Aligned}
 	assert.Contains(t, menuOf(aligned, aligned).view().tooltip, "Everything is up to date")
-	assert.Contains(t, menuOf(aligned, store.Status{State: store.Unchecked}).view().tooltip, "1 of 2 up to date")
+	assert.Contains(t, menuOf(aligned, state.Status{State: state.Unchecked}).view().tooltip, "1 of 2 up to date")
 	aligned.DatabaseProblems = map[string]*fault.Error{"main": fault.New("timed_out")}
 	assert.Contains(t, labels(menuOf(aligned).view().items), "p0  —  A database could not be checked")
 }
 
 func TestAJobShowsItsProgressAndOffersNoSecondOne(t *testing.T) {
-	m := menuOf(store.Status{State: store.Drifted, Next: store.ActionUpdateIndex})
+	m := menuOf(state.Status{State: state.Drifted, Next: state.ActionUpdateIndex})
 	assert.Contains(t, labels(m.view().items), "Update the index…")
 	m.Projects[0].Job = &job.Progress{Done: 3, Total: 40}
 	assert.Contains(t, labels(m.view().items), "p0  —  Updating the index: 3 of 40")
@@ -78,7 +79,7 @@ func TestAJobShowsItsProgressAndOffersNoSecondOne(t *testing.T) {
 func TestOnlyABuildWithAFeedHasAnUpdateItem(t *testing.T) {
 	m := menuOf()
 	assert.NotContains(t, strings.ToLower(labels(m.view().items)), "update")
-	m.update = update.Status{Enabled: true, Available: "9.0.0"}
+	m.update = update.Standing{Enabled: true, Available: "9.0.0"}
 	assert.Contains(t, labels(m.view().items), "Update to 9.0.0…")
 }
 
@@ -89,7 +90,7 @@ func TestEveryViewHasTheSameSlotsAndFitsWindows(t *testing.T) {
 		}
 		return places
 	}
-	many := menuOf(make([]store.Status, projectSlots+7)...)
+	many := menuOf(make([]state.Status, projectSlots+7)...)
 	many.Problem = fault.New("file_locked", "path", strings.Repeat("😀", 200))
 	assert.Equal(t, separators(menuOf().view()), separators(many.view()))
 	assert.Contains(t, labels(many.view().items), "7 more…")

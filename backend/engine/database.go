@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"aocitray/backend/database"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -45,7 +46,7 @@ func (e *Engine) changeDatabases(ctx context.Context, p store.Project, work func
 	return e.databaseReport(p, status, err)
 }
 
-func (e *Engine) databaseReport(p store.Project, status store.Status, err error) (DatabaseReport, error) {
+func (e *Engine) databaseReport(p store.Project, status state.Status, err error) (DatabaseReport, error) {
 	if err != nil {
 		return DatabaseReport{}, err
 	}

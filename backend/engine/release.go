@@ -7,6 +7,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/progress"
 	"aocitray/backend/release"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 	"aocitray/backend/update"
 )
@@ -60,7 +61,7 @@ func (e *Engine) switchAoci(ctx context.Context, change func(context.Context) (r
 		case err != nil:
 			result.Problems = append(result.Problems, fault.From(err))
 		// Drift comes from edits, whichever aoci finds it.
-		case now.State.NeedsAttention() && now.State != store.Drifted && now.State.Rank() < p.State.Rank():
+		case now.State.NeedsAttention() && now.State != state.Drifted && now.State.Rank() < p.State.Rank():
 			result.Worsened = append(result.Worsened, p.Slug)
 		}
 	}

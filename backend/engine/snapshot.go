@@ -11,19 +11,20 @@ import (
 	"aocitray/backend/i18n"
 	"aocitray/backend/release"
 	"aocitray/backend/resultsize"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
 // Snapshot is what the tray shows, and the core of what the window does. It is cheap to take.
 type Snapshot struct {
-	Status
-	Version  string         `json:"version"`
-	OS       string         `json:"os"`
-	Lang     i18n.Lang      `json:"lang"`
-	Settings store.Settings `json:"settings"`
-	Release  release.Status `json:"release"`
-	Notices  []store.Notice `json:"notices"`
-	Tasks    []Task         `json:"tasks"`
+	Overview
+	Version  string               `json:"version"`
+	OS       string               `json:"os"`
+	Lang     i18n.Lang            `json:"lang"`
+	Settings store.Settings       `json:"settings"`
+	Release  release.Installation `json:"release"`
+	Notices  []store.Notice       `json:"notices"`
+	Tasks    []Task               `json:"tasks"`
 	// Problem is set when the data folder cannot be read.
 	Problem *fault.Error `json:"problem,omitempty"`
 }
@@ -34,7 +35,7 @@ func (e *Engine) Snapshot() Snapshot {
 	settings, settingsErr := e.Store.Settings.Read()
 	notices, noticesErr := e.Store.Notices.Read()
 	return Snapshot{
-		Status: status, Version: buildinfo.Version, OS: runtime.GOOS, Lang: i18n.Choose(settings.Language),
+		Overview: status, Version: buildinfo.Version, OS: runtime.GOOS, Lang: i18n.Choose(settings.Language),
 		Settings: settings, Release: e.Release.Status(), Notices: notices.Items, Tasks: e.Tasks.List(),
 		Problem: fault.From(cmp.Or(statusErr, settingsErr, noticesErr)),
 	}
@@ -56,7 +57,7 @@ func (e *Engine) Warnings() map[string]Warnings {
 	all := map[string]Warnings{}
 	for _, p := range projects.Items {
 		// A drive that does not answer would hold up every poll of the window.
-		readable := !p.Paused && states.Of(p.Slug).State != store.Unreachable
+		readable := !p.Paused && states.Of(p.Slug).State != state.Unreachable
 		warnings := Warnings{ResultsTooLarge: readable && resultsize.Read(p.Root).TooHigh}
 		if i := slices.IndexFunc(connections[p.Slug], func(c dsh.Connection) bool { return !c.OK }); i >= 0 {
 			warnings.Connection = &connections[p.Slug][i]

@@ -8,27 +8,28 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/job"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
 // ProjectStatus is a project with its last verdict.
 type ProjectStatus struct {
 	store.Project
-	store.Status
+	state.Status
 	// Job is set while DSH is building or updating the index for us.
 	Job *job.Progress `json:"job,omitempty"`
 }
 
-// Status is the last known state of everything. Reading it starts no process and reads no history.
-type Status struct {
+// Overview is the last known state of everything. Reading it starts no process and reads no history.
+type Overview struct {
 	Aoci aoci.Program `json:"aoci"`
 	// Projects come with those that need attention first.
 	Projects []ProjectStatus `json:"projects"`
 }
 
 // Status reads the stored state.
-func (e *Engine) Status() (Status, error) {
-	status := Status{Aoci: e.Release.Recorded(), Projects: []ProjectStatus{}}
+func (e *Engine) Status() (Overview, error) {
+	status := Overview{Aoci: e.Release.Recorded(), Projects: []ProjectStatus{}}
 	projects, err := e.Store.Projects.Read()
 	states, statesErr := e.Store.States.Read()
 	jobs := job.Running(e.Store)
@@ -65,7 +66,7 @@ func (p ProjectStatus) NeedsAttention() bool {
 
 // Check checks one project at a person's request, or for "" all that are not paused, one at a time.
 // It returns the status of those.
-func (e *Engine) Check(ctx context.Context, slugOrPath string) (Status, error) {
+func (e *Engine) Check(ctx context.Context, slugOrPath string) (Overview, error) {
 	projects, err := e.Store.Projects.Read()
 	chosen := slices.DeleteFunc(slices.Clone(projects.Items), func(p store.Project) bool { return p.Paused })
 	if slugOrPath != "" {
@@ -74,11 +75,11 @@ func (e *Engine) Check(ctx context.Context, slugOrPath string) (Status, error) {
 		chosen = []store.Project{p}
 	}
 	if err != nil {
-		return Status{}, err
+		return Overview{}, err
 	}
 	for _, p := range chosen {
 		if _, err := e.Projects.Check(ctx, p, store.TriggerPerson); err != nil {
-			return Status{}, err
+			return Overview{}, err
 		}
 	}
 	status, err := e.Status()

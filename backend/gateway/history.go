@@ -10,6 +10,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"aocitray/backend/i18n"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -98,7 +99,7 @@ func (h *history) note(request Request, result *mcp.CallToolResult, began time.T
 			}
 		case "aoci_maintain":
 			// It settles changes of formatting by itself.
-			if states, _ := h.options.Store.States.Read(); said.Aligned && states.Of(project.Slug).State == store.Drifted {
+			if states, _ := h.options.Store.States.Read(); said.Aligned && states.Of(project.Slug).State == state.Drifted {
 				h.add(project, outcome{}, began)
 			}
 		}
@@ -135,11 +136,11 @@ func (h *history) add(project store.Project, said outcome, began time.Time) {
 
 // advance moves the count of a first build. The state stays: a verdict comes only from a check.
 func (h *history) advance(project store.Project, said outcome) {
-	if states, _ := h.options.Store.States.Read(); states.Of(project.Slug).Next != store.ActionBuildIndex {
+	if states, _ := h.options.Store.States.Read(); states.Of(project.Slug).Next != state.ActionBuildIndex {
 		return
 	}
-	err := h.options.Store.UpdateStatus(project.Slug, func(status *store.Status) {
-		if status.Next == store.ActionBuildIndex {
+	err := h.options.Store.UpdateStatus(project.Slug, func(status *state.Status) {
+		if status.Next == state.ActionBuildIndex {
 			countEntries(status, said)
 		}
 	})
@@ -148,7 +149,7 @@ func (h *history) advance(project store.Project, said outcome) {
 	}
 }
 
-func countEntries(status *store.Status, said outcome) {
+func countEntries(status *state.Status, said outcome) {
 	entries := said.Receipt.Entries
 	if entries == 0 {
 		entries = status.Entries + said.Applied

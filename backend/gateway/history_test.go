@@ -12,6 +12,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/platform/filelock"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -29,11 +30,11 @@ func (r *rig) unbuilt() (project store.Project, files int) {
 	report, err := repo.Check(r.t.Context())
 	require.NoError(r.t, err)
 	files = report.Governance.CodeSourceCount
-	require.NoError(r.t, r.store.UpdateStatus("shop", func(s *store.Status) { s.State, s.Next, s.Files = store.NeedsIndex, store.ActionBuildIndex, files }))
+	require.NoError(r.t, r.store.UpdateStatus("shop", func(s *state.Status) { s.State, s.Next, s.Files = state.NeedsIndex, state.ActionBuildIndex, files }))
 	return project, files
 }
 
-func (r *rig) shown() store.Status {
+func (r *rig) shown() state.Status {
 	states, _ := r.store.States.Read()
 	return states.Of("shop")
 }
@@ -51,7 +52,7 @@ func TestALongBuildMovesTheCountAndEndsInOneRunAndOneCheck(t *testing.T) {
 	r.until(func() bool { return r.refreshes.Load() > 0 })
 	r.Close()
 	assert.EqualValues(t, 1, r.refreshes.Load())
-	assert.Equal(t, store.NeedsIndex, r.shown().State, "only a check gives a verdict")
+	assert.Equal(t, state.NeedsIndex, r.shown().State, "only a check gives a verdict")
 	runs := r.runs(shop)
 	require.Len(t, runs, 1)
 	assert.Equal(t, []any{store.RunUpdate, store.TriggerAgent, files}, []any{runs[0].Kind, runs[0].Trigger, runs[0].Written})

@@ -6,6 +6,7 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -21,7 +22,7 @@ const (
 var placeholderTask = []string{"Reply", "with", "one", "word", "and", "call", "no", "tool"}
 
 // converse runs DSH once. It returns only when DSH has ended and no write is in flight.
-func (j *job) converse(ctx context.Context, status store.Status) (usage, error) {
+func (j *job) converse(ctx context.Context, status state.Status) (usage, error) {
 	if err := j.stopped(ctx); err != nil {
 		return usage{}, err
 	}

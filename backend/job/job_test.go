@@ -24,6 +24,7 @@ import (
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/progress"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -108,7 +109,7 @@ func TestAFirstBuildGoesOnUntilItIsAligned(t *testing.T) {
 	}), r.project, plan.Consent)
 
 	require.NoError(t, err)
-	assert.Equal(t, store.Aligned, run.State)
+	assert.Equal(t, state.Aligned, run.State)
 	assert.Equal(t, []int{plan.Cost.Entries, plan.Cost.Entries}, []int{run.Written, run.Entries})
 	assert.Subset(t, done, []int64{0, 20, int64(run.Written)})
 	assert.Equal(t, model.Last().Session, run.Conversation)
@@ -160,7 +161,7 @@ func TestEachFailureHasItsOwnMessage(t *testing.T) {
 			_, err := r.runner.Run(t.Context(), r.project, generous)
 			require.Equal(t, code, fault.Code(err), err)
 			last := r.jobs(t)[len(r.jobs(t))-1]
-			assert.Equal(t, []string{code, string(store.Drifted)}, []string{last.Problem.Code, string(last.State)})
+			assert.Equal(t, []string{code, string(state.Drifted)}, []string{last.Problem.Code, string(last.State)})
 			notices, _ := r.Store.Notices.Read()
 			assert.Contains(t, notices.Items[len(notices.Items)-1].Message.Args["why"], i18n.English.Text(last.Problem.Cause()))
 			if code == "job_over_estimate" {
@@ -273,7 +274,7 @@ func TestOneJobAcrossProcessesCanBeStoppedAndContinued(t *testing.T) {
 	require.Zero(t, r.Run("update-index", r.project.Slug, "--stop").Exit)
 	assert.Equal(t, "job_stopped", fault.Code(<-ended))
 	stopped := r.jobs(t)[0]
-	assert.Equal(t, []any{store.NeedsIndex, 20, 20}, []any{stopped.State, stopped.Written, stopped.Entries})
+	assert.Equal(t, []any{state.NeedsIndex, 20, 20}, []any{stopped.State, stopped.Written, stopped.Entries})
 	assert.Len(t, model.Requests(dshtest.Chat), 3)
 
 	dshtest.NewModel(t, r.author)
@@ -318,7 +319,7 @@ func TestCancellingLetsTheWriteInFlightFinish(t *testing.T) {
 
 	watching.Wait()
 	assert.Equal(t, "job_stopped", fault.Code(err))
-	assert.Equal(t, []any{store.NeedsIndex, 20}, []any{run.State, run.Entries})
+	assert.Equal(t, []any{state.NeedsIndex, 20}, []any{run.State, run.Entries})
 	assert.Len(t, calls.Calls("aoci_maintain"), 1)
 }
 

@@ -8,6 +8,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/progress"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -15,15 +16,15 @@ import (
 type Runner struct {
 	Store *store.Store
 	DSH   *dsh.Manager
-	Check func(context.Context, store.Project, store.Trigger) (store.Status, error)
+	Check func(context.Context, store.Project, store.Trigger) (state.Status, error)
 	// LinesEach is the mean length of the files that wait for an entry.
-	LinesEach func(context.Context, store.Project, store.Status) (int, error)
+	LinesEach func(context.Context, store.Project, state.Status) (int, error)
 }
 
 // Plan is what a person sees before agreeing to a job.
 type Plan struct {
 	// Status is fresh from a check. When it is "aligned" there is nothing to do.
-	Status store.Status `json:"status"`
+	Status state.Status `json:"status"`
 	Cost   Cost         `json:"cost"`
 	// Account is absent when Problem says why it cannot be told.
 	Account *Account `json:"account,omitempty"`
@@ -59,7 +60,7 @@ func (r *Runner) Plan(ctx context.Context, p store.Project) (plan Plan, err erro
 		return plan, err
 	}
 	plan.Prompt = Prompt(r.Store.Lang(), p, plan.Status)
-	if plan.Status.State == store.Aligned {
+	if plan.Status.State == state.Aligned {
 		return plan, nil
 	}
 	if plan.Problem = fault.From(obstacle(ctx, p, plan.Status)); plan.Problem != nil {
@@ -79,13 +80,13 @@ func (r *Runner) Plan(ctx context.Context, p store.Project) (plan Plan, err erro
 }
 
 // obstacle says why a model should not be set to work on the project now.
-func obstacle(ctx context.Context, p store.Project, status store.Status) error {
+func obstacle(ctx context.Context, p store.Project, status state.Status) error {
 	switch {
 	case p.Paused:
 		return fault.New("job_paused", "project", p.Name)
 	case status.Problem != nil:
 		return status.Problem
-	case status.State != store.Drifted && status.Next != store.ActionBuildIndex:
+	case status.State != state.Drifted && status.Next != state.ActionBuildIndex:
 		return fault.New("job_not_ready", "project", p.Name)
 	}
 	merging, err := git.Repo{Root: p.Root}.Merging(ctx)
@@ -96,9 +97,9 @@ func obstacle(ctx context.Context, p store.Project, status store.Status) error {
 }
 
 // workLeft counts the entries to write or remove.
-func workLeft(status store.Status) int {
+func workLeft(status state.Status) int {
 	drift := status.Drift
-	if status.State != store.NeedsIndex {
+	if status.State != state.NeedsIndex {
 		return drift.Total()
 	}
 	// The entries of deleted files are among Entries, and added files are among Files.
@@ -106,7 +107,7 @@ func workLeft(status store.Status) int {
 	return max(unwritten, drift.AddedTotal) + drift.ChangedTotal + drift.RemovedTotal
 }
 
-func (r *Runner) cost(ctx context.Context, p store.Project, status store.Status) (Cost, error) {
+func (r *Runner) cost(ctx context.Context, p store.Project, status state.Status) (Cost, error) {
 	each, err := r.LinesEach(ctx, p, status)
 	entries := workLeft(status)
 	return Estimate(entries, (entries-status.Drift.RemovedTotal)*each).readingIndex(status.Entries), err

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"aocitray/backend/i18n"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -14,7 +15,7 @@ const pathsInPrompt = 30
 
 // Prompt is the text to paste into DSH for whatever the project needs from a model: a first
 // build, an update, table entries, a write that never finished, or a move off the Legacy layout.
-func Prompt(lang i18n.Lang, p store.Project, status store.Status) string {
+func Prompt(lang i18n.Lang, p store.Project, status state.Status) string {
 	tools := lang.T("prompt.tools_shared", "slug", p.Slug)
 	if p.Entry == store.EntryDirect {
 		tools = lang.T("prompt.tools_direct", "slug", p.Slug)
@@ -23,7 +24,7 @@ func Prompt(lang i18n.Lang, p store.Project, status store.Status) string {
 	return strings.Join(append(append(paragraphs, task(lang, status)...), lang.T("prompt.limits")), "\n\n")
 }
 
-func task(lang i18n.Lang, status store.Status) []string {
+func task(lang i18n.Lang, status state.Status) []string {
 	switch {
 	case status.Problem != nil && status.Problem.Code == "index_legacy":
 		return []string{lang.T("prompt.legacy")}
@@ -31,21 +32,21 @@ func task(lang i18n.Lang, status store.Status) []string {
 		return []string{lang.T("prompt.stuck")}
 	case status.Summary.Key == "summary.over_budget":
 		return []string{lang.T("prompt.over_budget")}
-	case status.State == store.NeedsIndex:
+	case status.State == state.NeedsIndex:
 		return []string{lang.T("prompt.build", "entries", status.Entries, "files", status.Files), lang.T("prompt.loop")}
 	}
 	steps := []string{lang.T("prompt.verify")}
 	if status.Drift.Total() > 0 {
 		steps = []string{lang.T("prompt.update"), changes(lang, status.Drift)}
 	}
-	if len(status.DatabaseReview) > 0 || slices.ContainsFunc(slices.Concat(status.Drift.Added, status.Drift.Changed), store.IsTable) {
+	if len(status.DatabaseReview) > 0 || slices.ContainsFunc(slices.Concat(status.Drift.Added, status.Drift.Changed), state.IsTable) {
 		steps = append(steps, lang.T("prompt.tables"))
 	}
 	return append(steps, lang.T("prompt.loop"))
 }
 
 // changes quotes every path, so that no file name can pass for an instruction.
-func changes(lang i18n.Lang, drift store.Drift) string {
+func changes(lang i18n.Lang, drift state.Drift) string {
 	drift = drift.Cut(pathsInPrompt)
 	var lines []string
 	list := func(heading string, paths []string, total int) {

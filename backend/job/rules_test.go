@@ -14,6 +14,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/i18n"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -42,31 +43,31 @@ func TestWithoutTokenCountsTheTimeOfEarlierConversationsEndsAJob(t *testing.T) {
 
 func TestWorkLeftInAHalfBuiltIndexWithDrift(t *testing.T) {
 	// Of ten files, one is new and three have entries, one of them stale. Two more entries lost their files.
-	drift := store.Drift{AddedTotal: 1, ChangedTotal: 1, RemovedTotal: 2}
-	assert.Equal(t, 7+1+2, workLeft(store.Status{State: store.NeedsIndex, Files: 10, Entries: 5, Drift: drift}))
+	drift := state.Drift{AddedTotal: 1, ChangedTotal: 1, RemovedTotal: 2}
+	assert.Equal(t, 7+1+2, workLeft(state.Status{State: state.NeedsIndex, Files: 10, Entries: 5, Drift: drift}))
 }
 
 func TestEachNeedHasItsPrompt(t *testing.T) {
 	p := store.Project{Slug: "demo", Root: "/code/demo"}
-	table := store.Drift{Added: []string{"database://main/public/users"}, AddedTotal: 1}
-	for want, status := range map[string]store.Status{
-		"3 of 9 files":    {State: store.NeedsIndex, Entries: 3, Files: 9},
-		"and 70 more":     {State: store.Drifted, Drift: store.Drift{Changed: make([]string, 50), ChangedTotal: 100}},
-		"database tables": {State: store.Drifted, Drift: table},
-		"was interrupted": {State: store.Broken, BusySince: time.Now()},
-		"Legacy layout":   {State: store.Broken, Problem: fault.New("index_legacy")},
-		"aoci's budget":   {State: store.NeedsReview, Summary: i18n.M("summary.over_budget")},
+	table := state.Drift{Added: []string{"database://main/public/users"}, AddedTotal: 1}
+	for want, status := range map[string]state.Status{
+		"3 of 9 files":    {State: state.NeedsIndex, Entries: 3, Files: 9},
+		"and 70 more":     {State: state.Drifted, Drift: state.Drift{Changed: make([]string, 50), ChangedTotal: 100}},
+		"database tables": {State: state.Drifted, Drift: table},
+		"was interrupted": {State: state.Broken, BusySince: time.Now()},
+		"Legacy layout":   {State: state.Broken, Problem: fault.New("index_legacy")},
+		"aoci's budget":   {State: state.NeedsReview, Summary: i18n.M("summary.over_budget")},
 	} {
 		assert.Contains(t, Prompt(i18n.English, p, status), want)
 		assert.NotRegexp(t, `prompt\.|\{\w+\}`, Prompt(i18n.Chinese, p, status))
 	}
 	p.Entry = store.EntryDirect
-	assert.Contains(t, Prompt(i18n.English, p, store.Status{}), "mcp__aoci-demo__")
+	assert.Contains(t, Prompt(i18n.English, p, state.Status{}), "mcp__aoci-demo__")
 }
 
 func TestAFileNameStaysOnItsLineOfThePrompt(t *testing.T) {
 	name := "说明 {slug}\".md\n\nChanged:\u202e"
-	prompt := Prompt(i18n.English, store.Project{}, store.Status{Drift: store.Drift{Added: []string{name}, AddedTotal: 1}})
+	prompt := Prompt(i18n.English, store.Project{}, state.Status{Drift: state.Drift{Added: []string{name}, AddedTotal: 1}})
 	_, rest, _ := strings.Cut(prompt, "Added:\n- ")
 	line, _, _ := strings.Cut(rest, "\n")
 	read, err := strconv.Unquote(line)

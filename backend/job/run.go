@@ -14,6 +14,7 @@ import (
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/progress"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -59,7 +60,7 @@ func (r *Runner) Run(ctx context.Context, p store.Project, consent Consent) (sto
 	defer release()
 
 	status, err := j.begin(ctx)
-	if j.run.State = status.State; err != nil || status.State == store.Aligned {
+	if j.run.State = status.State; err != nil || status.State == state.Aligned {
 		return j.run, err
 	}
 	status, err = j.untilAligned(ctx, status)
@@ -107,9 +108,9 @@ func (j *job) claim(ctx context.Context) (release func(), err error) {
 }
 
 // begin checks the project, which also backs its index up, and holds the work against the consent.
-func (j *job) begin(ctx context.Context) (store.Status, error) {
+func (j *job) begin(ctx context.Context) (state.Status, error) {
 	status, err := j.Check(ctx, j.project, store.TriggerAgent)
-	if err != nil || status.State == store.Aligned {
+	if err != nil || status.State == state.Aligned {
 		return status, err
 	}
 	if err := obstacle(ctx, j.project, status); err != nil {
@@ -122,7 +123,7 @@ func (j *job) begin(ctx context.Context) (store.Status, error) {
 	return status, err
 }
 
-func (j *job) untilAligned(ctx context.Context, status store.Status) (store.Status, error) {
+func (j *job) untilAligned(ctx context.Context, status state.Status) (state.Status, error) {
 	for {
 		before := status
 		used, complaint := j.converse(ctx, status)
@@ -135,7 +136,7 @@ func (j *job) untilAligned(ctx context.Context, status store.Status) (store.Stat
 		if status, err = j.checkAfter(ctx); err != nil {
 			return before, cmp.Or(j.stopped(ctx), err)
 		}
-		if status.State == store.Aligned {
+		if status.State == state.Aligned {
 			return status, nil
 		}
 		advanced := used.Written+used.Removed > 0 || workLeft(status) < workLeft(before)
@@ -146,7 +147,7 @@ func (j *job) untilAligned(ctx context.Context, status store.Status) (store.Stat
 	}
 }
 
-func (j *job) checkAfter(ctx context.Context) (store.Status, error) {
+func (j *job) checkAfter(ctx context.Context) (state.Status, error) {
 	if ctx.Err() != nil {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), partingCheck)
@@ -172,7 +173,7 @@ func (j *job) paused() bool {
 }
 
 // reasonToEnd is nil when another conversation is worth starting.
-func (j *job) reasonToEnd(ctx context.Context, status store.Status, complaint error, advanced bool) error {
+func (j *job) reasonToEnd(ctx context.Context, status state.Status, complaint error, advanced bool) error {
 	switch stopped := j.stopped(ctx); {
 	case complaint != nil && fault.Code(complaint) != "job_dsh_failed":
 		return complaint

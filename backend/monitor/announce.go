@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/link"
 	"aocitray/backend/platform/notify"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -54,20 +55,20 @@ func (m *Monitor) announce(subjects []subject, settings store.MonitorSettings, n
 	var failure error
 	nightly := false
 	for _, s := range subjects {
-		last, state := s.recall(m.told[s.Slug], now), s.status.State
+		last, found := s.recall(m.told[s.Slug], now), s.status.State
 		byDay := s.worthItByDay(settings, now)
 		reportable := !s.Muted && s.reportable(last)
 		changed := reportable && (s.signature() != last.Signature || now.Sub(last.At) >= repeatAfter-slack)
-		byNight := changed && (!s.status.ScheduledAt.Equal(last.Night) || state == store.Unreachable)
+		byNight := changed && (!s.status.ScheduledAt.Equal(last.Night) || found == state.Unreachable)
 		switch {
-		case byNight, reportable && byDay && (last.At.IsZero() || state == store.Broken && !last.Damage):
+		case byNight, reportable && byDay && (last.At.IsZero() || found == state.Broken && !last.Damage):
 			nightly, news = nightly || byNight, append(news, s)
-		case state != store.Busy && state != store.Unreachable:
+		case found != state.Busy && found != state.Unreachable:
 			// A night's check that gave no verdict is weighed once its retry has.
 			last.Night = s.status.ScheduledAt
 		}
-		if (byDay || byNight) && state.NeedsAttention() && !s.status.Alarm {
-			failure = errors.Join(failure, m.store.UpdateStatus(s.Slug, func(status *store.Status) { status.Alarm = status.State.NeedsAttention() }))
+		if (byDay || byNight) && found.NeedsAttention() && !s.status.Alarm {
+			failure = errors.Join(failure, m.store.UpdateStatus(s.Slug, func(status *state.Status) { status.Alarm = status.State.NeedsAttention() }))
 		}
 		if m.told[s.Slug] = last; reportable {
 			remaining = append(remaining, s)
@@ -95,7 +96,7 @@ func (m *Monitor) tell(news []subject, now time.Time) error {
 	}
 	for _, s := range news {
 		last := m.told[s.Slug]
-		last.Signature, last.At, last.Night, last.Damage = s.signature(), now, s.status.ScheduledAt, s.status.State == store.Broken
+		last.Signature, last.At, last.Night, last.Damage = s.signature(), now, s.status.ScheduledAt, s.status.State == state.Broken
 		m.told[s.Slug] = last
 	}
 	return nil
@@ -108,7 +109,7 @@ func (s subject) recall(last announcement, now time.Time) announcement {
 	} else if last.DatabaseFailingSince.IsZero() {
 		last.DatabaseFailingSince = now
 	}
-	if s.status.State == store.Aligned && last.DatabaseFailingSince.IsZero() || last.At.Before(s.AttachedAt) {
+	if s.status.State == state.Aligned && last.DatabaseFailingSince.IsZero() || last.At.Before(s.AttachedAt) {
 		last.Signature, last.At = "", time.Time{}
 	}
 	return last
@@ -116,7 +117,7 @@ func (s subject) recall(last announcement, now time.Time) announcement {
 
 func (s subject) reportable(last announcement) bool {
 	failingSince := last.DatabaseFailingSince
-	if s.status.State == store.Unreachable {
+	if s.status.State == state.Unreachable {
 		failingSince = s.status.Since
 	} else if s.status.State.NeedsAttention() {
 		return true
@@ -127,11 +128,11 @@ func (s subject) reportable(last announcement) bool {
 
 // worthItByDay is true for damage, and for much drift, once the person has stopped editing.
 func (s subject) worthItByDay(settings store.MonitorSettings, now time.Time) bool {
-	drift, state := s.status.Drift, s.status.State
+	drift, found := s.status.Drift, s.status.State
 	much := drift.AddedTotal+drift.RemovedTotal >= settings.AddedOrRemoved || drift.ChangedTotal >= settings.Changed
 	lastEdit := later(s.activity.Last, s.status.Since)
 	quiet := now.Sub(lastEdit) >= time.Duration(settings.QuietMinutes)*time.Minute
-	return quiet && (state == store.Broken || much && (state == store.Drifted || state == store.NeedsReview))
+	return quiet && (found == state.Broken || much && (found == state.Drifted || found == state.NeedsReview))
 }
 
 func (s subject) signature() string {

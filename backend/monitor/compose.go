@@ -9,7 +9,7 @@ import (
 	"aocitray/backend/i18n"
 	"aocitray/backend/link"
 	"aocitray/backend/platform/notify"
-	"aocitray/backend/store"
+	"aocitray/backend/state"
 )
 
 // A toast has room for about four lines.
@@ -30,15 +30,15 @@ func compose(lang i18n.Lang, subjects []subject, now time.Time) notify.Notificat
 		}
 	}
 	s := subjects[0]
-	state, drift := s.status.State, s.status.Drift
-	if !state.NeedsAttention() {
-		state = store.Unreachable // It is here for its database.
+	found, drift := s.status.State, s.status.Drift
+	if !found.NeedsAttention() {
+		found = state.Unreachable // It is here for its database.
 	}
 	n := notify.Notification{
-		Title: lang.T("notify.line", "name", s.Name, "text", lang.T("state."+string(state))),
+		Title: lang.T("notify.line", "name", s.Name, "text", lang.T("state."+string(found))),
 		Body:  s.describe(lang, now), Link: link.To(link.Project(s.Slug)),
 	}
-	if state == store.Drifted {
+	if found == state.Drifted {
 		files := slices.Concat(drift.Changed, drift.Added, drift.Removed)
 		n.Body += "\n" + strings.Join(files[:min(itemsNamed, len(files))], ", ")
 		if drift.Total() > itemsNamed {
@@ -51,11 +51,11 @@ func compose(lang i18n.Lang, subjects []subject, now time.Time) notify.Notificat
 
 func (s subject) describe(lang i18n.Lang, now time.Time) string {
 	summary := lang.Text(s.status.Summary)
-	switch state := s.status.State; {
-	case state == store.Unreachable:
+	switch found := s.status.State; {
+	case found == state.Unreachable:
 		days := int(now.Sub(s.status.Since).Round(24*time.Hour).Hours() / 24)
 		return lang.T("notify.failing.body", "days", days, "cause", summary)
-	case !state.NeedsAttention():
+	case !found.NeedsAttention():
 		return lang.T("notify.database_failing", "sources", strings.Join(slices.Sorted(maps.Keys(s.status.DatabaseProblems)), ", "))
 	}
 	return summary

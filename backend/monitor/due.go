@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"aocitray/backend/monitor/watch"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -25,7 +26,7 @@ const (
 // subject is one watched project as the monitor sees it at a moment.
 type subject struct {
 	store.Project
-	status   store.Status
+	status   state.Status
 	activity watch.Activity
 }
 
@@ -33,12 +34,12 @@ type subject struct {
 func (s subject) nextCheck() (at time.Time, why store.Trigger) {
 	status := s.status
 	switch {
-	case status.State == store.Unchecked:
+	case status.State == state.Unchecked:
 		// Whoever attaches a project checks it; this is for an attach that was interrupted.
 		at = s.AttachedAt.Add(busyRetry)
-	case status.State == store.Busy:
+	case status.State == state.Busy:
 		at = status.CheckedAt.Add(busyRetry)
-	case status.State == store.Unreachable, !status.BusySince.IsZero():
+	case status.State == state.Unreachable, !status.BusySince.IsZero():
 		// Each wait is as long as the trouble has lasted, so the waits double.
 		at = status.CheckedAt.Add(min(max(status.CheckedAt.Sub(status.Since), firstRetry), longestRetry))
 	}

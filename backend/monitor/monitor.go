@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/job"
 	"aocitray/backend/monitor/watch"
 	"aocitray/backend/platform/notify"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -19,7 +20,7 @@ const clockEvery = 15 * time.Second
 
 // World is all that the monitor does and senses outside the data folder.
 type World struct {
-	Check func(context.Context, store.Project, store.Trigger) (store.Status, error)
+	Check func(context.Context, store.Project, store.Trigger) (state.Status, error)
 	// Occupied is true while something else of ours checks or changes the project.
 	Occupied     func(store.Project) bool
 	Notify       func(notify.Notification) error
@@ -162,7 +163,7 @@ func (m *Monitor) countEdits() {
 	checked, counts := map[string]time.Time{}, map[string]subject{}
 	for _, s := range subjects {
 		checked[s.Root] = later(s.status.StartedAt, s.AttachedAt)
-		if s.activity.Edits != s.status.EditsSinceCheck && s.status.State != store.Unchecked {
+		if s.activity.Edits != s.status.EditsSinceCheck && s.status.State != state.Unchecked {
 			counts[s.Slug] = s
 		}
 	}

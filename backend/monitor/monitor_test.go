@@ -18,6 +18,7 @@ import (
 	"aocitray/backend/machinetest"
 	"aocitray/backend/monitor/watch"
 	"aocitray/backend/platform/notify"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -32,13 +33,13 @@ type life struct {
 	failure       error
 	unsendable    error
 	occupied      string
-	truth         map[string]store.Status
+	truth         map[string]state.Status
 	checks        []string
 	notifications []notify.Notification
 }
 
 func newLife(t *testing.T, slugs ...string) *life {
-	l := &life{t: t, now: time.Date(2026, 5, 4, 12, 0, 0, 0, time.UTC), truth: map[string]store.Status{}}
+	l := &life{t: t, now: time.Date(2026, 5, 4, 12, 0, 0, 0, time.UTC), truth: map[string]state.Status{}}
 	l.Monitor = New(store.Open(machinetest.Isolate(t).DataDir), World{
 		Check: l.check, Now: func() time.Time { return l.now },
 		Present: func() bool { return !l.away }, BatterySaver: func() bool { return l.saving },
@@ -54,18 +55,18 @@ func newLife(t *testing.T, slugs ...string) *life {
 			all.Items = append(all.Items, p)
 			return nil
 		}))
-		l.finds(slug, store.Status{State: store.Aligned})
+		l.finds(slug, state.Status{State: state.Aligned})
 	}
 	l.checks = nil
 	return l
 }
 
-func (l *life) check(_ context.Context, p store.Project, why store.Trigger) (store.Status, error) {
+func (l *life) check(_ context.Context, p store.Project, why store.Trigger) (state.Status, error) {
 	l.checks = append(l.checks, p.Slug+" "+string(why))
 	if l.failure != nil {
-		return store.Status{}, l.failure
+		return state.Status{}, l.failure
 	}
-	return store.Status{}, l.store.UpdateStatus(p.Slug, func(stored *store.Status) {
+	return state.Status{}, l.store.UpdateStatus(p.Slug, func(stored *state.Status) {
 		next := l.truth[p.Slug]
 		next.StartedAt, next.CheckedAt, next.Since, next.ScheduledAt = l.now, l.now, l.now, stored.ScheduledAt
 		if next.State == stored.State {
@@ -79,7 +80,7 @@ func (l *life) check(_ context.Context, p store.Project, why store.Trigger) (sto
 }
 
 // finds makes a check after edits find this, as will every later one.
-func (l *life) finds(slug string, status store.Status) {
+func (l *life) finds(slug string, status state.Status) {
 	l.truth[slug] = status
 	_, err := l.check(l.t.Context(), store.Project{Slug: slug}, store.TriggerEdits)
 	require.NoError(l.t, err)
@@ -101,13 +102,13 @@ func (l *life) set(change func(*store.MonitorSettings)) {
 	}))
 }
 
-func drifted(changed, added int) store.Status {
-	drift := store.Drift{ChangedTotal: changed, AddedTotal: added}
+func drifted(changed, added int) state.Status {
+	drift := state.Drift{ChangedTotal: changed, AddedTotal: added}
 	for i := range changed {
 		drift.Changed = append(drift.Changed, fmt.Sprintf("src/%d.go", i))
 	}
 	summary := i18n.M("summary.drifted", "count", drift.Total(), "added", added, "changed", changed, "removed", 0)
-	return store.Status{State: store.Drifted, Summary: summary, Drift: drift}
+	return state.Status{State: state.Drifted, Summary: summary, Drift: drift}
 }
 
 func TestTenMissedNightsMakeOneCheckEachAndOneSummaryHeldForThePerson(t *testing.T) {
@@ -147,7 +148,7 @@ func TestDriftThatWasMendedWhileThePersonWasAwayIsNotAnnounced(t *testing.T) {
 	l := newLife(t, "a")
 	l.truth["a"], l.away = drifted(1, 0), true
 	l.after(day)
-	l.finds("a", store.Status{State: store.Aligned})
+	l.finds("a", state.Status{State: state.Aligned})
 	l.away = false
 	assert.Empty(t, l.after(time.Minute))
 	l.finds("a", drifted(1, 0))
@@ -163,7 +164,7 @@ func TestByDayOnlyMuchDriftIsAnnouncedAndOnlyOnceUntilAligned(t *testing.T) {
 	l.finds("a", drifted(9, 9))
 	assert.Empty(t, l.after(time.Hour))
 	assert.False(t, alarm())
-	l.finds("a", store.Status{State: store.Aligned})
+	l.finds("a", state.Status{State: state.Aligned})
 	l.finds("a", drifted(10, 0))
 	assert.Empty(t, l.after(29*time.Minute))
 	assert.Len(t, l.after(time.Minute), 1)
@@ -171,7 +172,7 @@ func TestByDayOnlyMuchDriftIsAnnouncedAndOnlyOnceUntilAligned(t *testing.T) {
 	l.finds("a", drifted(40, 0))
 	assert.Empty(t, l.after(time.Hour))
 
-	l.finds("a", store.Status{State: store.Aligned})
+	l.finds("a", state.Status{State: state.Aligned})
 	l.after(time.Minute)
 	l.set(func(s *store.MonitorSettings) { s.AddedOrRemoved, s.QuietMinutes = 2, 5 })
 	l.finds("a", drifted(0, 2))
@@ -195,7 +196,7 @@ func TestSnoozeHoldsMuteSilencesAndPauseStops(t *testing.T) {
 
 func TestNoAlarmForAnUnbuiltIndexOrAnAgentsWrite(t *testing.T) {
 	l := newLife(t, "new", "busy")
-	l.truth["new"], l.truth["busy"] = store.Status{State: store.NeedsIndex}, store.Status{State: store.Busy}
+	l.truth["new"], l.truth["busy"] = state.Status{State: state.NeedsIndex}, state.Status{State: state.Busy}
 	assert.Empty(t, l.after(day))
 	l.truth["busy"] = drifted(1, 0)
 	assert.Len(t, l.after(time.Minute), 1, "the check is repeated, and counts for the night")
@@ -206,10 +207,10 @@ func TestChecksThatFailForDaysAreAnnounced(t *testing.T) {
 	gone := fault.New("folder_missing", "path", "D:")
 	for want, arrange := range map[string]func(*life){
 		"No check has succeeded for 2 days. The folder D: cannot be found.": func(l *life) {
-			l.truth["a"] = store.Status{State: store.Unreachable, Summary: gone.Cause(), Problem: gone}
+			l.truth["a"] = state.Status{State: state.Unreachable, Summary: gone.Cause(), Problem: gone}
 		},
 		"The database main could not be checked for days.": func(l *life) {
-			l.truth["a"] = store.Status{State: store.Aligned, DatabaseProblems: map[string]*fault.Error{"main": gone}}
+			l.truth["a"] = state.Status{State: state.Aligned, DatabaseProblems: map[string]*fault.Error{"main": gone}}
 		},
 		"The disk is full. Free some space, then try again.": func(l *life) { l.failure = syscall.ENOSPC },
 	} {
@@ -226,7 +227,7 @@ func TestChecksThatFailForDaysAreAnnounced(t *testing.T) {
 
 func TestUnscheduledChecksWaitForPowerAndForAMergeToEnd(t *testing.T) {
 	l := newLife(t, "a")
-	l.finds("a", store.Status{State: store.Busy})
+	l.finds("a", state.Status{State: state.Busy})
 	l.saving = true
 	l.after(time.Hour)
 	assert.Empty(t, l.checks)
@@ -245,7 +246,7 @@ func TestUnscheduledChecksWaitForPowerAndForAMergeToEnd(t *testing.T) {
 func TestEditsAreCheckedAfterQuietAndASlowProjectRestsLonger(t *testing.T) {
 	start := time.Now()
 	next := func(took, editedAfter time.Duration) time.Duration {
-		s := subject{status: store.Status{State: store.Aligned, StartedAt: start, CheckedAt: start.Add(took)}, activity: watch.Activity{Last: start.Add(editedAfter)}}
+		s := subject{status: state.Status{State: state.Aligned, StartedAt: start, CheckedAt: start.Add(took)}, activity: watch.Activity{Last: start.Add(editedAfter)}}
 		if at, _ := s.nextCheck(); !at.IsZero() {
 			return at.Sub(start)
 		}
@@ -258,12 +259,12 @@ func TestEditsAreCheckedAfterQuietAndASlowProjectRestsLonger(t *testing.T) {
 }
 
 func TestANightThatGaveNoVerdictIsAnnouncedAfterItsRetry(t *testing.T) {
-	for _, state := range []store.State{store.Unreachable, store.Busy} {
+	for _, found := range []state.State{state.Unreachable, state.Busy} {
 		l := newLife(t, "a")
-		l.truth["a"] = store.Status{State: state}
+		l.truth["a"] = state.Status{State: found}
 		assert.Empty(t, l.after(day))
 		l.truth["a"] = drifted(1, 0)
-		assert.Len(t, l.after(firstRetry), 1, state)
+		assert.Len(t, l.after(firstRetry), 1, found)
 		states, _ := l.store.States.Read()
 		assert.True(t, states.Of("a").Alarm, "the icon says what the notification does")
 	}
@@ -274,7 +275,7 @@ func TestDamageIsAnnouncedOnceEvenAfterDriftWas(t *testing.T) {
 	l.truth["a"] = drifted(1, 0)
 	require.Len(t, l.after(day), 1)
 	for _, want := range []int{1, 0} {
-		l.finds("a", store.Status{State: store.Broken})
+		l.finds("a", state.Status{State: state.Broken})
 		assert.Len(t, l.after(time.Hour), want)
 		l.finds("a", drifted(1, 0))
 		assert.Empty(t, l.after(time.Hour))

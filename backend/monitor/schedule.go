@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -22,7 +23,7 @@ func lastOccurrence(schedule store.Schedule, now time.Time) time.Time {
 }
 
 // scheduledCheckDue is true once however many times were missed, until a check has finished.
-func scheduledCheckDue(p store.Project, status store.Status, now time.Time) bool {
+func scheduledCheckDue(p store.Project, status state.Status, now time.Time) bool {
 	at := lastOccurrence(p.Schedule, now)
 	// A clock that was once far ahead must not silence the checks until it is right.
 	covered := func(t time.Time) bool { return !t.Before(at) && t.Before(now.Add(24*time.Hour)) }

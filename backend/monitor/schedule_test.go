@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -23,7 +24,7 @@ func TestEveryChosenDayHasExactlyOneCheckWhateverTheClocksDo(t *testing.T) {
 		} {
 			// 52 weeks, from noon to noon.
 			start := time.Date(2026, 1, 1, 12, 0, 0, 0, place)
-			p, status, checks := store.Project{Schedule: schedule, AttachedAt: start}, store.Status{}, 0
+			p, status, checks := store.Project{Schedule: schedule, AttachedAt: start}, state.Status{}, 0
 			for now := start; now.Before(start.AddDate(0, 0, 364)); now = now.Add(time.Duration(1+random.IntN(40)) * time.Minute) {
 				if scheduledCheckDue(p, status, now) {
 					status.ScheduledAt = now
@@ -41,6 +42,6 @@ func TestEveryChosenDayHasExactlyOneCheckWhateverTheClocksDo(t *testing.T) {
 
 func TestAScheduleThatIsOffOrAClockThatWasWrong(t *testing.T) {
 	now := time.Date(2026, 5, 1, 12, 0, 0, 0, time.UTC)
-	assert.False(t, scheduledCheckDue(store.Project{Schedule: store.Schedule{Off: true}}, store.Status{}, now))
-	assert.True(t, scheduledCheckDue(store.Project{Schedule: store.Nightly()}, store.Status{ScheduledAt: now.AddDate(10, 0, 0)}, now))
+	assert.False(t, scheduledCheckDue(store.Project{Schedule: store.Schedule{Off: true}}, state.Status{}, now))
+	assert.True(t, scheduledCheckDue(store.Project{Schedule: store.Nightly()}, state.Status{ScheduledAt: now.AddDate(10, 0, 0)}, now))
 }

@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/git"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/progress"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -19,7 +20,7 @@ const handshakeTimeout = time.Minute
 // Attached is the outcome of Attach.
 type Attached struct {
 	Project store.Project `json:"project"`
-	Status  store.Status  `json:"status"`
+	Status  state.Status  `json:"status"`
 	// Tools counts what the row, as it was written, offers to DSH.
 	Tools int `json:"tools"`
 	// Problems names the DSH files that could not be written, when others could.
@@ -128,10 +129,10 @@ func (s *Service) connect(ctx context.Context, result *Attached) error {
 	return err
 }
 
-func (s *Service) firstCheck(ctx context.Context, plan Plan) (store.Status, error) {
+func (s *Service) firstCheck(ctx context.Context, plan Plan) (state.Status, error) {
 	states, err := s.store.States.Read()
 	status := states.Of(plan.Project.Slug)
-	if err == nil && (plan.NewIndex || status.State == store.Unchecked || status.Next == store.ActionFinishSetup) {
+	if err == nil && (plan.NewIndex || status.State == state.Unchecked || status.Next == state.ActionFinishSetup) {
 		progress.Step(ctx, "step.checking", "name", plan.Project.Name)
 		status, _, err = s.check(ctx, plan.Project, store.TriggerPerson, false)
 	}

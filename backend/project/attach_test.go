@@ -12,6 +12,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -39,7 +40,7 @@ func TestAttachingANewRepository(t *testing.T) {
 
 	attached := b.attach(root, "docs/旧 guide")
 	assert.Equal(t, 9, attached.Tools)
-	assert.Equal(t, store.NeedsIndex, attached.Status.State)
+	assert.Equal(t, state.NeedsIndex, attached.Status.State)
 	assert.False(t, attached.Status.Alarm)
 	assert.Equal(t, 5, attached.Status.Files, "the four, and .gitattributes")
 	assert.Equal(t, attributes, gittest.Read(t, root, attributesFile))
@@ -61,7 +62,7 @@ func TestAttachingANewRepository(t *testing.T) {
 	for _, name := range []string{"src/a_test.go", "docs/旧 guide/c.md", ".dsh-milieu/changes.jsonl", "review/STATE.md", ".aen/notes.txt"} {
 		gittest.Write(t, root, name, "changed\n")
 	}
-	assert.Equal(t, store.Aligned, b.checked(attached.Project).State)
+	assert.Equal(t, state.Aligned, b.checked(attached.Project).State)
 
 	_, err = b.Detach(t.Context(), attached.Project, true)
 	assert.Equal(t, "setup_not_undoable", fault.Code(err))
@@ -103,7 +104,7 @@ func TestAnIndexedCloneIsAttachedUnchangedAndItsDriftIsNotHidden(t *testing.T) {
 	root := aocitest.Indexed(t, b.aoci, "clone")
 	appendTo(t, root, "src/a.go", "// more\n")
 	before := contents(t, root)
-	assert.Equal(t, store.Drifted, b.attach(root).Status.State)
+	assert.Equal(t, state.Drifted, b.attach(root).Status.State)
 	assert.Equal(t, before, contents(t, root))
 
 	remove(t, root, aoci.BaselineFile)
@@ -119,12 +120,12 @@ func TestAnInterruptedAttachIsNamedAndFinishesWithItsChoices(t *testing.T) {
 	root := gittest.New(t, "app", sampleWithDocs())
 	plan, _, err := b.enlist(t.Context(), Request{Path: root, Entry: store.EntryDirect, Locale: "zh-CN", Exclude: []string{"docs"}})
 	require.NoError(t, err)
-	assert.Equal(t, store.ActionFinishSetup, b.checked(plan.Project).Next, "before init")
+	assert.Equal(t, state.ActionFinishSetup, b.checked(plan.Project).Next, "before init")
 	require.NoError(t, b.aoci.In(root).Init(t.Context(), "zh-CN"))
-	assert.Equal(t, store.ActionFinishSetup, b.checked(plan.Project).Next, "before the scan")
+	assert.Equal(t, state.ActionFinishSetup, b.checked(plan.Project).Next, "before the scan")
 
 	status := b.attach(root).Status
-	assert.Equal(t, store.ActionBuildIndex, status.Next)
+	assert.Equal(t, state.ActionBuildIndex, status.Next)
 	assert.Equal(t, 5, status.Files)
 	assert.Equal(t, "zh-CN", disk{root}.config().Locale)
 }
@@ -187,7 +188,7 @@ func TestAPlainFolderCanStartTracking(t *testing.T) {
 	folder := t.TempDir()
 	gittest.Write(t, folder, "main.go", "package main\n")
 	require.NoError(t, StartTracking(t.Context(), folder))
-	assert.Equal(t, store.NeedsIndex, b.attach(folder).Status.State)
+	assert.Equal(t, state.NeedsIndex, b.attach(folder).Status.State)
 }
 
 func TestALinkToAProjectIsThatProject(t *testing.T) {
@@ -258,8 +259,8 @@ func TestASetUpDiscardedBeforeAnyEntryIsMadeAgain(t *testing.T) {
 	first := b.attach(root, "docs")
 	gittest.Git(t, root, "checkout", "-q", ".")
 	gittest.Git(t, root, "clean", "-q", "-f", "-d")
-	assert.Equal(t, store.ActionFinishSetup, b.checked(first.Project).Next)
+	assert.Equal(t, state.ActionFinishSetup, b.checked(first.Project).Next)
 	again := b.attach(root).Status
-	assert.Equal(t, store.ActionBuildIndex, again.Next)
+	assert.Equal(t, state.ActionBuildIndex, again.Next)
 	assert.Equal(t, first.Status.Files, again.Files, "the folders stay left out")
 }

@@ -3,6 +3,7 @@ package project
 import (
 	"os"
 
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -36,7 +37,7 @@ func (s *Service) Changes(p store.Project) (FileChanges, error) {
 	evidence, err := s.lastEvidence(p)
 	d := disk{p.Root}
 	baseline := d.baseline()
-	sized := func(drift store.Drift) []FileChange {
+	sized := func(drift state.Drift) []FileChange {
 		changes := []FileChange{}
 		add := func(kind ChangeKind, files []string) {
 			for _, path := range files {

@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/progress"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -30,7 +31,7 @@ var checkTimeout = 20 * time.Minute
 //
 // A person who asks while a check is running gets that check's answer. Other callers have just
 // changed something, so they share only a check that began after they asked.
-func (s *Service) Check(ctx context.Context, p store.Project, trigger store.Trigger) (status store.Status, err error) {
+func (s *Service) Check(ctx context.Context, p store.Project, trigger store.Trigger) (status state.Status, err error) {
 	asked := time.Now()
 	withDatabases := (trigger == store.TriggerPerson || trigger == store.TriggerSchedule) && s.databases.HasSources(p)
 	progress.Step(ctx, "step.checking", "name", p.Name)
@@ -52,15 +53,15 @@ func (s *Service) Check(ctx context.Context, p store.Project, trigger store.Trig
 }
 
 // check is the one implementation of a check. The caller holds the project's lock.
-func (s *Service) check(ctx context.Context, p store.Project, trigger store.Trigger, withDatabases bool) (store.Status, Evidence, error) {
+func (s *Service) check(ctx context.Context, p store.Project, trigger store.Trigger, withDatabases bool) (state.Status, Evidence, error) {
 	run := store.NewRun(p.Slug, store.RunCheck, trigger)
 	limited, cancel := withAwakeTimeout(ctx, checkTimeout, time.After)
 	defer cancel()
 	found := s.examine(limited, p, trigger != store.TriggerPerson, withDatabases)
 	if err := ctx.Err(); err != nil {
-		return store.Status{}, Evidence{}, err
+		return state.Status{}, Evidence{}, err
 	}
-	if limited.Err() != nil && found.state == store.Unreachable {
+	if limited.Err() != nil && found.state == state.Unreachable {
 		found.verdict = unreachable(fault.New("check_timed_out", "minutes", int(checkTimeout.Minutes())))
 	}
 	run.DurationMS = time.Since(run.StartedAt).Milliseconds()
@@ -113,7 +114,7 @@ func (s *Service) examine(ctx context.Context, p store.Project, background, with
 		return found
 	}
 	if found.disk.configLost() {
-		found.verdict = broken(fault.New("index_damaged"), store.ActionRestoreIndex)
+		found.verdict = broken(fault.New("index_damaged"), state.ActionRestoreIndex)
 		return found
 	}
 	found.program, repo.Background = repo.Program, background
@@ -136,10 +137,10 @@ func (s *Service) examine(ctx context.Context, p store.Project, background, with
 	return found
 }
 
-func (s *Service) record(p store.Project, run store.Run, found examination) (store.Status, Evidence, error) {
+func (s *Service) record(p store.Project, run store.Run, found examination) (state.Status, Evidence, error) {
 	states, err := s.store.States.Read()
 	if err != nil {
-		return store.Status{}, Evidence{}, err
+		return state.Status{}, Evidence{}, err
 	}
 	g := &found.governance
 	drift := driftOf(g, found.databaseUnknown)
@@ -168,17 +169,17 @@ func (s *Service) record(p store.Project, run store.Run, found examination) (sto
 	if err := s.store.AppendRun(run); err != nil {
 		return status, evidence, err
 	}
-	return status, evidence, s.store.UpdateStatus(p.Slug, func(stored *store.Status) { *stored = status })
+	return status, evidence, s.store.UpdateStatus(p.Slug, func(stored *state.Status) { *stored = status })
 }
 
 // sound reports whether the index and its baseline are worth keeping as they are.
 func (e examination) sound() bool {
-	return store.Busy.Outranks(e.state) && e.next != store.ActionReviewScope && e.governance.CodeEntryCount > 0
+	return state.Busy.Outranks(e.state) && e.next != state.ActionReviewScope && e.governance.CodeEntryCount > 0
 }
 
-func nextStatus(last store.Status, run store.Run, found examination, drift store.Drift, now time.Time) store.Status {
+func nextStatus(last state.Status, run store.Run, found examination, drift state.Drift, now time.Time) state.Status {
 	g := found.governance
-	status := store.Status{
+	status := state.Status{
 		Drift: drift.Cut(pathsInStatus), Entries: g.CodeEntryCount, Files: g.CodeSourceCount,
 		DatabaseReview:   found.tablesToReview[:min(pathsInStatus, len(found.tablesToReview))],
 		DatabaseProblems: found.databaseProblems,
@@ -186,13 +187,13 @@ func nextStatus(last store.Status, run store.Run, found examination, drift store
 		RunID: run.ID, StartedAt: run.StartedAt, CheckedAt: now, Since: now, ScheduledAt: last.ScheduledAt,
 	}
 	v := found.verdict
-	if v.state == store.Busy {
+	if v.state == state.Busy {
 		status.BusySince = now
 		if !last.BusySince.IsZero() && last.IndexHash == status.IndexHash {
 			status.BusySince = last.BusySince
 		}
 		if now.Sub(status.BusySince) >= busyPatience {
-			v = broken(fault.New("write_interrupted"), store.ActionCopyPrompt)
+			v = broken(fault.New("write_interrupted"), state.ActionCopyPrompt)
 		}
 	}
 	status.State, status.Summary, status.Problem, status.Next = v.state, v.summary, v.problem, v.next
@@ -203,16 +204,16 @@ func nextStatus(last store.Status, run store.Run, found examination, drift store
 		status.ScheduledAt = run.StartedAt
 	}
 	asked := run.Trigger == store.TriggerSchedule || run.Trigger == store.TriggerPerson
-	status.Alarm = status.State.Outranks(store.Busy) || status.State.NeedsAttention() && (asked || last.Alarm)
+	status.Alarm = status.State.Outranks(state.Busy) || status.State.NeedsAttention() && (asked || last.Alarm)
 	status.Nights = withNight(last.Nights, now, status.State)
 	return status
 }
 
-func withNight(nights map[string]store.State, now time.Time, state store.State) map[string]store.State {
+func withNight(nights map[string]state.State, now time.Time, verdict state.State) map[string]state.State {
 	oldest := now.AddDate(0, 0, 1-nightsKept).Format(time.DateOnly)
-	kept := map[string]store.State{}
+	kept := map[string]state.State{}
 	maps.Copy(kept, nights)
-	maps.DeleteFunc(kept, func(day string, _ store.State) bool { return day < oldest })
-	kept[now.Format(time.DateOnly)] = state
+	maps.DeleteFunc(kept, func(day string, _ state.State) bool { return day < oldest })
+	kept[now.Format(time.DateOnly)] = verdict
 	return kept
 }

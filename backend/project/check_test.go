@@ -17,13 +17,14 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/progress"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
 type situation struct {
 	arrange func(t *testing.T, b *bench, root string)
-	state   store.State
-	next    store.Action
+	state   state.State
+	next    state.Action
 	problem string
 	drift   string
 }
@@ -41,49 +42,49 @@ func editScope(t *testing.T, b *bench, root string) {
 }
 
 var situations = map[string]situation{
-	"untouched": {func(*testing.T, *bench, string) {}, store.Aligned, "", "", ""},
+	"untouched": {func(*testing.T, *bench, string) {}, state.Aligned, "", "", ""},
 	"only line ends differ": {func(t *testing.T, _ *bench, root string) {
 		for _, name := range []string{"src/a.go", aoci.CodeFile} {
 			gittest.Write(t, root, name, strings.ReplaceAll(gittest.Read(t, root, name), "\n", "\r\n"))
 		}
-	}, store.Aligned, "", "", ""},
-	"file edited":  {writing("src/a.go", "package other\n"), store.Drifted, store.ActionUpdateIndex, "", "~src/a.go"},
-	"file added":   {writing("src/新.go", "package src\n"), store.Drifted, store.ActionUpdateIndex, "", "+src/新.go"},
-	"file deleted": {removing("src/b.go"), store.Drifted, store.ActionRemoveOrphans, "", "-src/b.go"},
+	}, state.Aligned, "", "", ""},
+	"file edited":  {writing("src/a.go", "package other\n"), state.Drifted, state.ActionUpdateIndex, "", "~src/a.go"},
+	"file added":   {writing("src/新.go", "package src\n"), state.Drifted, state.ActionUpdateIndex, "", "+src/新.go"},
+	"file deleted": {removing("src/b.go"), state.Drifted, state.ActionRemoveOrphans, "", "-src/b.go"},
 	"file renamed": {func(t *testing.T, _ *bench, root string) { gittest.Git(t, root, "mv", "src/b.go", "src/c.go") },
-		store.Drifted, store.ActionUpdateIndex, "", "+src/c.go -src/b.go"},
-	"test edited":  {writing("src/a_test.go", "package other\n"), store.NeedsReview, store.ActionReviewTests, "", ""},
-	"scope edited": {editScope, store.NeedsReview, store.ActionReviewScope, "", ""},
+		state.Drifted, state.ActionUpdateIndex, "", "+src/c.go -src/b.go"},
+	"test edited":  {writing("src/a_test.go", "package other\n"), state.NeedsReview, state.ActionReviewTests, "", ""},
+	"scope edited": {editScope, state.NeedsReview, state.ActionReviewScope, "", ""},
 	"set up by a newer aoci": {func(t *testing.T, b *bench, root string) {
 		editScope(t, b, root)
 		config := strings.Replace(gittest.Read(t, root, aoci.ConfigFile), "{", `{"setting_of_the_future": {"on": true},`, 1)
 		gittest.Write(t, root, aoci.ConfigFile, config)
-	}, store.Unreachable, store.ActionRepairAoci, "aoci_too_old", ""},
-	"write in progress": {func(t *testing.T, _ *bench, root string) { aocitest.BeginWrite(t, root) }, store.Busy, "", "", ""},
+	}, state.Unreachable, state.ActionRepairAoci, "aoci_too_old", ""},
+	"write in progress": {func(t *testing.T, _ *bench, root string) { aocitest.BeginWrite(t, root) }, state.Busy, "", "", ""},
 	"index edited by hand": {func(t *testing.T, _ *bench, root string) {
 		gittest.Write(t, root, aoci.CodeFile, strings.Replace(gittest.Read(t, root, aoci.CodeFile), "F:", "F:Edited ", 1))
-	}, store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
-	"index emptied":       {writing(aoci.CodeFile, ""), store.Broken, store.ActionRestoreIndex, "index_damaged", "*"},
-	"volume deleted":      {removing(aoci.CodeFile), store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
-	"baseline conflicted": {writing(aoci.BaselineFile, "<<<<<<< HEAD\n"), store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
-	"baseline deleted":    {removing(aoci.BaselineFile), store.Broken, store.ActionRestoreIndex, "baseline_missing", "*"},
-	"config damaged":      {writing(aoci.ConfigFile, "{"), store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
-	"config deleted":      {removing(aoci.ConfigFile), store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
+	}, state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
+	"index emptied":       {writing(aoci.CodeFile, ""), state.Broken, state.ActionRestoreIndex, "index_damaged", "*"},
+	"volume deleted":      {removing(aoci.CodeFile), state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
+	"baseline conflicted": {writing(aoci.BaselineFile, "<<<<<<< HEAD\n"), state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
+	"baseline deleted":    {removing(aoci.BaselineFile), state.Broken, state.ActionRestoreIndex, "baseline_missing", "*"},
+	"config damaged":      {writing(aoci.ConfigFile, "{"), state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
+	"config deleted":      {removing(aoci.ConfigFile), state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
 	"config made up by aoci": {func(t *testing.T, b *bench, root string) {
 		remove(t, root, aoci.ConfigFile)
 		_, err := b.aoci.In(root).Check(t.Context())
 		require.NoError(t, err)
-	}, store.Broken, store.ActionRestoreIndex, "index_damaged", ""},
+	}, state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
 	"branch older than the index": {func(t *testing.T, _ *bench, root string) {
 		gittest.Git(t, root, "rm", "-q", "-r", aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.StateDir)
-	}, store.Broken, store.ActionRestoreIndex, "index_absent", ""},
-	"folder gone":       {removing("."), store.Unreachable, store.ActionLocateFolder, "folder_missing", ""},
-	"no longer in Git":  {removing(".git"), store.Unreachable, store.ActionLocateFolder, "git_not_repository", ""},
-	"another's folder":  {func(t *testing.T, _ *bench, _ string) { t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1") }, store.Unreachable, store.ActionTrustFolder, "git_ownership", ""},
-	"aoci will not run": {func(_ *testing.T, b *bench, root string) { b.aoci.Path = filepath.Join(root, "gone") }, store.Unreachable, store.ActionRepairAoci, "aoci_wont_start", ""},
+	}, state.Broken, state.ActionRestoreIndex, "index_absent", ""},
+	"folder gone":       {removing("."), state.Unreachable, state.ActionLocateFolder, "folder_missing", ""},
+	"no longer in Git":  {removing(".git"), state.Unreachable, state.ActionLocateFolder, "git_not_repository", ""},
+	"another's folder":  {func(t *testing.T, _ *bench, _ string) { t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1") }, state.Unreachable, state.ActionTrustFolder, "git_ownership", ""},
+	"aoci will not run": {func(_ *testing.T, b *bench, root string) { b.aoci.Path = filepath.Join(root, "gone") }, state.Unreachable, state.ActionRepairAoci, "aoci_wont_start", ""},
 }
 
-func driftLine(drift store.Drift) string {
+func driftLine(drift state.Drift) string {
 	var words []string
 	for i, files := range [][]string{drift.Added, drift.Changed, drift.Removed} {
 		for _, file := range files {
@@ -128,7 +129,7 @@ func TestACloneWithWindowsLineEndsIsAligned(t *testing.T) {
 	gittest.Git(t, origin, "clone", "-q", "--config", "core.autocrlf=true", origin, clone)
 
 	assert.Equal(t, "@echo off\r\n", gittest.Read(t, clone, "run.bat"))
-	assert.Equal(t, store.Aligned, b.attach(clone).Status.State)
+	assert.Equal(t, state.Aligned, b.attach(clone).Status.State)
 }
 
 func TestAnAnswerWeDoNotUnderstandIsNotHealthy(t *testing.T) {
@@ -139,7 +140,7 @@ func TestAnAnswerWeDoNotUnderstandIsNotHealthy(t *testing.T) {
 		assert.Equal(t, "aoci_not_understood", b.checked(p).Problem.Code)
 	}
 	unknown := &aoci.Governance{Result: "blocked", Findings: []aoci.Finding{{Code: "from_the_future"}}}
-	assert.Equal(t, store.Unreachable, judgeFindings(unknown, circumstances{disk: disk{p.Root}}).state)
+	assert.Equal(t, state.Unreachable, judgeFindings(unknown, circumstances{disk: disk{p.Root}}).state)
 }
 
 func TestACheckThatHangsIsStoppedAndSaysSo(t *testing.T) {
@@ -175,7 +176,7 @@ func TestASecondCallerJoinsTheRunningCheck(t *testing.T) {
 	aocitest.SetFaults(t, p.Root, aocitest.Faults{Delay: map[string]time.Duration{"check": time.Second}})
 	var callers sync.WaitGroup
 	for range 4 {
-		callers.Go(func() { assert.Equal(t, store.Aligned, b.checked(p).State) })
+		callers.Go(func() { assert.Equal(t, state.Aligned, b.checked(p).State) })
 	}
 	callers.Wait()
 	assert.Len(t, log.Calls("check"), 1)
@@ -183,17 +184,17 @@ func TestASecondCallerJoinsTheRunningCheck(t *testing.T) {
 
 func TestBusyBecomesBrokenOnlyWhenTheWriteStandsStill(t *testing.T) {
 	start := time.Now()
-	seen := func(last store.Status, hash string, after time.Duration) store.Status {
+	seen := func(last state.Status, hash string, after time.Duration) state.Status {
 		found := examination{verdict: busy, governance: aoci.Governance{CompositeIdentity: hash}}
-		return nextStatus(last, store.Run{}, found, store.Drift{}, start.Add(after))
+		return nextStatus(last, store.Run{}, found, state.Drift{}, start.Add(after))
 	}
-	first := seen(store.Status{}, "a", 0)
-	assert.Equal(t, store.Busy, seen(first, "a", 9*time.Minute).State)
+	first := seen(state.Status{}, "a", 0)
+	assert.Equal(t, state.Busy, seen(first, "a", 9*time.Minute).State)
 	assert.False(t, first.Alarm)
-	assert.Equal(t, store.Busy, seen(first, "b", time.Hour).State, "a long build writes all the time")
+	assert.Equal(t, state.Busy, seen(first, "b", time.Hour).State, "a long build writes all the time")
 	stuck := seen(first, "a", 10*time.Minute)
 	assert.Equal(t, "write_interrupted", stuck.Problem.Code)
-	assert.Equal(t, store.Broken, seen(stuck, "a", 11*time.Minute).State)
+	assert.Equal(t, state.Broken, seen(stuck, "a", 11*time.Minute).State)
 }
 
 func TestDriftFoundAfterEditsRaisesNoAlarmUntilItIsAskedFor(t *testing.T) {
@@ -216,19 +217,19 @@ func TestDatabasesAreCheckedFirstAndDoNotHideTheCode(t *testing.T) {
 	b := newBench(t, aocitest.StandIn)
 	p := b.indexed()
 	b.databases.tables = []string{"public.users"}
-	assert.Equal(t, store.ActionReviewDatabase, b.checked(p).Next)
+	assert.Equal(t, state.ActionReviewDatabase, b.checked(p).Next)
 	assert.Equal(t, 1, b.databases.refreshed)
 
 	*b.databases = fakeDatabases{problems: map[string]*fault.Error{"main": fault.New("timed_out")}}
 	appendTo(t, p.Root, "src/a.go", "// more\n")
 	status, err := b.Check(t.Context(), p, store.TriggerEdits)
 	require.NoError(t, err)
-	assert.Equal(t, store.Drifted, status.State)
+	assert.Equal(t, state.Drifted, status.State)
 	assert.Contains(t, status.DatabaseProblems, "main")
 	assert.Zero(t, b.databases.refreshed, "an edit connects to no database")
 
 	lostGrants := &aoci.Governance{Result: "evidence_required", CodeEntryCount: 1, Findings: []aoci.Finding{{Code: "database_cognition_orphan", Target: "database://main/public/users"}}}
-	assert.Equal(t, store.Aligned, judgeFindings(lostGrants, circumstances{disk: disk{p.Root}, databaseUnknown: true}).state)
+	assert.Equal(t, state.Aligned, judgeFindings(lostGrants, circumstances{disk: disk{p.Root}, databaseUnknown: true}).state)
 	assert.Zero(t, driftOf(lostGrants, true).Total())
 }
 
@@ -290,7 +291,7 @@ func TestACheckAskedForBeforeAMoveOrADetachIsNotStored(t *testing.T) {
 	require.NoError(t, err)
 	b.checked(p)
 	states, _ := b.store.States.Read()
-	assert.Equal(t, store.Aligned, states.Of(p.Slug).State)
+	assert.Equal(t, state.Aligned, states.Of(p.Slug).State)
 
 	p = b.listed()[0]
 	_, err = b.Detach(t.Context(), p, false)

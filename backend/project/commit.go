@@ -9,6 +9,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -25,14 +26,14 @@ func indexUncommitted(ctx context.Context, repo git.Repo) (bool, error) {
 
 // NoticeCommit clears "uncommitted" when the person has committed the index in their own Git
 // client, which changes no file that we watch.
-func (s *Service) NoticeCommit(ctx context.Context, p store.Project, last store.Status) error {
+func (s *Service) NoticeCommit(ctx context.Context, p store.Project, last state.Status) error {
 	if !last.Uncommitted {
 		return nil
 	}
 	if still, err := indexUncommitted(ctx, git.Repo{Root: p.Root}); still || err != nil {
 		return nil // A check names whatever is wrong with Git.
 	}
-	return s.store.UpdateStatus(p.Slug, func(status *store.Status) { status.Uncommitted = status.Uncommitted && status.RunID != last.RunID })
+	return s.store.UpdateStatus(p.Slug, func(status *state.Status) { status.Uncommitted = status.Uncommitted && status.RunID != last.RunID })
 }
 
 // SaveToGit commits aoci's files and nothing else. Other staged work stays staged, and nothing is pushed.
@@ -53,7 +54,7 @@ func (s *Service) SaveToGit(ctx context.Context, p store.Project) error {
 		if err := commitOnly(context.WithoutCancel(ctx), repo, filesToCommit(ctx, repo)); err != nil {
 			return err
 		}
-		return s.store.UpdateStatus(p.Slug, func(status *store.Status) { status.Uncommitted = false })
+		return s.store.UpdateStatus(p.Slug, func(status *state.Status) { status.Uncommitted = false })
 	})
 }
 

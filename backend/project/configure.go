@@ -10,6 +10,7 @@ import (
 	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -55,29 +56,29 @@ func validSchedule(s store.Schedule) bool {
 }
 
 // Locate follows a project to the folder where it is now, keeping its history and its backups.
-func (s *Service) Locate(ctx context.Context, p store.Project, path string) (store.Status, error) {
+func (s *Service) Locate(ctx context.Context, p store.Project, path string) (state.Status, error) {
 	repo, err := git.Open(ctx, path)
 	if err != nil {
-		return store.Status{}, err
+		return state.Status{}, err
 	}
 	projects, err := s.store.Projects.Read()
 	if err != nil {
-		return store.Status{}, err
+		return state.Status{}, err
 	}
 	if other, taken := projects.ByRoot(repo.Root); taken && other.Slug != p.Slug {
-		return store.Status{}, fault.New("folder_taken", "path", repo.Root, "name", other.Name)
+		return state.Status{}, fault.New("folder_taken", "path", repo.Root, "name", other.Name)
 	}
 	if !(disk{repo.Root}).has(aoci.RootFile) && !s.settingUp(p.Root) {
-		return store.Status{}, fault.New("folder_without_index", "path", repo.Root)
+		return state.Status{}, fault.New("folder_without_index", "path", repo.Root)
 	}
 	if err := s.refuseTooWide(ctx, repo); err != nil {
-		return store.Status{}, err
+		return state.Status{}, err
 	}
 	if err := s.holding(ctx, p.Root, func() error { return s.move(p, repo.Root) }); err != nil {
-		return store.Status{}, err
+		return state.Status{}, err
 	}
 	if _, err := s.dsh.Sync(ctx); err != nil {
-		return store.Status{}, err
+		return state.Status{}, err
 	}
 	p.Root = repo.Root
 	return s.Check(ctx, p, store.TriggerPerson)

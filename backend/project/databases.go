@@ -5,12 +5,13 @@ import (
 	"context"
 	"fmt"
 
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
 // ChangeDatabases runs work that changes a project's databases while no check reads them, and
 // then checks the project. It does not connect again: work has stored what it found, even if it failed.
-func (s *Service) ChangeDatabases(ctx context.Context, p store.Project, work func() error) (status store.Status, err error) {
+func (s *Service) ChangeDatabases(ctx context.Context, p store.Project, work func() error) (status state.Status, err error) {
 	err = s.holding(ctx, p.Root, func() error {
 		before := s.databaseFacts(p)
 		failure := work()

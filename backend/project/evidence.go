@@ -16,6 +16,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -27,9 +28,9 @@ type Evidence struct {
 	// Result and Findings are aoci's own words for the verdict.
 	Result   string      `json:"result"`
 	Findings []string    `json:"findings"`
-	Drift    store.Drift `json:"drift"`
+	Drift    state.Drift `json:"drift"`
 	// Tests are the test files that changed.
-	Tests store.Drift `json:"tests"`
+	Tests state.Drift `json:"tests"`
 }
 
 const evidenceSuffix = ".json.gz"

@@ -15,6 +15,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/machinetest"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -71,7 +72,7 @@ func (b *bench) indexed() store.Project {
 	return p
 }
 
-func (b *bench) checked(p store.Project) store.Status {
+func (b *bench) checked(p store.Project) state.Status {
 	b.t.Helper()
 	status, err := b.Check(b.t.Context(), p, store.TriggerPerson)
 	require.NoError(b.t, err)

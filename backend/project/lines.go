@@ -6,13 +6,14 @@ import (
 	"slices"
 
 	"aocitray/backend/git"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
 // LinesEach is the mean length of the files that wait for an entry.
-func LinesEach(ctx context.Context, p store.Project, status store.Status) (int, error) {
+func LinesEach(ctx context.Context, p store.Project, status state.Status) (int, error) {
 	// A first build's files are not listed in the status, so the whole project stands in for them.
-	if status.State == store.NeedsIndex {
+	if status.State == state.NeedsIndex {
 		covered, _, err := survey(ctx, git.Repo{Root: p.Root}, nil)
 		return covered.Lines / max(covered.Files, 1), err
 	}

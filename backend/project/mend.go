@@ -10,11 +10,12 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/job"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
 // mend changes a repository while no check or job of ours is at work in it, then checks it.
-func (s *Service) mend(ctx context.Context, p store.Project, change func(aoci.Repo) error) (status store.Status, err error) {
+func (s *Service) mend(ctx context.Context, p store.Project, change func(aoci.Repo) error) (status state.Status, err error) {
 	err = s.holding(ctx, p.Root, func() error {
 		if _, running := job.Running(s.store)[p.Slug]; running {
 			return fault.New("project_busy")
@@ -33,15 +34,15 @@ func (s *Service) mend(ctx context.Context, p store.Project, change func(aoci.Re
 }
 
 // checkBeforeMending makes sure that the repository is at rest and its index sound.
-func (s *Service) checkBeforeMending(ctx context.Context, p store.Project) (store.Status, Evidence, error) {
+func (s *Service) checkBeforeMending(ctx context.Context, p store.Project) (state.Status, Evidence, error) {
 	if merging, err := (git.Repo{Root: p.Root}).Merging(ctx); err != nil || merging {
-		return store.Status{}, Evidence{}, cmp.Or[error](err, fault.New("git_merging"))
+		return state.Status{}, Evidence{}, cmp.Or[error](err, fault.New("git_merging"))
 	}
 	status, evidence, err := s.check(ctx, p, store.TriggerPerson, false)
 	switch {
 	case err == nil && status.Problem != nil:
 		err = status.Problem
-	case err == nil && status.State == store.Busy:
+	case err == nil && status.State == state.Busy:
 		err = fault.New("project_busy")
 	}
 	return status, evidence, err
@@ -49,10 +50,10 @@ func (s *Service) checkBeforeMending(ctx context.Context, p store.Project) (stor
 
 // AcknowledgeTests records that the person has seen the test changes of a run, provided that
 // no other test file has changed since.
-func (s *Service) AcknowledgeTests(ctx context.Context, p store.Project, shownRunID string) (store.Status, error) {
+func (s *Service) AcknowledgeTests(ctx context.Context, p store.Project, shownRunID string) (state.Status, error) {
 	shown, err := s.Evidence(p, shownRunID)
 	if err != nil {
-		return store.Status{}, err
+		return state.Status{}, err
 	}
 	return s.mend(ctx, p, func(repo aoci.Repo) error {
 		_, now, err := s.checkBeforeMending(ctx, p)
@@ -66,7 +67,7 @@ func (s *Service) AcknowledgeTests(ctx context.Context, p store.Project, shownRu
 	})
 }
 
-func allPaths(drift store.Drift) []string {
+func allPaths(drift state.Drift) []string {
 	return slices.Concat(drift.Added, drift.Changed, drift.Removed)
 }
 

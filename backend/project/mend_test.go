@@ -18,6 +18,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -30,7 +31,7 @@ func (b *bench) newest(p store.Project, source VersionSource) Version {
 	return versions[i]
 }
 
-func (b *bench) restored(p store.Project, source VersionSource) store.Status {
+func (b *bench) restored(p store.Project, source VersionSource) state.Status {
 	b.t.Helper()
 	status, err := b.Restore(b.t.Context(), p, source, b.newest(p, source).ID)
 	require.NoError(b.t, err)
@@ -47,7 +48,7 @@ func TestAnIndexLostToDiscardAllComesBackFromOurBackup(t *testing.T) {
 	appendTo(t, root, "src/a.go", "// more\n")
 
 	gittest.Git(t, root, "clean", "-q", "-f", "-d", "-x")
-	assert.Equal(t, store.ActionRestoreIndex, b.checked(p).Next)
+	assert.Equal(t, state.ActionRestoreIndex, b.checked(p).Next)
 	assert.Equal(t, 5, b.newest(p, FromBackup).Entries)
 	status := b.restored(p, FromBackup)
 	assert.Equal(t, index, gittest.Read(t, root, aoci.CodeFile))
@@ -59,11 +60,11 @@ func TestADamagedIndexComesBackFromGitAndTheRestoreCanBeUndone(t *testing.T) {
 	p := b.indexed()
 	appendTo(t, p.Root, aoci.CodeFile, "<<<<<<< HEAD\n")
 	damaged := gittest.Read(t, p.Root, aoci.CodeFile)
-	assert.Equal(t, store.Broken, b.checked(p).State)
+	assert.Equal(t, state.Broken, b.checked(p).State)
 	assert.Empty(t, b.soundShelf(p.Root).list(), "damage is never backed up as sound")
 
 	assert.Equal(t, []string{aoci.CodeFile}, b.newest(p, FromGit).Replaces)
-	assert.Equal(t, store.Aligned, b.restored(p, FromGit).State)
+	assert.Equal(t, state.Aligned, b.restored(p, FromGit).State)
 	b.restored(p, FromReplaced)
 	assert.Equal(t, damaged, gittest.Read(t, p.Root, aoci.CodeFile))
 
@@ -155,7 +156,7 @@ func TestOnlyTheTestChangesThatWereShownAreAcknowledged(t *testing.T) {
 	assert.Len(t, changes.Tests, 2)
 	status, err := b.AcknowledgeTests(t.Context(), p, changes.RunID)
 	require.NoError(t, err)
-	assert.Equal(t, store.Aligned, status.State)
+	assert.Equal(t, state.Aligned, status.State)
 }
 
 func TestEntriesOfDeletedFilesAreRemovedButNotThoseOfRenamedOnes(t *testing.T) {
@@ -187,13 +188,13 @@ func TestAMovedFolderKeepsItsBackupsAndItsRow(t *testing.T) {
 	p := b.attach(aocitest.Indexed(t, b.aoci, "app")).Project
 	moved := p.Root + " 搬家"
 	require.NoError(t, os.Rename(p.Root, moved))
-	assert.Equal(t, store.ActionLocateFolder, b.checked(p).Next)
+	assert.Equal(t, state.ActionLocateFolder, b.checked(p).Next)
 	_, err := b.Locate(t.Context(), p, gittest.New(t, "unrelated", nil))
 	assert.Equal(t, "folder_without_index", fault.Code(err))
 
 	status, err := b.Locate(t.Context(), p, moved)
 	require.NoError(t, err)
-	assert.Equal(t, store.Aligned, status.State)
+	assert.Equal(t, state.Aligned, status.State)
 	assert.Len(t, b.soundShelf(moved).list(), 1)
 	assert.Contains(t, gittest.Read(t, b.machine.DSHHome, "cordis.patch.yml"), "搬家")
 }

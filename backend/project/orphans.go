@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/i18n"
 	"aocitray/backend/platform/digest"
 	"aocitray/backend/progress"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -29,7 +30,7 @@ func (s *Service) Orphans(p store.Project) ([]Orphan, error) {
 
 // RemoveOrphans removes the entries of the given deleted files, which cannot be written again
 // without the model. The index is backed up first.
-func (s *Service) RemoveOrphans(ctx context.Context, p store.Project, files []string) (store.Status, error) {
+func (s *Service) RemoveOrphans(ctx context.Context, p store.Project, files []string) (state.Status, error) {
 	return s.mend(ctx, p, func(repo aoci.Repo) error {
 		_, evidence, err := s.checkBeforeMending(ctx, p)
 		if err != nil {
@@ -59,14 +60,14 @@ func (s *Service) RemoveOrphans(ctx context.Context, p store.Project, files []st
 	})
 }
 
-func orphansOf(d disk, drift store.Drift) []Orphan {
+func orphansOf(d disk, drift state.Drift) []Orphan {
 	orphans := []Orphan{}
 	if len(drift.Removed) == 0 {
 		return orphans
 	}
 	baseline, added := d.baseline(), newFilesOf(d, drift.Added)
 	for _, file := range drift.Removed {
-		if !store.IsTable(file) {
+		if !state.IsTable(file) {
 			orphans = append(orphans, Orphan{Path: file, RenamedTo: added.resembling(file, baseline[file])})
 		}
 	}

@@ -14,6 +14,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -71,7 +72,7 @@ func (s *Service) Versions(ctx context.Context, p store.Project) ([]Version, err
 
 // Restore puts back every file of one version. What it replaces is kept, so it can be undone.
 // If it is interrupted, the next check finds the files out of step and offers it again.
-func (s *Service) Restore(ctx context.Context, p store.Project, source VersionSource, id string) (store.Status, error) {
+func (s *Service) Restore(ctx context.Context, p store.Project, source VersionSource, id string) (state.Status, error) {
 	return s.mend(ctx, p, func(aoci.Repo) error {
 		index, err := s.openVersion(ctx, p, source, id)
 		if err != nil {

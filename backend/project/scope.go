@@ -10,6 +10,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/progress"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -33,7 +34,7 @@ func (s *Service) ScopeEdit(ctx context.Context, p store.Project) (plan aoci.Sco
 
 // ApplyScope makes an edit to the index's scope take effect. Where aoci wants a phrase typed,
 // it opens a console on that command and waits: we never type for the person.
-func (s *Service) ApplyScope(ctx context.Context, p store.Project, console Console) (store.Status, error) {
+func (s *Service) ApplyScope(ctx context.Context, p store.Project, console Console) (state.Status, error) {
 	return s.mend(ctx, p, func(repo aoci.Repo) error {
 		return s.withScratch(func(scratch string) error {
 			plan, err := repo.PlanScope(ctx, scratch)

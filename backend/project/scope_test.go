@@ -11,7 +11,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
-	"aocitray/backend/store"
+	"aocitray/backend/state"
 )
 
 func noConsole(string, string, ...string) error { return errors.New("no approval was needed") }
@@ -22,12 +22,12 @@ func TestAScopeEditIsAppliedOrTakenBack(t *testing.T) {
 	editScope(t, b, p.Root)
 	status, err := b.ApplyScope(t.Context(), p, noConsole)
 	require.NoError(t, err)
-	assert.Equal(t, store.Aligned, status.State)
+	assert.Equal(t, state.Aligned, status.State)
 
 	require.NoError(t, b.aoci.In(p.Root).Exclude(t.Context(), aoci.Rule{ID: "no-src", Pattern: "src", Kind: "directory"}, "test"))
 	_, err = b.ApplyScope(t.Context(), p, noConsole)
 	assert.Equal(t, "scope_refused", fault.Code(err), "entries would be lost")
-	assert.Equal(t, store.Aligned, b.restored(p, FromBackup).State)
+	assert.Equal(t, state.Aligned, b.restored(p, FromBackup).State)
 }
 
 func TestAnApprovalOpensAConsoleAndWaitsForThePerson(t *testing.T) {
@@ -46,5 +46,5 @@ func TestAnApprovalOpensAConsoleAndWaitsForThePerson(t *testing.T) {
 		return nil
 	})
 	require.ErrorIs(t, err, context.Canceled)
-	assert.Equal(t, store.ActionReviewScope, b.checked(p).Next, "nothing is applied for the person")
+	assert.Equal(t, state.ActionReviewScope, b.checked(p).Next, "nothing is applied for the person")
 }

@@ -9,15 +9,15 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
-	"aocitray/backend/store"
+	"aocitray/backend/state"
 )
 
 // verdict is a state with its reason and its next step.
 type verdict struct {
-	state   store.State
+	state   state.State
 	summary i18n.Message
 	problem *fault.Error
-	next    store.Action
+	next    state.Action
 }
 
 // circumstances is what we know besides aoci's report.
@@ -34,33 +34,33 @@ type circumstances struct {
 }
 
 var (
-	busy       = verdict{state: store.Busy, summary: i18n.M("summary.busy")}
-	aligned    = verdict{state: store.Aligned, summary: i18n.M("summary.aligned")}
-	unfinished = verdict{state: store.NeedsIndex, summary: i18n.M("summary.setup_unfinished"), next: store.ActionFinishSetup}
+	busy       = verdict{state: state.Busy, summary: i18n.M("summary.busy")}
+	aligned    = verdict{state: state.Aligned, summary: i18n.M("summary.aligned")}
+	unfinished = verdict{state: state.NeedsIndex, summary: i18n.M("summary.setup_unfinished"), next: state.ActionFinishSetup}
 )
 
-func broken(problem *fault.Error, next store.Action) verdict {
-	return verdict{state: store.Broken, summary: problem.Cause(), problem: problem, next: next}
+func broken(problem *fault.Error, next state.Action) verdict {
+	return verdict{state: state.Broken, summary: problem.Cause(), problem: problem, next: next}
 }
 
-func review(summary i18n.Message, next store.Action) verdict {
-	return verdict{state: store.NeedsReview, summary: summary, next: next}
+func review(summary i18n.Message, next state.Action) verdict {
+	return verdict{state: state.NeedsReview, summary: summary, next: next}
 }
 
 func unreachable(err error) verdict {
 	problem := fault.From(err)
-	next := store.ActionCheck
+	next := state.ActionCheck
 	switch problem.Code {
 	case "folder_missing", "git_not_repository":
-		next = store.ActionLocateFolder
+		next = state.ActionLocateFolder
 	case "git_ownership":
-		next = store.ActionTrustFolder
+		next = state.ActionTrustFolder
 	case "git_missing":
-		next = store.ActionGetGit
+		next = state.ActionGetGit
 	case "aoci_not_installed", "aoci_missing", "aoci_replaced", "aoci_wont_start", "aoci_too_old":
-		next = store.ActionRepairAoci
+		next = state.ActionRepairAoci
 	}
-	return verdict{state: store.Unreachable, summary: problem.Cause(), problem: problem, next: next}
+	return verdict{state: state.Unreachable, summary: problem.Cause(), problem: problem, next: next}
 }
 
 // judge maps aoci's answer to one of our states.
@@ -70,11 +70,11 @@ func judge(report aoci.CheckReport, err error, c circumstances) verdict {
 	case err != nil:
 		v = judgeFailure(err, c)
 	case report.Governance == nil:
-		v = broken(fault.New("index_legacy"), store.ActionCopyPrompt)
+		v = broken(fault.New("index_legacy"), state.ActionCopyPrompt)
 	default:
 		v = judgeFindings(report.Governance, c)
 	}
-	if v.state == store.Broken && c.written {
+	if v.state == state.Broken && c.written {
 		return busy
 	}
 	return v
@@ -88,9 +88,9 @@ func judgeFailure(err error, c circumstances) verdict {
 	case c.settingUp:
 		return unfinished
 	case !c.disk.has(aoci.RootFile):
-		return broken(fault.New("index_absent"), store.ActionRestoreIndex)
+		return broken(fault.New("index_absent"), state.ActionRestoreIndex)
 	case c.disk.damaged():
-		return broken(fault.Wrap(aoci.Refused(err), "index_damaged"), store.ActionRestoreIndex)
+		return broken(fault.Wrap(aoci.Refused(err), "index_damaged"), state.ActionRestoreIndex)
 	}
 	return unreachable(err)
 }
@@ -107,43 +107,43 @@ func judgeFindings(g *aoci.Governance, c circumstances) verdict {
 	case g.Has("baseline_missing") && c.disk.entries() == 0:
 		return unfinished
 	case g.Has("baseline_missing"):
-		return broken(fault.New("baseline_missing"), store.ActionRestoreIndex)
+		return broken(fault.New("baseline_missing"), state.ActionRestoreIndex)
 	case c.aociTooOld:
 		return unreachable(fault.New("aoci_too_old"))
 	case g.Has("code_volume_unbaselined"), g.Has("database_volume_unbaselined"),
 		g.Has("scope_change_required") && c.disk.config().Scope == nil:
-		return broken(fault.New("index_damaged"), store.ActionRestoreIndex)
+		return broken(fault.New("index_damaged"), state.ActionRestoreIndex)
 	case g.Has("scope_change_required"):
-		return review(i18n.M("summary.scope_changed"), store.ActionReviewScope)
+		return review(i18n.M("summary.scope_changed"), state.ActionReviewScope)
 	case len(c.tablesToReview) > 0:
-		return review(i18n.M("summary.tables_changed", "count", len(c.tablesToReview), "tables", someOf(c.tablesToReview)), store.ActionReviewDatabase)
+		return review(i18n.M("summary.tables_changed", "count", len(c.tablesToReview), "tables", someOf(c.tablesToReview)), state.ActionReviewDatabase)
 	case g.Result == "aligned":
 		return aligned
 	case g.Has("observed_pending"):
-		return review(i18n.M("summary.tests_changed", "count", testsOf(g).Total()), store.ActionReviewTests)
+		return review(i18n.M("summary.tests_changed", "count", testsOf(g).Total()), state.ActionReviewTests)
 	case g.Has("cognition_budget_exceeded"):
-		return review(i18n.M("summary.over_budget"), store.ActionCopyPrompt)
+		return review(i18n.M("summary.over_budget"), state.ActionCopyPrompt)
 	case !c.databaseUnknown && (g.Result == "evidence_required" || g.Has("database_evidence_baseline_stale")):
-		return review(i18n.M("summary.database_unreviewed"), store.ActionReviewDatabase)
+		return review(i18n.M("summary.database_unreviewed"), state.ActionReviewDatabase)
 	case awaitsFirstEntries(g):
-		return verdict{state: store.NeedsIndex, next: store.ActionBuildIndex,
+		return verdict{state: state.NeedsIndex, next: state.ActionBuildIndex,
 			summary: i18n.M("summary.needs_index", "entries", g.CodeEntryCount, "files", g.CodeSourceCount)}
 	case drift.Total() > 0:
 		return drifted(drift, len(g.CodeDrift.Orphan) == drift.Total())
 	case c.databaseUnknown && onlyDatabaseFindings(g):
-		return verdict{state: store.Aligned, summary: i18n.M("summary.code_aligned")}
+		return verdict{state: state.Aligned, summary: i18n.M("summary.code_aligned")}
 	}
 	return unreachable(fault.Wrap(errors.New(g.Result+": "+someOf(findingCodes(g))), "aoci_not_understood", "command", "check"))
 }
 
-func drifted(drift store.Drift, onlyDeletions bool) verdict {
-	v := verdict{state: store.Drifted, next: store.ActionUpdateIndex, summary: i18n.M("summary.drifted",
+func drifted(drift state.Drift, onlyDeletions bool) verdict {
+	v := verdict{state: state.Drifted, next: state.ActionUpdateIndex, summary: i18n.M("summary.drifted",
 		"count", drift.Total(), "added", drift.AddedTotal, "changed", drift.ChangedTotal, "removed", drift.RemovedTotal)}
-	if slices.ContainsFunc(allPaths(drift), store.IsTable) {
+	if slices.ContainsFunc(allPaths(drift), state.IsTable) {
 		v.summary.Key = "summary.drifted_with_tables"
 	}
 	if onlyDeletions {
-		v.next = store.ActionRemoveOrphans
+		v.next = state.ActionRemoveOrphans
 	}
 	return v
 }
@@ -174,7 +174,7 @@ func split(list, other []string) (in, notIn []string) {
 	return in, notIn
 }
 
-func driftOf(g *aoci.Governance, withoutTables bool) store.Drift {
+func driftOf(g *aoci.Governance, withoutTables bool) state.Drift {
 	if g.Result == "aligned" {
 		return newDrift(nil, nil, nil)
 	}
@@ -195,15 +195,15 @@ func driftOf(g *aoci.Governance, withoutTables bool) store.Drift {
 	return newDrift(added, changed, removed)
 }
 
-func testsOf(g *aoci.Governance) store.Drift {
+func testsOf(g *aoci.Governance) state.Drift {
 	return newDrift(g.CodeDrift.ObservedNew, g.CodeDrift.ObservedChanged, g.CodeDrift.ObservedRemoved)
 }
 
-func newDrift(added, changed, removed []string) store.Drift {
+func newDrift(added, changed, removed []string) state.Drift {
 	tidy := func(list []string) []string {
 		return append([]string{}, slices.Compact(slices.Sorted(slices.Values(list)))...)
 	}
-	d := store.Drift{Added: tidy(added), Changed: tidy(changed), Removed: tidy(removed)}
+	d := state.Drift{Added: tidy(added), Changed: tidy(changed), Removed: tidy(removed)}
 	d.AddedTotal, d.ChangedTotal, d.RemovedTotal = len(d.Added), len(d.Changed), len(d.Removed)
 	return d
 }

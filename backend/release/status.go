@@ -14,8 +14,8 @@ import (
 	"aocitray/backend/platform/version"
 )
 
-// Status is all that a screen shows about aoci.
-type Status struct {
+// Installation is all that a screen shows about aoci.
+type Installation struct {
 	// Installed is nil before the first install.
 	Installed *Installed `json:"installed"`
 	// Problem is aoci_missing or aoci_replaced, when a repair should be offered.
@@ -39,7 +39,7 @@ type Status struct {
 }
 
 // Status runs nothing, sends nothing, and hashes the program only when its size or time has changed.
-func (m *Manager) Status() Status {
+func (m *Manager) Status() Installation {
 	r, err := m.record.Read()
 	if err == nil && r.Current != nil && r.Pending == nil {
 		if _, err = m.intact(r, true); err != nil {
@@ -49,7 +49,7 @@ func (m *Manager) Status() Status {
 		}
 	}
 	seen, _ := m.listing.Read()
-	status := Status{
+	status := Installation{
 		Installed: r.Current, Problem: fault.From(err), Pinned: Pinned,
 		Folder: m.folder(r), UserFolder: userFolder(), Found: otherCopies(r),
 		Newer: seen.newerThan(r.Current), LookedAt: seen.LookedAt, LookProblem: seen.Problem,

@@ -15,6 +15,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/crashpoint"
+	"aocitray/backend/state"
 )
 
 // RunKind says what a run was.
@@ -50,7 +51,7 @@ type Run struct {
 	Trigger    Trigger      `json:"trigger"`
 	StartedAt  time.Time    `json:"started_at"`
 	DurationMS int64        `json:"duration_ms"`
-	State      State        `json:"state,omitempty"`
+	State      state.State  `json:"state,omitempty"`
 	Problem    *fault.Error `json:"problem,omitempty"`
 	Added      int          `json:"added,omitempty"`
 	Changed    int          `json:"changed,omitempty"`

@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
 	"aocitray/backend/platform/filelock"
+	"aocitray/backend/state"
 )
 
 // A write takes milliseconds, so a longer wait means a stuck process.
@@ -50,7 +51,7 @@ func Open(dir string) *Store {
 	s := &Store{Dir: dir}
 	s.Settings = NewDoc(s, "settings.json", DefaultSettings)
 	s.Projects = NewDoc[Projects](s, "projects.json", nil)
-	s.States = NewDoc(s, "states.json", func() States { return States{Projects: map[string]Status{}} })
+	s.States = NewDoc(s, "states.json", func() States { return States{Projects: map[string]state.Status{}} })
 	s.Changes = NewDoc[Changes](s, "changes.json", nil)
 	s.Notices = NewDoc[Notices](s, "notices.json", nil)
 	return s

@@ -33,8 +33,8 @@ const (
 	maxProgramSize = 100 << 20
 )
 
-// Status is all that a screen shows about our own updates.
-type Status struct {
+// Standing is all that a screen shows about our own updates.
+type Standing struct {
 	// Enabled is false in a build without a feed and a key. Show nothing about updates then.
 	Enabled bool   `json:"enabled"`
 	Version string `json:"version"`
@@ -68,8 +68,8 @@ func New(s *store.Store) *Updater {
 func Enabled() bool { return FeedURL != "" && PublicKey != "" }
 
 // Status sends nothing.
-func (u *Updater) Status() Status {
-	status := Status{Enabled: Enabled(), Version: buildinfo.Version}
+func (u *Updater) Status() Standing {
+	status := Standing{Enabled: Enabled(), Version: buildinfo.Version}
 	if !status.Enabled {
 		return status
 	}

@@ -28,6 +28,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/proc"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -125,13 +126,13 @@ func TestASchemaChangeIsAnnouncedAcceptedAndIndexed(t *testing.T) {
 			assert.Zero(t, keyringItems(t, desktop))
 			fromPowerShell, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(j.url(dbtest.Password) + "\r\n")
 			added := j.db(0, fromPowerShell, j.adding("--dsn-stdin")...)
-			assert.Equal(t, store.NeedsReview, added.Project.State)
+			assert.Equal(t, state.NeedsReview, added.Project.State)
 			assert.Equal(t, 1, keyringItems(t, desktop))
 			j.db(3, "", "accept", "shop", "--source", "primary", "--snapshot", strings.Repeat("0", 64))
 			accepted := j.db(0, "", "accept", "shop", "--source", "primary", "--snapshot", added.Sources[0].Outcome.Snapshot)
-			assert.Equal(t, store.ActionUpdateIndex, accepted.Project.Next)
+			assert.Equal(t, state.ActionUpdateIndex, accepted.Project.Next)
 			j.writeEntries()
-			assert.Equal(t, store.Aligned, j.db(0, "", "check", "shop").Project.State)
+			assert.Equal(t, state.Aligned, j.db(0, "", "check", "shop").Project.State)
 			assert.Contains(t, j.run(0, "", "call", "--list"), "aoci_impact")
 			assert.Contains(t, j.run(0, "", "call", "aoci_impact", `{"table":"users"}`), `"path":"src/b.go"`)
 
@@ -149,12 +150,12 @@ func TestASchemaChangeIsAnnouncedAcceptedAndIndexed(t *testing.T) {
 			assert.Equal(t, []string{j.server.Ref("users")}, accepted.Project.Drift.Changed)
 			j.writeEntries()
 			require.NoError(t, j.call("database.add", api.DatabaseFormRequest{ProjectRef: shop, Form: j.server.Form()}, &accepted))
-			assert.Equal(t, store.Aligned, accepted.Project.State)
+			assert.Equal(t, state.Aligned, accepted.Project.State)
 
 			j.server.Revoke()
 			assert.Equal(t, "db_no_tables", fault.Code(j.call("database.test", api.DatabaseFormRequest{ProjectRef: shop, Form: j.server.Form()}, nil)))
 			blind := j.db(1, "", "check", "shop").Project
-			assert.Equal(t, store.Aligned, blind.State, "the verdict on the code stands")
+			assert.Equal(t, state.Aligned, blind.State, "the verdict on the code stands")
 			assert.Equal(t, "db_no_tables", blind.DatabaseProblems["primary"].Code)
 			require.NoError(t, j.call("database.list", shop, nil))
 			resident.Stop()

@@ -28,11 +28,11 @@ export interface Operations {
   'dsh.show_file': { request: ConnectionRef; response: None }
   'folder.start_tracking': { request: PathRequest; response: None }
   'folder.trust': { request: PathRequest; response: None }
-  'index.acknowledge_tests': { request: RunRequest; response: StoreStatus }
-  'index.apply_scope': { request: ProjectRef; response: StoreStatus }
+  'index.acknowledge_tests': { request: RunRequest; response: StateStatus }
+  'index.apply_scope': { request: ProjectRef; response: StateStatus }
   'index.orphans': { request: ProjectRef; response: Array<ProjectOrphan> | null }
-  'index.remove_orphans': { request: FilesRequest; response: StoreStatus }
-  'index.restore': { request: RestoreRequest; response: StoreStatus }
+  'index.remove_orphans': { request: FilesRequest; response: StateStatus }
+  'index.restore': { request: RestoreRequest; response: StateStatus }
   'index.save_to_git': { request: ProjectRef; response: None }
   'index.scope_edit': { request: ProjectRef; response: AociScopePlan }
   'index.versions': { request: ProjectRef; response: Array<ProjectVersion> | null }
@@ -49,13 +49,13 @@ export interface Operations {
   'panel.open': { request: ProjectRef; response: None }
   'project.attach': { request: ProjectRequest; response: ProjectAttached }
   'project.changes': { request: ProjectRef; response: ProjectFileChanges }
-  'project.check': { request: ProjectRef; response: EngineStatus }
+  'project.check': { request: ProjectRef; response: EngineOverview }
   'project.configure': { request: ConfigureRequest; response: DshReport }
   'project.detach': { request: DetachRequest; response: DshReport }
   'project.detail': { request: ProjectRef; response: ProjectDetail }
   'project.evidence': { request: RunRequest; response: ProjectEvidence }
   'project.export_evidence': { request: ProjectRef; response: SavedFile }
-  'project.locate': { request: LocateRequest; response: StoreStatus }
+  'project.locate': { request: LocateRequest; response: StateStatus }
   'project.open_folder': { request: ProjectRef; response: None }
   'project.preview': { request: ProjectRequest; response: ProjectPlan }
   'project.search': { request: SearchRequest; response: SearchAnswer }
@@ -65,10 +65,10 @@ export interface Operations {
   'settings.change': { request: unknown; response: DshReport }
   'settings.starts_at_login': { request: None; response: Switch }
   'task.cancel': { request: IDRequest; response: None }
-  'update.apply': { request: UpdateRequest; response: UpdateStatus }
-  'update.look': { request: None; response: UpdateStatus }
+  'update.apply': { request: UpdateRequest; response: UpdateStanding }
+  'update.look': { request: None; response: UpdateStanding }
   'update.restart': { request: None; response: None }
-  'update.status': { request: None; response: UpdateStatus }
+  'update.status': { request: None; response: UpdateStanding }
 }
 
 export type AociProgram = {
@@ -297,6 +297,11 @@ export type EngineMachine = {
   importable: Array<DshCandidate> | null
 }
 
+export type EngineOverview = {
+  aoci: AociProgram
+  projects: Array<EngineProjectStatus> | null
+}
+
 export type EngineProjectDiagnosis = {
   slug: string
   name: string
@@ -304,24 +309,19 @@ export type EngineProjectDiagnosis = {
   results_too_large: boolean
 }
 
-export type EngineProjectStatus = StoreProject & StoreStatus & {
+export type EngineProjectStatus = StoreProject & StateStatus & {
   job?: JobProgress
 }
 
-export type EngineSnapshot = EngineStatus & {
+export type EngineSnapshot = EngineOverview & {
   version: string
   os: string
   lang: I18nLang
   settings: StoreSettings
-  release: ReleaseStatus
+  release: ReleaseInstallation
   notices: Array<StoreNotice> | null
   tasks: Array<EngineTask> | null
   problem?: FaultError
-}
-
-export type EngineStatus = {
-  aoci: AociProgram
-  projects: Array<EngineProjectStatus> | null
 }
 
 export type EngineSwitched = {
@@ -407,7 +407,7 @@ export type JobCost = {
 }
 
 export type JobPlan = {
-  status: StoreStatus
+  status: StateStatus
   cost: JobCost
   account?: JobAccount
   problem?: FaultError
@@ -451,7 +451,7 @@ export type ProgressUpdate = {
 
 export type ProjectAttached = {
   project: StoreProject
-  status: StoreStatus
+  status: StateStatus
   tools: number
   problems: Array<FaultError | null> | null
 }
@@ -471,8 +471,8 @@ export type ProjectEvidence = {
   aoci: AociProgram
   result: string
   findings: Array<string> | null
-  drift: StoreDrift
-  tests: StoreDrift
+  drift: StateDrift
+  tests: StateDrift
 }
 
 export type ProjectFileChange = {
@@ -565,6 +565,22 @@ export type ReleaseFile = {
   data?: string
 }
 
+export type ReleaseInstallation = {
+  installed: ReleaseInstalled | null
+  problem?: FaultError
+  previous: string
+  pinned: string
+  folder: string
+  user_folder: string
+  found: Array<string> | null
+  newer: Array<Release> | null
+  looked_at?: string
+  look_problem?: FaultError
+  links: ReleaseLinks
+  licence: string
+  licence_url: string
+}
+
 export type ReleaseInstalled = AociProgram & {
   vouch: ReleaseVouch
   at: string
@@ -586,22 +602,6 @@ export type ReleaseOptions = {
   replace_foreign?: boolean
   per_user?: boolean
   trust_changed?: boolean
-}
-
-export type ReleaseStatus = {
-  installed: ReleaseInstalled | null
-  problem?: FaultError
-  previous: string
-  pinned: string
-  folder: string
-  user_folder: string
-  found: Array<string> | null
-  newer: Array<Release> | null
-  looked_at?: string
-  look_problem?: FaultError
-  links: ReleaseLinks
-  licence: string
-  licence_url: string
 }
 
 export type ReleaseVouch = 'verified' | 'supplied' | 'adopted'
@@ -665,7 +665,41 @@ export type ShowRequest = {
   page: string
 }
 
-export type StoreAction = '' | 'check' | 'build_index' | 'update_index' | 'finish_setup' | 'review_tests' | 'review_scope' | 'review_database' | 'remove_orphans' | 'restore_index' | 'copy_prompt' | 'locate_folder' | 'trust_folder' | 'get_git' | 'repair_aoci'
+export type State = 'unreachable' | 'broken' | 'busy' | 'needs_review' | 'needs_index' | 'drifted' | 'unchecked' | 'aligned'
+
+export type StateAction = '' | 'check' | 'build_index' | 'update_index' | 'finish_setup' | 'review_tests' | 'review_scope' | 'review_database' | 'remove_orphans' | 'restore_index' | 'copy_prompt' | 'locate_folder' | 'trust_folder' | 'get_git' | 'repair_aoci'
+
+export type StateDrift = {
+  added: Array<string> | null
+  changed: Array<string> | null
+  removed: Array<string> | null
+  added_total: number
+  changed_total: number
+  removed_total: number
+}
+
+export type StateStatus = {
+  state: State
+  summary: I18nMessage
+  problem?: FaultError
+  next: StateAction
+  alarm: boolean
+  drift: StateDrift
+  entries: number
+  files: number
+  database_review?: Array<string>
+  database_problems?: Record<string, FaultError | null>
+  index_hash?: string
+  uncommitted: boolean
+  edits_since_check: number
+  run_id?: string
+  started_at?: string
+  checked_at?: string
+  since?: string
+  busy_since?: string
+  scheduled_at?: string
+  nights?: Record<string, State>
+}
 
 export type StoreChange = {
   kind: StoreChangeKind
@@ -683,15 +717,6 @@ export type StoreDSHSettings = {
   tool_timeout_seconds: number
   bridge: boolean
   bridge_untested: boolean
-}
-
-export type StoreDrift = {
-  added: Array<string> | null
-  changed: Array<string> | null
-  removed: Array<string> | null
-  added_total: number
-  changed_total: number
-  removed_total: number
 }
 
 export type StoreEntry = 'shared' | 'direct'
@@ -740,7 +765,7 @@ export type StoreRun = {
   trigger: StoreTrigger
   started_at: string
   duration_ms: number
-  state?: StoreState
+  state?: State
   problem?: FaultError
   added?: number
   changed?: number
@@ -773,31 +798,6 @@ export type StoreSettings = {
   dsh: StoreDSHSettings
 }
 
-export type StoreState = 'unreachable' | 'broken' | 'busy' | 'needs_review' | 'needs_index' | 'drifted' | 'unchecked' | 'aligned'
-
-export type StoreStatus = {
-  state: StoreState
-  summary: I18nMessage
-  problem?: FaultError
-  next: StoreAction
-  alarm: boolean
-  drift: StoreDrift
-  entries: number
-  files: number
-  database_review?: Array<string>
-  database_problems?: Record<string, FaultError | null>
-  index_hash?: string
-  uncommitted: boolean
-  edits_since_check: number
-  run_id?: string
-  started_at?: string
-  checked_at?: string
-  since?: string
-  busy_since?: string
-  scheduled_at?: string
-  nights?: Record<string, StoreState>
-}
-
 export type StoreTrigger = 'person' | 'schedule' | 'edits' | 'agent' | 'retry'
 
 export type Switch = {
@@ -808,7 +808,7 @@ export type UpdateRequest = {
   version: string
 }
 
-export type UpdateStatus = {
+export type UpdateStanding = {
   enabled: boolean
   version: string
   available: string

@@ -1,4 +1,4 @@
-import type { StoreState } from '../api/types.gen'
+import type { State } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { dateKey, lastDays } from '../i18n/format'
 import { translator } from '../i18n/translate'
@@ -14,8 +14,8 @@ const height = 22
 const heights = { unchecked: 3, aligned: 10, needs_index: 6, busy: 6, drifted: 16, needs_review: 16, broken: 21, unreachable: 21 }
 
 /** The verdicts of the last nights, with one path for each state so that hundreds of strips stay light. */
-export function Nights({ nights }: { nights: Record<string, StoreState> | undefined }) {
-  const bars = new Map<StoreState, string[]>()
+export function Nights({ nights }: { nights: Record<string, State> | undefined }) {
+  const bars = new Map<State, string[]>()
   lastDays(count).forEach((date, index) => {
     const state = nights?.[dateKey(date)] ?? 'unchecked'
     bars.set(state, [...(bars.get(state) ?? []), `M${index * pitch + 2} ${height - 2}v${3 - heights[state]}`])

@@ -1,5 +1,5 @@
 import { memo } from 'react'
-import type { EngineWarnings, StoreDrift } from '../api/types.gen'
+import type { EngineWarnings, StateDrift } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { percent } from '../i18n/format'
 import { translator } from '../i18n/translate'
@@ -12,7 +12,7 @@ import texts from './texts.json'
 
 const t = translator(texts)
 
-const briefly = (drift: StoreDrift) =>
+const briefly = (drift: StateDrift) =>
   kinds
     .filter((kind) => drift[`${kind}_total`] > 0)
     .map((kind) => t(kind, { count: drift[`${kind}_total`] }))

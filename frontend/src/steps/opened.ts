@@ -1,8 +1,8 @@
 import { cell } from '../api/cell'
-import type { StoreAction } from '../api/types.gen'
+import type { StateAction } from '../api/types.gen'
 
 /** The next steps that have a dialog. */
-export type Step = Exclude<StoreAction, '' | 'check' | 'review_database'> | 'save_to_git' | 'detach'
+export type Step = Exclude<StateAction, '' | 'check' | 'review_database'> | 'save_to_git' | 'detach'
 
 export const openedStep = cell<{ slug: string; step: Step } | undefined>(undefined)
 

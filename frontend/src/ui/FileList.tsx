@@ -1,9 +1,9 @@
-import type { ProjectFileChange, StoreDrift } from '../api/types.gen'
+import type { ProjectFileChange, StateDrift } from '../api/types.gen'
 import { bytes } from '../i18n/format'
 import { kindLabel, kinds, kindTones } from './kinds'
 import { LongList } from './LongList'
 
-export const filesOf = (drift: StoreDrift) => kinds.flatMap((kind) => (drift[kind] ?? []).map((path) => ({ path, kind })))
+export const filesOf = (drift: StateDrift) => kinds.flatMap((kind) => (drift[kind] ?? []).map((path) => ({ path, kind })))
 
 export function FileList({ label, files, rows }: { label: string; files: ProjectFileChange[]; rows?: number }) {
   if (files.length === 0) return null

@@ -9,7 +9,7 @@ import {
   WarningRegular,
   WrenchRegular,
 } from '@fluentui/react-icons'
-import type { StoreState } from '../api/types.gen'
+import type { State } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { say, shared } from '../i18n/backend'
 import { translator } from '../i18n/translate'
@@ -17,7 +17,7 @@ import texts from './texts.json'
 
 const t = translator(texts)
 
-type Shown = StoreState | 'paused'
+type Shown = State | 'paused'
 
 /** Each state has a shape as well as a colour. */
 export const looks = {
