@@ -111,3 +111,27 @@ func (m *Manager) AociRowIDs(home, profile string) (ids []string) {
 	}
 	return ids
 }
+
+// ChosenHomes lists the homes that get our rows. There is always at least one.
+func (m *Manager) ChosenHomes() []string {
+	var chosen []string
+	for _, home := range m.Homes() {
+		if home.Chosen {
+			chosen = append(chosen, home.Path)
+		}
+	}
+	return chosen
+}
+
+// ToolRowIDs lists the ids of a profile's MCP clients and of our bridge, in any layer and whoever
+// wrote them. A DSH that is started only for its model switches these off.
+func (m *Manager) ToolRowIDs(home, profile string) (ids []string) {
+	v, _ := m.look()
+	for _, r := range v.stack(home, profile).rows {
+		offersTools := lookup[string](r.value, "name") == mcpClient || r.servesAoci() || r.id == BridgeRowID
+		if offersTools && r.id != "" && !slices.Contains(ids, r.id) {
+			ids = append(ids, r.id)
+		}
+	}
+	return ids
+}

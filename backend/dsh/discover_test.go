@@ -92,3 +92,13 @@ func TestProjectsConnectedByOtherMeansAreOffered(t *testing.T) {
 	assert.Equal(t, []string{SharedRowID}, w.AociRowIDs(w.DSHHome, "headless"))
 	assert.True(t, w.NamesProgram(w.aoci))
 }
+
+func TestEveryRowThatOffersToolsIsListed(t *testing.T) {
+	w := newWorld(t)
+	client := func(id string) string { return fmt.Sprintf("- insert: [{id: %s, name: '%s'}]\n", id, mcpClient) }
+	w.bundle("web", client("bundled"))
+	w.write(w.web, client("notes")+"- insert: [{id: theme, name: other}]\n")
+	w.attach(w.project("one", store.EntryShared))
+	assert.Equal(t, []string{w.DSHHome}, w.ChosenHomes())
+	assert.Equal(t, []string{"bundled", "notes", SharedRowID, BridgeRowID}, w.ToolRowIDs(w.DSHHome, "web"))
+}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 
 	"aocitray/backend/platform/atomicfile"
@@ -87,8 +88,10 @@ func (v *view) layer(home, profile string) *layer {
 	return l
 }
 
-// bundles reads the patch files of the packages that a profile is built from. One that never
-// says "aoci" cannot bear on our rows, and is not parsed.
+var bearsOnUs = regexp.MustCompile(`(?i)aoci|mcp-client`)
+
+// bundles reads the patch files of the packages that a profile is built from. One that names
+// neither aoci nor an MCP client is not parsed.
 func (v *view) bundles(home, profile string) (layers []*layer) {
 	dir := profileDir(home, profile)
 	for _, name := range readManifest(dir).Profile.Bundles {
@@ -101,7 +104,7 @@ func (v *view) bundles(home, profile string) (layers []*layer) {
 			l, isNew := v.name(filepath.Join(folder, declared))
 			if isNew {
 				l.bundle = true
-				if data, _ := readLimited(l.path); bytes.Contains(bytes.ToLower(data), []byte("aoci")) {
+				if data, _ := readLimited(l.path); bearsOnUs.Match(data) {
 					l.load(data, true)
 				}
 			}
