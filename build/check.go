@@ -13,7 +13,7 @@ import (
 // The packages whose goroutines share state. The race detector makes the rest too slow to be worth it.
 var racePackages = []string{
 	"aocitray/backend/store", "aocitray/backend/monitor", "aocitray/backend/gateway", "aocitray/backend/engine",
-	"aocitray/backend/platform/notify", "aocitray/backend/platform/proc", "aocitray/app/resident",
+	"aocitray/backend/desktop/notify", "aocitray/backend/platform/proc", "aocitray/app/resident",
 }
 
 const golangciLint = "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0"

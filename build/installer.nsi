@@ -12,7 +12,7 @@ SetCompressorDictSize 64 ; Large enough to see that the console program repeats 
 
 !define NAME "AOCI Tray"
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\AOCITray"
-; As in backend/platform/notify.
+; As in backend/desktop/notify.
 !define IDENTITY_KEY "Software\Classes\AppUserModelId\AOCITray.App"
 !define SCHEME_KEY "Software\Classes\aoci-tray"
 !define CLI '"$INSTDIR\aoci-tray-cli.exe"'

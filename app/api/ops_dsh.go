@@ -4,10 +4,10 @@ import (
 	"context"
 	"path/filepath"
 
+	"aocitray/backend/desktop"
 	"aocitray/backend/dsh"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/desktop"
 	"aocitray/backend/store"
 )
 

@@ -4,10 +4,10 @@ import (
 	"context"
 	"encoding/json"
 
+	"aocitray/backend/desktop"
+	"aocitray/backend/desktop/autostart"
 	"aocitray/backend/dsh"
 	"aocitray/backend/engine"
-	"aocitray/backend/platform/autostart"
-	"aocitray/backend/platform/desktop"
 	"aocitray/backend/store"
 )
 

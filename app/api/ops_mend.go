@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/desktop"
 	"aocitray/backend/engine"
-	"aocitray/backend/platform/desktop"
 	"aocitray/backend/project"
 	"aocitray/backend/state"
 	"aocitray/backend/store"

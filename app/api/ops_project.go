@@ -5,10 +5,10 @@ import (
 	"context"
 	"time"
 
+	"aocitray/backend/desktop"
 	"aocitray/backend/dsh"
 	"aocitray/backend/engine"
 	"aocitray/backend/job"
-	"aocitray/backend/platform/desktop"
 	"aocitray/backend/project"
 	"aocitray/backend/store"
 )

@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/base64"
 
+	"aocitray/backend/archive"
 	"aocitray/backend/engine"
-	"aocitray/backend/platform/archive"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/release"

@@ -17,9 +17,9 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/desktop/autostart"
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/git/gittest"
-	"aocitray/backend/platform/autostart"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/release"

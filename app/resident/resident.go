@@ -13,10 +13,10 @@ import (
 
 	"aocitray/app/api"
 	"aocitray/app/api/apiclient"
+	"aocitray/backend/desktop"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
-	"aocitray/backend/platform/desktop"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"

@@ -6,10 +6,10 @@ import (
 	"log/slog"
 	"time"
 
+	"aocitray/backend/desktop/notify"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/link"
-	"aocitray/backend/platform/notify"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/project"
 	"aocitray/backend/store"

@@ -11,8 +11,8 @@ import (
 	"net/url"
 
 	"aocitray/app/api/apiclient"
+	"aocitray/backend/desktop"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/desktop"
 	"aocitray/backend/store"
 )
 

@@ -6,8 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 
 	"aocitray/backend/buildinfo"
+	"aocitray/backend/desktop"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/desktop"
 	"aocitray/backend/store"
 )
 

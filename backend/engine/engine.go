@@ -3,9 +3,9 @@ package engine
 
 import (
 	"aocitray/backend/database"
+	"aocitray/backend/desktop/notify"
 	"aocitray/backend/dsh"
 	"aocitray/backend/link"
-	"aocitray/backend/platform/notify"
 	"aocitray/backend/project"
 	"aocitray/backend/release"
 	"aocitray/backend/store"

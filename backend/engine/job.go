@@ -3,10 +3,10 @@ package engine
 import (
 	"context"
 
+	"aocitray/backend/desktop/notify"
 	"aocitray/backend/fault"
 	"aocitray/backend/job"
 	"aocitray/backend/link"
-	"aocitray/backend/platform/notify"
 	"aocitray/backend/project"
 	"aocitray/backend/store"
 )

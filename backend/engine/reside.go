@@ -12,9 +12,9 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"aocitray/backend/desktop"
+	"aocitray/backend/desktop/autostart"
 	"aocitray/backend/monitor"
-	"aocitray/backend/platform/autostart"
-	"aocitray/backend/platform/desktop"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/search"
 )

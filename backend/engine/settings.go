@@ -7,9 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 
+	"aocitray/backend/desktop/autostart"
 	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/autostart"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/release"
 	"aocitray/backend/secrets"

@@ -7,7 +7,7 @@ import (
 	"os"
 	"regexp"
 
-	"aocitray/backend/platform/archive"
+	"aocitray/backend/archive"
 )
 
 var (

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
+	"aocitray/backend/desktop/autostart"
+	"aocitray/backend/desktop/notify"
 	"aocitray/backend/fault"
 	"aocitray/backend/job"
-	"aocitray/backend/platform/autostart"
-	"aocitray/backend/platform/notify"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/store"
 )

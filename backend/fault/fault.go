@@ -8,6 +8,7 @@ import (
 	"io/fs"
 
 	"aocitray/backend/i18n"
+	"aocitray/backend/platform/atomicfile"
 )
 
 // Error is a failure that can be shown in either language, stored, and sent to the window.
@@ -40,6 +41,9 @@ func From(err error) *Error {
 	}
 	if known, ok := errors.AsType[*Error](err); ok {
 		return known
+	}
+	if refused, ok := errors.AsType[*atomicfile.RefusedError](err); ok {
+		return fromRefusedFile(refused)
 	}
 	switch {
 	case errors.Is(err, context.Canceled):

@@ -9,8 +9,8 @@ import (
 	"regexp"
 	"strings"
 
+	"aocitray/backend/desktop"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/desktop"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/proc"
 )

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"aocitray/backend/platform/notify"
+	"aocitray/backend/desktop/notify"
 )
 
 // The pages that can be opened from outside. Opening one never acts.

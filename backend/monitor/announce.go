@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"aocitray/backend/desktop/notify"
 	"aocitray/backend/fault"
 	"aocitray/backend/link"
-	"aocitray/backend/platform/notify"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )

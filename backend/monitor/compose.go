@@ -6,9 +6,9 @@ import (
 	"strings"
 	"time"
 
+	"aocitray/backend/desktop/notify"
 	"aocitray/backend/i18n"
 	"aocitray/backend/link"
-	"aocitray/backend/platform/notify"
 	"aocitray/backend/state"
 )
 

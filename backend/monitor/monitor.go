@@ -7,10 +7,10 @@ import (
 	"sync"
 	"time"
 
+	"aocitray/backend/desktop/notify"
 	"aocitray/backend/git"
 	"aocitray/backend/job"
 	"aocitray/backend/monitor/watch"
-	"aocitray/backend/platform/notify"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )

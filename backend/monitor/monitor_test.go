@@ -11,13 +11,13 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/desktop/notify"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/i18n"
 	"aocitray/backend/link"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/monitor/watch"
-	"aocitray/backend/platform/notify"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )

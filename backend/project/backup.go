@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"aocitray/backend/aoci"
-	"aocitray/backend/platform/archive"
+	"aocitray/backend/archive"
 	"aocitray/backend/platform/atomicfile"
 )
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/download/proxy"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/proxy"
 	"aocitray/backend/platform/version"
 	"aocitray/backend/store"
 )

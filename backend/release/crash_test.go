@@ -11,8 +11,8 @@ import (
 
 	"aocitray/backend/platform/crashpoint/crashtest"
 	"aocitray/backend/platform/proc"
-	"aocitray/backend/platform/swap"
 	"aocitray/backend/release"
+	"aocitray/backend/swap"
 )
 
 func TestAfterAFaultAtAnyMomentTheOldOrTheNewAociStarts(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"time"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/archive"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/archive"
 	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/paths"

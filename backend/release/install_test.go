@@ -14,11 +14,11 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/self"
-	"aocitray/backend/platform/swap"
 	"aocitray/backend/progress"
 	"aocitray/backend/release"
 	"aocitray/backend/release/releasetest"
 	"aocitray/backend/store"
+	"aocitray/backend/swap"
 )
 
 func TestThePinnedVersionInstallsWithoutTheAPIAndOnlyOnce(t *testing.T) {
@@ -60,26 +60,51 @@ func TestABadReleaseInstallsNothingAndKeepsTheOldProgram(t *testing.T) {
 	publish := func(entries ...releasetest.Entry) func() {
 		return func() { w.server.AddArchive(second, name, releasetest.Pack(name, entries...)) }
 	}
-	for code, spoil := range map[string]func(){
-		"download_mismatch":  func() { w.server.Misbehave(name, releasetest.Corrupt) },
-		"download_cut":       func() { w.server.Misbehave(name, releasetest.NoRanges(releasetest.CutAfter(5000))) },
-		"download_web_page":  func() { w.server.Misbehave(name, releasetest.WebPage) },
-		"sums_no_line":       func() { w.server.Put(releasetest.Path(second, releasetest.Sums), w.sums(first)) },
-		"release_unknown":    func() { w.server.Put(releasetest.Path(second, releasetest.Sums), nil) },
-		"archive_unsafe":     publish(releasetest.Entry{Name: "../../" + exe}),
-		"archive_no_program": publish(releasetest.Entry{Name: "LICENSE"}),
-		"aoci_wont_start":    publish(releasetest.Entry{Name: exe, Data: []byte("no program")}),
-		"aoci_wrong_version": func() { w.server.AddArchive(second, name, archives[first]) },
+	misbehave := func(fault releasetest.Fault) func() {
+		return func() { w.server.Misbehave(name, fault) }
+	}
+	serveSums := func(content []byte) func() {
+		return func() { w.server.Put(releasetest.Path(second, releasetest.Sums), content) }
+	}
+	for _, bad := range []struct {
+		code  string
+		spoil func()
+	}{
+		{"download_cut", misbehave(releasetest.NoRanges(releasetest.CutAfter(5000)))},
+		{"download_mismatch", misbehave(releasetest.Corrupt)},
+		{"download_web_page", misbehave(releasetest.WebPage)},
+		{"sums_no_line", serveSums(w.sums(first))},
+		{"release_unknown", serveSums(nil)},
+		{"archive_unsafe", publish(releasetest.Entry{Name: "../../" + exe})},
+		{"archive_no_program", publish(releasetest.Entry{Name: "LICENSE"})},
+		{"aoci_wont_start", publish(releasetest.Entry{Name: exe, Data: []byte("no program")})},
+		{"aoci_wrong_version", func() { w.server.AddArchive(second, name, archives[first]) }},
 	} {
-		spoil()
-		w.refuses(code, release.Options{Version: second, Anyway: true})
-		assert.Equal(t, first, w.running(), code)
-		assert.Empty(t, swap.Leftovers(w.target), code)
+		bad.spoil()
+		w.refuses(bad.code, release.Options{Version: second, Anyway: true})
+		assert.Equal(t, first, w.running(), bad.code)
+		assert.Empty(t, swap.Leftovers(w.target), bad.code)
+
 		w.server.Misbehave(name, nil)
 		w.server.AddArchive(second, name, archives[second])
+		// A cut download leaves good bytes, from which the next case would go on.
+		require.NoError(t, os.RemoveAll(w.store.Path("downloads")))
 	}
 	w.refuses("version_invalid", release.Options{Version: "../latest"})
 	w.refuses("hash_invalid", release.Options{SHA256: "abc"})
+}
+
+func TestGoodBytesFromACutDownloadAreNotFetchedAgain(t *testing.T) {
+	w := newWorld(t)
+	name := asset(first)
+	w.server.Misbehave(name, releasetest.NoRanges(releasetest.CutAfter(5000)))
+	w.refuses("download_cut", release.Options{Version: first})
+
+	// The server now spoils the first byte, which we already have.
+	w.server.Misbehave(name, releasetest.Corrupt)
+	w.install(release.Options{Version: first})
+	assert.Contains(t, w.server.Requests(), releasetest.Path(first, name)+" bytes=5000-")
+	assert.Equal(t, first, w.running())
 }
 
 func TestAProgramThatDoesNotAnswerFromItsPlaceIsTakenBack(t *testing.T) {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"time"
 
+	"aocitray/backend/download"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
-	"aocitray/backend/platform/download"
 	"aocitray/backend/platform/version"
 )
 

@@ -11,11 +11,11 @@ import (
 	"regexp"
 	"strings"
 
+	"aocitray/backend/archive"
+	"aocitray/backend/download"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
-	"aocitray/backend/platform/archive"
 	"aocitray/backend/platform/digest"
-	"aocitray/backend/platform/download"
 	"aocitray/backend/progress"
 )
 

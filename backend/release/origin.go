@@ -9,8 +9,8 @@ import (
 	"runtime"
 	"strings"
 
+	"aocitray/backend/download"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/download"
 	"aocitray/backend/secrets"
 )
 

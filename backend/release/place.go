@@ -16,8 +16,8 @@ import (
 	"aocitray/backend/platform/crashpoint"
 	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/paths"
-	"aocitray/backend/platform/swap"
 	"aocitray/backend/store"
+	"aocitray/backend/swap"
 )
 
 // The program's folder may be shared, so its licence files get a folder of their own.

@@ -10,7 +10,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/paths"
-	"aocitray/backend/platform/swap"
+	"aocitray/backend/swap"
 )
 
 // Remove takes away every aoci that we installed, with the folders that we made for it, and puts back a

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"aocitray/backend/download"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/download"
 )
 
 // PinnedSums is a table of official hashes, which a build sets with -X to what FetchPinnedSums returned.

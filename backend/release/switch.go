@@ -9,8 +9,8 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/filelock"
-	"aocitray/backend/platform/swap"
 	"aocitray/backend/progress"
+	"aocitray/backend/swap"
 )
 
 // journal is a switch that has begun: the record as it will be, and the file to replace on the way.

@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"strings"
 
+	"aocitray/backend/download/proxy"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/proxy"
 	"aocitray/backend/store"
 )
 

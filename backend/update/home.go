@@ -20,8 +20,8 @@ import (
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"
-	"aocitray/backend/platform/swap"
 	"aocitray/backend/platform/version"
+	"aocitray/backend/swap"
 )
 
 // An antivirus program can hold up the first start of a new program for a long time.

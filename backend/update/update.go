@@ -10,11 +10,11 @@ import (
 	"runtime"
 	"time"
 
+	"aocitray/backend/archive"
 	"aocitray/backend/buildinfo"
+	"aocitray/backend/download"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
-	"aocitray/backend/platform/archive"
-	"aocitray/backend/platform/download"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/version"
 	"aocitray/backend/progress"

@@ -17,9 +17,9 @@ import (
 	"aocitray/backend/platform/crashpoint/crashtest"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/self"
-	"aocitray/backend/platform/swap"
 	"aocitray/backend/release/releasetest"
 	"aocitray/backend/store"
+	"aocitray/backend/swap"
 	"aocitray/backend/update"
 )
 

@@ -3,20 +3,37 @@ package atomicfile
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
-	"aocitray/backend/fault"
 	"aocitray/backend/platform/crashpoint"
 )
 
 // Antivirus and search indexers hold a fresh file for a moment.
 const lockPatience = 2 * time.Second
 
-// Far more than any index or settings file takes.
-const maxReadMiB = 256
+// MaxReadMiB is far more than any index or settings file takes.
+const MaxReadMiB = 256
+
+// The reasons for a RefusedError.
+var (
+	ErrReadOnly = errors.New("the file is read-only")
+	ErrLocked   = errors.New("another program holds the file")
+	ErrUnfit    = errors.New("the file is too large, or is a device or a pipe")
+)
+
+// RefusedError says why a file was left as it was.
+type RefusedError struct {
+	Path   string
+	Reason error
+}
+
+func (e *RefusedError) Error() string { return e.Path + ": " + e.Reason.Error() }
+
+func (e *RefusedError) Unwrap() error { return e.Reason }
 
 // Write replaces the file at path, or creates it and its folders. A link stays a link and
 // its target changes. An existing file keeps its mode; a read-only one is refused.
@@ -30,7 +47,7 @@ func WriteIf(path string, data []byte, mode fs.FileMode, check func() error) err
 	target := Target(path)
 	if info, err := os.Stat(target); err == nil {
 		if mode = info.Mode().Perm(); mode&0o200 == 0 {
-			return fault.New("file_read_only", "path", path)
+			return &RefusedError{Path: path, Reason: ErrReadOnly}
 		}
 	}
 	dir := filepath.Dir(target)
@@ -108,8 +125,8 @@ func Remove(path string) error {
 // file, or a link to a device, under any name. A missing file is no error.
 func Readable(path string) error {
 	const endless = fs.ModeDevice | fs.ModeNamedPipe
-	if info, err := os.Stat(path); err == nil && (info.Size() > maxReadMiB<<20 || info.Mode()&endless != 0) {
-		return fault.New("file_unfit", "path", path, "megabytes", maxReadMiB)
+	if info, err := os.Stat(path); err == nil && (info.Size() > MaxReadMiB<<20 || info.Mode()&endless != 0) {
+		return &RefusedError{Path: path, Reason: ErrUnfit}
 	}
 	return nil
 }
@@ -134,7 +151,7 @@ func patiently(path string, try func() error) error {
 			return err
 		}
 		if time.Now().After(deadline) {
-			return fault.Wrap(err, "file_locked", "path", path)
+			return &RefusedError{Path: path, Reason: fmt.Errorf("%w: %w", ErrLocked, err)}
 		}
 		time.Sleep(pause)
 	}

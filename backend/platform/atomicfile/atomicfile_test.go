@@ -1,4 +1,4 @@
-package atomicfile
+package atomicfile_test
 
 import (
 	"errors"
@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/atomicfile"
 )
 
 func existing(t *testing.T, mode os.FileMode) string {
@@ -22,7 +23,7 @@ func existing(t *testing.T, mode os.FileMode) string {
 
 func assertHolds(t *testing.T, path, want string) {
 	t.Helper()
-	got, err := Read(path)
+	got, err := atomicfile.Read(path)
 	require.NoError(t, err)
 	assert.Equal(t, want, string(got))
 	entries, err := os.ReadDir(filepath.Dir(path))
@@ -37,9 +38,9 @@ func TestALinkStaysALinkAndItsTargetKeepsItsMode(t *testing.T) {
 	target := existing(t, 0o640)
 	link := filepath.Join(t.TempDir(), "link")
 	require.NoError(t, os.Symlink(target, link))
-	require.NoError(t, Write(link, []byte("new"), 0o600))
+	require.NoError(t, atomicfile.Write(link, []byte("new"), 0o600))
 	assertHolds(t, target, "new")
-	assert.Equal(t, target, Target(link))
+	assert.Equal(t, target, atomicfile.Target(link))
 	info, err := os.Stat(target)
 	require.NoError(t, err)
 	assert.Equal(t, os.FileMode(0o640), info.Mode())
@@ -47,13 +48,13 @@ func TestALinkStaysALinkAndItsTargetKeepsItsMode(t *testing.T) {
 
 func TestAReadOnlyFileIsRefused(t *testing.T) {
 	path := existing(t, 0o444)
-	assert.Equal(t, "file_read_only", fault.Code(Write(path, []byte("new"), 0o644)))
+	assert.Equal(t, "file_read_only", fault.Code(atomicfile.Write(path, []byte("new"), 0o644)))
 	assertHolds(t, path, "old")
 }
 
 func TestAFailedLastLookKeepsTheOldContent(t *testing.T) {
 	path, changed := existing(t, 0o644), errors.New("changed meanwhile")
-	require.ErrorIs(t, WriteIf(path, []byte("new"), 0o644, func() error { return changed }), changed)
+	require.ErrorIs(t, atomicfile.WriteIf(path, []byte("new"), 0o644, func() error { return changed }), changed)
 	assertHolds(t, path, "old")
 }
 
@@ -64,10 +65,10 @@ func TestABriefLockIsWaitedOutAndALastingOneIsNamed(t *testing.T) {
 	path := existing(t, 0o644)
 	holder, err := os.Open(path)
 	require.NoError(t, err)
-	assert.Equal(t, "file_locked", fault.Code(Write(path, []byte("new"), 0o644)))
+	assert.Equal(t, "file_locked", fault.Code(atomicfile.Write(path, []byte("new"), 0o644)))
 	assertHolds(t, path, "old")
 
 	time.AfterFunc(200*time.Millisecond, func() { _ = holder.Close() })
-	require.NoError(t, Write(path, []byte("new"), 0o644))
+	require.NoError(t, atomicfile.Write(path, []byte("new"), 0o644))
 	assertHolds(t, path, "new")
 }

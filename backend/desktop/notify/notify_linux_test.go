@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/app/desktoptest"
+	"aocitray/backend/desktop/notify"
 	"aocitray/backend/fault"
 	"aocitray/backend/machinetest"
-	"aocitray/backend/platform/notify"
 	"aocitray/backend/store"
 )
 

@@ -15,8 +15,8 @@ import (
 
 	"github.com/godbus/dbus/v5"
 
+	"aocitray/backend/desktop"
 	"aocitray/backend/platform/atomicfile"
-	"aocitray/backend/platform/desktop"
 )
 
 const (

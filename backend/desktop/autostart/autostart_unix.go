@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"aocitray/backend/desktop"
 	"aocitray/backend/platform/atomicfile"
-	"aocitray/backend/platform/desktop"
 )
 
 // How desktops mark an entry that the person has switched off.

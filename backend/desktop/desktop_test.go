@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/app/desktoptest"
+	"aocitray/backend/desktop"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/desktop"
 )
 
 const reportVariable = "DESKTOP_TEST_REPORT"

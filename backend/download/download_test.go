@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/download"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/download"
 	"aocitray/backend/progress"
 	"aocitray/backend/release/releasetest"
 )

@@ -15,8 +15,8 @@ import (
 	"time"
 
 	"aocitray/backend/buildinfo"
+	"aocitray/backend/download/proxy"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/proxy"
 )
 
 const (

@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/archive"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/archive"
 	"aocitray/backend/release/releasetest"
 )
 

@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/app/desktoptest"
+	"aocitray/backend/desktop"
 	"aocitray/backend/machinetest"
-	"aocitray/backend/platform/desktop"
 )
 
 func TestConsoleArgumentsStayText(t *testing.T) {
