@@ -1,0 +1,80 @@
+package source
+
+import (
+	"io/fs"
+	"path"
+	"strings"
+)
+
+type set map[string]bool
+
+func setOf(words string) set {
+	s := set{}
+	for word := range strings.FieldsSeq(words) {
+		s[word] = true
+	}
+	return s
+}
+
+var (
+	foreignFolders = setOf(".git .aoci node_modules __pycache__")
+	secretFolders  = setOf(".ssh .gnupg .aws .kube")
+
+	// These cover every name that aoci calls sensitive, and a few more.
+	secretFiles = setOf(`.envrc .netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .my.cnf .htpasswd .git-credentials
+		.dockercfg .s3cfg .dev.vars kubeconfig credentials credentials.json credential.json credentials.yml
+		credentials.yaml credentials.toml credentials.xml id_rsa id_dsa id_ecdsa id_ed25519`)
+	secretTypes = setOf(".env .pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .tfvars .tfstate .secret .secrets")
+
+	copyTypes    = setOf(".bak .old .orig .backup")
+	exampleTypes = setOf(".example .sample .template")
+)
+
+// WithheldByName returns Secret or Outside for a path that is never read, whatever the file holds.
+func WithheldByName(file string) Reason {
+	if !fs.ValidPath(file) || file == "." {
+		return Outside
+	}
+	folders, name := path.Split(file)
+	for folder := range strings.SplitSeq(folders, "/") {
+		if reason := judgeFolderName(folder); reason != "" {
+			return reason
+		}
+	}
+	return judgeFileName(name)
+}
+
+func judgeFolderName(name string) Reason {
+	name = strings.ToLower(name)
+	switch {
+	case foreignFolders[name]:
+		return Outside
+	case secretFolders[name]:
+		return Secret
+	}
+	return ""
+}
+
+func judgeFileName(name string) Reason {
+	name = originalName(strings.ToLower(name))
+	ext := path.Ext(name)
+	isEnvVariant := strings.HasPrefix(name, ".env.") || strings.HasPrefix(name, ".env-") || strings.HasPrefix(name, ".env_")
+	switch {
+	case name == ".git":
+		return Outside
+	case isEnvVariant && exampleTypes[ext]:
+		return ""
+	case isEnvVariant, secretFiles[name], secretTypes[ext], strings.HasPrefix(name, "secrets."):
+		return Secret
+	}
+	return ""
+}
+
+// originalName gives the name of the file that a backup copy was made from.
+func originalName(name string) string {
+	name = strings.TrimRight(name, "~")
+	if ext := path.Ext(name); copyTypes[ext] {
+		return strings.TrimSuffix(name, ext)
+	}
+	return name
+}
