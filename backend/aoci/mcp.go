@@ -6,6 +6,7 @@ import (
 	"io"
 	"os/exec"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -13,6 +14,24 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/proc"
 )
+
+// The tools that change entries.
+const (
+	MaintainTool = "aoci_maintain"
+	UpdateTool   = "aoci_update_entry"
+	RemoveTool   = "aoci_remove_entry"
+)
+
+// Text joins the text of a tool's result.
+func Text(result *mcp.CallToolResult) string {
+	var parts []string
+	for _, content := range result.Content {
+		if text, ok := content.(*mcp.TextContent); ok {
+			parts = append(parts, text.Text)
+		}
+	}
+	return strings.Join(parts, "\n")
+}
 
 // ToolNames are the nine tools that every aoci offers.
 func ToolNames() []string {

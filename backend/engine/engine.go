@@ -5,6 +5,7 @@ import (
 	"aocitray/backend/database"
 	"aocitray/backend/desktop/notify"
 	"aocitray/backend/dsh"
+	"aocitray/backend/index"
 	"aocitray/backend/link"
 	"aocitray/backend/project"
 	"aocitray/backend/release"
@@ -15,6 +16,7 @@ import (
 type Engine struct {
 	Store     *store.Store
 	Release   *release.Manager
+	Gate      *index.Gate
 	DSH       *dsh.Manager
 	Databases *database.Service
 	Projects  *project.Service
@@ -39,6 +41,7 @@ func New(s *store.Store) *Engine {
 	e := &Engine{Store: s, Release: release.New(s), Revisions: newRevisions()}
 	e.Tasks = &Tasks{changed: e.Revisions.Bump}
 	e.Notifier = notify.New(func(clicked string) { logFailure("opening the window", e.Shell.Show(link.Page(clicked))) })
+	e.Gate = index.NewGate(s, e.Release.Program)
 	e.DSH = dsh.New(s, func() string { return e.Release.Recorded().Path })
 	e.Databases = database.New(s, e.Release.Program)
 	e.Projects = project.New(s, e.Release.Program, e.DSH, e.Databases)

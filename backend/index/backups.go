@@ -1,0 +1,156 @@
+package index
+
+import (
+	"archive/zip"
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"aocitray/backend/archive"
+	"aocitray/backend/platform/atomicfile"
+)
+
+const (
+	backupsKept = 10
+	// A backup's name holds its time in milliseconds, its count of entries and its hash.
+	backupName = "%d-%d-%16s.zip"
+)
+
+// Backup is one version of an index, kept as a zip in the data folder.
+type Backup struct {
+	Name    string
+	At      time.Time
+	Entries int
+	hash    string
+}
+
+func (b Backup) fileName() string {
+	return fmt.Sprintf(backupName, b.At.UnixMilli(), b.Entries, b.hash)
+}
+
+// Shelf is a folder of backups.
+type Shelf struct{ dir string }
+
+// Backups holds versions of a repository's index that were sound.
+func (g *Gate) Backups(root string) Shelf {
+	return Shelf{dir: g.store.Path("backups", "index", Key(root))}
+}
+
+// Replaced holds what restores have replaced, which may be damaged. It is a shelf of its own so
+// that it never pushes out a sound backup.
+func (g *Gate) Replaced(root string) Shelf {
+	return Shelf{dir: g.Backups(root).path("replaced")}
+}
+
+// Move follows a repository to another folder, with its backups and the note of an open write.
+func (g *Gate) Move(from, to string) error {
+	if err := g.Backups(from).moveTo(g.Backups(to)); err != nil {
+		return err
+	}
+	if err := g.Replaced(from).moveTo(g.Replaced(to)); err != nil {
+		return err
+	}
+	err := atomicfile.Rename(g.notePath(from), g.notePath(to))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func (s Shelf) path(name string) string { return filepath.Join(s.dir, filepath.Base(name)) }
+
+// List returns the backups, newest first.
+func (s Shelf) List() []Backup {
+	files, _ := os.ReadDir(s.dir)
+	var backups []Backup
+	for _, file := range files {
+		backup := Backup{Name: file.Name()}
+		var millis int64
+		if _, err := fmt.Sscanf(backup.Name, backupName, &millis, &backup.Entries, &backup.hash); err == nil {
+			backup.At = time.UnixMilli(millis)
+			backups = append(backups, backup)
+		}
+	}
+	slices.SortFunc(backups, func(a, b Backup) int { return b.At.Compare(a.At) })
+	return backups
+}
+
+// Open reads the backup with that name.
+func (s Shelf) Open(name string) (Version, error) {
+	packed, err := zip.OpenReader(s.path(name))
+	if err != nil {
+		return nil, err
+	}
+	defer packed.Close()
+	return ReadVersion(func(name string) ([]byte, error) { return fs.ReadFile(packed, name) })
+}
+
+// Put keeps a version, unless the shelf has it already.
+func (s Shelf) Put(version Version) error {
+	backup := Backup{At: time.Now().Truncate(time.Millisecond), Entries: version.FileEntries(), hash: version.hash()}
+	known := slices.ContainsFunc(s.List(), func(other Backup) bool { return other.hash == backup.hash })
+	if known || len(version) == 0 {
+		return nil
+	}
+	if err := s.dateBefore(backup.At); err != nil {
+		return err
+	}
+	packed, err := archive.Zip(version)
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.Write(s.path(backup.fileName()), packed, 0o600); err != nil {
+		return err
+	}
+	s.trim()
+	return nil
+}
+
+// dateBefore moves backups that were made while the clock was ahead to just before now, in their
+// order. They would otherwise count as the newest for ever, and push out every new one.
+func (s Shelf) dateBefore(now time.Time) error {
+	limit := now
+	for _, backup := range s.List() {
+		if backup.At.Before(limit) {
+			break
+		}
+		limit = limit.Add(-time.Millisecond)
+		backup.At = limit
+		if err := atomicfile.Rename(s.path(backup.Name), s.path(backup.fileName())); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// trim keeps the newest backups and the fullest, which a rebuild from nothing must not push out.
+func (s Shelf) trim() {
+	backups := s.List()
+	if len(backups) <= backupsKept {
+		return
+	}
+	fullest := slices.MaxFunc(backups, func(a, b Backup) int { return cmp.Compare(a.Entries, b.Entries) })
+	for _, backup := range backups[backupsKept:] {
+		if backup.Name != fullest.Name {
+			_ = os.Remove(s.path(backup.Name))
+		}
+	}
+}
+
+// moveTo adds the backups to another shelf, which may have some already.
+func (s Shelf) moveTo(other Shelf) error {
+	for _, backup := range s.List() {
+		if err := os.MkdirAll(other.dir, 0o700); err != nil {
+			return err
+		}
+		if err := atomicfile.Rename(s.path(backup.Name), other.path(backup.Name)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
