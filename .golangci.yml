@@ -1,8 +1,12 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, nilnesserr, revive, unconvert, usestdlibvars]
+  enable: [bodyclose, copyloopvar, errorlint, exhaustive, gocritic, misspell, nilnesserr, revive, unconvert, usestdlibvars]
   settings:
+    exhaustive:
+      # A table keyed by one of our enumerations must have every row, as a switch must have every case.
+      check: [switch, map]
+      default-signifies-exhaustive: true
     misspell:
       mode: restricted
   exclusions:

@@ -89,7 +89,7 @@ func (s *session) readConnectionString() (string, error) {
 func (s *session) dbCheck() *cobra.Command {
 	return s.dbCommand("check", func(ctx context.Context, p store.Project) (engine.DatabaseReport, error) {
 		report, err := s.CheckDatabases(ctx, p)
-		if report.Project.NeedsAttention() {
+		if report.Project.NeedsAttention {
 			s.exit = exitAttention
 		}
 		return report, err

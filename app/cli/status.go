@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -32,7 +31,7 @@ func init() {
 				if err != nil {
 					return err
 				}
-				if slices.ContainsFunc(status.Projects, engine.ProjectStatus.NeedsAttention) {
+				if status.NeedsAttention() {
 					s.exit = exitAttention
 				}
 				return s.printStatus(status)
@@ -58,7 +57,7 @@ func (s *session) printStatus(status engine.Overview) error {
 }
 
 func (s *session) printProject(p engine.ProjectStatus) {
-	shown := string(p.State)
+	shown := string(p.Shown)
 	if p.Paused {
 		shown = "paused"
 	}

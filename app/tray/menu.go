@@ -77,19 +77,19 @@ func (m menu) view() view {
 func (m menu) overall() (headline string, l look) {
 	t := m.Lang.T
 	var attention, aligned, active int
-	alarm := state.Aligned
+	worstAlarm := engine.ProjectStatus{Shown: state.Aligned, Look: state.LookGood}
 	for _, p := range m.Projects {
 		if p.Paused {
 			continue
 		}
 		active++
-		if p.NeedsAttention() {
+		if p.NeedsAttention {
 			attention++
-		} else if p.State == state.Aligned {
+		} else if p.Shown == state.Aligned {
 			aligned++
 		}
-		if p.Alarm && p.State.Outranks(alarm) {
-			alarm = p.State
+		if p.Alarm && p.Shown.Outranks(worstAlarm.Shown) {
+			worstAlarm = p
 		}
 	}
 	switch {
@@ -102,21 +102,23 @@ func (m menu) overall() (headline string, l look) {
 	case active == 0:
 		return t("tray.paused"), lookPaused
 	case attention > 0:
-		return t("tray.attention", "count", attention), lookOf(alarm)
+		return t("tray.attention", "count", attention), pictureOf(worstAlarm.Look)
 	case aligned == active:
 		return t("tray.all_aligned"), lookCalm
 	}
 	return t("tray.some_aligned", "aligned", aligned, "count", active), lookCalm
 }
 
-func lookOf(alarm state.State) look {
+// pictureOf is the icon for an alarm with that look.
+func pictureOf(alarm state.Look) look {
 	switch alarm {
-	case state.Unreachable, state.Broken:
+	case state.LookBad:
 		return lookProblem
-	case state.NeedsReview:
+	case state.LookReview:
 		return lookReview
-	case state.Drifted:
+	case state.LookDrift:
 		return lookDrifted
+	case state.LookAccent, state.LookIdle, state.LookGood:
 	}
 	return lookCalm
 }

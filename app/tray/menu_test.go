@@ -18,12 +18,12 @@ import (
 	"aocitray/backend/update"
 )
 
-func menuOf(statuses ...store.Status) menu {
+func menuOf(statuses ...state.Status) menu {
 	m := menu{do: &tray{}, now: time.Now()}
 	m.Lang = i18n.English
 	for i, status := range statuses {
 		name := fmt.Sprint("p", i)
-		m.Projects = append(m.Projects, engine.ProjectStatus{Project: store.Project{Slug: name, Name: name}, Status: status})
+		m.Projects = append(m.Projects, engine.NewProjectStatus(store.Project{Slug: name, Name: name}, status, nil))
 	}
 	return m
 }
@@ -69,9 +69,12 @@ func TestUnknownIsNotCalledUpToDate(t *testing.T) {
 }
 
 func TestAJobShowsItsProgressAndOffersNoSecondOne(t *testing.T) {
-	m := menuOf(state.Status{State: state.Drifted, Next: state.ActionUpdateIndex})
+	m := menuOf(state.Status{State: state.Drifted, Next: state.ActionUpdateIndex, Alarm: true})
 	assert.Contains(t, labels(m.view().items), "Update the index…")
-	m.Projects[0].Job = &job.Progress{Done: 3, Total: 40}
+	assert.Equal(t, lookDrifted, m.view().look)
+	m.Projects[0] = engine.NewProjectStatus(m.Projects[0].Project, m.Projects[0].Status, &job.Progress{Done: 3, Total: 40})
+	assert.Equal(t, lookCalm, m.view().look, "the drift is being dealt with")
+	assert.Contains(t, m.view().tooltip, "0 of 1 up to date")
 	assert.Contains(t, labels(m.view().items), "p0  —  Updating the index: 3 of 40")
 	assert.NotContains(t, labels(m.view().items), "Update the index…")
 }

@@ -51,5 +51,5 @@ func (e *Engine) databaseReport(p store.Project, status state.Status, err error)
 		return DatabaseReport{}, err
 	}
 	sources, err := e.Databases.Sources(p)
-	return DatabaseReport{Project: ProjectStatus{Project: p, Status: status}, Sources: sources}, err
+	return DatabaseReport{Project: NewProjectStatus(p, status, nil), Sources: sources}, err
 }

@@ -18,6 +18,34 @@ type ProjectStatus struct {
 	state.Status
 	// Job is set while DSH is building or updating the index for us.
 	Job *job.Progress `json:"job,omitempty"`
+
+	// The answers below are worked out here, so that the tray, the window and the commands agree.
+
+	// Shown is the state to show: "busy" during a job, and else the last verdict.
+	Shown state.State `json:"shown_state"`
+	Look  state.Look  `json:"look"`
+	// NeedsAttention is true when a person should look at the project.
+	NeedsAttention bool `json:"needs_attention"`
+	// Unsaved is true when there is an index that Git does not hold, and it is fit to be saved.
+	Unsaved bool `json:"unsaved"`
+}
+
+// NewProjectStatus works out how a project is shown. running is nil unless it has a job.
+func NewProjectStatus(p store.Project, status state.Status, running *job.Progress) ProjectStatus {
+	view := ProjectStatus{Project: p, Status: status, Job: running, Shown: status.State}
+	if running != nil {
+		view.Shown = state.Busy
+	}
+	view.Look = view.Shown.Look()
+	view.NeedsAttention = view.Shown.NeedsAttention() || len(status.DatabaseProblems) > 0
+	view.Alarm = status.Alarm && view.Shown.NeedsAttention() && !p.Muted
+	view.Unsaved = status.Uncommitted && status.Entries > 0 && view.Shown.Intact()
+	if p.Paused {
+		view.Look = state.LookIdle
+		view.NeedsAttention = false
+		view.Alarm = false
+	}
+	return view
 }
 
 // Overview is the last known state of everything. Reading it starts no process and reads no history.
@@ -34,12 +62,11 @@ func (e *Engine) Status() (Overview, error) {
 	states, statesErr := e.Store.States.Read()
 	jobs := job.Running(e.Store)
 	for _, p := range projects.Items {
-		view := ProjectStatus{Project: p, Status: states.Of(p.Slug)}
-		view.Alarm = view.Alarm && !p.Paused && !p.Muted
-		if progress, running := jobs[p.Slug]; running {
-			view.Job = &progress
+		var running *job.Progress
+		if progress, found := jobs[p.Slug]; found {
+			running = &progress
 		}
-		status.Projects = append(status.Projects, view)
+		status.Projects = append(status.Projects, NewProjectStatus(p, states.Of(p.Slug), running))
 	}
 	slices.SortStableFunc(status.Projects, func(a, b ProjectStatus) int {
 		return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))
@@ -53,15 +80,15 @@ func (p ProjectStatus) urgency() int {
 	switch {
 	case p.Paused:
 		return paused
-	case p.NeedsAttention():
-		return p.State.Rank()
+	case p.NeedsAttention:
+		return p.Shown.Rank()
 	}
-	return quiet + p.State.Rank()
+	return quiet + p.Shown.Rank()
 }
 
-// NeedsAttention reports whether a person should look at the project.
-func (p ProjectStatus) NeedsAttention() bool {
-	return !p.Paused && (p.State.NeedsAttention() || len(p.DatabaseProblems) > 0)
+// NeedsAttention reports whether any project does.
+func (o Overview) NeedsAttention() bool {
+	return slices.ContainsFunc(o.Projects, func(p ProjectStatus) bool { return p.NeedsAttention })
 }
 
 // Check checks one project at a person's request, or for "" all that are not paused, one at a time.

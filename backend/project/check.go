@@ -174,7 +174,7 @@ func (s *Service) record(p store.Project, run store.Run, found examination) (sta
 
 // sound reports whether the index and its baseline are worth keeping as they are.
 func (e examination) sound() bool {
-	return state.Busy.Outranks(e.state) && e.next != state.ActionReviewScope && e.governance.CodeEntryCount > 0
+	return e.state.Intact() && e.next != state.ActionReviewScope && e.governance.CodeEntryCount > 0
 }
 
 func nextStatus(last state.Status, run store.Run, found examination, drift state.Drift, now time.Time) state.Status {
@@ -204,7 +204,7 @@ func nextStatus(last state.Status, run store.Run, found examination, drift state
 		status.ScheduledAt = run.StartedAt
 	}
 	asked := run.Trigger == store.TriggerSchedule || run.Trigger == store.TriggerPerson
-	status.Alarm = status.State.Outranks(state.Busy) || status.State.NeedsAttention() && (asked || last.Alarm)
+	status.Alarm = status.State.Alarm(asked, last.Alarm)
 	status.Nights = withNight(last.Nights, now, status.State)
 	return status
 }

@@ -10,12 +10,18 @@ type States struct {
 	Projects map[string]state.Status `json:"projects"`
 }
 
-// Of returns a project's status, which is "unchecked" before its first check.
+// Of returns a project's status. It is "unchecked" before the first check, and when a newer
+// release has left a state that this one does not know.
 func (s States) Of(slug string) state.Status {
-	if status, ok := s.Projects[slug]; ok {
-		return status
+	status := s.Projects[slug]
+	if status.State == "" || status.State == state.Unchecked {
+		status.State = state.Unchecked
+		status.Summary = i18n.M("summary.unchecked")
+		status.Problem = nil
+		status.Next = state.ActionCheck
+		status.Drift = state.Drift{}.Cut(0)
 	}
-	return state.Status{State: state.Unchecked, Summary: i18n.M("summary.unchecked"), Next: state.ActionCheck, Drift: state.Drift{}.Cut(0)}
+	return status
 }
 
 // UpdateStatus changes one project's status.

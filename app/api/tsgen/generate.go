@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"aocitray/app/api"
+	"aocitray/backend/state"
 )
 
 type generator struct {
@@ -31,6 +32,8 @@ func generate(root string) string {
 	for _, name := range slices.Sorted(maps.Keys(g.declared)) {
 		fmt.Fprintf(&out, "\nexport type %s = %s\n", name, g.declared[name])
 	}
+	looks, _ := json.Marshal(state.Looks())
+	fmt.Fprintf(&out, "\nexport const stateLooks = %s as const\n", looks)
 	return out.String()
 }
 

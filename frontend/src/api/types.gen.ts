@@ -311,6 +311,10 @@ export type EngineProjectDiagnosis = {
 
 export type EngineProjectStatus = StoreProject & StateStatus & {
   job?: JobProgress
+  shown_state: State
+  look: StateLook
+  needs_attention: boolean
+  unsaved: boolean
 }
 
 export type EngineSnapshot = EngineOverview & {
@@ -678,6 +682,8 @@ export type StateDrift = {
   removed_total: number
 }
 
+export type StateLook = 'bad' | 'review' | 'drift' | 'accent' | 'idle' | 'good'
+
 export type StateStatus = {
   state: State
   summary: I18nMessage
@@ -826,3 +832,5 @@ export type View = EngineSnapshot & {
 export type WithdrawRequest = {
   keep_direct: boolean
 }
+
+export const stateLooks = {"aligned":"good","broken":"bad","busy":"accent","drifted":"drift","needs_index":"accent","needs_review":"review","unchecked":"idle","unreachable":"bad"} as const

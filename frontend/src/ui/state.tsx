@@ -9,7 +9,7 @@ import {
   WarningRegular,
   WrenchRegular,
 } from '@fluentui/react-icons'
-import type { State } from '../api/types.gen'
+import { type State, stateLooks } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { say, shared } from '../i18n/backend'
 import { translator } from '../i18n/translate'
@@ -21,18 +21,18 @@ type Shown = State | 'paused'
 
 /** Each state has a shape as well as a colour. */
 export const looks = {
-  aligned: { tone: 'good', Icon: CheckmarkCircleRegular },
-  drifted: { tone: 'drift', Icon: WarningRegular },
-  needs_review: { tone: 'review', Icon: EyeRegular },
-  broken: { tone: 'bad', Icon: WrenchRegular },
-  unreachable: { tone: 'bad', Icon: PlugDisconnectedRegular },
-  needs_index: { tone: 'accent', Icon: SparkleRegular },
-  busy: { tone: 'accent', Icon: ArrowSyncRegular },
-  unchecked: { tone: 'idle', Icon: ClockRegular },
+  aligned: { tone: stateLooks.aligned, Icon: CheckmarkCircleRegular },
+  drifted: { tone: stateLooks.drifted, Icon: WarningRegular },
+  needs_review: { tone: stateLooks.needs_review, Icon: EyeRegular },
+  broken: { tone: stateLooks.broken, Icon: WrenchRegular },
+  unreachable: { tone: stateLooks.unreachable, Icon: PlugDisconnectedRegular },
+  needs_index: { tone: stateLooks.needs_index, Icon: SparkleRegular },
+  busy: { tone: stateLooks.busy, Icon: ArrowSyncRegular },
+  unchecked: { tone: stateLooks.unchecked, Icon: ClockRegular },
   paused: { tone: 'idle', Icon: PauseRegular },
 } satisfies Record<Shown, unknown>
 
-export const stateOf = (project: Project): Shown => (project.paused ? 'paused' : project.job ? 'busy' : project.state)
+export const stateOf = (project: Project): Shown => (project.paused ? 'paused' : project.shown_state)
 
 export function summaryOf({ paused, job, summary }: Project) {
   if (job) return job.stopping ? shared('job.step.stopping') : t('job_progress', { done: job.done, total: job.total })
@@ -42,13 +42,9 @@ export function summaryOf({ paused, job, summary }: Project) {
 export const editsOf = (project: Project) =>
   project.edits_since_check > 0 ? t('edits', { count: project.edits_since_check }) : ''
 
-export const needsAttention = (project: Project) =>
-  !project.paused &&
-  (['drift', 'review', 'bad'].includes(looks[stateOf(project)].tone) || project.database_problems !== undefined)
+export const needsAttention = (project: Project) => project.needs_attention
 
-/** Whether there is work that Git does not hold. A damaged or half-written index is never offered for saving. */
-export const isUnsaved = ({ uncommitted, entries, state, job }: Project) =>
-  uncommitted && entries > 0 && !job && !['broken', 'unreachable', 'busy'].includes(state)
+export const isUnsaved = (project: Project) => project.unsaved
 
 /** The share of files that the index describes. */
 export const coverageOf = ({ entries, files, drift }: Project) =>
