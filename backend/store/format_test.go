@@ -11,9 +11,9 @@ import (
 func assertOpensWhole[T any](t *testing.T, doc *Doc[T]) {
 	stored, err := os.ReadFile(doc.Path())
 	require.NoError(t, err)
-	value, err := doc.decode(stored)
+	found, err := doc.decode(stored)
 	require.NoError(t, err)
-	saved, err := encode(value)
+	saved, err := doc.encode(found.value)
 	require.NoError(t, err)
 	assert.JSONEq(t, string(stored), string(saved), doc.name)
 }

@@ -128,10 +128,12 @@ func (s *Store) Runs(slug string) ([]Run, error) {
 	return runs, err
 }
 
-// KeepRuns drops from the history the runs that keep refuses.
+// KeepRuns drops from the history the runs that keep refuses. The history can be many
+// megabytes, so it passes through a line at a time.
 func (s *Store) KeepRuns(keep func(Run) bool) error {
-	return s.locked(func() error {
-		var kept []byte
+	errNothingDropped := errors.New("nothing to drop")
+	copyKept := func(draft io.Writer) error {
+		kept := bufio.NewWriter(draft)
 		dropped := false
 		err := s.eachRunLine(func(line []byte) {
 			var run Run
@@ -139,13 +141,21 @@ func (s *Store) KeepRuns(keep func(Run) bool) error {
 				dropped = true
 				return
 			}
-			kept = append(kept, line...)
+			_, _ = kept.Write(line) // Flush reports a failure.
 		})
-		if err != nil || !dropped {
+		if err != nil {
 			return err
 		}
-		return atomicfile.Write(s.runsPath(), kept, 0o600)
-	})
+		if !dropped {
+			return errNothingDropped
+		}
+		return kept.Flush()
+	}
+	err := s.locked(func() error { return atomicfile.Stream(s.runsPath(), 0o600, copyKept) })
+	if errors.Is(err, errNothingDropped) {
+		return nil
+	}
+	return err
 }
 
 func (s *Store) eachRunLine(visit func(line []byte)) error {
@@ -157,7 +167,8 @@ func (s *Store) eachRunLine(visit func(line []byte)) error {
 		return err
 	}
 	defer file.Close()
-	for lines := bufio.NewReader(file); ; {
+	lines := bufio.NewReader(file)
+	for {
 		line, err := lines.ReadBytes('\n')
 		visit(line)
 		if errors.Is(err, io.EOF) {

@@ -4,6 +4,7 @@ package atomicfile
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -44,6 +45,18 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 // WriteIf is Write with a last look: check runs once the new content is on disk beside the
 // file, just before the switch, and its error abandons the write.
 func WriteIf(path string, data []byte, mode fs.FileMode, check func() error) error {
+	return replace(path, mode, check, func(draft io.Writer) error {
+		_, err := draft.Write(data)
+		return err
+	})
+}
+
+// Stream is Write for content that is too large to hold in memory.
+func Stream(path string, mode fs.FileMode, content func(io.Writer) error) error {
+	return replace(path, mode, func() error { return nil }, content)
+}
+
+func replace(path string, mode fs.FileMode, check func() error, content func(io.Writer) error) error {
 	target := Target(path)
 	if info, err := os.Stat(target); err == nil {
 		if mode = info.Mode().Perm(); mode&0o200 == 0 {
@@ -61,7 +74,7 @@ func WriteIf(path string, data []byte, mode fs.FileMode, check func() error) err
 		return err
 	}
 	defer os.Remove(draft.Name())
-	if err := errors.Join(fill(draft, data, mode), draft.Close()); err != nil {
+	if err := errors.Join(fill(draft, content, mode), draft.Close()); err != nil {
 		return err
 	}
 	if err := check(); err != nil {
@@ -70,11 +83,11 @@ func WriteIf(path string, data []byte, mode fs.FileMode, check func() error) err
 	return Rename(draft.Name(), target)
 }
 
-func fill(draft *os.File, data []byte, mode fs.FileMode) error {
+func fill(draft *os.File, content func(io.Writer) error, mode fs.FileMode) error {
 	if err := crashpoint.Reach("write " + draft.Name()); err != nil {
 		return err
 	}
-	if _, err := draft.Write(data); err != nil {
+	if err := content(draft); err != nil {
 		return err
 	}
 	_ = draft.Chmod(mode) // FAT drives and some shares have no modes.
