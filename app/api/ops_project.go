@@ -55,8 +55,8 @@ type SavedFile struct {
 func init() {
 	// Writes nothing. The faults git_not_repository and git_ownership are answered with
 	// folder.start_tracking and folder.trust, after which the preview is asked for again.
-	register("project.preview", func(ctx context.Context, e *engine.Engine, request project.Request) (project.Plan, error) {
-		return e.Projects.Preview(ctx, request)
+	register("project.preview", func(ctx context.Context, e *engine.Engine, request project.Request) (engine.Preview, error) {
+		return e.Preview(ctx, request)
 	})
 	// Also the next step "finish_setup", with the project's root as the path.
 	register("project.attach", func(ctx context.Context, e *engine.Engine, request project.Request) (project.Attached, error) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -22,7 +23,7 @@ func attachCommand(s *session) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			request.Path = args[0]
 			if dryRun {
-				plan, err := s.Projects.Preview(command.Context(), request)
+				plan, err := s.Preview(command.Context(), request)
 				if err != nil {
 					return err
 				}
@@ -44,17 +45,23 @@ func attachCommand(s *session) *cobra.Command {
 	flags.StringArrayVar(&request.Profiles, "profile", nil, s.lang.T("flag.profile"))
 	flags.StringVar(&request.Locale, "locale", "", s.lang.T("flag.locale"))
 	flags.StringArrayVar(&request.Exclude, "exclude", nil, s.lang.T("flag.exclude"))
+	flags.StringArrayVar(&request.Include, "include", nil, s.lang.T("flag.include"))
 	flags.BoolVar(&dryRun, "dry-run", false, s.lang.T("flag.dry-run"))
 	return command
 }
 
-func (s *session) printPlan(plan project.Plan) {
+func (s *session) printPlan(plan engine.Preview) {
 	s.line(plan.Project.Slug + "  " + plan.Project.Root)
 	if plan.NewIndex {
 		s.say("cli.plan_writes", "files", strings.Join(append(plan.Creates, plan.Appends...), ", "))
 		s.say("cli.plan_cost", "locale", plan.Locale, "files", plan.Files, "tokens", plan.Cost.Tokens, "minutes", plan.Cost.Minutes)
 	} else {
 		s.say("cli.plan_existing", "count", plan.Entries)
+	}
+	for _, file := range plan.Generated {
+		if !file.Included {
+			s.say("cli.plan_generated", "path", strconv.Quote(file.Path))
+		}
 	}
 	if plan.OverBudget {
 		s.say("cli.plan_over_budget", "tokens", plan.IndexTokens, "budget", plan.TokenBudget)

@@ -75,7 +75,7 @@ func (s *Service) enlist(ctx context.Context, request Request) (Plan, setup, err
 		if !s.settingUp(p.Root) {
 			journal = newSetup(disk{p.Root})
 		}
-		journal.Locale, journal.Exclude = plan.Locale, plan.Exclude
+		journal.Locale, journal.Exclude, journal.Include = plan.Locale, plan.Exclude, plan.Include
 		if err := s.saveSetup(p.Root, &journal); err != nil {
 			return plan, journal, err
 		}

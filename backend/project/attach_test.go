@@ -12,6 +12,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/scope"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -28,11 +29,11 @@ func TestAttachingANewRepository(t *testing.T) {
 	root := gittest.New(t, "我的 项目", sampleWithDocs())
 	before := contents(t, root)
 
-	plan, err := b.Preview(t.Context(), Request{Path: filepath.Join(root, "src"), Entry: store.EntryDirect, Exclude: []string{"docs/旧 guide/"}})
+	plan, err := b.Preview(t.Context(), Request{Path: filepath.Join(root, "src"), Entry: store.EntryDirect, Choices: scope.Choices{Exclude: []string{"docs/旧 guide/"}}})
 	require.NoError(t, err)
 	assert.Equal(t, root, plan.Project.Root, "a subfolder means its repository")
-	assert.Equal(t, 4, plan.Files)
-	assert.Contains(t, plan.Folders, Folder{Path: "docs/旧 guide", Files: 2, Lines: 2})
+	assert.Equal(t, 5, plan.Files, "the four, and .gitattributes")
+	assert.Contains(t, plan.Folders, scope.Folder{Path: "docs/旧 guide", Files: 2, Lines: 2})
 	assert.Equal(t, []string{aoci.AgentsFile}, plan.Appends)
 	assert.Contains(t, plan.Rows[0].Diff, "mcp-aoci-"+plan.Project.Slug)
 	assert.Equal(t, before, contents(t, root))
@@ -42,7 +43,7 @@ func TestAttachingANewRepository(t *testing.T) {
 	assert.Equal(t, 9, attached.Tools)
 	assert.Equal(t, state.NeedsIndex, attached.Status.State)
 	assert.False(t, attached.Status.Alarm)
-	assert.Equal(t, 5, attached.Status.Files, "the four, and .gitattributes")
+	assert.Equal(t, plan.Files, attached.Status.Files)
 	assert.Equal(t, attributes, gittest.Read(t, root, attributesFile))
 	for _, name := range plan.Creates {
 		assert.FileExists(t, filepath.Join(root, name))
@@ -118,7 +119,7 @@ func TestAnIndexedCloneIsAttachedUnchangedAndItsDriftIsNotHidden(t *testing.T) {
 func TestAnInterruptedAttachIsNamedAndFinishesWithItsChoices(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	root := gittest.New(t, "app", sampleWithDocs())
-	plan, _, err := b.enlist(t.Context(), Request{Path: root, Entry: store.EntryDirect, Locale: "zh-CN", Exclude: []string{"docs"}})
+	plan, _, err := b.enlist(t.Context(), Request{Path: root, Entry: store.EntryDirect, Locale: "zh-CN", Choices: scope.Choices{Exclude: []string{"docs"}}})
 	require.NoError(t, err)
 	assert.Equal(t, state.ActionFinishSetup, b.checked(plan.Project).Next, "before init")
 	require.NoError(t, b.aoci.In(root).Init(t.Context(), "zh-CN"))
@@ -159,7 +160,7 @@ func TestEachObstacleHasItsOwnMessage(t *testing.T) {
 			gittest.Write(t, root, aoci.ConfigFile, "{}")
 			return root
 		}()},
-		"exclude_invalid": {Path: repository("b.go", ""), Exclude: []string{"../outside"}},
+		"exclude_invalid": {Path: repository("b.go", ""), Choices: scope.Choices{Exclude: []string{"../outside"}}},
 		"value_invalid":   {Path: repository("b.go", ""), Locale: "fr"},
 	} {
 		_, err := b.Attach(t.Context(), request)

@@ -15,6 +15,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/machinetest"
+	"aocitray/backend/scope"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -55,7 +56,7 @@ func newBench(t *testing.T, program func(testing.TB) aoci.Program) *bench {
 
 func (b *bench) attach(root string, exclude ...string) Attached {
 	b.t.Helper()
-	attached, err := b.Attach(b.t.Context(), Request{Path: root, Entry: store.EntryDirect, Exclude: exclude})
+	attached, err := b.Attach(b.t.Context(), Request{Path: root, Entry: store.EntryDirect, Choices: scope.Choices{Exclude: exclude}})
 	require.NoError(b.t, err)
 	require.Empty(b.t, attached.Problems)
 	return attached

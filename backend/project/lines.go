@@ -10,14 +10,23 @@ import (
 	"aocitray/backend/store"
 )
 
+const (
+	bytesPerLine    = 40
+	largestFileRead = 1 << 20
+)
+
 // LinesEach is the mean length of the files that wait for an entry.
 func LinesEach(ctx context.Context, p store.Project, status state.Status) (int, error) {
+	waiting := slices.Concat(status.Drift.Added, status.Drift.Changed)
 	// A first build's files are not listed in the status, so the whole project stands in for them.
-	if status.State == state.NeedsIndex {
-		covered, _, err := survey(ctx, git.Repo{Root: p.Root}, nil)
-		return covered.Lines / max(covered.Files, 1), err
+	if status.State == store.NeedsIndex {
+		all, err := git.Repo{Root: p.Root}.Files(ctx)
+		if err != nil {
+			return 0, err
+		}
+		waiting = all
 	}
-	waiting, size := slices.Concat(status.Drift.Added, status.Drift.Changed), 0
+	size := 0
 	for _, file := range waiting {
 		if info, err := os.Lstat(disk{p.Root}.path(file)); err == nil {
 			size += int(min(info.Size(), largestFileRead))

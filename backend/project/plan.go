@@ -3,7 +3,6 @@ package project
 import (
 	"cmp"
 	"context"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -15,22 +14,19 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/i18n"
-	"aocitray/backend/job"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/scope"
 	"aocitray/backend/store"
 )
-
-// The most that aoci lets an index grow to, from 0.1.0-rc6 on.
-const indexTokenBudget = 400_000
 
 // Request says what to attach. What it leaves empty is the default, or stays as it is.
 type Request struct {
 	Path     string      `json:"path"`
 	Entry    store.Entry `json:"entry,omitempty"`
 	Profiles []string    `json:"profiles,omitempty"`
-	// Locale is "en-US" or "zh-CN". It and Exclude count only for a new index.
-	Locale  string   `json:"locale,omitempty"`
-	Exclude []string `json:"exclude,omitempty"`
+	// Locale is "en-US" or "zh-CN". It and the choices of scope count only for a new index.
+	Locale string `json:"locale,omitempty"`
+	scope.Choices
 }
 
 // Plan is what attaching would do.
@@ -47,18 +43,13 @@ type Plan struct {
 	Creates []string       `json:"creates"`
 	Appends []string       `json:"appends"`
 	Rows    []dsh.FileDiff `json:"rows"`
-	// The rest is an estimate for a new index, without the folders in Exclude.
-	Exclude     []string `json:"exclude"`
-	Folders     []Folder `json:"folders"`
-	Files       int      `json:"files"`
-	Lines       int      `json:"lines"`
-	IndexTokens int      `json:"index_tokens"`
-	TokenBudget int      `json:"token_budget"`
-	OverBudget  bool     `json:"over_budget"`
-	Cost        job.Cost `json:"cost"`
+	// Exclude and Include are the choices in force, and the survey follows them. All three are for a new index.
+	Exclude []string `json:"exclude"`
+	Include []string `json:"include"`
+	scope.Survey
 }
 
-// Preview says what Attach would write, and writes nothing.
+// Preview says what Attach would write, and writes nothing outside our data folder.
 func (s *Service) Preview(ctx context.Context, request Request) (Plan, error) {
 	plan, projects, err := s.plan(ctx, request)
 	if err != nil {
@@ -74,11 +65,24 @@ func (s *Service) Preview(ctx context.Context, request Request) (Plan, error) {
 	if d.has(aoci.AgentsFile) && !aociBlock.Match(d.read(aoci.AgentsFile)) {
 		plan.Appends = []string{aoci.AgentsFile}
 	}
-	covered, folders, err := survey(ctx, git.Repo{Root: d.root}, plan.Exclude)
-	plan.Folders, plan.Files, plan.Lines = folders, covered.Files, covered.Lines
-	plan.IndexTokens, plan.TokenBudget = indexBaseTokens+indexTokensPerFile*covered.Files, indexTokenBudget
-	plan.OverBudget, plan.Cost = plan.IndexTokens > plan.TokenBudget, job.Estimate(covered.Files, covered.Lines)
+	plan.Survey, err = s.survey(ctx, plan)
 	return plan, err
+}
+
+func (s *Service) survey(ctx context.Context, plan Plan) (scope.Survey, error) {
+	program, err := s.program(ctx)
+	if err != nil {
+		return scope.Survey{}, err
+	}
+	setup := scope.Setup{
+		Root: plan.Project.Root, Locale: plan.Locale,
+		Choices: scope.Choices{Exclude: plan.Exclude, Include: plan.Include},
+	}
+	if slices.Contains(plan.Creates, attributesFile) {
+		setup.Adds = map[string][]byte{attributesFile: []byte(attributes)}
+	}
+	surveyor := scope.Surveyor{Program: program, Cache: s.store.Path("cache", "previews")}
+	return surveyor.Survey(ctx, setup)
 }
 
 // plan decides what a request means for this repository, or why it cannot be met.
@@ -87,7 +91,7 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 	if err != nil {
 		return Plan{}, projects, err
 	}
-	exclude, err := request.validate()
+	choices, err := request.validate()
 	if err != nil {
 		return Plan{}, projects, err
 	}
@@ -109,11 +113,15 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 	d := disk{p.Root}
 	journal, _ := s.setupOf(p.Root)
 	plan := Plan{
-		Project: p, AlreadyAttached: attached, Entries: d.entries(), LocaleFixed: d.config().Locale != "", Exclude: exclude,
+		Project: p, AlreadyAttached: attached, Entries: d.entries(), LocaleFixed: d.config().Locale != "",
+		Exclude: choices.Exclude, Include: choices.Include,
 		Locale: cmp.Or(d.config().Locale, request.Locale, journal.Locale, localeOf(s.store.Lang())),
 	}
 	if request.Exclude == nil {
 		plan.Exclude = journal.Exclude
+	}
+	if request.Include == nil {
+		plan.Include = journal.Include
 	}
 	if plan.NewIndex, err = s.needsSetup(ctx, git.Repo{Root: p.Root}, attached); err != nil {
 		return plan, projects, err
@@ -142,25 +150,17 @@ func refuseHome(root string) error {
 	return nil
 }
 
-func (r Request) validate() (exclude []string, err error) {
+func (r Request) validate() (scope.Choices, error) {
 	if !slices.Contains([]store.Entry{"", store.EntryShared, store.EntryDirect}, r.Entry) {
-		return nil, fault.New("value_invalid", "name", "entry", "value", r.Entry, "allowed", "shared, direct")
+		return scope.Choices{}, fault.New("value_invalid", "name", "entry", "value", r.Entry, "allowed", "shared, direct")
 	}
 	if !slices.Contains([]string{"", "en-US", "zh-CN"}, r.Locale) {
-		return nil, fault.New("value_invalid", "name", "locale", "value", r.Locale, "allowed", "en-US, zh-CN")
+		return scope.Choices{}, fault.New("value_invalid", "name", "locale", "value", r.Locale, "allowed", "en-US, zh-CN")
 	}
 	if strings.TrimSpace(r.Path) == "" {
-		return nil, fault.New("folder_missing", "path", `""`)
+		return scope.Choices{}, fault.New("folder_missing", "path", `""`)
 	}
-	for _, folder := range r.Exclude {
-		clean := filepath.ToSlash(filepath.Clean(folder))
-		if clean == "." || !fs.ValidPath(clean) {
-			return nil, fault.New("exclude_invalid", "folder", folder)
-		}
-		exclude = append(exclude, clean)
-	}
-	slices.Sort(exclude)
-	return slices.Compact(exclude), nil
+	return r.Clean()
 }
 
 // needsSetup is true only where there is no index to lose and no drift to hide.

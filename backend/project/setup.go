@@ -2,9 +2,7 @@ package project
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"regexp"
@@ -16,6 +14,7 @@ import (
 	"aocitray/backend/git"
 	"aocitray/backend/platform/crashpoint"
 	"aocitray/backend/progress"
+	"aocitray/backend/scope"
 )
 
 const (
@@ -25,18 +24,11 @@ const (
 		"/aoci*.txt text eol=lf\n/.aoci/** text eol=lf\n"
 )
 
-// Other DSH plugins rewrite these after every turn, which would show as daily drift.
-var churningFiles = []aoci.Rule{
-	{ID: "dsh-milieu-state", Pattern: ".dsh-milieu", Kind: "directory"},
-	{ID: "dsh-milieu-review-state", Pattern: "review/milieu-state.json", Kind: "file"},
-	{ID: "dsh-milieu-review-page", Pattern: "review/STATE.md", Kind: "file"},
-	{ID: "aen-evidence", Pattern: ".aen", Kind: "directory"},
-}
-
 // setup is the journal of preparing a repository: enough to finish it, and to undo it.
 type setup struct {
 	Locale  string   `json:"locale"`
 	Exclude []string `json:"exclude"`
+	Include []string `json:"include,omitempty"`
 	// Fresh is true when aoci had no files here before us.
 	Fresh bool `json:"fresh"`
 	// Agents is the AGENTS.md that was there before, or nil.
@@ -93,7 +85,7 @@ func (s *Service) prepare(ctx context.Context, repo aoci.Repo, journal setup) er
 	if err := crashpoint.Reach("scope"); err != nil {
 		return err
 	}
-	if err := chooseScope(ctx, repo, journal.Exclude); err != nil {
+	if err := scope.Choose(ctx, repo, scope.Choices{Exclude: journal.Exclude, Include: journal.Include}); err != nil {
 		return err
 	}
 	if err := crashpoint.Reach("scan"); err != nil {
@@ -128,29 +120,6 @@ func initialise(ctx context.Context, repo aoci.Repo, journal setup) error {
 		}
 	}
 	return setupFault(repo.Init(ctx, journal.Locale))
-}
-
-func chooseScope(ctx context.Context, repo aoci.Repo, folders []string) error {
-	if err := repo.MakeTestEditsInformational(ctx); err != nil {
-		return err
-	}
-	existing, err := repo.Rules(ctx)
-	if err != nil {
-		return err
-	}
-	add := func(rule aoci.Rule, reason string) {
-		if err == nil && !slices.ContainsFunc(existing, func(r aoci.Rule) bool { return r.ID == rule.ID }) {
-			err = repo.Exclude(ctx, rule, reason)
-		}
-	}
-	for _, rule := range churningFiles {
-		add(rule, "Rewritten by a DSH plugin after every turn")
-	}
-	for _, folder := range folders {
-		id := fmt.Sprintf("left-out-%.4x", sha256.Sum256([]byte(folder)))
-		add(aoci.Rule{ID: id, Pattern: folder, Kind: "directory"}, "Left out when the project was attached")
-	}
-	return err
 }
 
 func setupFault(err error) error {

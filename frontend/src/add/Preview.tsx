@@ -2,16 +2,17 @@ import { Button, Checkbox, Link, Spinner } from '@fluentui/react-components'
 import { DismissRegular, FolderRegular } from '@fluentui/react-icons'
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react'
 import { useAction, useRead } from '../api/hooks'
-import type { DshFileDiff, ProjectPlan } from '../api/types.gen'
+import type { DshFileDiff, EnginePreview } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { baseName, duration, list, number, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { gitDownload } from '../machine/tools'
 import { TrustFolder } from '../steps/folder'
-import { SelectLine, toggled } from '../ui/controls'
+import { SelectLine } from '../ui/controls'
 import { Activity, Fault, Note } from '../ui/feedback'
 import { Facts, More } from '../ui/layout'
 import { amend, unchoose, type Choice } from './chosen'
+import { Folders, GeneratedFiles } from './Scope'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -95,14 +96,13 @@ export function Preview({ choice, alone, onReady, children }: Props) {
   )
 }
 
-function NewIndex({ plan, choice }: { plan: ProjectPlan; choice: Choice }) {
-  const exclude = choice.exclude ?? plan.exclude ?? []
+function NewIndex({ plan, choice }: { plan: EnginePreview; choice: Choice }) {
   return (
     <>
       <Facts
         look="figures"
         items={[
-          [t('files'), `≈ ${number(plan.files)}`],
+          [t('files'), number(plan.files)],
           [t('size'), `≈ ${roughly(plan.index_tokens)}`],
           [t('tokens'), `≈ ${roughly(plan.cost.tokens)}`],
           [t('time'), `≈ ${duration(plan.cost.minutes * 60_000)}`],
@@ -123,30 +123,8 @@ function NewIndex({ plan, choice }: { plan: ProjectPlan; choice: Choice }) {
           onChange={(locale) => amend(choice.path, { locale })}
         />
       )}
-      {!!plan.folders?.length && (
-        <More title={t('folders')} open={plan.over_budget}>
-          <p className="quiet small">{t('folders.text')}</p>
-          <div className="ticks">
-            {plan.folders.map(({ path, files }) => {
-              const parentOut = exclude.some((folder) => path.startsWith(`${folder}/`))
-              return (
-                <Checkbox
-                  key={path}
-                  className={path.includes('/') ? 'inner' : undefined}
-                  disabled={parentOut}
-                  checked={!parentOut && !exclude.includes(path)}
-                  onChange={() => amend(choice.path, { exclude: toggled(exclude, path) })}
-                  label={
-                    <>
-                      {path} <span className="quiet small">{t('folder_files', { count: files })}</span>
-                    </>
-                  }
-                />
-              )
-            })}
-          </div>
-        </More>
-      )}
+      <Folders plan={plan} choice={choice} />
+      <GeneratedFiles plan={plan} choice={choice} />
     </>
   )
 }

@@ -57,7 +57,7 @@ export interface Operations {
   'project.export_evidence': { request: ProjectRef; response: SavedFile }
   'project.locate': { request: LocateRequest; response: StateStatus }
   'project.open_folder': { request: ProjectRef; response: None }
-  'project.preview': { request: ProjectRequest; response: ProjectPlan }
+  'project.preview': { request: ProjectRequest; response: EnginePreview }
   'project.search': { request: SearchRequest; response: SearchAnswer }
   'result_size.get': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.mend': { request: ProjectRef; response: ResultsizeSettings }
@@ -302,6 +302,10 @@ export type EngineOverview = {
   projects: Array<EngineProjectStatus> | null
 }
 
+export type EnginePreview = ProjectPlan & {
+  cost: JobCost
+}
+
 export type EngineProjectDiagnosis = {
   slug: string
   name: string
@@ -492,18 +496,12 @@ export type ProjectFileChanges = {
   tests: Array<ProjectFileChange> | null
 }
 
-export type ProjectFolder = {
-  path: string
-  files: number
-  lines: number
-}
-
 export type ProjectOrphan = {
   path: string
   renamed_to?: string
 }
 
-export type ProjectPlan = {
+export type ProjectPlan = ScopeSurvey & {
   project: StoreProject
   already_attached: boolean
   new_index: boolean
@@ -514,13 +512,7 @@ export type ProjectPlan = {
   appends: Array<string> | null
   rows: Array<DshFileDiff> | null
   exclude: Array<string> | null
-  folders: Array<ProjectFolder> | null
-  files: number
-  lines: number
-  index_tokens: number
-  token_budget: number
-  over_budget: boolean
-  cost: JobCost
+  include: Array<string> | null
 }
 
 export type ProjectPreferences = {
@@ -535,12 +527,11 @@ export type ProjectRef = {
   project: string
 }
 
-export type ProjectRequest = {
+export type ProjectRequest = ScopeChoices & {
   path: string
   entry?: StoreEntry
   profiles?: Array<string>
   locale?: string
-  exclude?: Array<string>
 }
 
 export type ProjectVersion = {
@@ -638,6 +629,33 @@ export type RunRequest = ProjectRef & {
 
 export type SavedFile = {
   path: string
+}
+
+export type ScopeChoices = {
+  exclude?: Array<string>
+  include?: Array<string>
+}
+
+export type ScopeFolder = {
+  path: string
+  files: number
+  lines: number
+  unsent: number
+}
+
+export type ScopeGeneratedFile = {
+  path: string
+  included: boolean
+}
+
+export type ScopeSurvey = {
+  files: number
+  lines: number
+  folders: Array<ScopeFolder> | null
+  generated: Array<ScopeGeneratedFile> | null
+  index_tokens: number
+  token_budget: number
+  over_budget: boolean
 }
 
 export type SearchAnswer = {

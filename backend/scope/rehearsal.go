@@ -1,0 +1,129 @@
+package scope
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/platform/atomicfile"
+)
+
+const (
+	// A rehearsal serves the few minutes in which a person makes up their mind.
+	keepRehearsals = 24 * time.Hour
+	placeholder    = "placeholder\n"
+	// Gives aoci something to ask an entry for, which is when it tells its authoring rules.
+	sampleFile = "aoci-tray-sample.txt"
+)
+
+// A stage is a copy of a repository in all that aoci's scope depends on. That is the names of
+// the files, and not what they hold.
+type stage struct {
+	Program aoci.Program
+	Locale  string
+	// Whole holds the few files that the set-up reads, by name.
+	Whole map[string][]byte
+	Names []string
+}
+
+// A rehearsal is what aoci answered when it was set up on a stage.
+type rehearsal struct {
+	Indexed []string `json:"indexed"`
+	// Agents is AGENTS.md as the set-up leaves it.
+	Agents []byte `json:"agents"`
+}
+
+// rehearse answers from the cache where it can, so that unticking a folder does not start aoci.
+func (s Surveyor) rehearse(ctx context.Context, on stage) (rehearsal, error) {
+	var result rehearsal
+	key, err := json.Marshal(on)
+	if err != nil {
+		return result, err
+	}
+	cacheFile := filepath.Join(s.Cache, fmt.Sprintf("%.16x.json", sha256.Sum256(key)))
+	cached, _ := os.ReadFile(cacheFile)
+	if json.Unmarshal(cached, &result) == nil {
+		return result, nil
+	}
+
+	s.forgetOldRehearsals()
+	if err := os.MkdirAll(s.Cache, 0o700); err != nil {
+		return result, err
+	}
+	scratch, err := os.MkdirTemp(s.Cache, "stage-")
+	if err != nil {
+		return result, err
+	}
+	defer os.RemoveAll(scratch)
+	result, err = on.play(ctx, scratch)
+	if err != nil {
+		return result, err
+	}
+	encoded, err := json.Marshal(result)
+	if err != nil {
+		return result, err
+	}
+	return result, atomicfile.Write(cacheFile, encoded, 0o600)
+}
+
+// forgetOldRehearsals also clears the stages of processes that were killed.
+func (s Surveyor) forgetOldRehearsals() {
+	entries, _ := os.ReadDir(s.Cache)
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err == nil && time.Since(info.ModTime()).Abs() > keepRehearsals {
+			_ = os.RemoveAll(filepath.Join(s.Cache, entry.Name()))
+		}
+	}
+}
+
+// play sets aoci up while the folder is nearly empty, which is quick, and only then adds the names.
+func (on stage) play(ctx context.Context, dir string) (result rehearsal, err error) {
+	repo := on.Program.In(dir)
+	for name, content := range on.Whole {
+		if err := put(dir, name, content); err != nil {
+			return result, err
+		}
+	}
+	if err := put(dir, sampleFile, []byte(placeholder)); err != nil {
+		return result, err
+	}
+	if on.Whole[aoci.ConfigFile] == nil {
+		if err := repo.Try(ctx, "init", "--locale", on.Locale); err != nil {
+			return result, err
+		}
+	}
+	if err := repo.Try(ctx, "scan"); err != nil {
+		return result, err
+	}
+	result.Agents, _ = os.ReadFile(filepath.Join(dir, aoci.AgentsFile))
+
+	for _, name := range on.Names {
+		if ctx.Err() != nil {
+			return result, ctx.Err()
+		}
+		if on.Whole[name] != nil {
+			continue
+		}
+		if err := put(dir, name, []byte(placeholder)); err != nil {
+			return result, err
+		}
+	}
+	result.Indexed, err = repo.Indexed(ctx)
+	result.Indexed = slices.DeleteFunc(result.Indexed, func(name string) bool { return name == sampleFile })
+	return result, err
+}
+
+func put(dir, name string, content []byte) error {
+	file := filepath.Join(dir, filepath.FromSlash(name))
+	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(file, content, 0o600)
+}
