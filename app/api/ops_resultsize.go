@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 
-	"aocitray/backend/aoci"
 	"aocitray/backend/engine"
 	"aocitray/backend/resultsize"
 	"aocitray/backend/store"
@@ -21,26 +20,13 @@ type ResultSizeRequest struct {
 func init() {
 	// For a project's advanced settings: a slider for each setting that is present, from its min to its max.
 	registerForProject("result_size.get", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (resultsize.Settings, error) {
-		return resultSize(ctx, e, p, func(context.Context, aoci.Repo) error { return nil })
+		return e.ResultSizes.Ask(ctx, p.Root)
 	})
 	registerForProject("result_size.set", func(ctx context.Context, e *engine.Engine, p store.Project, request ResultSizeRequest) (resultsize.Settings, error) {
-		return resultSize(ctx, e, p, func(ctx context.Context, repo aoci.Repo) error {
-			return resultsize.Set(ctx, repo, request.ChunkTokens, request.MaintainBytes)
-		})
+		return e.ResultSizes.Set(ctx, p.Root, request.ChunkTokens, request.MaintainBytes)
 	})
 	// The button beside the text "result_size.too_high", shown while the snapshot warns that results are too large.
 	registerForProject("result_size.mend", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (resultsize.Settings, error) {
-		return resultSize(ctx, e, p, resultsize.Mend)
+		return e.ResultSizes.Mend(ctx, p.Root)
 	})
-}
-
-func resultSize(ctx context.Context, e *engine.Engine, p store.Project, change func(context.Context, aoci.Repo) error) (resultsize.Settings, error) {
-	program, err := e.Release.Program(ctx)
-	if err == nil {
-		err = change(ctx, program.In(p.Root))
-	}
-	if err != nil {
-		return resultsize.Settings{}, err
-	}
-	return resultsize.Ask(ctx, program.In(p.Root))
 }

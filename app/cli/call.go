@@ -13,7 +13,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/spf13/cobra"
 
-	mcpserver "aocitray/app/gateway"
+	"aocitray/app/mcpserver"
+	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/gateway"
 	"aocitray/backend/platform/paths"
@@ -74,7 +75,7 @@ func (s *session) callTool(ctx context.Context, server *mcpserver.Server, tool *
 		s.exit = exitFailed
 	}
 	// As it came: an overview is confirmed by the hash of its bytes.
-	return s.print(result, func() { fmt.Fprintln(s.stdout, strings.TrimSuffix(gateway.Text(result), "\n")) })
+	return s.print(result, func() { fmt.Fprintln(s.stdout, strings.TrimSuffix(aoci.Text(result), "\n")) })
 }
 
 // anchorProject makes the project absolute. Unlike DSH, a shell tells us where it stands.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	mcpserver "aocitray/app/gateway"
+	"aocitray/app/mcpserver"
 	"aocitray/backend/dsh"
 	"aocitray/backend/gateway"
 	"aocitray/backend/platform/proc"

@@ -82,11 +82,12 @@ func (r Repo) Do(ctx context.Context, args ...string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	return r.Try(context.WithoutCancel(ctx), args...)
+	return r.DoInScratch(context.WithoutCancel(ctx), args...)
 }
 
-// Try is Do for a repository that nobody needs: the command ends when ctx does.
-func (r Repo) Try(ctx context.Context, args ...string) error {
+// DoInScratch runs a command that ends as soon as ctx does. That may leave a write half done, so
+// it is only for a repository that will be thrown away.
+func (r Repo) DoInScratch(ctx context.Context, args ...string) error {
 	result, err := r.call(ctx, args)
 	if err == nil && result.Exit != 0 {
 		return fault.Wrap(&Refusal{Exit: result.Exit, Message: excerpt(result)}, "aoci_refused", "command", commandName(args))

@@ -6,7 +6,6 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"net/url"
 	"path/filepath"
 	"strconv"
@@ -43,16 +42,6 @@ func SourceVariable(id string) string {
 // SourceList is the part of aoci's configuration that declares databases.
 type SourceList struct {
 	Sources []Source `json:"database_sources"`
-}
-
-// Sources reads the declared databases, without starting aoci.
-func Sources(root string) ([]Source, error) {
-	var list SourceList
-	err := readJSON(root, ConfigFile, &list)
-	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
-	}
-	return list.Sources, err
 }
 
 func readJSON(root, name string, value any) error {

@@ -8,9 +8,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aocitray/backend/aoci"
 	"aocitray/backend/database"
 	"aocitray/backend/database/dbtest"
+	"aocitray/backend/index"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/crashpoint/crashtest"
 	"aocitray/backend/platform/proc"
@@ -55,7 +55,8 @@ func TestAKillBetweenStepsLeavesAWayOn(t *testing.T) {
 		{"evidence saved", true, acceptAgain},
 		{"accepted", true, func(t *testing.T, f *fixture) {
 			assert.Equal(t, database.SourceAccepted, f.refresh().State)
-			declared, err := aoci.Sources(f.project.Root)
+			config, err := index.At(f.project.Root).Config()
+			declared := config.Sources
 			require.NoError(t, err)
 			declared[0].Database = "another"
 			require.NoError(t, f.server.Program.In(f.project.Root).Declare(t.Context(), declared[0]))

@@ -40,18 +40,17 @@ type AffectedFile struct {
 	Stale bool `json:"stale"`
 }
 
-func (s *Service) index(ctx context.Context, p store.Project) (aoci.Repo, error) {
+func (s *Service) indexedRepo(ctx context.Context, p store.Project) (aoci.Repo, error) {
 	if !bootstrapped(p) {
 		return aoci.Repo{}, fault.New("db_not_indexed", "project", p.Name)
 	}
-	program, err := s.program(ctx)
-	return program.In(p.Root), err
+	return s.gate.Repo(ctx, p.Root)
 }
 
 // Indexed pages through the tables that have an entry, which are those that Impact takes.
 // Like Impact, it needs no connection.
 func (s *Service) Indexed(ctx context.Context, p store.Project, q Query) (Page, error) {
-	repo, err := s.index(ctx, p)
+	repo, err := s.indexedRepo(ctx, p)
 	if err != nil {
 		return Page{}, err
 	}
@@ -70,7 +69,7 @@ func tablesOf(lineage []aoci.Origin) (tables []Table) {
 
 // Impact takes a table as "orders", "public.orders", "primary.public.orders" or its Ref.
 func (s *Service) Impact(ctx context.Context, p store.Project, name string) (Impact, error) {
-	repo, err := s.index(ctx, p)
+	repo, err := s.indexedRepo(ctx, p)
 	if err != nil {
 		return Impact{}, err
 	}

@@ -13,6 +13,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/index"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/progress"
 	"aocitray/backend/store"
@@ -30,6 +31,7 @@ type visit struct {
 	connection
 	project store.Project
 	program aoci.Program
+	gate    *index.Gate
 	// source is the declaration that the repository has, or will get on acceptance.
 	source aoci.Source
 	// undeclared is true while the repository's declaration is not that one.
@@ -43,8 +45,8 @@ var connectionVariable = regexp.MustCompile(`(?i)^AOCI_DB_\w+$|_DSN$|(^|_)(DB|DA
 // visit lays what was entered over the repository's declaration, whose filters stay the team's.
 // Only what a person has just proposed may differ from it.
 func (s *Service) visit(ctx context.Context, p store.Project, c connection, proposed bool) (visit, error) {
-	v := visit{connection: c, project: p, scratchDir: s.store.Path(reviewsDir)}
-	declared, err := aoci.Sources(p.Root)
+	v := visit{connection: c, project: p, gate: s.gate, scratchDir: s.store.Path(reviewsDir)}
+	declared, err := declaredIn(p)
 	if err != nil {
 		return v, fault.Wrap(err, "db_records_damaged", "path", filepath.Join(p.Root, aoci.ConfigFile))
 	}
@@ -63,7 +65,7 @@ func (s *Service) visit(ctx context.Context, p store.Project, c connection, prop
 		source.Engine, source.Database, source.Namespaces, source.Enabled = string(c.Engine), c.Database, c.Namespaces, true
 	}
 	v.source = source
-	v.program, err = s.program(ctx)
+	v.program, err = s.gate.Program(ctx)
 	return v, err
 }
 
@@ -154,7 +156,7 @@ func (v visit) look(ctx context.Context) (r review, err error) {
 	return r, nil
 }
 
-// saveEvidence connects once more, from the repository itself.
+// saveEvidence connects once more, from the repository itself. Call it inside the gate.
 func (v visit) saveEvidence(ctx context.Context) error {
 	repo, err := v.connecting(v.project.Root)
 	if err == nil {

@@ -75,7 +75,7 @@ func (v visit) catchUp(ctx context.Context, r review) error {
 	if !r.Accepted || aoci.SavedSnapshot(v.project.Root, v.ID) == r.Snapshot {
 		return nil
 	}
-	return v.saveEvidence(ctx)
+	return v.gate.Change(ctx, v.project.Root, func(aoci.Repo) error { return v.saveEvidence(ctx) })
 }
 
 func bootstrapped(p store.Project) bool {
@@ -98,10 +98,7 @@ func (s *Service) bootstrap(ctx context.Context, p store.Project) error {
 	if !s.waiting(p) {
 		return nil
 	}
-	program, err := s.program(ctx)
-	if err == nil {
-		err = program.In(p.Root).Bootstrap(ctx)
-	}
+	err := s.gate.Change(ctx, p.Root, func(repo aoci.Repo) error { return repo.Bootstrap(ctx) })
 	if mustWait(err) {
 		return nil
 	}

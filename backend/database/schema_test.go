@@ -15,6 +15,7 @@ import (
 	"aocitray/backend/database"
 	"aocitray/backend/database/dbtest"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/index"
 )
 
 func TestSchemaChangesWaitForAPersonAndEndAligned(t *testing.T) {
@@ -116,7 +117,8 @@ func TestTheTeamsFiltersAndASecondSourceAreKept(t *testing.T) {
 	}
 	f.fill()
 	assert.Equal(t, 3, f.aociSays().DatabaseEntryCount)
-	sources, err := aoci.Sources(f.project.Root)
+	config, err := index.At(f.project.Root).Config()
+	sources := config.Sources
 	require.NoError(t, err)
 	assert.NotEqual(t, sources[0].Variable, sources[1].Variable)
 	assert.ElementsMatch(t, declared.ExcludeTables, append(sources[0].ExcludeTables, sources[1].ExcludeTables...))

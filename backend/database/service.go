@@ -13,21 +13,22 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/index"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/store"
 )
 
 // Service connects projects to their databases.
 type Service struct {
-	store   *store.Store
-	program func(context.Context) (aoci.Program, error)
-	doc     *store.Doc[document]
+	store *store.Store
+	gate  *index.Gate
+	doc   *store.Doc[document]
 }
 
 // New returns the service. program gives the aoci that may be run.
 func New(s *store.Store, program func(context.Context) (aoci.Program, error)) *Service {
 	fresh := func() document { return document{Projects: map[string]map[string]link{}} }
-	return &Service{store: s, program: program, doc: store.NewDoc(s, "databases.json", fresh)}
+	return &Service{store: s, gate: index.NewGate(s, program), doc: store.NewDoc(s, "databases.json", fresh)}
 }
 
 // document holds links by project slug and source id.
@@ -85,6 +86,12 @@ type Source struct {
 	Outcome  Outcome     `json:"outcome"`
 }
 
+// declaredIn lists the databases that the repository's configuration declares.
+func declaredIn(p store.Project) ([]aoci.Source, error) {
+	config, err := index.At(p.Root).Config()
+	return config.Sources, err
+}
+
 // Sources lists a project's databases by id, as last checked. It starts no process.
 func (s *Service) Sources(p store.Project) ([]Source, error) {
 	links, err := s.links(p)
@@ -92,7 +99,7 @@ func (s *Service) Sources(p store.Project) ([]Source, error) {
 		return nil, err
 	}
 	all := map[string]Source{}
-	declared, _ := aoci.Sources(p.Root) // The project's own check reports a damaged configuration.
+	declared, _ := declaredIn(p) // The project's own check reports a damaged configuration.
 	for _, d := range declared {
 		if !d.Enabled || defaultPorts[Engine(d.Engine)] == 0 {
 			continue

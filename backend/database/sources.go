@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/platform/crashpoint"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/progress"
+	"aocitray/backend/resultsize"
 	"aocitray/backend/store"
 )
 
@@ -21,7 +22,7 @@ type Contact struct {
 }
 
 func (s *Service) propose(ctx context.Context, p store.Project, form Form) (visit, error) {
-	declared, _ := aoci.Sources(p.Root) // visit reports a damaged configuration.
+	declared, _ := declaredIn(p) // visit reports a damaged configuration.
 	c, err := form.connection(declared)
 	if err != nil {
 		return visit{}, err
@@ -103,9 +104,12 @@ func (s *Service) Accept(ctx context.Context, p store.Project, id, snapshot stri
 	if r.Snapshot != snapshot {
 		return Source{}, fault.New("db_snapshot_changed", "source", id)
 	}
-	// Cut short, this would leave evidence that nobody has accepted.
-	ctx = context.WithoutCancel(ctx)
-	if err := v.accept(ctx, snapshot); err != nil {
+	err = s.gate.Change(ctx, p.Root, func(repo aoci.Repo) error {
+		// Cut short from here on, this would leave evidence that nobody has accepted.
+		ctx = context.WithoutCancel(ctx)
+		return v.accept(ctx, repo, snapshot)
+	})
+	if err != nil {
 		return Source{}, err
 	}
 	if err := crashpoint.Reach("database accepted"); err != nil {
@@ -118,11 +122,13 @@ func (s *Service) Accept(ctx context.Context, p store.Project, id, snapshot stri
 	return l.source(p), err
 }
 
-func (v visit) accept(ctx context.Context, snapshot string) error {
+func (v visit) accept(ctx context.Context, repo aoci.Repo, snapshot string) error {
 	progress.Step(ctx, "step.db_accept", "source", v.ID)
-	repo := v.program.In(v.project.Root)
 	if v.undeclared {
 		if err := repo.Declare(ctx, v.source); err != nil {
+			return err
+		}
+		if err := resultsize.FitDatabaseBatches(repo.Root); err != nil {
 			return err
 		}
 		if err := crashpoint.Reach("database declared"); err != nil {
@@ -154,7 +160,7 @@ func (s *Service) Remove(ctx context.Context, p store.Project, id string) error 
 	if err := s.forgetSource(ctx, p.Slug, id); err != nil {
 		return err
 	}
-	declared, _ := aoci.Sources(p.Root)
+	declared, _ := declaredIn(p)
 	if _, found := find(declared, id); !found || !validID.MatchString(id) {
 		if _, err := s.link(p, id); err != nil {
 			return err
@@ -171,7 +177,7 @@ func (s *Service) Remove(ctx context.Context, p store.Project, id string) error 
 
 // Variable is the environment variable from which aoci itself would read a source's connection.
 func Variable(p store.Project, id string) string {
-	declared, _ := aoci.Sources(p.Root)
+	declared, _ := declaredIn(p)
 	source, _ := find(declared, id)
 	return cmp.Or(source.Variable, aoci.SourceVariable(id))
 }

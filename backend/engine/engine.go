@@ -9,17 +9,19 @@ import (
 	"aocitray/backend/link"
 	"aocitray/backend/project"
 	"aocitray/backend/release"
+	"aocitray/backend/resultsize"
 	"aocitray/backend/store"
 )
 
 // Engine is the whole backend over one data folder. Making one touches nothing.
 type Engine struct {
-	Store     *store.Store
-	Release   *release.Manager
-	Gate      *index.Gate
-	DSH       *dsh.Manager
-	Databases *database.Service
-	Projects  *project.Service
+	Store       *store.Store
+	Release     *release.Manager
+	Gate        *index.Gate
+	DSH         *dsh.Manager
+	Databases   *database.Service
+	Projects    *project.Service
+	ResultSizes resultsize.Service
 	// Revisions counts this process's view of changes; Tasks lists its long actions.
 	Revisions *Revisions
 	Tasks     *Tasks
@@ -42,6 +44,7 @@ func New(s *store.Store) *Engine {
 	e.Tasks = &Tasks{changed: e.Revisions.Bump}
 	e.Notifier = notify.New(func(clicked string) { logFailure("opening the window", e.Shell.Show(link.Page(clicked))) })
 	e.Gate = index.NewGate(s, e.Release.Program)
+	e.ResultSizes = resultsize.Service{Gate: e.Gate}
 	e.DSH = dsh.New(s, func() string { return e.Release.Recorded().Path })
 	e.Databases = database.New(s, e.Release.Program)
 	e.Projects = project.New(s, e.Release.Program, e.DSH, e.Databases)

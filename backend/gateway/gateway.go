@@ -1,5 +1,10 @@
 // Package gateway takes tool calls for any attached project to that project's "aoci mcp",
 // and decides when those processes start and stop.
+//
+// A call is routed to its project (route.go), takes that project's server from the pool or starts
+// one (pool.go, server.go), and is sent through the index package's gate. Reads run side by side,
+// and a write runs alone. What the writes did becomes a line of history and a fresh check
+// (history.go). The MCP server that agents speak to is app/mcpserver.
 package gateway
 
 import (
@@ -14,6 +19,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/index"
 	"aocitray/backend/store"
 )
 
@@ -72,9 +78,10 @@ func New(options Options) *Gateway {
 		options.Timing = DefaultTiming()
 	}
 	known := &snapshot{store: options.Store, aoci: options.Aoci}
+	gate := index.NewGate(options.Store, known.verified)
 	g := &Gateway{
 		options: options, known: known, history: newHistory(options),
-		pool: &pool{timing: options.Timing, verified: known.verified}, tools: newToolList(known),
+		pool: &pool{timing: options.Timing, gate: gate}, tools: newToolList(known),
 	}
 	closing := make(chan struct{})
 	g.close = sync.OnceFunc(func() {
@@ -175,7 +182,7 @@ func (g *Gateway) send(ctx context.Context, server *server, request Request) (*m
 	}
 	g.pool.retire(server)
 	if request.writes() {
-		g.history.doubt(request.Project)
+		g.history.checkSoon(request.Project)
 	}
 	return nil, fault.Wrap(err, "gateway_aoci_ended", "project", request.Project.Slug)
 }

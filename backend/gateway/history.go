@@ -3,12 +3,12 @@ package gateway
 import (
 	"encoding/json"
 	"log/slog"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/i18n"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -68,46 +68,36 @@ func (h *history) queue(step func()) <-chan struct{} {
 	return done
 }
 
-// Text joins the text of a result.
-func Text(result *mcp.CallToolResult) string {
-	var parts []string
-	for _, content := range result.Content {
-		if text, ok := content.(*mcp.TextContent); ok {
-			parts = append(parts, text.Text)
-		}
-	}
-	return strings.Join(parts, "\n")
-}
-
 func (h *history) note(request Request, result *mcp.CallToolResult, began time.Time) {
 	if result.IsError {
 		return
 	}
-	text, project := Text(result), request.Project
+	text, project := aoci.Text(result), request.Project
 	h.queue(func() {
 		var said outcome
 		inProse := json.Unmarshal([]byte(text), &said) != nil
 		switch request.Tool {
-		case "aoci_remove_entry":
+		case aoci.RemoveTool:
 			h.add(project, outcome{removed: 1}, began)
-		case "aoci_update_entry":
+		case aoci.UpdateTool:
 			if inProse {
 				said.Applied = 1
 			}
 			if said.Applied > 0 {
 				h.add(project, said, began)
 			}
-		case "aoci_maintain":
+		case aoci.MaintainTool:
 			// It settles changes of formatting by itself.
-			if states, _ := h.options.Store.States.Read(); said.Aligned && states.Of(project.Slug).State == state.Drifted {
+			states, _ := h.options.Store.States.Read()
+			if said.Aligned && states.Of(project.Slug).State == state.Drifted {
 				h.add(project, outcome{}, began)
 			}
 		}
 	})
 }
 
-// doubt has a project checked because a write ended without an answer.
-func (h *history) doubt(project store.Project) {
+// checkSoon has a project checked because a write ended without an answer.
+func (h *history) checkSoon(project store.Project) {
 	h.queue(func() { h.add(project, outcome{}, time.Now()) })
 }
 
@@ -136,7 +126,8 @@ func (h *history) add(project store.Project, said outcome, began time.Time) {
 
 // advance moves the count of a first build. The state stays: a verdict comes only from a check.
 func (h *history) advance(project store.Project, said outcome) {
-	if states, _ := h.options.Store.States.Read(); states.Of(project.Slug).Next != state.ActionBuildIndex {
+	states, _ := h.options.Store.States.Read()
+	if states.Of(project.Slug).Next != state.ActionBuildIndex {
 		return
 	}
 	err := h.options.Store.UpdateStatus(project.Slug, func(status *state.Status) {
@@ -182,7 +173,8 @@ func (h *history) finish(u *update) {
 		return
 	}
 	h.record(u)
-	if moreToCome := u.unfinished && h.options.OneCall; !moreToCome && h.options.Refresh != nil {
+	moreToCome := u.unfinished && h.options.OneCall
+	if !moreToCome && h.options.Refresh != nil {
 		h.options.Refresh(u.project)
 	}
 }

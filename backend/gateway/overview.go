@@ -2,11 +2,14 @@ package gateway
 
 import (
 	"context"
+	"encoding/json"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/store"
 )
 
@@ -32,15 +35,11 @@ func (r Request) continuesOverview() bool {
 // read sends a call that changes nothing.
 func (s *server) read(ctx context.Context, request Request) (*mcp.CallToolResult, error) {
 	if request.continuesOverview() && !s.opened.Load() {
-		// A process that missed the opening would call an aligned index dirty. The cursor and
-		// the proofs carry the hash of what the agent read, so aoci still refuses a changed index.
-		opening := Request{Tool: overviewTool, Arguments: maps.Clone(request.Arguments)}
-		delete(opening.Arguments, cursor)
-		delete(opening.Arguments, confirmation)
-		delete(opening.Arguments, attestation)
-		if _, err := s.read(ctx, opening); err != nil {
+		resumed, err := resumeOverview(ctx, request, s.read)
+		if err != nil {
 			return nil, err
 		}
+		request = resumed
 	}
 	result, err := s.call(ctx, request)
 	if err == nil && !result.IsError && request.inOverview() {
@@ -48,6 +47,60 @@ func (s *server) read(ctx context.Context, request Request) (*mcp.CallToolResult
 		s.unattested.Store(!request.Arguments.has(attestation))
 	}
 	return result, err
+}
+
+type sender func(context.Context, Request) (*mcp.CallToolResult, error)
+
+// resumeOverview repeats, unseen, the part of an overview that a new process has missed, and
+// returns the request to send it. A process that missed the opening would call an aligned index
+// dirty. The cursor and the proofs carry the hash of what the agent read, so aoci still refuses
+// a changed index.
+func resumeOverview(ctx context.Context, request Request, send sender) (Request, error) {
+	step := Request{Tool: overviewTool, Arguments: maps.Clone(request.Arguments)}
+	delete(step.Arguments, cursor)
+	delete(step.Arguments, confirmation)
+	delete(step.Arguments, attestation)
+	result, err := send(ctx, step)
+
+	// From aoci 0.2 on, a cursor is signed for one process. We follow the new process's own
+	// cursors to the place where the agent stands, which for a proof is the end.
+	var given string
+	_ = json.Unmarshal(request.Arguments[cursor], &given)
+	for err == nil {
+		next := nextCursor(result)
+		place, signed := signedPlace(next)
+		if !signed {
+			break
+		}
+		encoded, _ := json.Marshal(next)
+		if givenPlace, _ := signedPlace(given); place == givenPlace {
+			request.Arguments = maps.Clone(request.Arguments)
+			request.Arguments[cursor] = encoded
+			break
+		}
+		step.Arguments[cursor] = encoded
+		result, err = send(ctx, step)
+	}
+	return request, err
+}
+
+// nextCursor reads the receipt that opens a chunk. It is "" after the last chunk.
+func nextCursor(chunk *mcp.CallToolResult) string {
+	var receipt struct {
+		Next string `json:"next_cursor"`
+	}
+	_ = json.NewDecoder(strings.NewReader(aoci.Text(chunk))).Decode(&receipt)
+	return receipt.Next
+}
+
+// signedPlace takes the place out of a cursor of the form "v2:process:place:signature".
+// The place is the same in every process for as long as the index is.
+func signedPlace(text string) (place string, signed bool) {
+	parts := strings.Split(text, ":")
+	if len(parts) < 4 || parts[0] != "v2" {
+		return "", false
+	}
+	return strings.Join(parts[2:len(parts)-1], ":"), true
 }
 
 // halfProofs holds, by slug, a proof that waits for the other one.

@@ -9,6 +9,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/index"
 	"aocitray/backend/store"
 )
 
@@ -18,8 +19,8 @@ const exitPatience = time.Second
 // pool holds the running servers. Its lock is never held while a process is waited for,
 // so one stuck project cannot block another.
 type pool struct {
-	timing   Timing
-	verified func(context.Context) (aoci.Program, error)
+	timing Timing
+	gate   *index.Gate
 
 	mu      sync.Mutex
 	servers []*server
@@ -39,7 +40,8 @@ func (p *pool) take(program aoci.Program, request Request) (*server, error) {
 		if s.root != request.Project.Root || s.retired || s.ended() {
 			continue
 		}
-		if s.replaced = s.program != program; !s.replaced {
+		s.replaced = s.program != program
+		if !s.replaced {
 			current = s
 		}
 		if s.unattested.Load() && request.continuesOverview() {
@@ -89,7 +91,7 @@ func (p *pool) retireIfStuck(s *server) {
 	defer cancel()
 	// Not after the ping, which may itself hang on a full pipe.
 	defer context.AfterFunc(ctx, func() { p.retire(s) })()
-	if s.await(ctx) == nil && errors.Is(s.session.Ping(ctx, nil), context.DeadlineExceeded) {
+	if s.await(ctx) == nil && errors.Is(s.session.Ping(ctx), context.DeadlineExceeded) {
 		p.retire(s)
 	}
 }

@@ -81,7 +81,7 @@ func TestAnIdleServerStopsButNotBeforeItsAttestation(t *testing.T) {
 	r.call(shop, "aoci_overview", nil)
 	r.call(shop, "aoci_rules", nil)
 	require.Len(t, r.running(), 1)
-	exited := r.running()[0].session.Exited
+	exited := r.running()[0].session.Exited()
 
 	r.call(shop, "aoci_overview", map[string]any{attestation: proof})
 	r.until(func() bool { return isClosed(exited) })
@@ -166,7 +166,7 @@ func TestPausingAProjectStopsItsServer(t *testing.T) {
 	r := newRig(t, nil)
 	shop := r.indexed("shop")
 	r.call(shop, "aoci_overview", nil)
-	exited := r.running()[0].session.Exited
+	exited := r.running()[0].session.Exited()
 	require.NoError(t, r.store.UpdateProject("shop", func(p *store.Project) { p.Paused = true }))
 	r.until(func() bool { return isClosed(exited) })
 }

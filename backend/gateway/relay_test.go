@@ -112,7 +112,7 @@ func TestAocisRequestsReachTheClient(t *testing.T) {
 	for tool, want := range map[string]string{"approve": "decline", "roots": "file:///work", "sample": "sampled"} {
 		result, err := r.Call(t.Context(), Request{Project: project, Tool: tool, Caller: caller, Meta: mcp.Meta{"progressToken": "mine"}})
 		require.NoError(t, err, tool)
-		assert.Contains(t, Text(result), want)
+		assert.Contains(t, aoci.Text(result), want)
 	}
 	assert.Equal(t, "mine", <-progress)
 }
@@ -139,7 +139,7 @@ func TestArgumentsErrorsAndCancellationPassThrough(t *testing.T) {
 		Arguments: Arguments{"n": json.RawMessage("12345678901234567890.50")},
 	})
 	require.NoError(t, err)
-	assert.Equal(t, `[{"n":12345678901234567890.50},false]`, Text(result))
+	assert.Equal(t, `[{"n":12345678901234567890.50},false]`, aoci.Text(result))
 
 	_, err = r.try(t.Context(), project, "unknown", nil)
 	require.IsType(t, &jsonrpc.Error{}, err)

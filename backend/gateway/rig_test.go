@@ -85,7 +85,7 @@ func (r *rig) try(ctx context.Context, project store.Project, tool string, argum
 	if err != nil {
 		return "", err
 	}
-	return Text(result), nil
+	return aoci.Text(result), nil
 }
 
 func (r *rig) call(project store.Project, tool string, arguments map[string]any) string {

@@ -10,6 +10,8 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/index"
+	"aocitray/backend/store"
 )
 
 // maxReads may run side by side in one server.
@@ -27,7 +29,7 @@ type server struct {
 	// session and failure are set when started is closed.
 	started chan struct{}
 	abandon context.CancelFunc
-	session *aoci.Session
+	session *index.Session
 	failure error
 
 	// opened is true once it has begun an overview, and unattested until that is vouched for.
@@ -49,17 +51,22 @@ func (p *pool) start(program aoci.Program, request Request) *server {
 	go func() {
 		defer close(s.started)
 		defer cancel()
-		verified, err := p.verified(ctx)
-		if err != nil {
-			s.failure = fault.From(err)
-			return
-		}
-		session, err := aoci.Connect(ctx, s.relay.client(), verified.In(s.root).ServerCommand())
-		if s.session = session; err != nil {
-			s.failure = fault.Wrap(err, "gateway_aoci_wont_serve", "project", request.Project.Slug)
-		}
+		session, err := p.gate.OpenFor(ctx, s.root, s.relay.client())
+		s.session, s.failure = session, startFault(err, request.Project)
 	}()
 	return s
+}
+
+// startFault names the project whose aoci would not serve. Any other cause, such as a lost
+// configuration, has a better next step of its own.
+func startFault(err error, project store.Project) error {
+	switch fault.Code(err) {
+	case "":
+		return nil
+	case "aoci_wont_start", "aoci_handshake", "timed_out", "cancelled":
+		return fault.Wrap(err, "gateway_aoci_wont_serve", "project", project.Slug)
+	}
+	return fault.From(err)
 }
 
 func (s *server) await(ctx context.Context) error {
@@ -72,7 +79,7 @@ func (s *server) await(ctx context.Context) error {
 }
 
 func (s *server) ended() bool {
-	return isClosed(s.started) && (s.failure != nil || isClosed(s.session.Exited))
+	return isClosed(s.started) && (s.failure != nil || isClosed(s.session.Exited()))
 }
 
 func isClosed(signal <-chan struct{}) bool {
@@ -110,7 +117,7 @@ func (s *server) call(ctx context.Context, request Request) (*mcp.CallToolResult
 	if request.Arguments != nil {
 		params.Arguments = request.Arguments
 	}
-	return s.session.CallTool(ctx, params)
+	return s.session.Send(ctx, params)
 }
 
 // stop closes the server's input, and waits for its end no longer than ctx lasts.
@@ -119,8 +126,9 @@ func (s *server) stop(ctx context.Context) {
 	stopped := make(chan struct{})
 	go func() {
 		defer close(stopped)
-		if <-s.started; s.failure == nil {
-			s.session.Stop(ctx)
+		<-s.started
+		if s.failure == nil {
+			s.session.Close()
 		}
 	}()
 	select {

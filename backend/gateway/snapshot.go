@@ -34,7 +34,10 @@ func (s *snapshot) projects() (store.Projects, error) {
 	projects, err := s.store.Projects.Read()
 	if err == nil {
 		s.lastProjects.Store(&projects)
-	} else if last := s.lastProjects.Load(); last != nil && isNewer(err) {
+		return projects, nil
+	}
+	last := s.lastProjects.Load()
+	if last != nil && isNewer(err) {
 		return *last, nil
 	}
 	return projects, err

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"maps"
 	"os"
-	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/index"
 	"aocitray/backend/store"
 )
 
@@ -59,7 +59,8 @@ func (g *Gateway) Tools(ctx context.Context) ([]*mcp.Tool, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	var root, locale string
-	if served, _ := g.Served(); len(served) > 0 {
+	served, _ := g.Served()
+	if len(served) > 0 {
 		root = served[0].Root
 		locale = l.localeOf(root)
 	}
@@ -87,11 +88,7 @@ func (l *toolList) localeOf(root string) string {
 	}
 	read := make(chan string, 1)
 	go func() {
-		var config struct {
-			Locale string `json:"locale"`
-		}
-		data, _ := os.ReadFile(filepath.Join(root, aoci.ConfigFile))
-		_ = json.Unmarshal(data, &config)
+		config, _ := index.At(root).Config()
 		read <- config.Locale
 	}()
 	select {
@@ -113,13 +110,17 @@ func (l *toolList) loadWithoutProject(ctx context.Context, program aoci.Program)
 func (l *toolList) load(ctx context.Context, program aoci.Program, locale, root string) ([]*mcp.Tool, error) {
 	doc := store.NewDoc(l.store, "aoci-tools.json", func() savedTools { return savedTools{Lists: map[string]json.RawMessage{}} })
 	var tools []*mcp.Tool
-	if saved, _ := doc.Read(); json.Unmarshal(saved.Lists[listKey(program, locale)], &tools) == nil && len(tools) > 0 {
+	saved, _ := doc.Read()
+	if json.Unmarshal(saved.Lists[listKey(program, locale)], &tools) == nil && len(tools) > 0 {
 		return tools, nil
 	}
 	ctx, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()
 	program, err := l.verified(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if err := index.At(root).FitForAoci(); err != nil {
 		return nil, err
 	}
 	tools, err = aoci.Handshake(ctx, program.In(root).ServerCommand())

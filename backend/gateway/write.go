@@ -2,20 +2,17 @@ package gateway
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/index"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/paths"
 )
 
-// Every other tool counts as a write: aoci_maintain can move the baseline, and a later aoci may add more.
-var readingTools = []string{"aoci_get_entries", "aoci_header", overviewTool, "aoci_rules", "aoci_search"}
-
-func (r Request) writes() bool { return !slices.Contains(readingTools, r.Tool) }
+func (r Request) writes() bool { return index.Writes(r.Tool) }
 
 // WritingLock names the file lock that a gateway holds during a write. Whoever has created
 // the stop file and then finds this lock free knows that no write runs and none will begin.
@@ -37,12 +34,8 @@ func (g *Gateway) write(ctx context.Context, server *server, request Request) (*
 		return nil, err
 	}
 	defer done()
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
 	began := time.Now()
-	// aoci's answer is the only sign that its write is over, and a cancelled call gets none.
-	result, err := server.call(context.WithoutCancel(ctx), request)
+	result, err := server.call(ctx, request)
 	if err == nil {
 		g.history.note(request, result, began)
 	}

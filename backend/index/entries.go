@@ -46,8 +46,10 @@ func (f Files) Entries() ([]Entry, error) {
 		return listed
 	}
 	entries := append(fileEntries(string(code), known), tableEntries(string(tables))...)
+	// Of several lines for one path, aoci goes by the last.
+	slices.Reverse(entries)
 	slices.SortStableFunc(entries, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
-	return entries, nil
+	return slices.CompactFunc(entries, func(a, b Entry) bool { return a.Path == b.Path }), nil
 }
 
 var (

@@ -13,6 +13,7 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
 	"aocitray/backend/platform/filelock"
 )
 
@@ -76,7 +77,7 @@ func (s *Session) Send(ctx context.Context, call *mcp.CallToolParams) (*mcp.Call
 	}
 	// The configuration may have been lost since the server started.
 	if err := At(s.root).FitForAoci(); err != nil {
-		return nil, err
+		return nil, fault.From(err)
 	}
 	return s.server.CallTool(ctx, call)
 }
@@ -93,20 +94,20 @@ func (s *Session) write(ctx context.Context, call *mcp.CallToolParams) (*mcp.Cal
 	if err == nil {
 		defer unlock()
 	} else if !isUnwritable(err) {
-		return nil, err
+		return nil, fault.From(err)
 	}
 	if err := s.gate.finishNotedWrite(ctx, s.root); err != nil {
 		return nil, err
 	}
 	if err := At(s.root).FitForAoci(); err != nil {
-		return nil, err
+		return nil, fault.From(err)
 	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 	err = s.gate.note(s.root, notedWrite{Tool: call.Name, Arguments: arguments})
 	if err != nil && !isUnwritable(err) {
-		return nil, err
+		return nil, fault.From(err)
 	}
 	// aoci's answer is the only sign that its write is over, and a cancelled call gets none.
 	result, err := s.server.CallTool(context.WithoutCancel(ctx), call)

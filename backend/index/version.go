@@ -121,13 +121,3 @@ func (g *Gate) Restore(ctx context.Context, root string, wanted Version) error {
 		return nil
 	})
 }
-
-// Put replaces a file, or removes it when data is nil. Call it only inside Gate.Hold.
-func (f Files) Put(name string, data []byte) error {
-	// aoci would take a draft that a killed writer of ours left for one of the project's files.
-	atomicfile.RemoveDrafts(f.Path(name))
-	if data == nil {
-		return atomicfile.Remove(f.Path(name))
-	}
-	return atomicfile.Write(f.Path(name), data, 0o644)
-}

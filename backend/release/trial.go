@@ -49,8 +49,8 @@ func trial(ctx context.Context, program aoci.Program, work string) (failed strin
 		run  func(context.Context) error
 	}{
 		// Unlike Init and Scan, Try can be cut short, which does a throw-away project no harm.
-		{"init", func(ctx context.Context) error { return repo.Try(ctx, "init", "--locale", "en-US") }},
-		{"scan", func(ctx context.Context) error { return repo.Try(ctx, "scan") }},
+		{"init", func(ctx context.Context) error { return repo.DoInScratch(ctx, "init", "--locale", "en-US") }},
+		{"scan", func(ctx context.Context) error { return repo.DoInScratch(ctx, "scan") }},
 		{"check", func(ctx context.Context) error {
 			report, err := repo.Check(ctx)
 			if g := report.Governance; err == nil && (g == nil || g.Result == "blocked" || g.CodeSourceCount == 0) {

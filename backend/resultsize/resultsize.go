@@ -2,18 +2,15 @@
 package resultsize
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
-	"os"
-	"path/filepath"
+	"slices"
 	"strconv"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/index"
 )
 
 // The ranges that we offer. DSH cuts a result at 50,000 bytes, and a chunk takes about
@@ -23,37 +20,45 @@ const (
 	MaxChunkTokens   = 15000
 	MinMaintainBytes = 16 << 10
 	MaxMaintainBytes = 44 << 10
+	// MaxDatabaseBytes is also the least that aoci takes, so it is no range. It counts only the
+	// tables' schemas: aoci's rules and report come on top.
+	MaxDatabaseBytes = 32 << 10
+	// Unlike aoci's other defaults, this one is over DSH's cut.
+	defaultDatabaseBytes = 64 << 10
 )
 
 const (
 	chunkKey    = "overview_delivery.chunk_tokens"
 	maintainKey = "maintain_transport_budget_bytes"
+	databaseKey = "database_cognition_batch_evidence_bytes"
 )
 
-// Limits are a repository's settings. Zero means that it leaves one to aoci, whose defaults are safe.
+// Limits are a repository's settings. Zero means that it leaves one to aoci.
 type Limits struct {
 	ChunkTokens   int `json:"chunk_tokens"`
 	MaintainBytes int `json:"maintain_bytes"`
+	// DatabaseBytes is the size in force for a batch of tables. It is zero without a database.
+	DatabaseBytes int `json:"database_bytes"`
 	// TooHigh says that DSH may damage an answer.
 	TooHigh bool `json:"too_high"`
 }
 
-// Read looks at the repository's configuration and starts no process. aoci takes both values from
+// Read looks at the repository's configuration and starts no process. aoci takes these values from
 // the team's file alone. A file that cannot be read gives no limits: the project's check reports it.
 func Read(root string) Limits {
-	var config struct {
-		Overview struct {
-			ChunkTokens int `json:"chunk_tokens"`
-		} `json:"overview_delivery"`
-		MaintainBytes int `json:"maintain_transport_budget_bytes"`
-	}
-	data, _ := atomicfile.Read(filepath.Join(root, aoci.ConfigFile))
-	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	_ = json.Unmarshal(data, &config)
+	config, _ := index.At(root).Config()
 	limits := Limits{ChunkTokens: config.Overview.ChunkTokens, MaintainBytes: config.MaintainBytes}
-	limits.TooHigh = limits.ChunkTokens > MaxChunkTokens || limits.MaintainBytes > MaxMaintainBytes
+	if slices.ContainsFunc(config.Sources, func(source aoci.Source) bool { return source.Enabled }) {
+		limits.DatabaseBytes = cmp.Or(config.DatabaseBatchBytes, defaultDatabaseBytes)
+	}
+	limits.TooHigh = limits.ChunkTokens > MaxChunkTokens ||
+		limits.MaintainBytes > MaxMaintainBytes ||
+		limits.DatabaseBytes > MaxDatabaseBytes
 	return limits
 }
+
+// Service reads and changes the sizes in projects. Each change answers with the values then in force.
+type Service struct{ Gate *index.Gate }
 
 // Setting is one value in force, and the range that we offer for it.
 type Setting struct {
@@ -71,13 +76,17 @@ type Settings struct {
 }
 
 // Ask has aoci name the values in force, its defaults included.
-func Ask(ctx context.Context, repo aoci.Repo) (Settings, error) {
+func (s Service) Ask(ctx context.Context, root string) (Settings, error) {
+	repo, err := s.Gate.Repo(ctx, root)
+	if err != nil {
+		return Settings{}, err
+	}
 	settings := Settings{ChunkTokens: Setting{Min: MinChunkTokens, Max: MaxChunkTokens}, TooHigh: Read(repo.Root).TooHigh}
 	if err := get(ctx, repo, chunkKey, &settings.ChunkTokens.Value); err != nil {
 		return settings, err
 	}
 	maintain := Setting{Min: MinMaintainBytes, Max: MaxMaintainBytes}
-	err := get(ctx, repo, maintainKey, &maintain.Value)
+	err = get(ctx, repo, maintainKey, &maintain.Value)
 	if aoci.Refused(err) != nil {
 		return settings, nil
 	}
@@ -103,42 +112,72 @@ func get(ctx context.Context, repo aoci.Repo, key string, value *int) error {
 }
 
 // Set changes the values that are not zero. If either is out of range, neither changes.
-func Set(ctx context.Context, repo aoci.Repo, chunkTokens, maintainBytes int) error {
-	changes := []struct {
-		key string
-		Setting
-	}{
-		{maintainKey, Setting{maintainBytes, MinMaintainBytes, MaxMaintainBytes}},
-		{chunkKey, Setting{chunkTokens, MinChunkTokens, MaxChunkTokens}},
-	}
-	for _, change := range changes {
-		if change.Value != 0 && (change.Value < change.Min || change.Value > change.Max) {
-			return fault.New("result_size_range", "value", change.Value, "min", change.Min, "max", change.Max)
+func (s Service) Set(ctx context.Context, root string, chunkTokens, maintainBytes int) (Settings, error) {
+	for _, wanted := range []Setting{
+		{Value: maintainBytes, Min: MinMaintainBytes, Max: MaxMaintainBytes},
+		{Value: chunkTokens, Min: MinChunkTokens, Max: MaxChunkTokens},
+	} {
+		if wanted.Value != 0 && (wanted.Value < wanted.Min || wanted.Value > wanted.Max) {
+			return Settings{}, fault.New("result_size_range", "value", wanted.Value, "min", wanted.Min, "max", wanted.Max)
 		}
 	}
-	// Setting anything before "aoci init" would leave the repository in the old single-file layout.
-	if _, err := os.Stat(filepath.Join(repo.Root, aoci.RootFile)); err != nil {
-		return fault.Wrap(err, "result_size_no_index", "path", repo.Root)
-	}
-	for _, change := range changes {
-		if change.Value == 0 {
-			continue
-		}
-		if err := repo.SetConfig(ctx, change.key, strconv.Itoa(change.Value)); err != nil {
-			return err
-		}
-	}
-	return nil
+	return s.change(ctx, root, Limits{ChunkTokens: chunkTokens, MaintainBytes: maintainBytes})
 }
 
-// Mend lowers each value that is too high to the highest safe one, and leaves the other alone.
-func Mend(ctx context.Context, repo aoci.Repo) error {
+// Mend lowers each value that is too high to the highest safe one, and leaves the others alone.
+func (s Service) Mend(ctx context.Context, root string) (Settings, error) {
 	lowered := func(value, highest int) int {
 		if value > highest {
 			return highest
 		}
 		return 0
 	}
-	limits := Read(repo.Root)
-	return Set(ctx, repo, lowered(limits.ChunkTokens, MaxChunkTokens), lowered(limits.MaintainBytes, MaxMaintainBytes))
+	limits := Read(root)
+	return s.change(ctx, root, Limits{
+		ChunkTokens:   lowered(limits.ChunkTokens, MaxChunkTokens),
+		MaintainBytes: lowered(limits.MaintainBytes, MaxMaintainBytes),
+		DatabaseBytes: lowered(limits.DatabaseBytes, MaxDatabaseBytes),
+	})
+}
+
+// change sets the limits that are not zero.
+func (s Service) change(ctx context.Context, root string, wanted Limits) (Settings, error) {
+	files := index.At(root)
+	err := s.Gate.Change(ctx, root, func(repo aoci.Repo) error {
+		// Setting anything before "aoci init" would leave the repository in the old single-file layout.
+		if !files.Has(aoci.RootFile) {
+			return fault.New("result_size_no_index", "path", root)
+		}
+		// Not every aoci has this key, so it goes first: a refusal then changes nothing.
+		if err := set(ctx, repo, maintainKey, wanted.MaintainBytes); err != nil {
+			return err
+		}
+		if err := set(ctx, repo, chunkKey, wanted.ChunkTokens); err != nil {
+			return err
+		}
+		if wanted.DatabaseBytes == 0 {
+			return nil
+		}
+		return FitDatabaseBatches(root)
+	})
+	if err != nil {
+		return Settings{}, err
+	}
+	return s.Ask(ctx, root)
+}
+
+// FitDatabaseBatches lowers the size of a batch of tables, if DSH would cut one. No aoci has a
+// command for it. Call it inside the gate.
+func FitDatabaseBatches(root string) error {
+	if Read(root).DatabaseBytes <= MaxDatabaseBytes {
+		return nil
+	}
+	return index.At(root).SetNumber(databaseKey, MaxDatabaseBytes)
+}
+
+func set(ctx context.Context, repo aoci.Repo, key string, value int) error {
+	if value == 0 {
+		return nil
+	}
+	return repo.SetConfig(ctx, key, strconv.Itoa(value))
 }

@@ -1,6 +1,7 @@
 package resultsize
 
 import (
+	"context"
 	"strings"
 	"testing"
 
@@ -11,7 +12,9 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/index"
 	"aocitray/backend/machinetest"
+	"aocitray/backend/store"
 )
 
 func TestReadFlagsWhatDSHWouldCut(t *testing.T) {
@@ -21,6 +24,8 @@ func TestReadFlagsWhatDSHWouldCut(t *testing.T) {
 		`{"overview_delivery": {"chunk_tokens": 15001}}`: {ChunkTokens: 15001, TooHigh: true},
 		`{"maintain_transport_budget_bytes": 40960}`:     {MaintainBytes: 40960},
 		`{"maintain_transport_budget_bytes": 65536}`:     {MaintainBytes: 65536, TooHigh: true},
+		`{"database_sources": [{"enabled": true}]}`:      {DatabaseBytes: 65536, TooHigh: true},
+		`{"database_sources": [{"enabled": false}]}`:     {},
 	} {
 		for _, saved := range []string{config, "\ufeff" + strings.ReplaceAll(config, " ", "\r\n\t") + "\r\n"} {
 			root := t.TempDir()
@@ -31,47 +36,62 @@ func TestReadFlagsWhatDSHWouldCut(t *testing.T) {
 	assert.Zero(t, Read(t.TempDir()))
 }
 
+func serviceOn(t *testing.T, program aoci.Program) Service {
+	data := store.Open(machinetest.Isolate(t).DataDir)
+	return Service{Gate: index.NewGate(data, func(context.Context) (aoci.Program, error) { return program, nil })}
+}
+
 func TestMendLowersWhatIsTooHighAndKeepsTheIndexAligned(t *testing.T) {
-	machinetest.Isolate(t)
 	program := aocitest.Program(t)
+	sizes := serviceOn(t, program)
 	repo := program.In(aocitest.Indexed(t, program, "shop"))
 	require.NoError(t, repo.SetConfig(t.Context(), chunkKey, "24000"))
-	settings, err := Ask(t.Context(), repo)
+	require.NoError(t, repo.Declare(t.Context(), aoci.Source{
+		ID: "main", Engine: "postgresql", Database: "shop", Variable: "AOCI_DB_MAIN_DSN", ConnectSeconds: 5, QuerySeconds: 5,
+	}))
+	settings, err := sizes.Ask(t.Context(), repo.Root)
 	require.NoError(t, err)
 	assert.Equal(t, 24000, settings.ChunkTokens.Value)
 	assert.True(t, settings.TooHigh)
 
-	require.NoError(t, Mend(t.Context(), repo))
-	assert.Equal(t, Limits{ChunkTokens: MaxChunkTokens}, Read(repo.Root))
+	settings, err = sizes.Mend(t.Context(), repo.Root)
+	require.NoError(t, err)
+	assert.False(t, settings.TooHigh)
+	assert.Equal(t, Limits{ChunkTokens: MaxChunkTokens, DatabaseBytes: MaxDatabaseBytes}, Read(repo.Root))
 	report, err := repo.Check(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, "aligned", report.Governance.Result)
 }
 
 func TestTheMaintainBudgetIsOfferedOnlyWhereAociHasIt(t *testing.T) {
-	machinetest.Isolate(t)
-	root := aocitest.Indexed(t, aocitest.StandIn(t), "shop")
-	settings, err := Ask(t.Context(), aocitest.StandIn(t).In(root))
+	program := aocitest.StandIn(t)
+	sizes := serviceOn(t, program)
+	root := aocitest.Indexed(t, program, "shop")
+	settings, err := sizes.Ask(t.Context(), root)
 	require.NoError(t, err)
 	assert.Nil(t, settings.MaintainBytes)
 
 	aocitest.UseLaterShapes(t)
-	repo := aocitest.StandIn(t).In(root)
-	require.NoError(t, Set(t.Context(), repo, 5000, 0))
-	require.NoError(t, repo.SetConfig(t.Context(), maintainKey, "196608"))
-	require.NoError(t, Mend(t.Context(), repo))
-	settings, err = Ask(t.Context(), repo)
+	_, err = sizes.Set(t.Context(), root, 5000, 0)
+	require.NoError(t, err)
+	require.NoError(t, program.In(root).SetConfig(t.Context(), maintainKey, "196608"))
+	settings, err = sizes.Mend(t.Context(), root)
 	require.NoError(t, err)
 	assert.Equal(t, []int{5000, MaxMaintainBytes}, []int{settings.ChunkTokens.Value, settings.MaintainBytes.Value})
 }
 
 func TestSetRefusesBeforeItChangesAnything(t *testing.T) {
-	machinetest.Isolate(t)
+	sizes, root := serviceOn(t, aocitest.StandIn(t)), t.TempDir()
 	log := aocitest.LogCalls(t)
-	repo := aocitest.StandIn(t).In(t.TempDir())
-	for _, values := range [][2]int{{3999, 0}, {15001, 20000}, {-1, 0}, {8000, 50000}} {
-		assert.Equal(t, "result_size_range", fault.Code(Set(t.Context(), repo, values[0], values[1])), values)
+	refusal := func(chunkTokens, maintainBytes int) string {
+		_, err := sizes.Set(t.Context(), root, chunkTokens, maintainBytes)
+		return fault.Code(err)
 	}
-	assert.Equal(t, "result_size_no_index", fault.Code(Set(t.Context(), repo, 8000, 0)))
+	for _, values := range [][2]int{{3999, 0}, {15001, 20000}, {-1, 0}, {8000, 50000}} {
+		assert.Equal(t, "result_size_range", refusal(values[0], values[1]), values)
+	}
+	assert.Equal(t, "result_size_no_index", refusal(8000, 0))
+	gittest.Write(t, root, aoci.RootFile, aoci.CodeFile)
+	assert.Equal(t, "config_lost", refusal(8000, 0))
 	assert.Empty(t, log.Calls("config set"))
 }

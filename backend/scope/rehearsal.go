@@ -95,11 +95,11 @@ func (on stage) play(ctx context.Context, dir string) (result rehearsal, err err
 		return result, err
 	}
 	if on.Whole[aoci.ConfigFile] == nil {
-		if err := repo.Try(ctx, "init", "--locale", on.Locale); err != nil {
+		if err := repo.DoInScratch(ctx, "init", "--locale", on.Locale); err != nil {
 			return result, err
 		}
 	}
-	if err := repo.Try(ctx, "scan"); err != nil {
+	if err := repo.DoInScratch(ctx, "scan"); err != nil {
 		return result, err
 	}
 	result.Agents, _ = os.ReadFile(filepath.Join(dir, aoci.AgentsFile))

@@ -1,4 +1,4 @@
-package gateway
+package mcpserver
 
 import (
 	"encoding/json"
@@ -13,7 +13,6 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/dsh"
 	"aocitray/backend/dsh/dshtest"
-	"aocitray/backend/gateway"
 	"aocitray/backend/git/gittest"
 )
 
@@ -46,7 +45,7 @@ func TestAttachingAndDetachingNeedNoRestart(t *testing.T) {
 	t.Setenv(dsh.OriginVariable, "cordis.patch.yml")
 	session, shop := b.connect(), aocitest.Indexed(t, b.aoci, "shop")
 	search := func() string {
-		return gateway.Text(callTool(t, session.ClientSession, "aoci_search", map[string]any{"project": shop, "keyword": "a.go"}))
+		return aoci.Text(callTool(t, session.ClientSession, "aoci_search", map[string]any{"project": shop, "keyword": "a.go"}))
 	}
 	assert.Contains(t, search(), "[gateway_not_attached]")
 	b.attach(shop)

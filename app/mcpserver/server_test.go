@@ -1,4 +1,4 @@
-package gateway
+package mcpserver
 
 import (
 	"bufio"
@@ -143,7 +143,7 @@ func TestOurFailuresAreResultsThatTheModelCanActOn(t *testing.T) {
 	} {
 		result := callTool(t, session, "aoci_status", arguments)
 		assert.True(t, result.IsError, want)
-		assert.Contains(t, gateway.Text(result), want)
+		assert.Contains(t, aoci.Text(result), want)
 	}
 }
 
@@ -163,7 +163,7 @@ func TestTheListFollowsAociAndTheProjectsWithoutARestart(t *testing.T) {
 	}
 
 	s.aoci.Store(nil)
-	assert.Contains(t, gateway.Text(callTool(t, session, "aoci_rules", map[string]any{"project": "shop"})), "[aoci_not_installed]")
+	assert.Contains(t, aoci.Text(callTool(t, session, "aoci_rules", map[string]any{"project": "shop"})), "[aoci_not_installed]")
 	require.NoError(t, s.store.UpdateProject("shop", func(p *store.Project) { p.Paused = true }))
 	for listed(t, session)["while_attached"] != nil {
 		<-changed

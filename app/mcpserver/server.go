@@ -1,6 +1,6 @@
-// Package gateway is the MCP server behind "aoci-tray mcp" and "aoci-tray call": aoci's own
+// Package mcpserver is the MCP server behind "aoci-tray mcp" and "aoci-tray call": aoci's own
 // tools with one more argument, and ours beside them. Each of ours is a file named tool_*.go.
-package gateway
+package mcpserver
 
 import (
 	"context"
