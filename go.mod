@@ -1,6 +1,6 @@
 module aocitray
 
-go 1.26.0
+go 1.26.8
 
 ignore (
 	./build/cache
