@@ -8,8 +8,20 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+// attributes lets a child share our console, and gives it a hidden one only when we have none.
+// In DSH's shell, which runs under a restricted token, a child that asks for its own console dies at once.
 func attributes() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW | windows.CREATE_NEW_PROCESS_GROUP}
+	flags := uint32(windows.CREATE_NEW_PROCESS_GROUP)
+	if !hasConsole() {
+		flags |= windows.CREATE_NO_WINDOW
+	}
+	return &syscall.SysProcAttr{CreationFlags: flags}
+}
+
+// hasConsole asks for the console's code page, since a hidden console has no window to ask for.
+func hasConsole() bool {
+	_, err := windows.GetConsoleCP()
+	return err == nil
 }
 
 // The job is not kill-on-close: if we crash, a child that is writing must be able to finish.
