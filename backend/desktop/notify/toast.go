@@ -1,6 +1,11 @@
 package notify
 
-import "encoding/xml"
+import (
+	"encoding/xml"
+	"fmt"
+	"strings"
+	"unicode/utf16"
+)
 
 // Windows rejects a toast that has more buttons.
 const maxToastActions = 5
@@ -40,5 +45,20 @@ func (n Notification) ToastXML() (string, error) {
 		toast.Buttons.Actions = append(toast.Buttons.Actions, toastAction{Label: action.Label, Activation: "protocol", Link: action.Link})
 	}
 	document, err := xml.Marshal(toast)
-	return string(document), err
+	return escapeWideCharacters(string(document)), err
+}
+
+// escapeWideCharacters writes emoji and rare Chinese characters as character references.
+// go-ole gives Windows a text's length in runes, where UTF-16 units are wanted. Each character
+// that takes two units would cut one off the document's end, and the toast would be refused.
+func escapeWideCharacters(document string) string {
+	var escaped strings.Builder
+	for _, character := range document {
+		if utf16.RuneLen(character) == 2 {
+			fmt.Fprintf(&escaped, "&#x%X;", character)
+		} else {
+			escaped.WriteRune(character)
+		}
+	}
+	return escaped.String()
 }

@@ -3,6 +3,8 @@ package notify
 import (
 	"encoding/xml"
 	"testing"
+	"unicode/utf16"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -26,4 +28,17 @@ func TestToastHasTheShapeThatWindowsTakes(t *testing.T) {
 	require.NoError(t, err)
 	assert.Equal(t, `<toast activationType="protocol" launch="aoci-tray://open"><visual>`+
 		`<binding template="ToastGeneric"><text>T</text><text>B</text></binding></visual></toast>`, document)
+}
+
+func TestAToastWithEmojiReachesWindowsWhole(t *testing.T) {
+	const name = "🚀 launch 𠮷野家"
+	document, err := Notification{Title: name, Body: name, Actions: []Action{{name, "aoci-tray://open"}}}.ToastXML()
+	require.NoError(t, err)
+	// This is what go-ole hands over.
+	units := utf16.Encode([]rune(document))[:utf8.RuneCountInString(document)]
+
+	var read toastDocument
+	require.NoError(t, xml.Unmarshal([]byte(string(utf16.Decode(units))), &read))
+	assert.Equal(t, []string{name, name}, read.Binding.Lines)
+	assert.Equal(t, name, read.Buttons.Actions[0].Label)
 }
