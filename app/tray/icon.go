@@ -25,7 +25,8 @@ func draw(ctx context.Context, watch views) {
 		if v.tooltip != shown.tooltip {
 			systray.SetTooltip(v.tooltip)
 		}
-		shown, slots = v, fill(slots, v.items, systray.AddMenuItem)
+		slots = fill(slots, v.items, systray.AddMenuItem)
+		shown = v
 	})
 }
 
@@ -38,6 +39,7 @@ type slot struct {
 	children []*slot
 }
 
+// fill shows the items in the slots, and adds the slots that are missing. systray cannot remove one.
 func fill(slots []*slot, items []item, add func(title, tooltip string) *systray.MenuItem) []*slot {
 	for i, it := range items {
 		switch {
@@ -59,7 +61,8 @@ func newSlot(native *systray.MenuItem) *slot {
 	go func() {
 		// systray drops a click unless someone is receiving, so the work is done elsewhere.
 		for range native.ClickedCh {
-			if click, _ := s.click.Load().(func()); click != nil {
+			click, _ := s.click.Load().(func())
+			if click != nil {
 				go click()
 			}
 		}

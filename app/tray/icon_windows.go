@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+	"unsafe"
 
 	"github.com/getlantern/systray"
 	"golang.org/x/sys/windows"
@@ -22,15 +23,28 @@ var (
 	user32            = windows.NewLazySystemDLL("user32.dll")
 	postMessage       = user32.NewProc("PostMessageW")
 	enumThreadWindows = user32.NewProc("EnumThreadWindows")
+	registerMessage   = user32.NewProc("RegisterWindowMessageW")
 
-	closeIfSystray = windows.NewCallback(func(window windows.HWND, _ uintptr) uintptr {
+	postIfSystray = windows.NewCallback(func(window windows.HWND, message uintptr) uintptr {
 		var class [32]uint16
-		if _, err := windows.GetClassName(window, &class[0], int32(len(class))); err == nil && windows.UTF16ToString(class[:]) == "SystrayClass" {
-			_, _, _ = postMessage.Call(uintptr(window), wmClose, 0, 0)
+		_, err := windows.GetClassName(window, &class[0], int32(len(class)))
+		if err == nil && windows.UTF16ToString(class[:]) == "SystrayClass" {
+			_, _, _ = postMessage.Call(uintptr(window), message, 0, 0)
 		}
-		return 1
+		return 1 // Go on to the next window.
 	})
 )
+
+// postToSystray posts a message to the hidden window that systray has made on a thread.
+func postToSystray(thread uint32, message uintptr) {
+	_, _, _ = enumThreadWindows.Call(uintptr(thread), postIfSystray, message)
+}
+
+// taskbarCreated is the message of a new taskbar. systray answers it by adding the icon again.
+func taskbarCreated() uintptr {
+	message, _, _ := registerMessage.Call(uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("TaskbarCreated"))))
+	return message
+}
 
 // Available returns nil: Windows always has a taskbar, sooner or later.
 func Available() error { return nil }
@@ -45,27 +59,33 @@ func showIcon(ctx context.Context, watch views) {
 	}
 }
 
+// tryIcon runs systray's loop once, and reports whether the taskbar took the icon.
 // At login the taskbar may not be ready. systray then only logs and never calls back, so we close
-// its window, which ends its loop, and start over.
+// its window, which ends its loop.
 func tryIcon(ctx context.Context, watch views) (taken bool) {
-	thread := uintptr(windows.GetCurrentThreadId())
-	closeWindow := func() { _, _, _ = enumThreadWindows.Call(thread, closeIfSystray, 0) }
+	thread := windows.GetCurrentThreadId()
+	// Whichever comes first decides: systray's call, or the end of our patience.
 	var decided, ready atomic.Bool
-	watchdog := time.AfterFunc(taskbarPatience, func() {
+	giveUp := time.AfterFunc(taskbarPatience, func() {
 		if decided.CompareAndSwap(false, true) {
-			closeWindow()
+			postToSystray(thread, wmClose)
 		}
 	})
-	defer watchdog.Stop()
+	defer giveUp.Stop()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	systray.Run(func() {
+
+	onReady := func() {
 		if decided.CompareAndSwap(false, true) {
 			ready.Store(true)
 			draw(ctx, watch)
 		}
-		closeWindow()
-	}, nil)
+		postToSystray(thread, wmClose)
+	}
+	// systray removes the icon at the end of every shutdown, also of one that was cancelled.
+	// So we always ask for it back: a window that is really closing never reads the request.
+	onIconRemoved := func() { postToSystray(thread, taskbarCreated()) }
+	systray.Run(onReady, onIconRemoved)
 	return ready.Load()
 }
 
@@ -73,7 +93,11 @@ func tryIcon(ctx context.Context, watch views) (taken bool) {
 func iconFile(png []byte) []byte {
 	const widthInPNG, headerSize = 19, 22
 	size := png[widthInPNG]
-	file := []byte{0, 0, 1, 0, 1, 0, size, size, 0, 0, 1, 0, 32, 0}
+	file := []byte{
+		0, 0, 1, 0, 1, 0, // An icon, with one picture.
+		size, size, 0, 0, // Width and height; no palette.
+		1, 0, 32, 0, // One plane, of 32 bits a pixel.
+	}
 	file = binary.LittleEndian.AppendUint32(file, uint32(len(png)))
 	file = binary.LittleEndian.AppendUint32(file, headerSize)
 	return append(file, png...)

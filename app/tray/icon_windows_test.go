@@ -69,7 +69,7 @@ func startTaskbar(t *testing.T) *taskbar {
 	return bar
 }
 
-func TestIconOutlastsALateTaskbarAnExplorerRestartAndLoad(t *testing.T) {
+func TestIconOutlastsALateTaskbarAnExplorerRestartACancelledShutdownAndLoad(t *testing.T) {
 	bar := startTaskbar(t)
 	ctx, quit := context.WithCancel(t.Context())
 	var drawn, clicks atomic.Int32
@@ -88,8 +88,13 @@ func TestIconOutlastsALateTaskbarAnExplorerRestartAndLoad(t *testing.T) {
 	desktoptest.Wait(t, "the icon", func() bool { return drawn.Load() == 1 })
 
 	before, window := bar.added.Load(), bar.owner.Load()
-	call("PostMessageW", window, call("RegisterWindowMessageW", address(windows.StringToUTF16Ptr("TaskbarCreated"))), 0, 0)
+	call("PostMessageW", window, taskbarCreated(), 0, 0)
 	desktoptest.Wait(t, "the icon to be added again", func() bool { return bar.added.Load() > before })
+
+	const wmEndSession, cancelled = 0x0016, 0
+	before = bar.added.Load()
+	call("SendMessageW", window, wmEndSession, cancelled, 0)
+	desktoptest.Wait(t, "the icon to come back after a cancelled shutdown", func() bool { return bar.added.Load() > before })
 
 	// A loop that had moved to another thread would never see these clicks.
 	for range 4 {
