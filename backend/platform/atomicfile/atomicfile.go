@@ -37,7 +37,7 @@ func (e *RefusedError) Error() string { return e.Path + ": " + e.Reason.Error() 
 func (e *RefusedError) Unwrap() error { return e.Reason }
 
 // Write replaces the file at path, or creates it and its folders. A link stays a link and
-// its target changes. An existing file keeps its mode; a read-only one is refused.
+// its target changes. An existing file keeps its mode and its access list; a read-only one is refused.
 func Write(path string, data []byte, mode fs.FileMode) error {
 	return WriteIf(path, data, mode, func() error { return nil })
 }
@@ -59,7 +59,8 @@ func Stream(path string, mode fs.FileMode, content func(io.Writer) error) error 
 func replace(path string, mode fs.FileMode, check func() error, content func(io.Writer) error) error {
 	target := Target(path)
 	if info, err := os.Stat(target); err == nil {
-		if mode = info.Mode().Perm(); mode&0o200 == 0 {
+		mode = info.Mode().Perm()
+		if mode&0o200 == 0 {
 			return &RefusedError{Path: path, Reason: ErrReadOnly}
 		}
 	}
@@ -74,7 +75,12 @@ func replace(path string, mode fs.FileMode, check func() error, content func(io.
 		return err
 	}
 	defer os.Remove(draft.Name())
-	if err := errors.Join(fill(draft, content, mode), draft.Close()); err != nil {
+	// The access list comes first, so that the new content is never open to more people than the old.
+	err = copyAccessList(target, draft.Name())
+	if err == nil {
+		err = fill(draft, content, mode)
+	}
+	if err := errors.Join(err, draft.Close()); err != nil {
 		return err
 	}
 	if err := check(); err != nil {
@@ -116,7 +122,7 @@ func Rename(from, to string) error {
 	if err := crashpoint.Reach("rename " + to); err != nil {
 		return err
 	}
-	if err := patiently(to, func() error { return os.Rename(from, to) }); err != nil {
+	if err := waitOutLocks(to, func() error { return os.Rename(from, to) }); err != nil {
 		return err
 	}
 	syncFolder(filepath.Dir(to))
@@ -128,10 +134,11 @@ func Remove(path string) error {
 	if err := crashpoint.Reach("remove " + path); err != nil {
 		return err
 	}
-	if err := patiently(path, func() error { return os.Remove(path) }); !errors.Is(err, fs.ErrNotExist) {
-		return err
+	err := waitOutLocks(path, func() error { return os.Remove(path) })
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	return nil
+	return err
 }
 
 // Readable refuses what would fill our memory or never end: a cloned repository can hold a huge
@@ -149,14 +156,15 @@ func Read(path string) (data []byte, err error) {
 	if err := Readable(path); err != nil {
 		return nil, err
 	}
-	err = patiently(path, func() error {
+	err = waitOutLocks(path, func() error {
 		data, err = os.ReadFile(path)
 		return err
 	})
 	return data, err
 }
 
-func patiently(path string, try func() error) error {
+// waitOutLocks tries again for as long as another program holds the file, up to lockPatience.
+func waitOutLocks(path string, try func() error) error {
 	deadline := time.Now().Add(lockPatience)
 	for pause := time.Millisecond; ; pause = min(2*pause, 100*time.Millisecond) {
 		err := try()

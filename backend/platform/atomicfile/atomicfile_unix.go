@@ -13,3 +13,6 @@ func syncFolder(dir string) {
 		_ = folder.Close()
 	}
 }
+
+// copyAccessList has nothing to do: here it is the mode that is kept.
+func copyAccessList(_, _ string) error { return nil }
