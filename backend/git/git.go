@@ -28,7 +28,7 @@ func Open(ctx context.Context, path string) (Repo, error) {
 	if !paths.IsDir(dir) {
 		dir = filepath.Dir(dir)
 	}
-	// Relative, so that the root keeps the person's spelling of the drive or share.
+	// Relative, so that the root is spelled as Resolve spells it, and not as Git does.
 	up, err := Repo{Root: dir}.Run(ctx, "rev-parse", "--is-inside-work-tree", "--show-cdup")
 	if err != nil {
 		return Repo{}, err

@@ -16,6 +16,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
 	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/paths"
 	"aocitray/backend/progress"
 )
 
@@ -32,7 +33,7 @@ func (f File) given() bool { return f.Path != "" || f.Name != "" || f.Data != ni
 func (f File) copyTo(out io.Writer, limit int64) (int64, error) {
 	var in io.Reader = bytes.NewReader(f.Data)
 	if f.Path != "" {
-		if info, err := os.Stat(f.Path); err != nil || !info.Mode().IsRegular() {
+		if info, err := os.Stat(f.Path); err != nil || !paths.IsFile(info) {
 			return 0, fault.Wrap(err, "release_file_missing", "path", f.Path)
 		}
 		file, err := os.Open(f.Path)

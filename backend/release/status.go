@@ -86,7 +86,7 @@ func otherCopies(r record) []string {
 	for _, path := range candidates {
 		same := func(other string) bool { return paths.Same(paths.Resolve(other), paths.Resolve(path)) }
 		info, err := os.Stat(path)
-		if err == nil && info.Mode().IsRegular() && filepath.IsAbs(path) &&
+		if err == nil && paths.IsFile(info) && filepath.IsAbs(path) &&
 			!slices.ContainsFunc(found, same) && (r.Current == nil || !same(r.Current.Path)) {
 			found = append(found, path)
 		}

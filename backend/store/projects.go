@@ -57,8 +57,17 @@ func (p Projects) BySlug(slug string) (Project, bool) {
 	return p.first(func(project Project) bool { return project.Slug == slug })
 }
 
-// ByRoot finds a project by its top folder.
+// ByRoot finds a project by its top folder. A project may be stored under another name for that
+// folder: it was attached through a junction or a mapped drive, or was moved and left a link behind.
 func (p Projects) ByRoot(root string) (Project, bool) {
+	if project, ok := p.storedAs(root); ok {
+		return project, true
+	}
+	return p.first(func(project Project) bool { return paths.LeadsTo(project.Root, root) })
+}
+
+// storedAs is ByRoot without a look at any disk.
+func (p Projects) storedAs(root string) (Project, bool) {
 	return p.first(func(project Project) bool { return paths.Same(project.Root, root) })
 }
 
@@ -66,10 +75,13 @@ func (p Projects) ByRoot(root string) (Project, bool) {
 // project is not that project.
 func (p Projects) Containing(path string) (Project, bool) {
 	for dir := paths.Resolve(path); ; dir = filepath.Dir(dir) {
-		if project, ok := p.ByRoot(dir); ok {
+		if project, ok := p.storedAs(dir); ok {
 			return project, true
 		}
-		if paths.Exists(filepath.Join(dir, ".git")) || dir == filepath.Dir(dir) {
+		if paths.Exists(filepath.Join(dir, ".git")) {
+			return p.ByRoot(dir)
+		}
+		if dir == filepath.Dir(dir) {
 			return Project{}, false
 		}
 	}
