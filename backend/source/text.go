@@ -9,6 +9,8 @@ import (
 
 	"github.com/wlynxg/chardet"
 	"github.com/wlynxg/chardet/lookup"
+
+	"aocitray/backend/source/mask"
 )
 
 // Both limits are aoci's, so that we skip exactly the files for which it wants no entry.
@@ -39,13 +41,13 @@ func Decode(path string, raw []byte) (File, error) {
 	if binaryToAoci && strings.Contains(text, "\x00") {
 		return File{}, withheldError{path, Binary}
 	}
-	if holdsPrivateKey(text) {
+	if mask.HoldsPrivateKey(text) {
 		return File{}, withheldError{path, Secret}
 	}
 	hash := sha256.Sum256(raw)
 	return File{
 		Path:    path,
-		Text:    mask(path, text),
+		Text:    mask.Text(path, text),
 		SHA256:  hex.EncodeToString(hash[:]),
 		Size:    int64(len(raw)),
 		Lines:   countLines(text),

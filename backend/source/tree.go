@@ -2,7 +2,6 @@ package source
 
 import (
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -103,11 +102,10 @@ func takeListing(ctx context.Context, repo git.Repo) (*listing, error) {
 
 	ignoreFiles := map[string]uint64{}
 	for _, file := range files {
-		for folder := path.Dir(file); ; folder = path.Dir(folder) {
-			if _, known := ignoreFiles[folder]; known {
-				break
+		for _, folder := range foldersAbove(file) {
+			if _, known := ignoreFiles[folder]; !known {
+				ignoreFiles[folder] = StampOf(ignoreFileIn(repo.Root, folder), takenAt)
 			}
-			ignoreFiles[folder] = StampOf(ignoreFileIn(repo.Root, folder), takenAt)
 		}
 	}
 	return &listing{paths: files, takenAt: takenAt, git: state, ignoreFiles: ignoreFiles}, nil
@@ -121,15 +119,13 @@ func (l *listing) has(file string) bool {
 // outdatedFor reports whether anything that decides if Git ignores the file may have changed.
 func (l *listing) outdatedFor(root, file string) bool {
 	now := time.Now()
-	for folder := path.Dir(file); ; folder = path.Dir(folder) {
+	for _, folder := range foldersAbove(file) {
 		stamp := l.ignoreFiles[folder]
 		if stamp == Unsettled || stamp != StampOf(ignoreFileIn(root, folder), now) {
 			return true
 		}
-		if folder == "." {
-			return l.git.changed()
-		}
 	}
+	return l.git.changed()
 }
 
 func ignoreFileIn(root, folder string) string {
