@@ -19,7 +19,7 @@ var racePackages = []string{
 const golangciLint = "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0"
 
 func test(patterns []string, realTier bool) error {
-	if err := frontend("build"); err != nil {
+	if err := frontend("build", "test"); err != nil {
 		return err
 	}
 	_ = os.Unsetenv("AOCI_TRAY_TEST_REAL")

@@ -1,6 +1,7 @@
 import { defineConfig } from 'vite'
 
 export default defineConfig({
+  test: { include: ['src/**/*.test.ts'], setupFiles: ['e2e/globals.mjs'], isolate: false },
   build: {
     target: 'es2022',
     modulePreload: { polyfill: false },

@@ -11,8 +11,10 @@ export const chosen = cell<Choice[]>([])
 
 export const isChosen = (path: string) => chosen.get().some((choice) => choice.path === path)
 
-export const choose = (paths: string[], options: Omit<Choice, 'path'> = {}) =>
-  chosen.set([...chosen.get(), ...[...new Set(paths)].filter((path) => !isChosen(path)).map((path) => ({ ...options, path }))])
+export function choose(paths: string[], options: Omit<Choice, 'path'> = {}) {
+  const fresh = [...new Set(paths)].filter((path) => !isChosen(path))
+  chosen.set([...chosen.get(), ...fresh.map((path) => ({ ...options, path }))])
+}
 
 export const unchoose = (path: string) => chosen.set(chosen.get().filter((choice) => choice.path !== path))
 

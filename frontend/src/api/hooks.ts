@@ -1,5 +1,6 @@
 import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query'
 import { useState } from 'react'
+import { cell } from './cell'
 import { call, faultOf, type Operation, type Request, type Response } from './client'
 import type { EngineTask, FaultError, StoreSettings } from './types.gen'
 import { live } from './view'
@@ -75,29 +76,48 @@ export function cancelTask(id: string) {
   call('task.cancel', { id }).catch(() => {}) // The shell already says when the resident is gone.
 }
 
+/** When the latest action that succeeded was begun. A failure from before that moment is no longer shown. */
+export const lastSuccess = cell(0)
+
+type Attempt<Answer> =
+  | { stage: 'idle' | 'sent' }
+  | { stage: 'done'; result: Answer }
+  | { stage: 'failed'; fault: FaultError; at: number }
+
 /** Runs an operation as a task. The task's id comes from its subject, so a reopened window finds it again. */
 export function useAction<Name extends Operation>(name: Name, subject = ''): Action<Name> {
   const id = taskId(name, subject)
   const task = live.usePart((state) => state.view?.tasks?.find((running) => running.id === id))
-  const [{ sent, result, fault }, setState] = useState<{ sent?: boolean; result?: Response<Name>; fault?: FaultError }>({})
+  const [attempt, setAttempt] = useState<Attempt<Response<Name>>>({ stage: 'idle' })
+  // A setting that was refused stays in its field, so its failure stays too, whatever else succeeds.
+  const standsAlone = name === 'settings.change'
+  const outdated = lastSuccess.usePart((success) => attempt.stage === 'failed' && !standsAlone && success > attempt.at)
+
   const run = async (request: Request<Name>) => {
-    setState({ sent: true })
+    const begun = performance.now()
+    setAttempt({ stage: 'sent' })
     try {
       const answer = await call(name, request, { task: id })
-      setState({ result: answer })
+      setAttempt({ stage: 'done', result: answer })
+      if (!standsAlone) lastSuccess.set(Math.max(begun, lastSuccess.get()))
       return answer
     } catch (error) {
-      setState({ fault: faultOf(error) })
+      setAttempt({ stage: 'failed', fault: faultOf(error), at: performance.now() })
       return undefined
     } finally {
       void queries.invalidateQueries({ predicate: (query) => !query.meta?.costly })
     }
   }
-  const problems = (result as { problems?: FaultError[] | null } | null | undefined)?.problems ?? []
-  // The snapshot lags a moment behind our own answer.
-  const pending = sent ?? (result === undefined && !fault && task !== undefined)
-  return { run, result, fault, problems, task, pending, cancel: () => cancelTask(id) }
+
+  const result = attempt.stage === 'done' ? attempt.result : undefined
+  const fault = attempt.stage === 'failed' && !outdated ? attempt.fault : undefined
+  // The snapshot lags a moment behind our own answer, so its task counts only before our first attempt.
+  const pending = attempt.stage === 'sent' || (attempt.stage === 'idle' && task !== undefined)
+  return { run, result, fault, problems: problemsIn(result), task, pending, cancel: () => cancelTask(id) }
 }
+
+/** What an answer says could not be done. */
+export const problemsIn = (answer: unknown) => (answer as { problems?: FaultError[] | null } | null | undefined)?.problems ?? []
 
 export type SettingsPatch = { [Group in keyof StoreSettings]?: Partial<StoreSettings[Group]> }
 

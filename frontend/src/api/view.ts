@@ -8,11 +8,13 @@ export type Project = EngineProjectStatus
 
 const retryMilliseconds = 1500
 
-export const live = cell<{ view?: View; fault?: FaultError }>({})
+/** The last snapshot. `ended` is set while the resident gives no answer at all, and `fault` when it answers with one. */
+export const live = cell<{ view?: View; fault?: FaultError; ended?: boolean }>({})
 
 /** Follows the resident's snapshot for as long as the page lives. */
 export async function follow() {
-  for (let seen = 0; ;) {
+  let seen = 0
+  for (;;) {
     try {
       // Unchanged parts keep their identity, so that only the rows that changed are drawn again.
       const view = replaceEqualDeep(live.get().view, await call('app.poll', { seen }))
@@ -20,8 +22,12 @@ export async function follow() {
       setLanguage(view.lang)
       live.set({ view })
     } catch (error) {
+      const fault = faultOf(error)
+      // One lost poll may be the computer going to sleep, so it is tried again before anything is said.
+      const worthSaying = seen === 0
       seen = 0
-      live.set({ ...live.get(), fault: faultOf(error) })
+      if (!worthSaying) continue
+      live.set({ view: live.get().view, fault, ended: fault.code === 'resident_silent' })
       await new Promise((resume) => setTimeout(resume, retryMilliseconds))
     }
   }

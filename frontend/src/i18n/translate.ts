@@ -6,7 +6,10 @@ export type Args = Record<string, string | number>
 let language: I18nLang = navigator.language.startsWith('zh') ? 'zh' : 'en'
 
 /** The locale for numbers and dates: the person's own, if it is of our language. */
-export const locale = () => (language === 'zh' ? 'zh-CN' : navigator.language.startsWith('en-') ? navigator.language : 'en')
+export function locale() {
+  if (language === 'zh') return 'zh-CN'
+  return navigator.language.startsWith('en-') ? navigator.language : 'en'
+}
 
 export function setLanguage(next: I18nLang) {
   language = next
@@ -14,7 +17,8 @@ export function setLanguage(next: I18nLang) {
 }
 
 export function render(catalogue: Catalogue, key: string, args: Args = {}) {
-  const entry = (String(args.count) === '1' && catalogue[`${key}.one`]) || catalogue[key]
+  const singular = String(args.count) === '1' ? catalogue[`${key}.one`] : undefined
+  const entry = singular ?? catalogue[key]
   // One pass, so that braces in a user's text are never expanded.
   return (entry?.[language] ?? key).replace(
     /\{(\w+)\}/g,

@@ -13,7 +13,6 @@ import { openedStep } from '../steps/opened'
 import { Filter, matches } from '../ui/controls'
 import { Activity, Empty, Fault, Note, Outcome } from '../ui/feedback'
 import { Title } from '../ui/layout'
-import { needsAttention } from '../ui/state'
 import './overview.css'
 import { ProjectRow } from './ProjectRow'
 import texts from './texts.json'
@@ -44,7 +43,7 @@ export function Overview() {
       </>
     )
   }
-  const waiting = projects.filter(needsAttention).length
+  const waiting = projects.filter((project) => project.needs_attention).length
   const allAligned = projects.every((project) => project.state === 'aligned' && !project.paused)
   const shown = projects.filter((project) => matches(`${project.name} ${project.root}`, filter))
   return (

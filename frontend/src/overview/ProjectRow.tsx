@@ -6,7 +6,7 @@ import { translator } from '../i18n/translate'
 import { projectPage } from '../shell/route'
 import { NextStep } from '../steps/NextStep'
 import { kinds } from '../ui/kinds'
-import { coverageOf, editsOf, isUnsaved, StateMedal, stateOf, StatePill, summaryOf } from '../ui/state'
+import { coverageOf, editsOf, StateMedal, stateOf, StatePill, summaryOf } from '../ui/state'
 import { Nights } from './Nights'
 import texts from './texts.json'
 
@@ -32,7 +32,7 @@ export const ProjectRow = memo(function ProjectRow({
     warnings?.results_too_large && t('warning.results'),
     project.database_problems && t('warning.database'),
   ].filter(Boolean)
-  const remarks = [editsOf(project), isUnsaved(project) && t('uncommitted'), project.muted && t('muted')].filter(Boolean)
+  const remarks = [editsOf(project), project.unsaved && t('uncommitted'), project.muted && t('muted')].filter(Boolean)
   return (
     <li className="card project">
       <StateMedal state={state} />

@@ -10,7 +10,7 @@ import { Filter, matches } from '../ui/controls'
 import { Empty, Loaded } from '../ui/feedback'
 import { FileList } from '../ui/FileList'
 import { kindLabel, kinds, kindTones } from '../ui/kinds'
-import { groupByFolder, tile, type Group } from './folders'
+import { groupByFolder, tile, trailWithChanges, type Group } from './folders'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -25,21 +25,7 @@ export function Drift({ project }: { project: Project }) {
   )
   const nothing = (
     <div className="card">
-      {project.state === 'aligned' ? (
-        <Empty
-          icon={<CheckmarkCircleRegular />}
-          tone="good"
-          title={t('drift.none')}
-          text={t('drift.none.text', { count: project.entries })}
-        />
-      ) : (
-        <Empty
-          icon={<DocumentSearchRegular />}
-          tone="idle"
-          title={t('drift.unknown')}
-          text={t(project.state === 'needs_index' ? 'drift.unbuilt' : 'drift.unknown.text')}
-        />
-      )}
+      <NoDrift project={project} />
     </div>
   )
   if (!project.run_id) return nothing
@@ -61,8 +47,23 @@ export function Drift({ project }: { project: Project }) {
   )
 }
 
+function NoDrift({ project: { state, entries, edits_since_check } }: { project: Project }) {
+  if (state !== 'aligned') {
+    const text = t(state === 'needs_index' ? 'drift.unbuilt' : 'drift.unknown.text')
+    return <Empty icon={<DocumentSearchRegular />} tone="idle" title={t('drift.unknown')} text={text} />
+  }
+  if (edits_since_check > 0) {
+    return <Empty icon={<DocumentSearchRegular />} tone="idle" title={t('drift.edited')} text={t('drift.edited.text')} />
+  }
+  return (
+    <Empty icon={<CheckmarkCircleRegular />} tone="good" title={t('drift.none')} text={t('drift.none.text', { count: entries })} />
+  )
+}
+
 function Explorer({ files }: { files: ProjectFileChange[] }) {
   const [trail, setTrail] = useState<string[]>([])
+  const stillChanged = trailWithChanges(trail, files)
+  if (stillChanged.length < trail.length) setTrail(stillChanged)
   const [typed, setTyped] = useState('')
   const filter = useDeferredValue(typed)
   const folder = trail.join('')

@@ -10,7 +10,7 @@ import { NextStep } from '../steps/NextStep'
 import { openedStep } from '../steps/opened'
 import { Activity, Fault, Note } from '../ui/feedback'
 import { More } from '../ui/layout'
-import { coverageOf, editsOf, isUnsaved, StateMedal, stateOf, summaryOf } from '../ui/state'
+import { coverageOf, editsOf, StateMedal, stateOf, summaryOf } from '../ui/state'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -77,7 +77,7 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
       {Object.entries(project.database_problems ?? {}).map(([source, fault]) => (
         <Fault key={source} fault={fault} about={t('database', { source })} tone="drift" />
       ))}
-      {isUnsaved(project) && (
+      {project.unsaved && (
         <Note actions={<Button onClick={() => openedStep.set({ slug, step: 'save_to_git' })}>{t('save_to_git')}</Button>}>
           {t('uncommitted')}
         </Note>

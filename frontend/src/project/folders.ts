@@ -14,12 +14,19 @@ export function groupByFolder(files: ProjectFileChange[], parent: string): Group
     groups.set(name, group)
   }
   const largestFirst = [...groups.values()].sort((a, b) => b.total - a.total)
-  const lone = groups.size === 1 && largestFirst[0]!.name
+  const lone = groups.size === 1 ? largestFirst[0]!.name : ''
   if (!lone) return largestFirst
   // One tile tells nothing, so a folder that holds every change is looked into.
   const inner = groupByFolder(files, parent + lone)
   for (const group of inner) group.name = lone + group.name
   return inner
+}
+
+/** The opened folders, down to the last one that still holds a change. */
+export function trailWithChanges(trail: string[], files: ProjectFileChange[]): string[] {
+  const folder = trail.join('')
+  if (trail.length === 0 || files.some(({ path }) => path.startsWith(folder))) return trail
+  return trailWithChanges(trail.slice(0, -1), files)
 }
 
 export type Box = { x: number; y: number; width: number; height: number }
@@ -30,7 +37,11 @@ export function tile(weights: number[], box: Box): Box[] {
   const total = weights.reduce((sum, weight) => sum + weight)
   let count = 1
   let first = weights[0]!
-  while (count < weights.length - 1 && first + weights[count]! / 2 < total / 2) first += weights[count++]!
+  // The first part takes weights for as long as that brings it nearer to half.
+  while (count < weights.length - 1 && first + weights[count]! / 2 < total / 2) {
+    first += weights[count]!
+    count++
+  }
   const [start, size] = box.width >= box.height ? (['x', 'width'] as const) : (['y', 'height'] as const)
   const cut = (box[size] * first) / total
   return [

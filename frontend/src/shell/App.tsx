@@ -9,8 +9,9 @@ import { Fault, Loading } from '../ui/feedback'
 import { Toasts } from '../ui/toast'
 import { Banners } from './Banners'
 import { Boundary } from './Boundary'
+import { Ended } from './Ended'
 import { Navigation } from './Navigation'
-import { go, redirect, useRoute } from './route'
+import { go, redirect, useRoute, type Route } from './route'
 import './shell.css'
 import { themes, useThemeName } from './theme'
 
@@ -23,13 +24,23 @@ const Settings = lazy(() => import('../settings/Settings'))
 const StepDialog = lazy(() => import('../steps/StepDialog'))
 
 export function App() {
-  const { view, fault } = live.useValue()
-  const theme = useThemeName(view?.settings.theme)
+  const theme = useThemeName(live.usePart((state) => state.view?.settings.theme))
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme
   }, [theme])
   return (
     <FluentProvider theme={themes[theme]}>
+      <Content />
+    </FluentProvider>
+  )
+}
+
+function Content() {
+  const { view, fault, ended } = live.useValue()
+  // All that the screens show would be out of date, so none of it stays.
+  if (ended) return <Ended />
+  return (
+    <>
       {view ? (
         <Shell />
       ) : (
@@ -38,13 +49,13 @@ export function App() {
         </main>
       )}
       <Toasts />
-    </FluentProvider>
+    </>
   )
 }
 
 function Shell() {
   const view = useView()
-  const [page = '', slug = '', part = ''] = useRoute()
+  const { page, slug, part } = useRoute()
   const step = openedStep.useValue()
   const firstRun = page === '' && !view.settings.guide.done && !view.projects?.length && !view.problem
   useEffect(() => {
@@ -70,7 +81,7 @@ function Shell() {
   )
 }
 
-function Screen({ page, slug, part }: { page: string; slug: string; part: string }) {
+function Screen({ page, slug, part }: Route) {
   switch (page) {
     case 'guide':
       return <Guide />

@@ -10,14 +10,13 @@ import { cancelTask } from '../api/hooks'
 import { useView } from '../api/view'
 import { translator } from '../i18n/translate'
 import { TaskProgress } from '../ui/feedback'
-import { needsAttention } from '../ui/state'
 import texts from './texts.json'
 
 const t = translator(texts)
 
 export function Navigation({ page }: { page: string }) {
   const { projects, tasks } = useView()
-  const waiting = projects?.filter(needsAttention).length ?? 0
+  const waiting = projects?.filter((project) => project.needs_attention).length ?? 0
   // These go on when their own screen is left.
   const elsewhere = tasks?.filter((task) => task.progress.step.key && homeOfTask[task.operation]?.includes(page) === false)
   const item = (target: string, label: string, icon: ReactNode, count = 0) => (

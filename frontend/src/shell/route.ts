@@ -1,12 +1,18 @@
 import { cell } from '../api/cell'
 
-const current = () => location.hash.replace(/^#\/?/, '')
-const route = cell(current())
+/** An address such as "#/project/shop/history", in its parts. Those that it lacks are empty. */
+export type Route = { page: string; slug: string; part: string }
 
-addEventListener('hashchange', () => route.set(current()))
+export function parseRoute(hash: string): Route {
+  const [page = '', slug = '', part = ''] = hash.replace(/^#?\/?/, '').split('/')
+  return { page, slug, part }
+}
 
-/** The parts of the address, such as ["project", "shop", "history"]. */
-export const useRoute = () => route.useValue().split('/')
+const route = cell(parseRoute(location.hash))
+
+addEventListener('hashchange', () => route.set(parseRoute(location.hash)))
+
+export const useRoute = route.useValue
 
 export function go(page: string) {
   location.hash = page

@@ -1,12 +1,21 @@
 import type { ComponentType } from 'react'
-import { useProject, type Project } from '../api/view'
-import { Detach, FinishSetup, GetGit, Locate, RepairAoci, Trust } from './folder'
-import { CopyPrompt, Job } from './Job'
-import { RemoveOrphans, Restore, ReviewScope, ReviewTests, SaveToGit } from './mend'
-import { openedStep, type Step } from './opened'
+import { useProject } from '../api/view'
+import { CopyPrompt } from './dialogs/CopyPrompt'
+import { Detach } from './dialogs/Detach'
+import { FinishSetup } from './dialogs/FinishSetup'
+import { GetGit } from './dialogs/GetGit'
+import { Job } from './dialogs/Job'
+import { Locate } from './dialogs/Locate'
+import { RemoveOrphans } from './dialogs/RemoveOrphans'
+import { RepairAoci } from './dialogs/RepairAoci'
+import { Restore } from './dialogs/Restore'
+import { ReviewScope } from './dialogs/ReviewScope'
+import { ReviewTests } from './dialogs/ReviewTests'
+import { SaveToGit } from './dialogs/SaveToGit'
+import { Trust } from './dialogs/Trust'
+import { openedStep, type Step, type StepProps } from './opened'
 
-export type StepProps = { project: Project; onClose: () => void }
-
+// A dialog leads to another only through openedStep, so this is the one file that knows them all.
 const dialogs: Record<Exclude<Step, 'repair_aoci'>, ComponentType<StepProps>> = {
   build_index: Job,
   update_index: Job,

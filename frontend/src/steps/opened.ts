@@ -1,8 +1,11 @@
 import { cell } from '../api/cell'
 import type { StateAction } from '../api/types.gen'
+import type { Project } from '../api/view'
 
 /** The next steps that have a dialog. */
 export type Step = Exclude<StateAction, '' | 'check' | 'review_database'> | 'save_to_git' | 'detach'
+
+export type StepProps = { project: Project; onClose: () => void }
 
 export const openedStep = cell<{ slug: string; step: Step } | undefined>(undefined)
 

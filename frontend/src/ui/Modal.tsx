@@ -1,8 +1,9 @@
 import { Button } from '@fluentui/react-components'
 import { useEffectEvent, useId, useLayoutEffect, useRef, type ReactNode } from 'react'
-import type { ActionState } from '../api/hooks'
+import { problemsIn, type ActionState } from '../api/hooks'
 import { translator } from '../i18n/translate'
 import { Activity } from './feedback'
+import { FaultLayer } from './once'
 import texts from './texts.json'
 import { toastFault, Toasts } from './toast'
 
@@ -30,17 +31,19 @@ export function Modal({ title, onClose, actions, busy, children }: Props) {
   return (
     <dialog ref={dialog} className="modal" aria-labelledby={heading} onCancel={(event) => busy && event.preventDefault()}>
       <h2 id={heading}>{title}</h2>
-      {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, and takes the first focus so that a stray Enter confirms nothing */}
-      <div className="modal-content" tabIndex={0}>
-        <div className="stack">{children}</div>
-      </div>
-      <footer className="row">
-        {actions}
-        <Button disabledFocusable={busy} onClick={onClose}>
-          {t('close')}
-        </Button>
-      </footer>
-      <Toasts />
+      <FaultLayer value={heading}>
+        {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- it scrolls, and takes the first focus so that a stray Enter confirms nothing */}
+        <div className="modal-content" tabIndex={0}>
+          <div className="stack">{children}</div>
+        </div>
+        <footer className="row">
+          {actions}
+          <Button disabledFocusable={busy} onClick={onClose}>
+            {t('close')}
+          </Button>
+        </footer>
+        <Toasts />
+      </FaultLayer>
     </dialog>
   )
 }
@@ -55,9 +58,11 @@ type ConfirmProps = Omit<Props, 'busy'> & {
 /** Shows what an action would do, runs it on request, and closes once it is done. */
 export function Confirm({ label, action, onConfirm, actions, children, ...modal }: ConfirmProps) {
   const confirm = async () => {
-    const answer = onConfirm && ((await onConfirm()) as { problems?: ActionState['problems'] | null } | undefined)
+    if (!onConfirm) return
+    const answer = await onConfirm()
     if (!answer) return
-    if (answer.problems?.[0]) toastFault(answer.problems[0])
+    const [problem] = problemsIn(answer)
+    if (problem) toastFault(problem)
     modal.onClose()
   }
   const buttons = (

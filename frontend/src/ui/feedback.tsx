@@ -1,11 +1,12 @@
 import { Button, ProgressBar, Spinner } from '@fluentui/react-components'
 import { CheckmarkCircleFilled, DismissCircleFilled, InfoFilled, WarningFilled } from '@fluentui/react-icons'
-import type { ReactNode } from 'react'
+import { Children, type ReactNode } from 'react'
 import type { ActionState, Reading } from '../api/hooks'
 import type { EngineTask, FaultError } from '../api/types.gen'
 import { advice, cause, say } from '../i18n/backend'
 import { percent } from '../i18n/format'
 import { translator } from '../i18n/translate'
+import { useShownHere } from './once'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -40,12 +41,17 @@ type FaultProps = {
   about?: string
   tone?: 'bad' | 'drift'
   retry?: () => void
+  /** A toast gives way when the screen shows the same fault. */
+  inToast?: boolean
   children?: ReactNode
 }
 
 /** A cause and its next step. The children are buttons that take that step. */
-export function Fault({ fault, about, tone = 'bad', retry, children }: FaultProps) {
-  if (!fault) return null
+export function Fault({ fault, about, tone = 'bad', retry, inToast, children }: FaultProps) {
+  const hasButtons = retry !== undefined || Children.toArray(children).length > 0
+  const inPage = hasButtons ? 'note with buttons' : 'note'
+  const shownHere = useShownHere(fault, inToast ? 'toast' : inPage)
+  if (!fault || !shownHere) return null
   const actions = (
     <>
       {children}

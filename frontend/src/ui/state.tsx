@@ -42,10 +42,6 @@ export function summaryOf({ paused, job, summary }: Project) {
 export const editsOf = (project: Project) =>
   project.edits_since_check > 0 ? t('edits', { count: project.edits_since_check }) : ''
 
-export const needsAttention = (project: Project) => project.needs_attention
-
-export const isUnsaved = (project: Project) => project.unsaved
-
 /** The share of files that the index describes. */
 export const coverageOf = ({ entries, files, drift }: Project) =>
   files > 0 ? Math.min(Math.max(entries - drift.removed_total, 0) / files, 1) : 0

@@ -1,18 +1,19 @@
 import { Button } from '@fluentui/react-components'
 import { CopyRegular } from '@fluentui/react-icons'
-import { call } from '../api/client'
-import { taskId, useRead } from '../api/hooks'
-import type { JobPlan } from '../api/types.gen'
-import { say, shared } from '../i18n/backend'
-import { duration, number, roughly } from '../i18n/format'
-import { translator } from '../i18n/translate'
-import { Fault, Loaded, Note } from '../ui/feedback'
-import { FileList, filesOf } from '../ui/FileList'
-import { Facts, More } from '../ui/layout'
-import { Modal } from '../ui/Modal'
-import { copy, toast, toastError } from '../ui/toast'
-import type { StepProps } from './StepDialog'
-import texts from './texts.json'
+import { call } from '../../api/client'
+import { taskId, useRead } from '../../api/hooks'
+import type { JobPlan } from '../../api/types.gen'
+import { say, shared } from '../../i18n/backend'
+import { duration, number, roughly } from '../../i18n/format'
+import { translator } from '../../i18n/translate'
+import { Fault, Loaded, Note } from '../../ui/feedback'
+import { FileList, filesOf } from '../../ui/FileList'
+import { Facts, More } from '../../ui/layout'
+import { Modal } from '../../ui/Modal'
+import { copy, toast, toastError } from '../../ui/toast'
+import { CopyAndOpen } from '../CopyAndOpen'
+import type { StepProps } from '../opened'
+import texts from '../texts.json'
 
 const t = translator(texts)
 
@@ -85,35 +86,5 @@ function Plan({ plan: { status, cost, account, problem, prompt } }: { plan: JobP
         <pre>{prompt}</pre>
       </More>
     </>
-  )
-}
-
-function CopyAndOpen({ prompt }: { prompt: string }) {
-  return (
-    <Button
-      appearance="primary"
-      icon={<CopyRegular />}
-      onClick={() =>
-        copy(prompt)
-          .then(() => call('dsh.open', {}))
-          .catch(toastError)
-      }
-    >
-      {t('copy_and_open')}
-    </Button>
-  )
-}
-
-export function CopyPrompt({ project, onClose }: StepProps) {
-  const detail = useRead('project.detail', { project: project.slug })
-  return (
-    <Modal
-      title={shared('action.copy_prompt')}
-      actions={detail.data && <CopyAndOpen prompt={detail.data.prompt} />}
-      onClose={onClose}
-    >
-      <p>{t('prompt.text')}</p>
-      <Loaded reading={detail}>{({ prompt }) => <pre>{prompt}</pre>}</Loaded>
-    </Modal>
   )
 }

@@ -1,0 +1,24 @@
+import { useRead } from '../../api/hooks'
+import { shared } from '../../i18n/backend'
+import { translator } from '../../i18n/translate'
+import { Loaded } from '../../ui/feedback'
+import { Modal } from '../../ui/Modal'
+import { CopyAndOpen } from '../CopyAndOpen'
+import type { StepProps } from '../opened'
+import texts from '../texts.json'
+
+const t = translator(texts)
+
+export function CopyPrompt({ project, onClose }: StepProps) {
+  const detail = useRead('project.detail', { project: project.slug })
+  return (
+    <Modal
+      title={shared('action.copy_prompt')}
+      actions={detail.data && <CopyAndOpen prompt={detail.data.prompt} />}
+      onClose={onClose}
+    >
+      <p>{t('prompt.text')}</p>
+      <Loaded reading={detail}>{({ prompt }) => <pre>{prompt}</pre>}</Loaded>
+    </Modal>
+  )
+}

@@ -1,0 +1,23 @@
+import { useAction } from '../../api/hooks'
+import { shared } from '../../i18n/backend'
+import { translator } from '../../i18n/translate'
+import { Confirm } from '../../ui/Modal'
+import type { StepProps } from '../opened'
+import texts from '../texts.json'
+
+const t = translator(texts)
+
+export function FinishSetup({ project, onClose }: StepProps) {
+  const attach = useAction('project.attach', project.root)
+  return (
+    <Confirm
+      title={shared('action.finish_setup')}
+      label={shared('action.finish_setup')}
+      action={attach}
+      onClose={onClose}
+      onConfirm={() => attach.run({ path: project.root })}
+    >
+      <p>{t('finish.text', { name: project.name })}</p>
+    </Confirm>
+  )
+}

@@ -1,0 +1,60 @@
+import { Radio, RadioGroup } from '@fluentui/react-components'
+import { useState } from 'react'
+import { useAction, useRead } from '../../api/hooks'
+import { shared } from '../../i18n/backend'
+import { list, moment } from '../../i18n/format'
+import { translator } from '../../i18n/translate'
+import { Loaded, Note } from '../../ui/feedback'
+import { Confirm } from '../../ui/Modal'
+import type { StepProps } from '../opened'
+import texts from '../texts.json'
+
+const t = translator(texts)
+
+export function Restore({ project: { slug: project }, onClose }: StepProps) {
+  const versions = useRead('index.versions', { project }, { costly: true })
+  const restore = useAction('index.restore', project)
+  const [picked, setPicked] = useState<number>()
+  // What an earlier restore replaced may be the damaged one, so it is never the default.
+  const index = picked ?? versions.data?.findIndex(({ source }) => source !== 'replaced') ?? -1
+  const chosen = versions.data?.[index]
+  return (
+    <Confirm
+      title={shared('action.restore_index')}
+      label={t('restore.confirm')}
+      action={restore}
+      onClose={onClose}
+      onConfirm={chosen && (() => restore.run({ project, source: chosen.source, id: chosen.id }))}
+    >
+      <p>{t('restore.text')}</p>
+      <Loaded reading={versions}>
+        {(items) =>
+          items?.length ? (
+            <RadioGroup
+              aria-label={t('restore.versions')}
+              value={String(index)}
+              onChange={(_, data) => setPicked(Number(data.value))}
+            >
+              {items.map(({ source, id, at, subject = '', entries }, position) => (
+                <Radio
+                  key={source + id}
+                  value={String(position)}
+                  label={
+                    <>
+                      {moment(at)} · {t('restore.entries', { count: entries })}
+                      <br />
+                      <span className="quiet small">{t(`restore.${source}`, { subject })}</span>
+                    </>
+                  }
+                />
+              ))}
+            </RadioGroup>
+          ) : (
+            <Note tone="drift">{t('restore.none')}</Note>
+          )
+        }
+      </Loaded>
+      {chosen && <Note>{t('restore.replaces', { files: list(chosen.replaces ?? []) })}</Note>}
+    </Confirm>
+  )
+}
