@@ -3,11 +3,9 @@ package aoci_test
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
 	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
@@ -15,15 +13,14 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
-	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
-	"aocitray/backend/machinetest"
 )
 
 func TestSettingUp(t *testing.T) {
 	contract(t, func(t *testing.T, program aoci.Program) {
 		files := gittest.Sample()
 		files["AGENTS.md"], files[".gitattributes"], files["docs/a.md"] = "Ours.\n", "*.bat eol=crlf\n", "a\n"
+		files["app/[id]/page.ts"], files["src/testdata/in.txt"] = "export {}\n", "a\n"
 		repo, ctx := program.In(gittest.New(t, "项目 one", files)), t.Context()
 		requireRefusal(t, repo.Scan(ctx), 3, "config")
 		require.NoError(t, repo.Init(ctx, "zh-CN"))
@@ -38,6 +35,10 @@ func TestSettingUp(t *testing.T) {
 		rules, err := repo.Rules(ctx)
 		require.NoError(t, err)
 		assert.Equal(t, []aoci.Rule{rule}, rules)
+		for _, refused := range []aoci.Rule{{ID: "one", Pattern: "[id]", Kind: "glob"}, {ID: "two", Pattern: "a?", Kind: "directory"}} {
+			requireRefusal(t, repo.Exclude(ctx, refused, "generated"), 2, "managed_scope_invalid")
+		}
+		require.NoError(t, repo.Exclude(ctx, aoci.Rule{ID: "no-pages", Pattern: "**/?id]/*.ts", Kind: "glob"}, "generated"))
 		require.NoError(t, repo.MakeTestEditsInformational(ctx))
 		write(".git/info/exclude", "aoci*.txt\n")(t, repo)
 		requireRefusal(t, repo.Scan(ctx), 3, "formal_cognition_assets_git_ignored")
@@ -57,6 +58,9 @@ func TestSettingUp(t *testing.T) {
 
 func TestSettingsBeforeInitGiveTheLegacyLayout(t *testing.T) {
 	contract(t, func(t *testing.T, program aoci.Program) {
+		if program.Version == aocitest.V02 {
+			t.Skip("0.2 makes no Legacy layout")
+		}
 		repo := program.In(gittest.New(t, "one", gittest.Sample()))
 		requireRefusal(t, repo.SetConfig(t.Context(), "overview_delivery.chunk_tokens", "3999"), 3, "config")
 		require.NoError(t, repo.SetConfig(t.Context(), "overview_delivery.chunk_tokens", "4000"))
@@ -115,7 +119,10 @@ func TestAuthoringComesInBatchesAndTheOverviewInChunks(t *testing.T) {
 		for arguments := map[string]any{}; !receipt.Completed; arguments["cursor"] = receipt.Next {
 			head, body, _ := strings.Cut(aocitest.CallTool(t, session, "aoci_overview", arguments), "\n")
 			require.NoError(t, json.Unmarshal([]byte(head), &receipt))
-			whole, session = whole+body, aocitest.Connect(t, program, repo.Root) // A cursor outlives its process.
+			whole += body
+			if program.Version != aocitest.V02 {
+				session = aocitest.Connect(t, program, repo.Root) // Before 0.2, a cursor outlives its process.
+			}
 		}
 		assert.Equal(t, 2, strings.Count(whole, "<<<AOCI_OVERVIEW_CHUNK_BODY/v1>>>"))
 		assert.Equal(t, 25, strings.Count(whole, note))
@@ -126,46 +133,4 @@ func TestAuthoringComesInBatchesAndTheOverviewInChunks(t *testing.T) {
 		reload := map[string]any{"refresh_reasons": []string{"context_compaction"}, "refresh_event_id": "session-1"}
 		assert.Contains(t, aocitest.CallTool(t, session, "aoci_overview", reload), note)
 	})
-}
-
-func TestTheStandInActsOutFaults(t *testing.T) {
-	machinetest.Isolate(t)
-	repo := aocitest.StandIn(t).In(aocitest.Indexed(t, aocitest.StandIn(t), "one"))
-	for _, faults := range []aocitest.Faults{{Crash: []string{"check"}}, {Garble: []string{"check"}}} {
-		aocitest.SetFaults(t, repo.Root, faults)
-		_, err := repo.Check(t.Context())
-		assert.Equal(t, "aoci_not_understood", fault.Code(err))
-	}
-	log, done := aocitest.LogCalls(t), make(chan error, 1)
-	aocitest.SetFaults(t, repo.Root, aocitest.Faults{Hold: []string{"check"}})
-	go func() {
-		_, err := repo.Check(t.Context())
-		done <- err
-	}()
-	require.Eventually(t, func() bool { return len(log.Calls("check")) == 1 }, time.Minute, 10*time.Millisecond)
-	assert.Empty(t, done)
-	aocitest.SetFaults(t, repo.Root, aocitest.Faults{})
-	assert.NoError(t, <-done)
-}
-
-func TestOnlyTheLaterStandInHasAPanel(t *testing.T) {
-	machinetest.Isolate(t)
-	repo := aocitest.StandIn(t).In(t.TempDir())
-	var panel struct {
-		URL             string
-		Reused, Stopped bool
-	}
-	requireRefusal(t, repo.Report(t.Context(), &panel, "ui", "--detach"), 1, "command_failed")
-	aocitest.UseLaterShapes(t)
-	for _, reused := range []bool{false, true} {
-		require.NoError(t, repo.Report(t.Context(), &panel, "ui", "--detach"))
-		assert.Equal(t, reused, panel.Reused)
-	}
-	address, _, _ := strings.Cut(panel.URL, "#access_token=")
-	answer, err := http.Get(address + "api/status")
-	require.NoError(t, err)
-	require.NoError(t, answer.Body.Close())
-	assert.Equal(t, http.StatusUnauthorized, answer.StatusCode)
-	require.NoError(t, repo.Report(t.Context(), &panel, "ui", "--stop"))
-	assert.True(t, panel.Stopped)
 }

@@ -15,14 +15,12 @@ import (
 	"aocitray/backend/machinetest"
 )
 
-// contract runs a test against the stand-in, its later shapes and, with AOCI_BIN, the real aoci.
+// contract runs a test against the stand-in as each release and, with AOCI_BIN, the real aoci.
 func contract(t *testing.T, test func(*testing.T, aoci.Program)) {
 	machinetest.Isolate(t)
-	t.Run("stand-in", func(t *testing.T) { test(t, aocitest.StandIn(t)) })
-	t.Run("later", func(t *testing.T) {
-		aocitest.UseLaterShapes(t)
-		test(t, aocitest.StandIn(t))
-	})
+	for _, version := range []string{aocitest.RC5, aocitest.RC23, aocitest.V02} {
+		t.Run(version, func(t *testing.T) { test(t, aocitest.As(t, version)) })
+	}
 	if aocitest.Real() {
 		t.Run("real", func(t *testing.T) { test(t, aocitest.Program(t)) })
 	}

@@ -95,7 +95,7 @@ func driftLine(drift state.Drift) string {
 }
 
 func TestEverySituationHasItsStateAndNextStep(t *testing.T) {
-	for shapes, program := range map[string]func(testing.TB) aoci.Program{"known shapes": aocitest.Program, "later shapes": aocitest.Later} {
+	for shapes, program := range map[string]func(testing.TB) aoci.Program{"known shapes": aocitest.Program, "later shapes": func(t testing.TB) aoci.Program { return aocitest.As(t, aocitest.V02) }} {
 		for name, s := range situations {
 			t.Run(shapes+"/"+name, func(t *testing.T) {
 				b := newBench(t, program)

@@ -200,7 +200,7 @@ func TestAMovedFolderKeepsItsBackupsAndItsRow(t *testing.T) {
 }
 
 func TestThePanelOpensAndOnlyOursIsStopped(t *testing.T) {
-	b := newBench(t, aocitest.Later)
+	b := newBench(t, aocitest.StandIn)
 	p := b.indexed()
 	var link string
 	answers := func() bool {

@@ -57,21 +57,23 @@ func TestMendLowersWhatIsTooHighAndKeepsTheIndexAligned(t *testing.T) {
 	settings, err = sizes.Mend(t.Context(), repo.Root)
 	require.NoError(t, err)
 	assert.False(t, settings.TooHigh)
-	assert.Equal(t, Limits{ChunkTokens: MaxChunkTokens, DatabaseBytes: MaxDatabaseBytes}, Read(repo.Root))
+	mended := Read(repo.Root)
+	assert.Equal(t, []int{MaxChunkTokens, MaxDatabaseBytes}, []int{mended.ChunkTokens, mended.DatabaseBytes})
 	report, err := repo.Check(t.Context())
 	require.NoError(t, err)
 	assert.Equal(t, "aligned", report.Governance.Result)
 }
 
 func TestTheMaintainBudgetIsOfferedOnlyWhereAociHasIt(t *testing.T) {
-	program := aocitest.StandIn(t)
+	program := aocitest.As(t, aocitest.RC5)
 	sizes := serviceOn(t, program)
 	root := aocitest.Indexed(t, program, "shop")
 	settings, err := sizes.Ask(t.Context(), root)
 	require.NoError(t, err)
 	assert.Nil(t, settings.MaintainBytes)
 
-	aocitest.UseLaterShapes(t)
+	program = aocitest.StandIn(t)
+	sizes = serviceOn(t, program)
 	_, err = sizes.Set(t.Context(), root, 5000, 0)
 	require.NoError(t, err)
 	require.NoError(t, program.In(root).SetConfig(t.Context(), maintainKey, "196608"))

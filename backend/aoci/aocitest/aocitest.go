@@ -19,8 +19,18 @@ import (
 	"aocitray/backend/platform/paths"
 )
 
-// Version is what the stand-in calls itself unless it is built as another.
-const Version = "0.1.0-rc21"
+// The releases of aoci that differ in ways that we depend on. The stand-in plays whichever it is built as.
+const (
+	// RC5 is the one that the stand-in can be compared with. It never aligns with empty, binary or
+	// very large files, refuses names with brackets, and will not set up where Git tracks a secret.
+	RC5 = "0.1.0-rc5"
+	// RC23 takes any repository. It passes over the files that it cannot describe, but counts them.
+	RC23 = "0.1.0-rc23"
+	// V02 ties cursors to one process, sends its authoring rules once, and takes removals in an update.
+	V02 = "0.2.0-rc4"
+	// Version is the release that StandIn plays: the one that we pin.
+	Version = "0.1.0-rc21"
+)
 
 // Real reports whether Program is the real aoci.
 func Real() bool { return os.Getenv("AOCI_BIN") != "" }
@@ -43,25 +53,20 @@ func StandIn(t testing.TB) aoci.Program {
 	return describe(t, Build(t, runtime.GOOS, Version))
 }
 
-// Later returns a stand-in that always answers in the shapes of newer releases.
-func Later(t testing.TB) aoci.Program {
+// As returns a stand-in that plays another release.
+func As(t testing.TB, version string) aoci.Program {
 	t.Helper()
-	return describe(t, build(t, runtime.GOOS, "-X main.builtShapes=later"))
+	return describe(t, Build(t, runtime.GOOS, version))
 }
 
 // Build builds the stand-in for a system, as a version, and returns its path.
 func Build(t testing.TB, goos, version string) string {
 	t.Helper()
-	return build(t, goos, "-X main.version="+version)
-}
-
-func build(t testing.TB, goos, ldflags string) string {
-	t.Helper()
 	name := "aoci"
 	if goos == "windows" {
 		name += ".exe"
 	}
-	return machinetest.Build(t, machinetest.Program{Package: "./backend/aoci/aocitest/standin", Name: name, GOOS: goos, LDFlags: ldflags})
+	return machinetest.Build(t, machinetest.Program{Package: "./backend/aoci/aocitest/standin", Name: name, GOOS: goos, LDFlags: "-X main.version=" + version})
 }
 
 var described sync.Map

@@ -16,11 +16,12 @@ import (
 // Candidate is a file or a table that wants an entry.
 type Candidate struct {
 	// Domain is "code" or "database". Only code has a Path and a SourceSHA256.
-	Domain       string `json:"domain"`
-	ObjectRef    string `json:"object_ref"`
-	Path         string `json:"path"`
-	SourceSHA256 string `json:"source_sha256"`
-	CandidateID  string `json:"candidate_id"`
+	Domain        string `json:"domain"`
+	ObjectRef     string `json:"object_ref"`
+	Path          string `json:"path"`
+	SourceSHA256  string `json:"source_sha256"`
+	CandidateID   string `json:"candidate_id"`
+	ExistingEntry string `json:"existing_entry"`
 }
 
 // Entry is a valid placeholder for the candidate, with a description and relations ("-" for none).

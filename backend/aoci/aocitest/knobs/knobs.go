@@ -3,13 +3,14 @@ package knobs
 
 import "time"
 
-// Variables that the stand-in reads.
-const (
-	// ShapesVariable set to "later" gives the answers of newer releases, unknown fields included.
-	ShapesVariable = "AOCI_STANDIN_SHAPES"
-	// LogVariable names a file that gets one Call a line.
-	LogVariable = "AOCI_STANDIN_LOG"
-)
+// LogVariable names a file in which the stand-in writes one Call a line.
+const LogVariable = "AOCI_STANDIN_LOG"
+
+// MidWrite is the step at which an update has written its entries, but not yet the baseline.
+const MidWrite = "mid-write"
+
+// LockFile is in a repository while aoci writes there, and stays if the writer is killed.
+const LockFile = ".aoci/lock"
 
 // Faults make the stand-in misbehave in one repository. They are read afresh at every step.
 // A step is a command ("check", "scope rule add", "mcp") or a tool ("aoci_search").
@@ -22,6 +23,8 @@ type Faults struct {
 	Crash []string
 	// Garble makes these commands print something that is not JSON.
 	Garble []string
+	// Blockers are finding codes that block the repository, for causes that the stand-in does not know.
+	Blockers []string
 }
 
 // FaultsFile lies beside the repository, so that it never shows as a change in it.

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"math"
 	"os"
 	"slices"
 	"strings"
@@ -8,9 +9,11 @@ import (
 )
 
 type finding struct {
-	Code   string `json:"code"`
-	Domain string `json:"domain,omitempty"`
-	Target string `json:"target,omitempty"`
+	Code    string `json:"code"`
+	Domain  string `json:"domain,omitempty"`
+	Target  string `json:"target,omitempty"`
+	Cause   string `json:"cause,omitempty"`
+	verdict verdict
 }
 
 // The verdicts, mildest first.
@@ -31,8 +34,11 @@ type state struct {
 	settings config
 	base     baseline
 	files    map[string]fingerprint
-	code     volume
-	tables   volume
+	code     codeVolume
+	// tables holds the entries of tables, by reference.
+	tables map[string]string
+	// gitFailed is true if the files could not be listed.
+	gitFailed bool
 	// evidenced maps tables to the hash of their saved evidence.
 	evidenced map[string]string
 	drift     map[string][]string
@@ -42,7 +48,7 @@ type state struct {
 
 func (s *state) note(v verdict, code, domain, target string) {
 	s.verdict = max(s.verdict, v)
-	s.findings = append(s.findings, finding{code, domain, target})
+	s.findings = append(s.findings, finding{Code: code, Domain: domain, Target: target, verdict: v})
 }
 
 func (s *state) found(code string) bool {
@@ -61,13 +67,45 @@ func (s *state) targets(codes ...string) (targets []string) {
 
 func (r repo) legacy() bool { return r.has(rootFile) && !strings.HasPrefix(r.text(rootFile), rootMark) }
 
-func sources(files map[string]fingerprint) []string {
-	return slices.DeleteFunc(sorted(files), func(name string) bool {
-		return files[name].Role != indexed || slices.Contains(volumeFiles, name) || later() && files[name].Size == 0
+// sources lists the files that count towards the index, whether or not they can have an entry.
+func (s *state) sources() []string {
+	return slices.DeleteFunc(sorted(s.files), func(name string) bool {
+		return s.files[name].Role != indexed || slices.Contains(volumeFiles, name)
 	})
 }
 
+// skipCause says why no entry can be written from a file that has none, or is "".
+func (s *state) skipCause(name string) string {
+	switch file := s.files[name]; {
+	case s.code.entries[name] != "":
+		return ""
+	case file.Size == 0:
+		return "empty"
+	case file.binary:
+		return "binary"
+	case file.Size > 1<<20:
+		return "oversize"
+	}
+	return ""
+}
+
+// curatedOut lists the files that the team has decided to leave without an entry.
+func (r repo) curatedOut() (names []string) {
+	var curation struct {
+		Decisions []struct{ Path, Decision string }
+	}
+	_ = r.load(".aoci/curation.json", &curation)
+	for _, d := range curation.Decisions {
+		if d.Decision == "exclude" {
+			names = append(names, d.Path)
+		}
+	}
+	return names
+}
+
+// assess reads a repository and compares it with its baseline.
 func (r repo) assess() (*state, error) {
+	r.replaceLostConfig()
 	settings, err := r.config()
 	if err != nil {
 		return nil, err
@@ -80,77 +118,102 @@ func (r repo) assess() (*state, error) {
 			return nil, refuse(3, "config", "declared_volume_missing: %s", r.path(name))
 		}
 	}
-	s := &state{repo: r, settings: settings, code: r.codeVolume(), findings: []finding{}, drift: map[string][]string{}}
-	s.tables, s.evidenced = parseVolume(r.text(databaseFile), databaseMark, "Tables/"+tablePrefix), map[string]string{}
-	s.base.Tables = map[string]string{}
+	s := &state{repo: r, settings: settings, code: r.codeVolume(), tables: parseTables(r.text(databaseFile))}
 	if err := r.load(baselineFile, &s.base); err != nil {
 		return nil, refuse(2, "invalid", "volumes_governance_baseline_invalid baseline.json")
 	}
+	s.files, err = r.inventory(settings)
+	s.gitFailed = err != nil
+	s.compare()
+	return s, nil
+}
+
+// compare works out the findings and the verdict afresh.
+func (s *state) compare() {
+	s.verdict, s.findings = aligned, []finding{}
+	s.evidenced, s.drift = map[string]string{}, map[string][]string{}
 	for kind := range strings.FieldsSeq("missing orphan stale unbaselined line_ending_only observed_new observed_changed observed_removed") {
 		s.drift[kind] = []string{}
 	}
-	s.files, err = r.inventory(settings)
 	switch {
-	case err != nil:
+	case s.gitFailed:
 		s.note(blocked, "managed_scope_invalid", "code", "")
 	case s.base.Files == nil:
 		s.note(blocked, "baseline_missing", "", "")
-		fallthrough
-	case s.base.Policy != settings.policyIdentity() || !r.has(configFile):
+		s.note(blocked, "scope_change_required", "code", "")
+	case s.base.Scope.Policy != s.settings.policyIdentity():
 		s.note(blocked, "scope_change_required", "code", "")
 	}
 	if s.verdict == blocked {
 		s.note(blocked, "business_source_manifest_invalid", "", "")
-		return s, nil
+		return
 	}
 	s.compareSources()
 	s.compareTests()
 	s.compareVolumes()
 	s.compareTables()
-	if pending, _ := os.ReadDir(r.path(".aoci/transactions")); slices.ContainsFunc(pending, func(e os.DirEntry) bool { return !e.IsDir() }) {
+	if since(secondLine) && !strings.Contains(s.text(rootFile), "#Locale: "+s.settings.Locale) {
+		s.note(blocked, "root_locale_mismatch", "", rootFile)
+	}
+	pending, _ := os.ReadDir(s.path(pendingDir))
+	if slices.ContainsFunc(pending, func(e os.DirEntry) bool { return !e.IsDir() }) {
 		s.note(blocked, "recovery_pending", "", "")
 	}
-	return s, nil
+	for _, code := range s.faults().Blockers {
+		s.note(blocked, code, "", "")
+	}
+}
+
+func (s *state) noteDrift(v verdict, kind, name string) {
+	s.drift[kind] = append(s.drift[kind], name)
+	s.note(v, "code_"+kind, "code", name)
 }
 
 func (s *state) compareSources() {
-	drifted := func(v verdict, kind, name string) {
-		s.drift[kind] = append(s.drift[kind], name)
-		s.note(v, "code_"+kind, "code", name)
-	}
-	for _, name := range sources(s.files) {
-		now := s.files[name]
-		was, known := s.base.Files[name]
-		if s.code.entries[name] == "" {
-			drifted(authoringRequired, "missing", name)
-		}
+	curatedOut := s.curatedOut()
+	for _, name := range s.sources() {
 		switch {
-		case !known:
-			drifted(authoringRequired, "unbaselined", name)
-		case was.Normalized != now.Normalized:
-			drifted(authoringRequired, "stale", name)
-		case was.SHA256 != now.SHA256:
-			s.drift["line_ending_only"] = append(s.drift["line_ending_only"], name)
+		case since(mended) && s.code.entries[name] == "" && slices.Contains(curatedOut, name):
+			s.noteDrift(aligned, "curation_excluded", name)
+		case since(mended) && s.skipCause(name) != "":
+			s.noteDrift(aligned, "skipped", name)
+			s.findings[len(s.findings)-1].Cause = s.skipCause(name)
+		default:
+			s.compareSource(name)
 		}
 	}
 	for _, name := range sorted(s.code.entries) {
 		if s.files[name].Role != indexed {
-			drifted(blocked, "orphan", name)
+			s.noteDrift(blocked, "orphan", name)
 		}
 	}
-	for _, name := range sorted(s.files) {
-		if file := s.files[name]; later() && file.Role == indexed && file.Size == 0 {
-			s.drift["skipped"] = append(s.drift["skipped"], name)
-			s.note(aligned, "code_skipped", "code", name)
-		}
+}
+
+func (s *state) compareSource(name string) {
+	now := s.files[name]
+	was, known := s.base.Files[name]
+	if s.code.entries[name] == "" {
+		s.noteDrift(authoringRequired, "missing", name)
+	}
+	switch {
+	case !known:
+		s.noteDrift(authoringRequired, "unbaselined", name)
+	case was.Normalized != now.Normalized:
+		s.noteDrift(authoringRequired, "stale", name)
+	case was.SHA256 != now.SHA256:
+		s.drift["line_ending_only"] = append(s.drift["line_ending_only"], name)
 	}
 }
 
 func (s *state) compareTests() {
 	pending := false
-	drifted := func(kind, name string) { s.drift[kind], pending = append(s.drift[kind], name), true }
+	drifted := func(kind, name string) {
+		s.drift[kind] = append(s.drift[kind], name)
+		pending = true
+	}
 	for _, name := range sorted(s.files) {
-		switch was, known := s.base.Files[name]; {
+		was, known := s.base.Files[name]
+		switch {
 		case s.files[name].Role != observed:
 		case !known:
 			drifted("observed_new", name)
@@ -190,25 +253,28 @@ func (s *state) index() (text string) {
 	return text
 }
 
-func (s *state) governance() object {
-	limit := 240000
-	if later() {
-		limit = 400000
+func (s *state) identity() string { return digest(s.index()) }
+
+// governance reports the state, with at most limit items in each list.
+func (s *state) governance(limit int) object {
+	drift := map[string][]string{}
+	for kind, names := range s.drift {
+		drift[kind] = head(names, limit)
+	}
+	budget := object{"whole_index_tokens": len(s.index()) / bytesPerToken}
+	switch {
+	case since(secondLine): // The whole index has no limit.
+	case since(mended):
+		budget["max_tokens"] = 400000
+	default:
+		budget["max_tokens"] = 240000
 	}
 	return object{
-		"version": "volumes-governance-facts/v1", "layout": "volumes-v1",
-		"structure_valid": true, "governance_aligned": s.verdict == aligned,
-		"result": verdicts[s.verdict], "findings": s.findings, "composite_identity": digest(s.index()),
-		"code_source_count": len(sources(s.files)), "code_entry_count": len(s.code.entries), "code_drift": s.drift,
-		"database_entry_count": len(s.tables.entries),
-		"managed_scope":        object{"scope_change_required": s.found("scope_change_required")},
-		"budget":               object{"whole_index_tokens": len(s.index()) / bytesPerToken, "max_tokens": limit},
-		"recovery_pending":     s.found("recovery_pending"),
+		"version": "volumes-governance-facts/v1", "layout": "volumes-v1", "composite_identity": s.identity(),
+		"result": verdicts[s.verdict], "findings": head(s.findings, limit), "recovery_pending": s.found("recovery_pending"),
+		"code_source_count": len(s.sources()), "code_entry_count": len(s.code.entries), "database_entry_count": len(s.tables),
+		"code_drift": drift, "budget": budget,
 	}
-}
-
-func init() {
-	commands["check"], commands["verify"] = check, check
 }
 
 func check(c call) (any, error) {
@@ -220,6 +286,9 @@ func check(c call) (any, error) {
 	if c.legacy() {
 		return exiting{1, object{"ok": false, "issues": []string{"no entries"}, "score": object{"dimensions": []any{}}}}, nil
 	}
-	status := min(int(s.verdict), 1)
-	return exiting{status, object{"ok": status == 0, "exit_code": status, "findings": s.findings, "governance": s.governance()}}, nil
+	status := 1
+	if s.verdict == aligned {
+		status = 0
+	}
+	return exiting{status, object{"ok": status == 0, "exit_code": status, "governance": s.governance(math.MaxInt)}}, nil
 }

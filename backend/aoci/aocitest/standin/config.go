@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"strconv"
+	"strings"
 )
 
 type config struct {
@@ -14,11 +15,14 @@ type config struct {
 	} `json:"overview_delivery"`
 	BatchEntries    int      `json:"code_cognition_batch_entries,omitempty"`
 	TransportBudget int      `json:"maintain_transport_budget_bytes,omitempty"`
+	EvidenceBytes   int      `json:"database_cognition_batch_evidence_bytes,omitempty"`
 	Scope           policy   `json:"managed_scope"`
 	Sources         []source `json:"database_sources,omitempty"`
 }
 
 type policy struct {
+	// Version is set by init, and so is missing from the defaults.
+	Version  string `json:"version,omitempty"`
 	Observe  string `json:"observe_change_policy"`
 	Rules    []rule `json:"rules"`
 	Approval string `json:"approval_mode,omitempty"`
@@ -35,19 +39,29 @@ type rule struct {
 
 func (c config) policyIdentity() string { return digest(c.ExcludeDirs, c.Scope) }
 
+// config reads the settings over their defaults. Those of a repository without any are Chinese.
 func (r repo) config() (config, error) {
 	c := config{
-		Version: 2, Locale: "en-US", Scope: policy{Observe: "review_required", Rules: []rule{}},
-		ExcludeDirs: []string{"node_modules", "vendor", "dist", "build", "target", "coverage", "tmp", "__pycache__", ".venv"},
+		Version: 2, Locale: "zh-CN", Scope: policy{Observe: "review_required", Rules: []rule{}},
+		ExcludeDirs: strings.Fields("node_modules vendor dist build target .next coverage tmp uploads backup backups artifacts __pycache__ .venv venv"),
 	}
 	c.Overview.ChunkTokens = 8000
-	if later() {
+	if since(mended) {
 		c.Overview.ChunkTokens, c.TransportBudget = 7000, 24576
 	}
 	if err := errors.Join(r.load(configFile, &c), r.load(".aoci/config.local.json", &c)); err != nil {
 		return c, refuse(3, "config", "%s is not JSON: %v", r.path(configFile), err)
 	}
 	return c, nil
+}
+
+// replaceLostConfig does what makes a lost configuration so harmful: before the newest release,
+// a mere read saves one in its place, which lacks the scope that the baseline was taken with.
+func (r repo) replaceLostConfig() {
+	if since(secondLine) || r.has(configFile) || !r.has(rootFile) {
+		return
+	}
+	_ = r.save(configFile, object{"version": 2, "locale": "zh-CN"})
 }
 
 // configured gives a command the configuration.
@@ -71,7 +85,7 @@ func (c *config) setting(args []string, count int) (setting, error) {
 		"overview_delivery.chunk_tokens": {&c.Overview.ChunkTokens, 4000, 24000},
 		"code_cognition_batch_entries":   {&c.BatchEntries, 1, 200},
 	}
-	if later() {
+	if since(mended) {
 		settings["maintain_transport_budget_bytes"] = setting{&c.TransportBudget, 8192, 1 << 20}
 	}
 	if len(args) != count || settings[args[0]].value == nil {
@@ -80,27 +94,28 @@ func (c *config) setting(args []string, count int) (setting, error) {
 	return settings[args[0]], nil
 }
 
-func init() {
-	commands["config list"] = configured(func(_ call, settings config) (any, error) { return settings, nil })
-	commands["config get"] = configured(func(c call, settings config) (any, error) {
-		s, err := settings.setting(c.args, 1)
-		if err == nil && later() {
-			return object{"key": c.args[0], "value": s.value}, nil
-		}
-		return s.value, err
-	})
-	commands["config set"] = configured(func(c call, settings config) (any, error) {
-		s, err := settings.setting(c.args, 2)
-		if err != nil {
-			return nil, err
-		}
-		if *s.value, err = strconv.Atoi(c.args[1]); err != nil || *s.value < s.low || *s.value > s.high {
-			return nil, refuse(3, "config", "%s takes %d to %d", c.args[0], s.low, s.high)
-		}
-		var answer any = "stored " + c.args[0]
-		if later() {
-			answer = object{"ok": true, "key": c.args[0], "value": s.value}
-		}
-		return answer, c.save(configFile, settings)
-	})
+func listConfig(_ call, settings config) (any, error) { return settings, nil }
+
+func getConfig(c call, settings config) (any, error) {
+	s, err := settings.setting(c.args, 1)
+	if err == nil && since(mended) {
+		return object{"key": c.args[0], "value": s.value}, nil
+	}
+	return s.value, err
+}
+
+func setConfig(c call, settings config) (any, error) {
+	s, err := settings.setting(c.args, 2)
+	if err != nil {
+		return nil, err
+	}
+	*s.value, err = strconv.Atoi(c.args[1])
+	if err != nil || *s.value < s.low || *s.value > s.high {
+		return nil, refuse(3, "config", "%s takes %d to %d", c.args[0], s.low, s.high)
+	}
+	var answer any = "stored " + c.args[0]
+	if since(mended) {
+		answer = object{"ok": true, "key": c.args[0], "value": s.value}
+	}
+	return answer, c.save(configFile, settings)
 }

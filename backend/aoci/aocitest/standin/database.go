@@ -47,26 +47,30 @@ func (r repo) accepted() map[string]snapshot {
 	return all
 }
 
-func init() {
-	commands["database source add"] = configured(addSource)
-	commands["database source list"] = configured(func(_ call, settings config) (any, error) { return object{"sources": settings.Sources}, nil })
-	commands["database source inspect"] = withSource(func(_ call, s source) (any, error) {
-		tables, err := s.read()
-		return object{"source_id": s.ID, "server_version": "stand-in", "visible_tables": len(tables)}, err
-	})
-	commands["database snapshot"] = withSource(func(c call, s source) (any, error) {
-		taken, err := c.takeSnapshot(s)
-		return object{"source_snapshot_sha256": taken.Hash, "visible_tables": len(taken.Tables)}, err
-	})
-	commands["database verify"] = withSource(verifySource)
-	commands["database baseline accept"] = withSource(acceptSnapshot)
+func tableEvidenceFile(sourceID, hash string) string {
+	return evidenceDir + sourceID + "/tables/" + hash + ".json"
+}
+
+func listSources(_ call, settings config) (any, error) {
+	return object{"sources": settings.Sources}, nil
+}
+
+func inspectSource(_ call, s source) (any, error) {
+	tables, err := s.read()
+	return object{"source_id": s.ID, "server_version": "stand-in", "visible_tables": len(tables)}, err
+}
+
+func snapshotSource(c call, s source) (any, error) {
+	taken, err := c.takeSnapshot(s)
+	return object{"source_snapshot_sha256": taken.Hash, "visible_tables": len(taken.Tables)}, err
 }
 
 func addSource(c call, settings config) (any, error) {
 	s := source{ID: c.flag("source-id"), Engine: c.flag("engine"), Database: c.flag("database-name"), Enabled: true}
 	s.Variable = cmp.Or(c.flag("credential-env"), "AOCI_DB_"+strings.ToUpper(strings.ReplaceAll(s.ID, "-", "_"))+"_DSN")
 	s.ExcludeTables, _ = c.flags.GetStringSlice("exclude-table")
-	if s.Namespaces, _ = c.flags.GetStringSlice("namespace"); len(s.Namespaces) == 0 {
+	s.Namespaces, _ = c.flags.GetStringSlice("namespace")
+	if len(s.Namespaces) == 0 {
 		s.Namespaces = []string{cmp.Or(map[string]string{"mysql": s.Database}[s.Engine], "public")}
 	}
 	others := slices.DeleteFunc(slices.Clone(settings.Sources), func(other source) bool { return other.ID == s.ID })
@@ -133,13 +137,17 @@ func (r repo) takeSnapshot(s source) (snapshot, error) {
 	}
 	for name, names := range tables {
 		var columns []object
-		for _, column := range names {
-			columns = append(columns, object{"name": column, "native_type": "text", "nullable": true})
+		for i, column := range names {
+			columns = append(columns, object{"ordinal": i + 1, "name": column, "native_type": "text", "nullable": true})
 		}
 		ref := tablePrefix + s.ID + "/" + url.PathEscape(s.Namespaces[0]) + "/" + url.PathEscape(name)
 		taken.Tables[ref] = digest(ref, names)
-		file := r.path(evidenceDir + s.ID + "/tables/" + taken.Tables[ref] + ".json")
-		err = errors.Join(err, os.WriteFile(file, []byte(encode(object{"columns": columns})), 0o644))
+		evidence := object{
+			"object_ref": ref, "engine": s.Engine, "source_id": s.ID, "database": s.Database,
+			"namespace": s.Namespaces[0], "name": name, "kind": "base_table", "columns": columns,
+		}
+		file := r.path(tableEvidenceFile(s.ID, taken.Tables[ref]))
+		err = errors.Join(err, os.WriteFile(file, []byte(encode(evidence)), 0o644))
 	}
 	taken.Hash = digest(s.Database, taken.Tables)
 	return taken, errors.Join(err, r.save(evidenceDir+s.ID+"/snapshot.json", taken))
@@ -175,7 +183,8 @@ func verifySource(c call, s source) (any, error) {
 
 func acceptSnapshot(c call, s source) (any, error) {
 	all := c.accepted()
-	if all[s.ID] = c.evidence(s.ID); all[s.ID].Hash != cmp.Or(c.flag("snapshot-sha"), "?") {
+	all[s.ID] = c.evidence(s.ID)
+	if all[s.ID].Hash == "" || all[s.ID].Hash != c.flag("snapshot-sha") {
 		return nil, refuse(2, "database_snapshot_binding_mismatch", "not the saved snapshot")
 	}
 	return object{"accepted_tables": len(all[s.ID].Tables)}, c.save(acceptedFile, all)

@@ -22,16 +22,18 @@ const (
 
 var (
 	errNoGit  = errors.New("safe_inventory_git_unavailable")
-	testFile  = regexp.MustCompile(`(_test\.\w+|\.(test|spec)\.\w+)$|(^|/)(tests?/|__tests__/|test_[^/]+\.py$)`)
+	testFile  = regexp.MustCompile(`_test\.(go|py|sh)$|\.(test|spec)\.[jt]s$|\.test\.[jt]sx$|(^|/)(tests/|test_[^/]+\.py$)`)
+	testData  = regexp.MustCompile(`(^|/)(testdata|fixtures|golden|snapshots)/|\.(golden|snap)$`)
 	sensitive = regexp.MustCompile(`(^|/)\.env$|\.(log|pem|bak)$|\.backup\.`)
 )
 
+// git returns what Git printed, cut at every NUL.
 func (r repo) git(args ...string) ([]string, error) {
 	result, err := proc.Run(context.Background(), proc.Spec{Path: "git", Args: args, Dir: r.root})
 	if err != nil || result.Exit > 1 {
 		return nil, errNoGit
 	}
-	return strings.FieldsFunc(string(result.Stdout), func(c rune) bool { return c == 0 || c == '\n' }), nil
+	return strings.FieldsFunc(string(result.Stdout), func(c rune) bool { return c == 0 }), nil
 }
 
 // list returns the files that are candidates. Tests count even when Git ignores them.
@@ -56,7 +58,9 @@ func (r repo) inventory(settings config) (map[string]fingerprint, error) {
 	files := map[string]fingerprint{}
 	for _, name := range names {
 		info, err := os.Lstat(r.path(name))
-		if role := settings.role(name); err == nil && info.Mode().IsRegular() && role != excluded {
+		role := settings.role(name)
+		// Links and submodules are not regular files.
+		if err == nil && info.Mode().IsRegular() && role != excluded {
 			files[name] = r.fingerprint(name, role)
 		}
 	}
@@ -69,19 +73,44 @@ func (c config) unsafe(name string) bool {
 	})
 }
 
+// role is decided by the last rule that matches, and else by what the name suggests.
 func (c config) role(name string) string {
 	if strings.HasPrefix(name, ".aoci/") || c.unsafe(name) {
 		return excluded
 	}
 	for _, rule := range slices.Backward(c.Scope.Rules) {
-		globbed, _ := path.Match(rule.Pattern, name)
-		if rule.Enabled && (name == rule.Pattern || rule.Kind == "glob" && globbed ||
-			rule.Kind == "directory" && strings.HasPrefix(name, strings.TrimSuffix(rule.Pattern, "/")+"/")) {
+		if rule.Enabled && rule.matches(name) {
 			return rule.Action
 		}
+	}
+	if testData.MatchString(name) {
+		return excluded
 	}
 	if testFile.MatchString(name) {
 		return observed
 	}
 	return indexed
+}
+
+func (r rule) matches(name string) bool {
+	switch r.Kind {
+	case "glob":
+		return globMatcher(r.Pattern).MatchString(name)
+	case "directory":
+		return name == r.Pattern || strings.HasPrefix(name, strings.TrimSuffix(r.Pattern, "/")+"/")
+	}
+	return name == r.Pattern
+}
+
+var (
+	// wildcards turns the quoted form of each wildcard into a regular expression.
+	wildcards    = strings.NewReplacer(`\*\*/`, `(.*/)?`, `\*\*`, `.*`, `\*`, `[^/]*`, `\?`, `[^/]`)
+	globMatchers = map[string]*regexp.Regexp{}
+)
+
+func globMatcher(pattern string) *regexp.Regexp {
+	if globMatchers[pattern] == nil {
+		globMatchers[pattern] = regexp.MustCompile("^" + wildcards.Replace(regexp.QuoteMeta(pattern)) + "$")
+	}
+	return globMatchers[pattern]
 }

@@ -1,5 +1,9 @@
 // Command standin takes the place of aoci in tests. It hashes real files and answers in aoci's
-// shapes; the contract suite in backend/aoci holds it to the real program.
+// shapes, in words of its own. The contract suite in backend/aoci holds it to the real program.
+//
+// Every command and tool starts by comparing the repository with its baseline (check.go), and
+// keeps nothing else between calls. The version that it was built as picks the behaviour of one
+// of aoci's releases (release.go). A test can make any step slow or fail (faults.go).
 package main
 
 import (
@@ -12,19 +16,7 @@ import (
 	"strings"
 
 	"github.com/spf13/pflag"
-
-	"aocitray/backend/aoci/aocitest/knobs"
 )
-
-// Both can be set with -ldflags -X.
-var (
-	version = "0.1.0-rc21"
-	shapes  = os.Getenv(knobs.ShapesVariable)
-	// builtShapes wins over the variable.
-	builtShapes string
-)
-
-func later() bool { return builtShapes == "later" || shapes == "later" }
 
 type object = map[string]any
 
@@ -39,17 +31,45 @@ func (c call) flag(name string) string { return c.flags.Lookup(name).Value.Strin
 func (c call) on(name string) bool     { return c.flag(name) == "true" }
 
 // A command returns prose as a string, or a report; exiting wraps either.
-var commands = map[string]func(call) (any, error){}
+var commands = map[string]func(call) (any, error){
+	"init":                         configured(initialise),
+	"scan":                         configured(scan),
+	"check":                        check,
+	"remove-entry":                 removeEntryCommand,
+	"mcp":                          serve,
+	"ui":                           ui,
+	"config list":                  configured(listConfig),
+	"config get":                   configured(getConfig),
+	"config set":                   configured(setConfig),
+	"scope rule list":              configured(listRules),
+	"scope rule add":               configured(addRule),
+	"scope observe-policy":         configured(setObservePolicy),
+	"scope approval-mode":          configured(setApprovalMode),
+	"scope preview":                configured(preview),
+	"scope acknowledge":            acknowledge,
+	"scope apply":                  applyScope,
+	"database source add":          configured(addSource),
+	"database source list":         configured(listSources),
+	"database source inspect":      withSource(inspectSource),
+	"database snapshot":            withSource(snapshotSource),
+	"database verify":              withSource(verifySource),
+	"database baseline accept":     withSource(acceptSnapshot),
+	"database cognition bootstrap": bootstrap,
+	"cognition system lineage":     projection,
+	"cognition system relations":   projection,
+	"cognition system impact":      impact,
+}
 
+// exiting is an answer that comes with an exit status other than 0.
 type exiting struct {
 	status int
 	answer any
 }
 
+// refusal is printed as aoci's error envelope.
 type refusal struct {
 	status        int
 	code, message string
-	details       any
 }
 
 func (r refusal) Error() string { return r.message }
@@ -60,46 +80,45 @@ func refuse(status int, code, format string, args ...any) refusal {
 
 func main() {
 	answer, err := run(os.Args[1:])
-	status := 0
 	if err != nil {
-		r, known := errors.AsType[refusal](err)
-		if !known {
-			r = refuse(1, "command_failed", "%v", err)
-		}
-		envelope := object{"version": 1, "ok": false, "exit_code": r.status, "error_code": r.code, "message": r.message}
-		if r.details != nil {
-			envelope["details"] = r.details
-		}
-		answer = exiting{r.status, envelope}
+		answer = envelope(err)
 	}
-	if e, ok := answer.(exiting); ok {
-		status, answer = e.status, e.answer
+	if exit, ok := answer.(exiting); ok {
+		show(exit.answer)
+		os.Exit(exit.status)
 	}
 	show(answer)
-	os.Exit(status)
+}
+
+func envelope(err error) exiting {
+	r, known := errors.AsType[refusal](err)
+	if !known {
+		r = refuse(1, "command_failed", "%v", err)
+	}
+	return exiting{r.status, object{"version": 1, "ok": false, "exit_code": r.status, "error_code": r.code, "message": r.message}}
 }
 
 func show(answer any) {
-	switch answer := answer.(type) {
-	case nil:
-	case string:
-		fmt.Println(answer)
-	default:
+	if answer != nil {
 		fmt.Println(encode(answer))
 	}
 }
 
+// encode leaves prose as it is. Reports of the newest release gain a field that no client knows.
 func encode(answer any) string {
-	if report, ok := answer.(object); ok && later() {
+	if prose, ok := answer.(string); ok {
+		return prose
+	}
+	if report, ok := answer.(object); ok && since(secondLine) {
 		report["not_yet_invented"] = object{"list": []int{1}}
 	}
 	text, _ := json.Marshal(answer)
 	return string(text)
 }
 
-func run(args []string) (any, error) {
+func parseFlags(args []string) (*pflag.FlagSet, error) {
 	flags := pflag.NewFlagSet("aoci", pflag.ContinueOnError)
-	for name := range strings.FieldsSeq("json version force dry-run detach stop replace") {
+	for name := range strings.FieldsSeq("json version detach stop replace") {
 		flags.Bool(name, false, "")
 	}
 	for name := range strings.FieldsSeq(`repo locale action pattern pattern-kind reason reviewed-by path candidate-file preview-file
@@ -108,7 +127,23 @@ func run(args []string) (any, error) {
 	}
 	flags.StringSlice("namespace", nil, "")
 	flags.StringSlice("exclude-table", nil, "")
-	if err := flags.Parse(args); err != nil {
+	return flags, flags.Parse(args)
+}
+
+// findCommand splits words into the longest command that they begin with, and its arguments.
+func findCommand(words []string) (name string, args []string) {
+	for n := len(words); n > 0; n-- {
+		name = strings.Join(words[:n], " ")
+		if commands[name] != nil {
+			return name, words[n:]
+		}
+	}
+	return "", nil
+}
+
+func run(args []string) (any, error) {
+	flags, err := parseFlags(args)
+	if err != nil {
 		return nil, err
 	}
 	c := call{flags: flags}
@@ -117,21 +152,17 @@ func run(args []string) (any, error) {
 		c.reach("--version")
 		return fmt.Sprintf("aoci version %s (commit standin, built never)", version), nil
 	}
-	words := flags.Args()
-	for n := len(words); n > 0; n-- {
-		name := strings.Join(words[:n], " ")
-		command := commands[name]
-		if command == nil || !later() && name == "ui" {
-			continue
-		}
-		if slices.Contains(c.reach(name).Garble, name) {
-			return "<<garbled>>", nil
-		}
-		if info, err := os.Stat(c.root); err != nil || !info.IsDir() {
-			return nil, refuse(3, "config", "no folder at --repo %s", c.root)
-		}
-		c.args = words[n:]
-		return command(c)
+	name, args := findCommand(flags.Args())
+	if name == "" || name == "ui" && !since(mended) {
+		return nil, fmt.Errorf("unknown command %q", strings.Join(flags.Args(), " "))
 	}
-	return nil, fmt.Errorf("unknown command %q", strings.Join(words, " "))
+	faults := c.reach(name)
+	if slices.Contains(faults.Garble, name) {
+		return "<<garbled>>", nil
+	}
+	if info, err := os.Stat(c.root); err != nil || !info.IsDir() {
+		return nil, refuse(3, "config", "no folder at --repo %s", c.root)
+	}
+	c.args = args
+	return commands[name](c)
 }

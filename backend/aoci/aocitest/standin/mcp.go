@@ -16,14 +16,16 @@ import (
 // arguments are those of all the tools together.
 type arguments struct {
 	submission
-	Cursor      string       `json:"cursor"`
-	Keyword     string       `json:"keyword"`
-	Dir         string       `json:"dir"`
-	Paths       []string     `json:"paths"`
-	ObjectRefs  []string     `json:"object_refs"`
-	CodeBatchID string       `json:"code_batch_id"`
-	BatchID     string       `json:"batch_id"`
-	Entries     []submission `json:"entries"`
+	Cursor              string       `json:"cursor"`
+	Keyword             string       `json:"keyword"`
+	Dir                 string       `json:"dir"`
+	Paths               []string     `json:"paths"`
+	ObjectRefs          []string     `json:"object_refs"`
+	CodeBatchID         string       `json:"code_batch_id"`
+	BatchID             string       `json:"batch_id"`
+	Entries             []submission `json:"entries"`
+	Removals            []submission `json:"removals"`
+	IncludeInstructions bool         `json:"include_instructions"`
 }
 
 type tool struct {
@@ -38,14 +40,17 @@ var tools = map[string]tool{
 	"aoci_header":       {"", nil, func(s *state, _ arguments) (any, error) { return s.text(rootFile) + s.text(metaFile), nil }},
 	"aoci_maintain":     {"intent object_refs:array scope", nil, maintain},
 	"aoci_overview":     {"check_only:boolean cursor scope cognition_receipt:object host_delivery_confirmation:object model_cognition_attestation:object refresh_event_id refresh_reasons:array", nil, overview},
-	"aoci_remove_entry": {"path", []string{"path"}, func(s *state, a arguments) (any, error) { return s.removeEntry(a.Path) }},
+	"aoci_remove_entry": {"path", []string{"path"}, removeEntry},
 	"aoci_report":       {"note path", []string{"path", "note"}, func(*state, arguments) (any, error) { return nil, errors.New("[volume_read_only]") }},
 	"aoci_rules":        {"", nil, func(*state, arguments) (any, error) { return rules, nil }},
 	"aoci_search":       {"keyword scope tag_filter", nil, search},
-	"aoci_update_entry": {"batch_id candidate_id code_batch_id entries:array new_entry object_ref path source_sha256", nil, updateEntries},
+	"aoci_update_entry": {"batch_id candidate_id code_batch_id entries:array new_entry object_ref path source_sha256", nil, update},
 }
 
 const rules = "Read aoci_overview first. After changing files, call aoci_maintain and answer it with aoci_update_entry."
+
+// newerProperties are what the newest release adds to its tools.
+var newerProperties = map[string]string{"aoci_maintain": "include_instructions:boolean", "aoci_update_entry": "removals:array"}
 
 func (t tool) schema() object {
 	properties := object{}
@@ -63,12 +68,14 @@ func (t tool) schema() object {
 	return schema
 }
 
-func init() { commands["mcp"] = serve }
-
 func serve(c call) (any, error) {
+	c.replaceLostConfig()
 	server := mcp.NewServer(&mcp.Implementation{Name: "aoci-code", Version: version}, nil)
 	var turn sync.Mutex
 	for name, t := range tools {
+		if since(secondLine) {
+			t.properties += " " + newerProperties[name]
+		}
 		description := &mcp.Tool{Name: name, Description: "Stands in for " + name + ".", InputSchema: t.schema()}
 		mcp.AddTool(server, description, func(_ context.Context, _ *mcp.CallToolRequest, raw json.RawMessage) (*mcp.CallToolResult, any, error) {
 			c.reach(name)
@@ -94,20 +101,14 @@ func (t tool) call(r repo, raw json.RawMessage) (string, error) {
 		return "", err
 	}
 	answer, err := t.answer(s, a)
-	if text, isProse := answer.(string); isProse {
-		return text, err
-	}
 	return encode(answer), err
 }
 
 // entries returns every entry by its reference.
 func (s *state) entries() map[string]string {
-	all := map[string]string{}
+	all := maps.Clone(s.tables)
 	for name, line := range s.code.entries {
 		all["code:"+name] = line
-	}
-	for name, line := range s.tables.entries {
-		all[tablePrefix+name] = line
 	}
 	return all
 }

@@ -3,14 +3,26 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 )
 
 const bytesPerToken = 3
 
+// cursorPrefix ties the cursors of the newest release to this process.
+func cursorPrefix() string {
+	if since(secondLine) {
+		return fmt.Sprintf("v2:%d:", os.Getpid())
+	}
+	return ""
+}
+
 // overview delivers the whole index in chunks. A cursor names the index it belongs to, so it
-// works in a fresh process and fails after a write.
+// fails after a write.
 func overview(s *state, a arguments) (any, error) {
+	if strings.HasPrefix(a.Cursor, "v2:") && !strings.HasPrefix(a.Cursor, cursorPrefix()) {
+		return nil, errors.New("[bad_args] overview_session_unavailable_restart_required")
+	}
 	index := s.index()
 	chunks := []string{""}
 	for line := range strings.Lines("<<<AOCI_OVERVIEW_BODY_BEGIN/v1 scope=all>>>\n" + index + "<<<AOCI_OVERVIEW_BODY_END/v1 scope=all>>>\n") {
@@ -19,8 +31,10 @@ func overview(s *state, a arguments) (any, error) {
 		}
 		chunks[len(chunks)-1] += line
 	}
-	identity := digest(index)
-	cursor := func(i int) string { return fmt.Sprintf("%s:%d:%d", identity, s.settings.Overview.ChunkTokens, i) }
+	identity := s.identity()
+	cursor := func(i int) string {
+		return cursorPrefix() + fmt.Sprintf("%s:%d:%d", identity, s.settings.Overview.ChunkTokens, i)
+	}
 	for i, chunk := range chunks {
 		if a.Cursor != "" && a.Cursor != cursor(i) {
 			continue

@@ -20,8 +20,6 @@ type panel struct {
 	PID int    `json:"pid"`
 }
 
-func init() { commands["ui"] = ui }
-
 // ui runs the panel for as long as its record is there, so none outlives a test's folders.
 func ui(c call) (any, error) {
 	var running panel

@@ -69,35 +69,6 @@ func (r repo) save(name string, value any) error {
 	return r.write(name, string(text)+"\n")
 }
 
-type fingerprint struct {
-	Role       string `json:"role"`
-	SHA256     string `json:"sha256"`
-	Size       int    `json:"size"`
-	Normalized string `json:"normalized_sha256"`
-}
-
-func (r repo) fingerprint(name, role string) fingerprint {
-	content, _ := os.ReadFile(r.path(name))
-	return fingerprint{role, digest(string(content)), len(content), digest(string(withLF(content)))}
-}
-
-type baseline struct {
-	Version int                    `json:"version"`
-	Files   map[string]fingerprint `json:"files"`
-	Policy  string                 `json:"policy_identity"`
-	// Tables holds the evidence that each table's entry was written from.
-	Tables map[string]string `json:"database_bindings,omitempty"`
-}
-
-// saveWith writes a volume, then the baseline that vouches for it.
-func (r repo) saveWith(base baseline, volume, content string) error {
-	if err := r.write(volume, content); err != nil {
-		return err
-	}
-	base.Files[volume] = r.fingerprint(volume, indexed)
-	return r.save(baselineFile, base)
-}
-
 func withLF(content []byte) []byte { return bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")) }
 
 func digest(parts ...any) string {
@@ -107,3 +78,6 @@ func digest(parts ...any) string {
 func sorted[V any](m map[string]V) []string {
 	return append([]string{}, slices.Sorted(maps.Keys(m))...)
 }
+
+// head returns the first items of a list, or all if there are fewer.
+func head[T any](list []T, limit int) []T { return list[:min(len(list), limit)] }

@@ -6,17 +6,11 @@ import (
 	"strings"
 )
 
-func init() {
-	commands["scope rule list"] = configured(func(_ call, settings config) (any, error) { return settings.Scope.Rules, nil })
-	commands["scope rule add"] = configured(addRule)
-	commands["scope observe-policy"] = configured(setObservePolicy)
-	commands["scope preview"] = configured(preview)
-	commands["scope acknowledge"] = acknowledge
-	commands["scope approval-mode"] = configured(func(c call, settings config) (any, error) {
-		settings.Scope.Approval = strings.Join(c.args, "")
-		return c.savePolicy(settings)
-	})
-	commands["scope apply"] = apply
+func listRules(_ call, settings config) (any, error) { return settings.Scope.Rules, nil }
+
+func setApprovalMode(c call, settings config) (any, error) {
+	settings.Scope.Approval = strings.Join(c.args, "")
+	return c.savePolicy(settings)
 }
 
 func (r repo) savePolicy(settings config) (any, error) {
@@ -24,10 +18,22 @@ func (r repo) savePolicy(settings config) (any, error) {
 }
 
 func addRule(c call, settings config) (any, error) {
-	if len(c.args) != 1 || c.flag("pattern") == "" || slices.ContainsFunc(settings.Scope.Rules, func(r rule) bool { return r.ID == c.args[0] }) {
-		return nil, refuse(3, "config", "a rule needs a new id and a pattern")
+	added := rule{
+		ID: strings.Join(c.args, " "), Action: c.flag("action"), Reason: c.flag("reason"),
+		Pattern: c.flag("pattern"), Kind: c.flag("pattern-kind"), Enabled: true,
 	}
-	settings.Scope.Rules = append(settings.Scope.Rules, rule{c.args[0], c.flag("action"), c.flag("pattern"), c.flag("pattern-kind"), c.flag("reason"), true})
+	taken := slices.ContainsFunc(settings.Scope.Rules, func(r rule) bool { return r.ID == added.ID })
+	if len(c.args) != 1 || added.Pattern == "" || taken {
+		return nil, refuse(2, "managed_scope_invalid", "a rule needs a new id and a pattern")
+	}
+	forbidden := "*?["
+	if added.Kind == "glob" {
+		forbidden = "["
+	}
+	if strings.ContainsAny(added.Pattern, forbidden) {
+		return nil, refuse(2, "managed_scope_invalid", "a %s pattern cannot hold any of %s", added.Kind, forbidden)
+	}
+	settings.Scope.Rules = append(settings.Scope.Rules, added)
 	return c.savePolicy(settings)
 }
 
@@ -72,8 +78,8 @@ func acknowledge(c call) (any, error) {
 	return object{"status": "applied"}, c.save(baselineFile, s.base)
 }
 
-// apply applies an edited policy, unless that would drop entries or wants a person's approval.
-func apply(c call) (any, error) {
+// applyScope applies an edited policy, unless that would drop entries or wants a person's approval.
+func applyScope(c call) (any, error) {
 	s, err := c.assess()
 	if err != nil {
 		return nil, err
@@ -82,6 +88,6 @@ func apply(c call) (any, error) {
 	if s.settings.Scope.Approval == "review" || slices.ContainsFunc(sorted(s.code.entries), dropped) {
 		return nil, refuse(2, "managed_scope_invalid", "a person must review this")
 	}
-	s.base.Policy = s.settings.policyIdentity()
+	s.base.Scope.Policy = s.settings.policyIdentity()
 	return object{"status": "applied"}, c.save(baselineFile, s.base)
 }

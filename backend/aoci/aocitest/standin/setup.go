@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -14,25 +13,19 @@ import (
 const (
 	agentsBegin = "<!-- aoci:begin -->"
 	agentsBlock = agentsBegin + "\nAsk aoci_rules before you start, and aoci_maintain before you finish.\n<!-- aoci:end -->\n"
-	metaText    = "#AOCI-META-VOLUME: 1\n#Object-Kinds: code=file database=table\n"
-	codeMark    = "#AOCI-CODE-VOLUME: 1\n"
 )
-
-func init() {
-	commands["init"] = configured(initialise)
-	commands["scan"] = configured(scan)
-}
 
 func volumeLine(id, file, format, depends string) string {
 	return fmt.Sprintf("#Volume: id=%s kind=%[1]s path=%s format=%s depends=%s state=enabled\n", id, file, format, depends)
 }
 
 func initialise(c call, settings config) (any, error) {
-	locale := cmp.Or(c.flag("locale"), settings.Locale)
+	locale := c.flag("locale")
 	if locale != "en-US" && locale != "zh-CN" || c.has(rootFile) && locale != settings.Locale {
 		return nil, refuse(3, "config", "cannot use the locale %q here", locale)
 	}
 	settings.Locale = locale
+	settings.Scope.Version = "managed-scope-policy/v2"
 	if err := c.vetTracked(settings); err != nil {
 		return nil, err
 	}
@@ -41,7 +34,7 @@ func initialise(c call, settings config) (any, error) {
 	}
 	switch {
 	case c.has(rootFile):
-	case c.has(configFile): // A configuration from before init selects the Legacy layout.
+	case c.has(configFile) && !since(secondLine): // A configuration from before init selects the Legacy layout.
 		files[rootFile] = "#Project: " + filepath.Base(c.root) + "\n"
 		files[".gitattributes"] = "* text=auto eol=lf\n"
 	default:
@@ -51,7 +44,7 @@ func initialise(c call, settings config) (any, error) {
 		files[".gitattributes"] = "* text=auto eol=lf\n"
 	}
 	var err error
-	if !c.has(configFile) {
+	if !c.has(rootFile) {
 		err = c.save(configFile, settings)
 	}
 	for name, content := range files {
@@ -62,6 +55,7 @@ func initialise(c call, settings config) (any, error) {
 	return "set up " + c.root, errors.Join(err, c.addAgentsBlock())
 }
 
+// vetTracked fails without Git. Old releases also fail if Git tracks a link, a secret or build output.
 func (r repo) vetTracked(settings config) error {
 	if !r.has(".git") || r.has(rootFile) {
 		return nil
@@ -70,11 +64,14 @@ func (r repo) vetTracked(settings config) error {
 	if err != nil {
 		return refuse(3, "config", "%v", err)
 	}
+	if since(mended) {
+		return nil
+	}
 	unsafe := slices.DeleteFunc(tracked, func(name string) bool {
 		_, notLink := os.Readlink(r.path(name))
 		return notLink != nil && !settings.unsafe(name)
 	})
-	if len(unsafe) > 0 && !later() {
+	if len(unsafe) > 0 {
 		const code = "managed_scope_auto_authorization_blocked"
 		return refuse(3, code, "%s: %s", code, strings.Join(unsafe, ", "))
 	}
@@ -90,7 +87,7 @@ func (r repo) addAgentsBlock() error {
 		return nil
 	}
 	backup := "AGENTS.md.backup." + time.Now().Format("20060102_150405")
-	if later() {
+	if since(secondLine) {
 		backup = ".aoci/backups/" + backup
 	}
 	return errors.Join(r.write(backup, string(old)), r.write("AGENTS.md", string(old)+"\n"+agentsBlock))
@@ -100,24 +97,15 @@ func scan(c call, settings config) (any, error) {
 	if !c.has(rootFile) || c.has(baselineFile) {
 		return nil, refuse(3, "config", "scan works once, after init")
 	}
-	if rules, _ := c.git("check-ignore", "--verbose", rootFile, metaFile, codeFile); c.has(".git") && len(rules) > 0 {
-		return nil, refuse(3, "formal_cognition_assets_git_ignored", "ignored: %s", strings.Join(rules, "; "))
+	rules, _ := c.git("check-ignore", "--verbose", rootFile, metaFile, codeFile)
+	if c.has(".git") && len(rules) > 0 {
+		return nil, refuse(3, "formal_cognition_assets_git_ignored", "ignored: %s", strings.Join(strings.Fields(rules[0]), " "))
 	}
 	files, err := c.inventory(settings)
 	if err != nil {
 		return nil, refuse(3, "config", "%v", err)
 	}
-	report := object{"version": "safe-inventory/v2", "dry_run": c.on("dry-run"), "fingerprint_count": len(files)}
-	if later() {
-		targets := len(sources(files))
-		report["skipped_sources"] = []string{}
-		report["authoring_estimate"] = object{
-			"targets": targets, "rounds": (targets + batchLimit - 1) / batchLimit,
-			"batch_limit": batchLimit, "transport_budget_bytes": settings.TransportBudget,
-		}
-	}
-	if c.on("dry-run") {
-		return report, nil
-	}
-	return report, c.save(baselineFile, baseline{Version: 1, Files: files, Policy: settings.policyIdentity()})
+	base := baseline{Version: 1, Files: files}
+	base.Scope.Policy = settings.policyIdentity()
+	return object{"fingerprint_count": len(files)}, c.save(baselineFile, base)
 }

@@ -6,18 +6,6 @@ import (
 	"strings"
 )
 
-const (
-	databaseMark = "#AOCI-DATABASE-VOLUME: 1\n"
-	tablePrefix  = "database://"
-)
-
-func init() {
-	commands["database cognition bootstrap"] = bootstrap
-	commands["cognition system lineage"] = projection
-	commands["cognition system relations"] = projection
-	commands["cognition system impact"] = impact
-}
-
 func bootstrap(c call) (any, error) {
 	s, err := c.assess()
 	if err != nil {
@@ -30,10 +18,8 @@ func bootstrap(c call) (any, error) {
 	if s.verdict != aligned || c.has(databaseFile) || len(s.settings.Sources) == 0 || slices.ContainsFunc(s.settings.Sources, unready) {
 		return nil, refuse(2, "database_bootstrap_stopped", "not ready")
 	}
-	if err := c.saveWith(s.base, databaseFile, databaseMark); err != nil {
-		return nil, err
-	}
-	return object{"status": "applied"}, c.saveWith(s.base, rootFile, c.text(rootFile)+volumeLine("database", databaseFile, "table-fras-v2", "meta"))
+	root := c.text(rootFile) + volumeLine("database", databaseFile, "table-fras-v2", "meta")
+	return object{"status": "applied"}, s.saveIndex(map[string]string{databaseFile: databaseMark, rootFile: root})
 }
 
 // compareTables holds the entries against the saved evidence. The live database is no input.
@@ -44,23 +30,25 @@ func (s *state) compareTables() {
 	accepted, seen := s.accepted(), map[string]bool{}
 	for _, source := range s.settings.Sources {
 		saved := s.evidence(source.ID)
-		if seen[source.ID] = saved.Hash != ""; !seen[source.ID] || saved.Hash != accepted[source.ID].Hash {
+		seen[source.ID] = saved.Hash != ""
+		if !seen[source.ID] || saved.Hash != accepted[source.ID].Hash {
 			s.note(evidenceRequired, "database_evidence_baseline_stale", "database", source.ID)
 		}
 		maps.Copy(s.evidenced, saved.Tables)
 	}
 	for _, ref := range sorted(s.evidenced) {
-		if s.tables.entries[strings.TrimPrefix(ref, tablePrefix)] == "" {
+		if s.tables[ref] == "" {
 			s.note(authoringRequired, "database_cognition_missing", "database", ref)
-		} else if s.base.Tables[ref] != s.evidenced[ref] {
+		} else if !slices.Contains(s.base.Tables.Bindings, binding{ref, s.evidenced[ref]}) {
 			s.note(authoringRequired, "database_cognition_stale", "database", ref)
 		}
 	}
-	for _, name := range sorted(s.tables.entries) {
-		if id, _, _ := strings.Cut(name, "/"); !seen[id] {
-			s.note(evidenceRequired, "database_evidence_unavailable", "database", tablePrefix+name)
-		} else if s.evidenced[tablePrefix+name] == "" {
-			s.note(blocked, "database_cognition_orphan", "database", tablePrefix+name)
+	for _, ref := range sorted(s.tables) {
+		sourceID, _, _ := strings.Cut(strings.TrimPrefix(ref, tablePrefix), "/")
+		if !seen[sourceID] {
+			s.note(evidenceRequired, "database_evidence_unavailable", "database", ref)
+		} else if s.evidenced[ref] == "" {
+			s.note(blocked, "database_cognition_orphan", "database", ref)
 		}
 	}
 }
@@ -74,7 +62,8 @@ type relation struct {
 func (s *state) relations() []relation {
 	entries, all := s.entries(), []relation{}
 	for _, ref := range sorted(entries) {
-		for target := range strings.SplitSeq(entryLine.FindStringSubmatch(entries[ref])[2], ",") {
+		parsed, _ := parseEntry(entries[ref])
+		for target := range strings.SplitSeq(parsed.fields["R"], ",") {
 			if entries[target] != "" {
 				all = append(all, relation{ref, target, "cognition_relation"})
 			}
