@@ -43,6 +43,6 @@ func withdrawCommand(s *session) *cobra.Command {
 func (s *session) printChanges(heading string, changes []store.Change) {
 	s.say(heading, "count", len(changes))
 	for _, change := range changes {
-		s.line("  " + strings.TrimSpace(s.lang.T("change."+string(change.Kind))+"  "+change.Target+"  "+change.ID))
+		s.line("  " + strings.TrimSpace(s.lang.T(change.Label())+"  "+change.Target+"  "+change.ID))
 	}
 }

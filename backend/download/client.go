@@ -109,6 +109,10 @@ func admitted(_ context.Context, _ *url.URL, _ *http.Request, response *http.Res
 // refusal says why an answer is not the whole file that was asked for.
 func (a *answer) refusal() error {
 	switch {
+	case a.StatusCode == http.StatusProxyAuthRequired:
+		return fault.New("proxy_sign_in")
+	case a.StatusCode == http.StatusUnauthorized && a.Request.URL.User != nil:
+		return fault.New("download_sign_in", "host", a.host)
 	case a.StatusCode == http.StatusNotFound:
 		return fault.New("download_not_found", "host", a.host)
 	case a.StatusCode == http.StatusTooManyRequests, a.Header.Get("X-Ratelimit-Remaining") == "0" && a.StatusCode == http.StatusForbidden:

@@ -41,6 +41,7 @@ func (e *Engine) Reside(ctx context.Context) {
 	_, err := e.DSH.Sync(ctx)
 	logFailure("mending DSH's rows", err)
 	logFailure("mending start at login", autostart.Mend(e.Store, self.Resident()))
+	logFailure("moving passwords to the keyring", e.moveStoredPasswords(ctx))
 	for pruned := (time.Time{}); ctx.Err() == nil; {
 		e.WatchReleases(ctx)
 		if time.Since(pruned) >= pruneEvery {

@@ -1,82 +1,108 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
-	"path/filepath"
 	"slices"
+	"sync"
 
 	"aocitray/backend/desktop/autostart"
 	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/self"
-	"aocitray/backend/release"
-	"aocitray/backend/secrets"
 	"aocitray/backend/store"
 )
 
+// changingSettings keeps the steps of two changes apart. Only the resident makes them.
+var changingSettings sync.Mutex
+
 // ChangeSettings stores the settings that patch names, in the shape of store.Settings, and
 // carries them out. The others stay, so that two screens never undo each other.
+// A patch that is refused changes nothing, in the settings or on the computer.
+//
+// A new setting is a field of store.Settings, with its rule in validateSettings. If it takes
+// effect outside the data folder, it is carried out here.
 func (e *Engine) ChangeSettings(ctx context.Context, patch json.RawMessage) (dsh.Report, error) {
+	changingSettings.Lock()
+	defer changingSettings.Unlock()
+	current, err := e.Store.Settings.Read()
+	if err != nil {
+		return dsh.Report{}, err
+	}
+	wanted := current
+	if err := applyPatch(patch, &wanted); err != nil {
+		return dsh.Report{}, err
+	}
+	if err := e.validateSettings(current, &wanted); err != nil {
+		return dsh.Report{}, err
+	}
+
+	// These two are carried out even when they are unchanged, since the computer may have changed.
 	var named struct {
 		StartAtLogin *bool           `json:"start_at_login"`
 		DSH          json.RawMessage `json:"dsh"`
-		Network      struct {
-			Proxy *string `json:"proxy"`
-		} `json:"network"`
 	}
 	if err := json.Unmarshal(patch, &named); err != nil {
 		return dsh.Report{}, fault.Wrap(err, "request_invalid")
 	}
-	if named.StartAtLogin != nil {
-		if err := autostart.Set(e.Store, self.Resident(), *named.StartAtLogin); err != nil {
-			return dsh.Report{}, err
-		}
+	var done undoList
+	err = e.keepPasswords(ctx, current.Network, &wanted.Network, &done)
+	if err == nil && named.StartAtLogin != nil {
+		err = e.startAtLogin(wanted.StartAtLogin, &done)
 	}
-	var err error
-	if typed := named.Network.Proxy; typed != nil {
-		if *typed, err = secrets.KeepProxy(ctx, e.Store, *typed); err != nil {
-			return dsh.Report{}, err
-		}
+	if err == nil {
+		err = e.saveSettings(patch, wanted)
 	}
-	err = e.Store.Settings.Update(func(settings *store.Settings) error {
-		if err := json.Unmarshal(patch, settings); err != nil {
-			return fault.Wrap(err, "request_invalid")
-		}
-		if named.Network.Proxy != nil {
-			settings.Network.Proxy = *named.Network.Proxy
-		}
-		return validate(settings)
-	})
-	if err != nil || named.DSH == nil {
-		return dsh.Report{}, err
+	if err != nil {
+		return dsh.Report{}, errors.Join(err, done.undo())
+	}
+
+	logFailure("deleting a password that is out of use", e.forgetUnusedPasswords(ctx, current.Network, wanted.Network))
+	if named.DSH == nil {
+		return dsh.Report{}, nil
 	}
 	return e.DSH.Sync(ctx)
 }
 
-func validate(s *store.Settings) (err error) {
-	within := func(value, least, most int) error {
-		if value < least || value > most {
-			return fault.New("number_out_of_range", "value", value, "least", least, "most", most)
-		}
-		return nil
+func applyPatch(patch json.RawMessage, settings *store.Settings) error {
+	settings.DSH.Homes = slices.Clone(settings.DSH.Homes) // Decoding would write into the shared list.
+	decoder := json.NewDecoder(bytes.NewReader(patch))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(settings); err != nil {
+		return fault.Wrap(err, "request_invalid")
 	}
-	oneOf := func(name, value string, first, second string) error {
-		if value != "" && value != first && value != second {
-			return fault.New("value_invalid", "name", name, "value", value, "allowed", first+", "+second)
-		}
-		return nil
+	return nil
+}
+
+// saveSettings applies the patch once more, because the tray's menu may have saved meanwhile.
+// What was typed is stored as it was tidied.
+func (e *Engine) saveSettings(patch json.RawMessage, tidied store.Settings) error {
+	return e.Store.Settings.Update(func(settings *store.Settings) error {
+		err := applyPatch(patch, settings)
+		settings.Network.Proxy = tidied.Network.Proxy
+		settings.Network.Mirror = tidied.Network.Mirror
+		settings.DSH.Homes = tidied.DSH.Homes
+		return err
+	})
+}
+
+func (e *Engine) startAtLogin(on bool, done *undoList) error {
+	wasOn := autostart.Enabled()
+	done.add(func() error { return autostart.Set(e.Store, self.Resident(), wasOn) })
+	return autostart.Set(e.Store, self.Resident(), on)
+}
+
+// undoList takes back the steps of a change that failed half-way.
+type undoList []func() error
+
+func (u *undoList) add(undo func() error) { *u = append(*u, undo) }
+
+func (u *undoList) undo() error {
+	var failures error
+	for _, undo := range slices.Backward(*u) {
+		failures = errors.Join(failures, undo())
 	}
-	if i := slices.IndexFunc(s.DSH.Homes, func(home string) bool { return !filepath.IsAbs(home) }); i >= 0 {
-		return fault.New("folder_missing", "path", s.DSH.Homes[i])
-	}
-	if s.Network.Mirror != "" {
-		s.Network.Mirror, err = release.ParseMirror(s.Network.Mirror)
-	}
-	const mostFiles, minutesInADay, secondsInAnHour = 100_000, 1440, 3600
-	return errors.Join(err,
-		oneOf("language", s.Language, "en", "zh"), oneOf("theme", s.Theme, "light", "dark"),
-		within(s.Monitor.AddedOrRemoved, 1, mostFiles), within(s.Monitor.Changed, 1, mostFiles),
-		within(s.Monitor.QuietMinutes, 0, minutesInADay), within(s.DSH.ToolTimeoutSeconds, 10, secondsInAnHour))
+	return failures
 }

@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/i18n"
 	"aocitray/backend/release"
 	"aocitray/backend/resultsize"
+	"aocitray/backend/secrets"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -25,6 +26,8 @@ type Snapshot struct {
 	Release  release.Installation `json:"release"`
 	Notices  []store.Notice       `json:"notices"`
 	Tasks    []Task               `json:"tasks"`
+	// LackPassword lists the addresses in the settings that name a user, and have no password saved.
+	LackPassword []secrets.Address `json:"lack_password,omitempty"`
 	// Problem is set when the data folder cannot be read.
 	Problem *fault.Error `json:"problem,omitempty"`
 }
@@ -34,10 +37,12 @@ func (e *Engine) Snapshot() Snapshot {
 	status, statusErr := e.Status()
 	settings, settingsErr := e.Store.Settings.Read()
 	notices, noticesErr := e.Store.Notices.Read()
+	network, lackPassword := e.shownNetwork(settings.Network)
+	settings.Network = network
 	return Snapshot{
 		Overview: status, Version: buildinfo.Version, OS: runtime.GOOS, Lang: i18n.Choose(settings.Language),
 		Settings: settings, Release: e.Release.Status(), Notices: notices.Items, Tasks: e.Tasks.List(),
-		Problem: fault.From(cmp.Or(statusErr, settingsErr, noticesErr)),
+		LackPassword: lackPassword, Problem: fault.From(cmp.Or(statusErr, settingsErr, noticesErr)),
 	}
 }
 

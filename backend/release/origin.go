@@ -11,6 +11,7 @@ import (
 
 	"aocitray/backend/download"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/urltext"
 	"aocitray/backend/secrets"
 )
 
@@ -59,16 +60,15 @@ func listURLs() (api, feed string) {
 	return origin() + "/releases.json", origin() + "/releases.atom"
 }
 
-// ParseMirror tidies a mirror as people write it. Plain HTTP will do, as no hash comes from it.
-func ParseMirror(text string) (string, error) {
-	if text = strings.TrimSpace(text); !strings.Contains(text, "://") {
-		text = "https://" + text
+// ParseMirror reads a mirror as people write it. Plain HTTP will do, as no hash comes from it.
+// Its error leaves the text out, which may hold a password.
+func ParseMirror(text string) (*url.URL, error) {
+	text = strings.TrimRight(strings.TrimSpace(text), "/")
+	address, valid := urltext.Parse(text, "https")
+	if !valid || address.Scheme != "https" && address.Scheme != "http" {
+		return nil, fault.New("mirror_invalid")
 	}
-	address, err := url.Parse(text)
-	if err != nil || address.Hostname() == "" || address.RawQuery != "" || address.Scheme != "https" && address.Scheme != "http" {
-		return "", fault.New("mirror_invalid")
-	}
-	return strings.TrimRight(text, "/"), nil
+	return address, nil
 }
 
 // archiveURLs lists where to try. A mirror either has the origin's layout, or takes the whole address after its own.
@@ -78,8 +78,12 @@ func (m *Manager) archiveURLs(version string) ([]string, error) {
 	if err != nil || strings.TrimSpace(settings.Network.Mirror) == "" {
 		return []string{official}, err
 	}
-	mirror, err := ParseMirror(settings.Network.Mirror)
-	return []string{fileURL(mirror, version, ownAsset(version)), mirror + "/" + official, official}, err
+	address, err := ParseMirror(settings.Network.Mirror)
+	if err != nil {
+		return nil, err
+	}
+	mirror := secrets.MirrorAddress.Complete(m.store, address)
+	return []string{fileURL(mirror, version, ownAsset(version)), mirror + "/" + official, official}, nil
 }
 
 func (m *Manager) client() download.Client {

@@ -43,6 +43,14 @@ type Changes struct {
 	Items []Change `json:"changes"`
 }
 
+// Label is the catalogue key that says what the change is.
+func (c Change) Label() string {
+	if c.Kind == ChangeSecret && c.Project == "" {
+		return "change.secret." + c.ID // The app's own passwords each have a text.
+	}
+	return "change." + string(c.Kind)
+}
+
 // Is reports whether both records are of one change.
 func (c Change) Is(other Change) bool {
 	return c.Kind == other.Kind && c.Target == other.Target && c.ID == other.ID

@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -39,22 +38,12 @@ func For(setting string) func(*http.Request) (*url.URL, error) {
 	}
 }
 
-// People do not escape passwords. A URL parser would end the host at a "#" or "?" in one, and the
-// name and the password's start would then be looked up, and quoted in errors, as an address.
-var written = regexp.MustCompile(`(?s)^(?:(\w+)://)?(?:(.*)@)?(.*)$`)
-
 // Parse reads a proxy as people write it: "127.0.0.1:7890", or with http, https or socks5 before it.
 // Its error leaves the text out, which may hold a password.
 func Parse(text string) (*url.URL, error) {
-	parts := written.FindStringSubmatch(strings.TrimSpace(text))
-	address, err := url.Parse(cmp.Or(parts[1], "http") + "://" + parts[3])
-	if err != nil || address.Hostname() == "" || strings.Trim(address.Path, "/") != "" ||
-		strings.Contains(address.Host, "：") || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, address.Scheme) {
+	address, valid := urltext.Parse(text, "http")
+	if !valid || strings.Trim(address.Path, "/") != "" || !slices.Contains([]string{"http", "https", "socks5", "socks5h"}, address.Scheme) {
 		return nil, fault.New("proxy_invalid")
-	}
-	if parts[2] != "" {
-		name, password, _ := strings.Cut(parts[2], ":")
-		address.User = url.UserPassword(urltext.Unescaped(name), urltext.Unescaped(password))
 	}
 	return address, nil
 }

@@ -329,6 +329,7 @@ export type EngineSnapshot = EngineOverview & {
   release: ReleaseInstallation
   notices: Array<StoreNotice> | null
   tasks: Array<EngineTask> | null
+  lack_password?: Array<SecretsAddress>
   problem?: FaultError
 }
 
@@ -682,6 +683,8 @@ export type SearchResult = {
   why: Array<SearchReason> | null
   entry?: string
 }
+
+export type SecretsAddress = 'proxy' | 'mirror'
 
 export type ShowRequest = {
   page: string

@@ -1,35 +1,32 @@
 import { ArrowRoutingRegular, ServerRegular } from '@fluentui/react-icons'
-import { useChangeSettings } from '../api/hooks'
 import { useView } from '../api/view'
 import { translator } from '../i18n/translate'
-import { TextLine } from '../ui/controls'
-import { LineOutcome } from '../ui/feedback'
+import { TextSetting } from '../settings/fields'
 import texts from './texts.json'
 
 const t = translator(texts)
 
 export function NetworkLines() {
-  const { network } = useView().settings
-  const change = useChangeSettings()
+  const { settings, lack_password } = useView()
+  const { network } = settings
   return (
     <>
-      <TextLine
+      <TextSetting
         icon={<ArrowRoutingRegular />}
         title={t('proxy')}
-        text={t('proxy.text')}
+        text={t(lack_password?.includes('proxy') ? 'no_password' : 'proxy.text')}
         placeholder="http://127.0.0.1:7890"
         value={network.proxy}
-        onChange={(proxy) => change.run({ network: { proxy } })}
+        patch={(proxy) => ({ network: { proxy } })}
       />
-      <TextLine
+      <TextSetting
         icon={<ServerRegular />}
         title={t('mirror')}
-        text={t('mirror.text')}
+        text={t(lack_password?.includes('mirror') ? 'no_password' : 'mirror.text')}
         placeholder="https://"
         value={network.mirror}
-        onChange={(mirror) => change.run({ network: { mirror } })}
+        patch={(mirror) => ({ network: { mirror } })}
       />
-      <LineOutcome of={change} />
     </>
   )
 }

@@ -65,9 +65,10 @@ export default function Changes() {
   )
 }
 
-function Change({ kind, target, id, at }: StoreChange) {
+function Change({ kind, project, target, id, at }: StoreChange) {
+  const label = kind === 'secret' && !project ? `change.secret.${id}` : `change.${kind}`
   return (
-    <Line title={say({ key: `change.${kind}` })} text={[target, id].filter(Boolean).join(' · ')}>
+    <Line title={say({ key: label })} text={[target, id].filter(Boolean).join(' · ')}>
       <span className="quiet small">{moment(at)}</span>
     </Line>
   )

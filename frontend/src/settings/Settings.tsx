@@ -18,9 +18,9 @@ import { moment } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { NetworkLines } from '../install/NetworkLines'
 import { BridgeLines, Homes } from '../machine/tools'
-import { NumberLine, SelectLine, SwitchLine } from '../ui/controls'
 import { LineOutcome, Loaded } from '../ui/feedback'
 import { Line, Section, Title } from '../ui/layout'
+import { NumberSetting, SelectSetting, SwitchSetting } from './fields'
 import { LanguageSelect, ReleaseChecksLine, StartAtLoginLine, TestNotificationLine } from './lines'
 import { endSnooze, isSnoozed, snoozeFor } from './snooze'
 import texts from './texts.json'
@@ -54,12 +54,12 @@ function General() {
       <Line icon={<LocalLanguageRegular />} title={t('language')}>
         <LanguageSelect />
       </Line>
-      <SelectLine
+      <SelectSetting
         icon={<DarkThemeRegular />}
         title={t('theme')}
         options={{ '': t('theme.system'), light: t('theme.light'), dark: t('theme.dark') }}
         value={theme}
-        onChange={(next) => change.run({ theme: next })}
+        patch={(next) => ({ theme: next })}
       />
       <StartAtLoginLine value={atLogin.data?.on ?? false} onChange={(start_at_login) => change.run({ start_at_login })} />
       <LineOutcome of={change} />
@@ -74,27 +74,26 @@ function Notifications() {
   const snoozed = isSnoozed(monitor)
   return (
     <Section title={t('notifications')}>
-      <NumberLine
+      <NumberSetting
         icon={<DocumentAddRegular />}
         title={t('added')}
         text={t('added.text')}
         value={monitor.added_or_removed}
-        onChange={(added_or_removed) => save({ added_or_removed })}
+        patch={(added_or_removed) => ({ monitor: { added_or_removed } })}
       />
-      <NumberLine
+      <NumberSetting
         icon={<DocumentEditRegular />}
         title={t('changed')}
         value={monitor.changed}
-        onChange={(changed) => save({ changed })}
+        patch={(changed) => ({ monitor: { changed } })}
       />
-      <NumberLine
+      <NumberSetting
         icon={<ClockRegular />}
         title={t('quiet')}
         text={t('quiet.text')}
         value={monitor.quiet_minutes}
-        onChange={(quiet_minutes) => save({ quiet_minutes })}
+        patch={(quiet_minutes) => ({ monitor: { quiet_minutes } })}
       />
-      <LineOutcome of={change} />
       <Line
         icon={<AlertSnoozeRegular />}
         title={t('snooze')}
@@ -104,12 +103,13 @@ function Notifications() {
         <Button onClick={() => save(snoozeFor(1))}>{t('snooze.hour')}</Button>
         <Button onClick={() => save(snoozeFor(24))}>{t('snooze.day')}</Button>
       </Line>
-      <SwitchLine
+      <LineOutcome of={change} />
+      <SwitchSetting
         icon={<PauseRegular />}
         title={t('pause')}
         text={t('pause.text')}
         value={monitor.paused}
-        onChange={(paused) => save({ paused })}
+        patch={(paused) => ({ monitor: { paused } })}
       />
       <TestNotificationLine />
     </Section>
@@ -118,8 +118,6 @@ function Notifications() {
 
 function Dsh() {
   const { dsh } = useView().settings
-  const change = useChangeSettings()
-  const save = (part: Partial<typeof dsh>) => change.run({ dsh: part })
   const machine = useRead('machine.survey', {})
   const bridge = useRead('dsh.bridge', {}, { everySeconds: 10 })
   return (
@@ -130,21 +128,20 @@ function Dsh() {
           <Loaded reading={machine}>{({ homes }) => <Homes homes={homes ?? []} canAdd />}</Loaded>
         </div>
       </div>
-      <NumberLine
+      <NumberSetting
         icon={<TimerRegular />}
         title={t('timeout')}
         text={t('timeout.text')}
         value={dsh.tool_timeout_seconds}
-        onChange={(tool_timeout_seconds) => save({ tool_timeout_seconds })}
+        patch={(tool_timeout_seconds) => ({ dsh: { tool_timeout_seconds } })}
       />
-      <LineOutcome of={change} />
       <div className="stack">
-        <SwitchLine
+        <SwitchSetting
           icon={<PuzzlePieceRegular />}
           title={t('bridge')}
           text={t('bridge.text')}
           value={dsh.bridge}
-          onChange={(on) => save({ bridge: on })}
+          patch={(on) => ({ dsh: { bridge: on } })}
         />
         {dsh.bridge && (
           <div className="stack indented">
@@ -153,12 +150,12 @@ function Dsh() {
         )}
       </div>
       {dsh.bridge && (dsh.bridge_untested || bridge.data?.parts?.some((part) => part.switchable)) && (
-        <SwitchLine
+        <SwitchSetting
           icon={<BeakerRegular />}
           title={t('untested')}
           text={t('untested.text')}
           value={dsh.bridge_untested}
-          onChange={(bridge_untested) => save({ bridge_untested })}
+          patch={(bridge_untested) => ({ dsh: { bridge_untested } })}
         />
       )}
     </Section>

@@ -1,11 +1,14 @@
 import { Button, Select } from '@fluentui/react-components'
 import { AlertRegular, CloudSyncRegular, PowerRegular } from '@fluentui/react-icons'
-import { useAction, useChangeSettings } from '../api/hooks'
+import { call } from '../api/client'
+import { useAction } from '../api/hooks'
 import { useView } from '../api/view'
 import { translator } from '../i18n/translate'
 import { SwitchLine } from '../ui/controls'
 import { LineOutcome } from '../ui/feedback'
 import { Line } from '../ui/layout'
+import { toastError } from '../ui/toast'
+import { SwitchSetting } from './fields'
 import texts from './texts.json'
 
 // The settings that the guide shows too.
@@ -13,12 +16,11 @@ import texts from './texts.json'
 const t = translator(texts)
 
 export function LanguageSelect() {
-  const change = useChangeSettings()
   return (
     <Select
       aria-label={t('language')}
       value={useView().settings.language}
-      onChange={(_, data) => change.run({ language: data.value })}
+      onChange={(_, data) => call('settings.change', { language: data.value }).catch(toastError)}
     >
       <option value="">{t('language.system')}</option>
       <option value="en" lang="en">
@@ -36,18 +38,14 @@ export function StartAtLoginLine(props: { value: boolean; onChange: (on: boolean
 }
 
 export function ReleaseChecksLine() {
-  const change = useChangeSettings()
   return (
-    <>
-      <SwitchLine
-        icon={<CloudSyncRegular />}
-        title={t('releases')}
-        text={t('releases.text')}
-        value={useView().settings.network.check_releases}
-        onChange={(check_releases) => change.run({ network: { check_releases } })}
-      />
-      <LineOutcome of={change} />
-    </>
+    <SwitchSetting
+      icon={<CloudSyncRegular />}
+      title={t('releases')}
+      text={t('releases.text')}
+      value={useView().settings.network.check_releases}
+      patch={(check_releases) => ({ network: { check_releases } })}
+    />
   )
 }
 

@@ -41,39 +41,6 @@ export function SelectLine<Value extends string>({
   )
 }
 
-/** Saves on Enter, and when the field is left. */
-export function TextLine({
-  value,
-  onChange,
-  type,
-  placeholder,
-  ...line
-}: Setting<string> & { type?: 'number'; placeholder?: string }) {
-  const [draft, setDraft] = useState<string>()
-  const save = async () => {
-    if (draft !== undefined && draft !== value && !(await onChange(draft.trim()))) return
-    setDraft((now) => (now === draft ? undefined : now))
-  }
-  return (
-    <Line {...line}>
-      <Input
-        aria-label={line.title}
-        className={type && 'number-box'}
-        type={type}
-        placeholder={placeholder}
-        value={draft ?? value}
-        onChange={(_, data) => setDraft(data.value)}
-        onBlur={save}
-        onKeyDown={(event) => event.key === 'Enter' && save()}
-      />
-    </Line>
-  )
-}
-
-export function NumberLine({ value, onChange, ...line }: Setting<number>) {
-  return <TextLine {...line} type="number" value={String(value)} onChange={(text) => onChange(Math.round(Number(text)))} />
-}
-
 export function Filter({ label, value, onChange }: { label: string; value: string; onChange: (value: string) => void }) {
   return (
     <SearchBox
