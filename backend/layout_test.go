@@ -16,7 +16,7 @@ import (
 // order lists the folders of backend from the top down. Each may import itself and those after it.
 var order = []string{
 	"engine",
-	"monitor",
+	"monitor", "crash",
 	"author",
 	"project",
 	"job",

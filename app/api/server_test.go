@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -98,12 +99,17 @@ func TestTheSupportBundleHoldsNoSecret(t *testing.T) {
 	logfile.Use(e.Store.Path("logs"))
 	slog.Warn("downloading", "from", "http://me:SECRET@127.0.0.1/a?token=SECRET", "error", "line 3: SECRET source text")
 	require.NoError(t, address.Call(t.Context(), "settings.change", json.RawMessage(`{"network": {"proxy": "me:SECRET@127.0.0.1:1"}}`), nil))
+	const trace = "panic: cannot read\n\tSECRET\n\ngoroutine 1 [running]:\nmain.crashed()\n"
+	require.NoError(t, os.WriteFile(e.Store.Path(store.LogsFolder, "crash-1.txt"), []byte(trace), 0o600))
 	require.NoError(t, e.Store.Record(store.Change{Kind: store.ChangeRow, Target: "patch.yml", Data: json.RawMessage(`"SECRET"`)}))
 	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) error {
 		all.Items = []store.Project{{Slug: "app", Root: t.TempDir()}}
 		return nil
 	}))
-	require.NoError(t, e.Store.UpdateStatus("app", func(s *state.Status) { s.Problem = &fault.Error{Code: "git_failed", Detail: `said "SECRET"`} }))
+	require.NoError(t, e.Store.UpdateStatus("app", func(s *state.Status) {
+		s.State = state.Unreachable
+		s.Problem = &fault.Error{Code: "git_failed", Detail: `said "SECRET"`}
+	}))
 
 	assert.Equal(t, "http://me@127.0.0.1:1", e.Snapshot().Settings.Network.Proxy)
 
@@ -119,7 +125,7 @@ func TestTheSupportBundleHoldsNoSecret(t *testing.T) {
 		_, err = io.Copy(&all, text)
 		require.NoError(t, err)
 	}
-	for _, wanted := range []string{"downloading", "git_failed", "patch.yml"} {
+	for _, wanted := range []string{"downloading", "git_failed", "patch.yml", "main.crashed"} {
 		assert.Contains(t, all.String(), wanted)
 	}
 	assert.NotContains(t, all.String(), "SECRET")

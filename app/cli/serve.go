@@ -14,7 +14,7 @@ func init() {
 		return &cobra.Command{
 			Use: "serve", Short: s.lang.T("command.serve"), Args: cobra.NoArgs,
 			RunE: func(command *cobra.Command, _ []string) error {
-				address, running, err := resident.StartOrFind(command.Context(), s.Engine)
+				address, running, err := resident.StartOrFind(command.Context(), s.Engine, "serve")
 				if err != nil {
 					return err
 				}

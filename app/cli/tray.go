@@ -62,7 +62,7 @@ func (s *session) reside(ctx context.Context, page string) error {
 			return err
 		}
 	}
-	address, running, err := resident.StartOrFind(ctx, s.Engine)
+	address, running, err := resident.StartOrFind(ctx, s.Engine, "open", "--background")
 	if err != nil {
 		return err
 	}

@@ -58,7 +58,7 @@ func (s *session) takeOver(ctx context.Context) error {
 	if tray.Available() == nil {
 		return s.reside(ctx, "")
 	}
-	_, running, err := resident.StartOrFind(ctx, s.Engine) // As "serve" was: with no icon.
+	_, running, err := resident.StartOrFind(ctx, s.Engine, "serve") // As "serve" was: with no icon.
 	if running != nil {
 		running.Wait()
 	}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"log/slog"
 	"net"
 	"net/http"
 	"sync"
@@ -13,6 +14,7 @@ import (
 
 	"aocitray/app/api"
 	"aocitray/app/api/apiclient"
+	"aocitray/backend/crash"
 	"aocitray/backend/desktop"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
@@ -37,24 +39,21 @@ type Resident struct {
 	lifetime context.Context
 	quit     context.CancelFunc
 	workers  sync.WaitGroup
-	unlock   func()
+	// release lets another process become the resident.
+	release func()
 }
 
 // StartOrFind starts the resident, which runs until ctx ends or it is told to quit.
 // If another process is the resident, it returns that one's address and nil.
-func StartOrFind(ctx context.Context, e *engine.Engine) (apiclient.Address, *Resident, error) {
+// restart is the command that starts it again after a crash.
+func StartOrFind(ctx context.Context, e *engine.Engine, restart ...string) (apiclient.Address, *Resident, error) {
 	for deadline := time.Now().Add(startPatience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
 		unlock, err := filelock.Try(apiclient.LockPath(e.Store))
 		if err != nil {
 			return apiclient.Address{}, nil, err
 		}
 		if unlock != nil {
-			r := &Resident{Engine: e, unlock: unlock}
-			if err := r.start(ctx); err != nil {
-				unlock()
-				return apiclient.Address{}, nil, err
-			}
-			return r.Address, r, nil
+			return become(ctx, e, unlock, restart)
 		}
 		// The other one may be starting or quitting, so the address must answer.
 		if address, found := apiclient.Find(e.Store); found && address.Call(ctx, "app.ping", api.None{}, nil) == nil {
@@ -62,6 +61,25 @@ func StartOrFind(ctx context.Context, e *engine.Engine) (apiclient.Address, *Res
 		}
 	}
 	return apiclient.Address{}, nil, fault.New("resident_silent")
+}
+
+// become makes this process the resident. The caller has taken the resident's lock.
+func become(ctx context.Context, e *engine.Engine, unlock func(), restart []string) (apiclient.Address, *Resident, error) {
+	r := &Resident{Engine: e}
+	e.Shell = r
+	unguard, err := crash.Guard(e.Store, e.Notifier, restart)
+	if err != nil {
+		slog.Warn("guarding against crashes", "error", err)
+	}
+	r.release = func() {
+		unguard()
+		unlock()
+	}
+	if err := r.start(ctx); err != nil {
+		r.release()
+		return apiclient.Address{}, nil, err
+	}
+	return r.Address, r, nil
 }
 
 func (r *Resident) start(ctx context.Context) error {
@@ -77,7 +95,6 @@ func (r *Resident) start(ctx context.Context) error {
 	}
 	// What we do by ourselves is not the progress of the command that started us.
 	r.lifetime, r.quit = context.WithCancel(progress.Listen(ctx, func(progress.Update) {}))
-	r.Engine.Shell = r
 	r.workers.Go(func() { r.serve(listener) })
 	r.workers.Go(func() { r.Engine.Reside(r.lifetime) })
 	return nil
@@ -108,7 +125,7 @@ func (r *Resident) Quit() { r.quit() }
 func (r *Resident) Wait() {
 	r.workers.Wait()
 	_ = atomicfile.Remove(apiclient.FilePath(r.Engine.Store))
-	r.unlock()
+	r.release()
 }
 
 // Show opens the window on a page. The browser stands in where the window is not there, or

@@ -1,19 +1,24 @@
 package engine
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"io/fs"
 	"os"
 	"regexp"
+	"slices"
 
 	"aocitray/backend/archive"
+	"aocitray/backend/crash"
+	"aocitray/backend/store"
 )
 
 var (
 	// Somebody else's words can quote a line of any file, so details stay out.
-	detailField = regexp.MustCompile(`"detail": "(?:[^"\\]|\\.)*"`)
-	loggedError = regexp.MustCompile(`(?m)\b(error|err|detail)=.*$`)
+	detailField  = regexp.MustCompile(`"detail": "(?:[^"\\]|\\.)*"`)
+	loggedError  = regexp.MustCompile(`(?m)\b(error|err|detail)=.*$`)
+	runtimeError = regexp.MustCompile(`^(panic: runtime error|fatal error|SIG\w+): .*`)
 	// A proxy or a mirror can carry a password or a token in its address.
 	urlSecrets = regexp.MustCompile(`(://)[^/\s"]*@|([?#])[^\s"]*=[^\s"]*`)
 )
@@ -43,13 +48,30 @@ func (e *Engine) SupportBundle(ctx context.Context) ([]byte, error) {
 		}
 		files[name] = detailField.ReplaceAll(text, []byte(`"detail": ""`))
 	}
-	logs, _ := fs.Glob(os.DirFS(e.Store.Dir), "logs/aoci-tray.log*")
-	for _, name := range logs {
-		text, _ := os.ReadFile(e.Store.Path(name))
+	for name, text := range e.logFiles("aoci-tray.log*") {
 		files[name] = loggedError.ReplaceAll(text, []byte("$1=…"))
+	}
+	for name, text := range e.logFiles(crash.TracePattern) {
+		files[name] = withoutPanicText(text)
 	}
 	for name, text := range files {
 		files[name] = urlSecrets.ReplaceAll(text, []byte("$1$2"))
 	}
 	return archive.Zip(files)
+}
+
+// logFiles reads the logs that match a pattern, by their names in the bundle.
+func (e *Engine) logFiles(pattern string) map[string][]byte {
+	files := map[string][]byte{}
+	names, _ := fs.Glob(os.DirFS(e.Store.Dir), store.LogsFolder+"/"+pattern)
+	for _, name := range names {
+		files[name], _ = os.ReadFile(e.Store.Path(name))
+	}
+	return files
+}
+
+// withoutPanicText keeps a trace's stacks. The text above them can quote anything, unless it is Go's own.
+func withoutPanicText(trace []byte) []byte {
+	text, stacks, _ := bytes.Cut(trace, []byte("\ngoroutine "))
+	return slices.Concat(runtimeError.Find(text), []byte("\ngoroutine "), stacks)
 }
