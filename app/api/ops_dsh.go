@@ -6,6 +6,7 @@ import (
 
 	"aocitray/backend/desktop"
 	"aocitray/backend/dsh"
+	"aocitray/backend/dsh/diagnose"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/store"
@@ -23,7 +24,7 @@ type ConnectionRef struct {
 func init() {
 	// One line for each home and profile: its summary, its last call if any, and a button with
 	// remedy_label if there is a remedy. Ask again every few seconds while it is on screen.
-	registerForProject("dsh.connections", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) ([]dsh.Connection, error) {
+	registerForProject("dsh.connections", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) ([]diagnose.Connection, error) {
 		return connectionsOf(e, p), nil
 	})
 	// The button of every remedy but "open_file" (dsh.show_file) and "install_aoci" (aoci's
@@ -46,6 +47,6 @@ func init() {
 	})
 }
 
-func connectionsOf(e *engine.Engine, p store.Project) []dsh.Connection {
+func connectionsOf(e *engine.Engine, p store.Project) []diagnose.Connection {
 	return e.DSH.Connections([]store.Project{p})[p.Slug]
 }

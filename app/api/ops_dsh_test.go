@@ -10,7 +10,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/app/api/apiclient"
-	"aocitray/backend/dsh"
+	"aocitray/backend/dsh/diagnose"
+	"aocitray/backend/dsh/discover"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/paths"
@@ -25,11 +26,11 @@ func withShop(t *testing.T, p store.Project) (address apiclient.Address, root, p
 	e.DSH.Self, _ = os.Executable()
 	p.Slug, p.Name, p.Root, p.Entry = "shop", "shop", paths.Resolve(t.TempDir()), store.EntryShared
 	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) error { all.Items = []store.Project{p}; return nil }))
-	return address, p.Root, filepath.Join(dsh.DefaultHome(), "cordis.patch.yml")
+	return address, p.Root, filepath.Join(discover.DefaultHome(), "cordis.patch.yml")
 }
 
-func connection(t *testing.T, address apiclient.Address) dsh.Connection {
-	var all []dsh.Connection
+func connection(t *testing.T, address apiclient.Address) diagnose.Connection {
+	var all []diagnose.Connection
 	require.NoError(t, address.Call(t.Context(), "dsh.connections", shop, &all))
 	require.Len(t, all, 1)
 	return all[0]
@@ -50,7 +51,7 @@ func textOf(t *testing.T, path string) string {
 func TestAMissingRowIsRepairedOnlyWhereItBelongs(t *testing.T) {
 	address, _, patchFile := withShop(t, store.Project{})
 	c := connection(t, address)
-	require.Equal(t, dsh.Missing, c.State)
+	require.Equal(t, diagnose.Missing, c.State)
 
 	elsewhere := ConnectionRef{ProjectRef: shop, Home: t.TempDir()}
 	assert.Equal(t, "dsh_profile_unknown", fault.Code(address.Call(t.Context(), "dsh.repair", elsewhere, nil)))
@@ -58,15 +59,15 @@ func TestAMissingRowIsRepairedOnlyWhereItBelongs(t *testing.T) {
 	assert.NoFileExists(t, patchFile)
 
 	require.NoError(t, address.Call(t.Context(), "dsh.repair", ConnectionRef{shop, c.Home, c.Profile}, nil))
-	assert.Equal(t, dsh.Saved, connection(t, address).State)
+	assert.Equal(t, diagnose.Saved, connection(t, address).State)
 }
 
 func TestAHandWrittenRowIsAdopted(t *testing.T) {
 	address, root, patchFile := withShop(t, store.Project{})
 	writeRowByHand(t, patchFile, root)
-	require.Equal(t, dsh.Foreign, connection(t, address).State)
+	require.Equal(t, diagnose.Foreign, connection(t, address).State)
 	require.NoError(t, address.Call(t.Context(), "dsh.adopt", shop, nil))
-	assert.Equal(t, dsh.Saved, connection(t, address).State)
+	assert.Equal(t, diagnose.Saved, connection(t, address).State)
 	assert.NotContains(t, textOf(t, patchFile), "id: mine")
 }
 

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aocitray/app/mcpserver"
-	"aocitray/backend/dsh"
+	"aocitray/backend/dsh/diagnose"
 	"aocitray/backend/gateway"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"
@@ -40,8 +40,8 @@ func mcpCommand(s *session) *cobra.Command {
 			}
 			server := s.toolServer(options)
 			if !forJob {
-				defer dsh.MarkLoaded(s.Store)()
-				server.Called = func(slug string) { dsh.MarkCall(s.Store, slug) }
+				defer diagnose.MarkLoaded(s.Store)()
+				server.Called = func(slug string) { diagnose.MarkCall(s.Store, slug) }
 			}
 			defer server.Gateway.Close()
 			return server.Serve(command.Context(), s.stdin, s.stdout)

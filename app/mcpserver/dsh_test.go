@@ -11,8 +11,8 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
-	"aocitray/backend/dsh"
 	"aocitray/backend/dsh/dshtest"
+	"aocitray/backend/dsh/rows"
 	"aocitray/backend/git/gittest"
 )
 
@@ -42,7 +42,7 @@ func buildIndex(project string, thenCheck bool) dshtest.Script {
 
 func TestAttachingAndDetachingNeedNoRestart(t *testing.T) {
 	b := build(t, aocitest.StandIn(t))
-	t.Setenv(dsh.OriginVariable, "cordis.patch.yml")
+	t.Setenv(rows.OriginVariable, "cordis.patch.yml")
 	session, shop := b.connect(), aocitest.Indexed(t, b.aoci, "shop")
 	search := func() string {
 		return aoci.Text(callTool(t, session.ClientSession, "aoci_search", map[string]any{"project": shop, "keyword": "a.go"}))

@@ -10,6 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/dsh/discover"
+	"aocitray/backend/dsh/rows"
 	"aocitray/backend/store"
 )
 
@@ -18,10 +20,10 @@ func TestAllHomesAreListedAndOnlyTheChosenAreWritten(t *testing.T) {
 	appData, err := os.UserConfigDir()
 	require.NoError(t, err)
 	desktop, other := filepath.Join(appData, "dsh-desktop", "harness"), filepath.Join(w.Home, "other")
-	w.write(patchPath(desktop, "web"), template)
+	w.write(discover.PatchPath(desktop, "web"), template)
 	w.write(filepath.Join(desktop, "profiles", "node_modules", "package.json"), "{}")
 	t.Setenv("DSH_HOME", "~/other")
-	assert.Equal(t, []Home{
+	assert.Equal(t, []discover.Home{
 		{Path: other, Default: true, Chosen: true, Profiles: []string{}},
 		{Path: w.DSHHome, Exists: true, Profiles: []string{"headless", "web"}},
 		{Path: desktop, Exists: true, Profiles: []string{"web"}},
@@ -29,12 +31,12 @@ func TestAllHomesAreListedAndOnlyTheChosenAreWritten(t *testing.T) {
 
 	p, usual := w.project("one", store.EntryShared), w.tree(w.DSHHome)
 	w.attach(p)
-	assert.Contains(t, w.ids(patchPath(other, "")), SharedRowID)
-	assert.NoFileExists(t, patchPath(desktop, ""))
+	assert.Contains(t, w.ids(discover.PatchPath(other, "")), rows.SharedID)
+	assert.NoFileExists(t, discover.PatchPath(desktop, ""))
 
 	w.configure(func(s *store.DSHSettings) { s.Homes = []string{desktop, filepath.Join(w.Home, "unplugged")} })
 	assert.Equal(t, []string{"dsh_home_missing"}, w.try(p))
-	assert.Contains(t, w.ids(patchPath(desktop, "")), SharedRowID)
+	assert.Contains(t, w.ids(discover.PatchPath(desktop, "")), rows.SharedID)
 	assert.NoDirExists(t, other)
 	assert.Equal(t, usual, w.tree(w.DSHHome))
 }
@@ -80,7 +82,7 @@ func TestProjectsConnectedByOtherMeansAreOffered(t *testing.T) {
     - {id: wrapped, config: {command: cmd, args: [/c, aoci.exe, mcp], cwd: %s}}
     - {id: unrelated, config: {command: notes, args: [mcp, --repo, %s]}}
 `, toJSON(root("wrapped")), toJSON(root("aoci-code"))))
-	list := filepath.Join(profileDir(w.DSHHome, "web"), "state", "aoci", "projects.json")
+	list := filepath.Join(discover.ProfileDir(w.DSHHome, "web"), "state", "aoci", "projects.json")
 	w.write(list, toJSON([]map[string]string{{"root": root("plugin")}, {"root": root("by hand")}, {"root": root("ours")}, {"root": "gone"}}))
 	w.attach(w.project("ours", store.EntryShared))
 	assert.Equal(t, []Candidate{
@@ -88,17 +90,19 @@ func TestProjectsConnectedByOtherMeansAreOffered(t *testing.T) {
 		{Root: root("wrapped"), Name: "wrapped", Source: "row", File: w.web},
 		{Root: root("plugin"), Name: "plugin", Source: "dsh-aoci", File: list},
 	}, w.Importable())
-	assert.Equal(t, []string{"mcp-aoci", "wrapped", SharedRowID}, w.AociRowIDs(w.DSHHome, "web"))
-	assert.Equal(t, []string{SharedRowID}, w.AociRowIDs(w.DSHHome, "headless"))
+	assert.Equal(t, []string{"mcp-aoci", "wrapped", rows.SharedID, rows.BridgeID}, w.ToolRowIDs(w.DSHHome, "web"))
+	assert.Equal(t, []string{rows.SharedID, rows.BridgeID}, w.ToolRowIDs(w.DSHHome, "headless"))
 	assert.True(t, w.NamesProgram(w.aoci))
 }
 
 func TestEveryRowThatOffersToolsIsListed(t *testing.T) {
 	w := newWorld(t)
-	client := func(id string) string { return fmt.Sprintf("- insert: [{id: %s, name: '%s'}]\n", id, mcpClient) }
+	client := func(id string) string {
+		return fmt.Sprintf("- insert: [{id: %s, name: '%s'}]\n", id, discover.MCPClient)
+	}
 	w.bundle("web", client("bundled"))
 	w.write(w.web, client("notes")+"- insert: [{id: theme, name: other}]\n")
 	w.attach(w.project("one", store.EntryShared))
 	assert.Equal(t, []string{w.DSHHome}, w.ChosenHomes())
-	assert.Equal(t, []string{"bundled", "notes", SharedRowID, BridgeRowID}, w.ToolRowIDs(w.DSHHome, "web"))
+	assert.Equal(t, []string{"bundled", "notes", rows.SharedID, rows.BridgeID}, w.ToolRowIDs(w.DSHHome, "web"))
 }

@@ -1,6 +1,7 @@
 package dsh
 
 import (
+	"encoding/json"
 	"fmt"
 	"io/fs"
 	"log/slog"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/dsh/diagnose"
+	"aocitray/backend/dsh/discover"
 	"aocitray/backend/dsh/patch"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/self"
@@ -34,7 +37,7 @@ func newWorld(t testing.TB) *world {
 	w := &world{Machine: machinetest.Isolate(t), t: t}
 	w.Manager = New(store.Open(w.DataDir), func() string { return w.aoci })
 	w.aoci, w.Self = w.program("bin", "aoci"), w.program("tray app", "aoci-tray")
-	w.home, w.web, w.headless = patchPath(w.DSHHome, ""), patchPath(w.DSHHome, "web"), patchPath(w.DSHHome, "headless")
+	w.home, w.web, w.headless = discover.PatchPath(w.DSHHome, ""), discover.PatchPath(w.DSHHome, "web"), discover.PatchPath(w.DSHHome, "headless")
 	w.write(w.web, template)
 	w.write(w.headless, template)
 	return w
@@ -123,13 +126,13 @@ func (w *world) rows(path string) []patch.Row {
 func (w *world) ids(path string) (ids []string) {
 	w.t.Helper()
 	for _, row := range w.rows(path) {
-		ids = append(ids, lookup[string](row.Value, "id"))
+		ids = append(ids, patch.Lookup[string](row.Value, "id"))
 	}
 	return ids
 }
 
 func (w *world) config(path string) patch.Map {
-	return lookup[patch.Map](w.rows(path)[0].Value, "config")
+	return patch.Lookup[patch.Map](w.rows(path)[0].Value, "config")
 }
 
 // tree gives every file and folder below dir, with its content.
@@ -151,7 +154,7 @@ func (w *world) records() []store.Change {
 }
 
 // connection is the first project's, in one profile.
-func (w *world) connection(profile string) Connection {
+func (w *world) connection(profile string) diagnose.Connection {
 	w.t.Helper()
 	projects, err := w.store.Projects.Read()
 	require.NoError(w.t, err)
@@ -161,20 +164,25 @@ func (w *world) connection(profile string) Connection {
 		}
 	}
 	require.FailNow(w.t, "no connection in "+profile)
-	return Connection{}
+	return diagnose.Connection{}
 }
 
 // handWritten is a row as the guides tell people to write it.
 func (w *world) handWritten(root string) string {
 	return fmt.Sprintf("- insert:\n    - id: mcp-aoci\n      name: '%s'\n      config:\n        serverName: aoci\n        transport: stdio\n"+
-		"        command: '%s'\n        args: ['--repo', '%s', 'mcp']\n", mcpClient, filepath.ToSlash(w.aoci), filepath.ToSlash(root))
+		"        command: '%s'\n        args: ['--repo', '%s', 'mcp']\n", discover.MCPClient, filepath.ToSlash(w.aoci), filepath.ToSlash(root))
 }
 
 func (w *world) bundle(profile, text string) string {
-	dir := profileDir(w.DSHHome, profile)
+	dir := discover.ProfileDir(w.DSHHome, profile)
 	w.write(filepath.Join(dir, "package.json"), `{"dsh": {"profile": {"bundles": ["@some/bundle"]}}}`)
 	w.write(filepath.Join(dir, "node_modules", "@some", "bundle", "package.json"), `{"dsh": {"bundle": {"patch": "./rows.yml"}}}`)
 	path := filepath.Join(dir, "node_modules", "@some", "bundle", "rows.yml")
 	w.write(path, text)
 	return path
+}
+
+func toJSON(value any) string {
+	text, _ := json.Marshal(value)
+	return string(text)
 }

@@ -12,8 +12,10 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/dsh/diagnose"
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/dsh/patch/patchtest"
+	"aocitray/backend/dsh/rows"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"
@@ -38,10 +40,10 @@ func TestTheRealDSHGetsNineToolsFromADirectRowAndNoneAfterwards(t *testing.T) {
 	require.NoError(t, err)
 
 	// As if Git were off PATH, so that DSH has to evaluate that expression too.
-	require.Empty(t, w.codes(w.locked(t.Context(), func(p *pass) error {
-		p.gitDir = filepath.Join(w.Home, "Git's folder")
-		return p.sync(t.Context())
-	})))
+	setup := w.setup()
+	setup.GitDir = filepath.Join(w.Home, "Git's folder")
+	problems, err := rows.Edit(t.Context(), setup, func(p *rows.Pass) error { return p.Sync(t.Context()) })
+	require.Empty(t, w.codes(Report{problems}, err))
 	require.Contains(t, w.read(w.home), "PATH: !!js")
 	prefix := "mcp__aoci-" + p.Slug + "__"
 	model := dshtest.NewModel(t, dshtest.Steps(dshtest.Call(prefix+"aoci_overview", nil), dshtest.Say("done")))
@@ -78,9 +80,9 @@ func TestTheSharedRowIsInUseOnlyWhileTheRealDSHRuns(t *testing.T) {
 	require.NoError(t, err)
 	_, err = aoci.Handshake(t.Context(), cmd)
 	require.NoError(t, err)
-	assert.Equal(t, Saved, w.connection("headless").State)
+	assert.Equal(t, diagnose.Saved, w.connection("headless").State)
 
-	during := make(chan ConnectionState, 1)
+	during := make(chan diagnose.ConnectionState, 1)
 	dshtest.NewModel(t, func(request dshtest.Request) dshtest.Step {
 		if request.Turn == 0 {
 			return dshtest.Call("mcp__aoci-tray__aoci_rules", map[string]any{"project": p.Slug})
@@ -91,8 +93,8 @@ func TestTheSharedRowIsInUseOnlyWhileTheRealDSHRuns(t *testing.T) {
 	result := dshtest.Headless(t, p.Root, "look")
 	require.Zero(t, result.Exit, result.Stderr)
 	require.Len(t, during, 1)
-	assert.Equal(t, InUse, <-during)
-	assert.Eventually(t, func() bool { return w.connection("headless").State == Saved }, time.Minute, 50*time.Millisecond)
+	assert.Equal(t, diagnose.InUse, <-during)
+	assert.Eventually(t, func() bool { return w.connection("headless").State == diagnose.Saved }, time.Minute, 50*time.Millisecond)
 	assert.NotZero(t, w.connection("headless").LastCall)
 }
 
@@ -109,12 +111,12 @@ func TestTheRealDSHComposesOurRowsIntoPeoplesFiles(t *testing.T) {
 		w.attach(w.project("one", store.EntryShared, "web"), w.project("two", store.EntryDirect, "web"))
 		result := dshtest.DumpConfig(t, "web")
 		require.Zero(t, result.Exit, "%s: %s", name, result.Stderr)
-		for _, id := range []string{SharedRowID, BridgeRowID, "mcp-aoci-two"} {
+		for _, id := range []string{rows.SharedID, rows.BridgeID, "mcp-aoci-two"} {
 			assert.Contains(t, result.Stdout, "\n- id: "+id+"\n", name)
 		}
 		w.detachAll()
 		result = dshtest.DumpConfig(t, "web")
 		require.Zero(t, result.Exit, "%s: %s", name, result.Stderr)
-		assert.NotContains(t, result.Stdout, SharedRowID, name)
+		assert.NotContains(t, result.Stdout, rows.SharedID, name)
 	}
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
+
+	"aocitray/backend/dsh/rows"
 )
 
 // DSH allows 32 characters in a server name, and "aoci-" takes five.
@@ -26,22 +28,21 @@ func (m *Manager) Slug(name string, taken []string) string {
 		stem = "project"
 	}
 	used := m.foreignNames()
-	for n, suffix := 1, ""; ; n, suffix = n+1, fmt.Sprint("-", n+1) {
-		slug := strings.TrimRight(stem[:min(len(stem), maxSlug-len(suffix))], "-") + suffix
-		if slug != "tray" && !slices.Contains(taken, slug) && !used[directRowID(slug)] && !used["aoci-"+slug] {
-			return slug
-		}
+	slug := strings.TrimRight(stem[:min(len(stem), maxSlug)], "-")
+	for n := 2; slug == "tray" || slices.Contains(taken, slug) || used[rows.DirectID(slug)] || used["aoci-"+slug]; n++ {
+		suffix := fmt.Sprint("-", n)
+		slug = strings.TrimRight(stem[:min(len(stem), maxSlug-len(suffix))], "-") + suffix
 	}
+	return slug
 }
 
 // foreignNames gives the ids and server names that others use.
 func (m *Manager) foreignNames() map[string]bool {
-	v, _ := m.look()
-	used := map[string]bool{}
-	for _, s := range v.stacksOf(v.homes...) {
-		for _, r := range s.rows {
-			for _, name := range r.names() {
-				used[name] = used[name] || !r.ours
+	v, used := m.look(), map[string]bool{}
+	for _, s := range v.Stacks(v.Homes) {
+		for _, r := range s.Rows {
+			if !v.Ours(r) {
+				used[r.ID], used[r.Config("serverName")] = true, true
 			}
 		}
 	}

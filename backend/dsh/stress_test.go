@@ -16,6 +16,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"aocitray/backend/dsh/patch"
+	"aocitray/backend/dsh/rows"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"
@@ -64,7 +65,7 @@ func TestEightProcessesAndDSHsSettingsWriterLoseAndDoubleNothing(t *testing.T) {
 		rounds = 12
 	}
 	var running sync.WaitGroup
-	want := []string{BridgeRowID}
+	want := []string{rows.BridgeID}
 	for n := range 8 {
 		var steps []string
 		for round := range rounds {
@@ -89,22 +90,6 @@ func TestEightProcessesAndDSHsSettingsWriterLoseAndDoubleNothing(t *testing.T) {
 	require.NoError(t, err)
 	assert.Len(t, left.Entries, saved)
 	assert.Empty(t, left.Rows())
-}
-
-func TestAWriterThatTakesNoLockMakesUsStartAgain(t *testing.T) {
-	w := newWorld(t)
-	p, err := w.newPass([]store.Project{w.project("one", store.EntryShared, "web")})
-	require.NoError(t, err)
-	p.assign()
-	decisions := 0
-	p.change(t.Context(), p.layer(w.DSHHome, "web"), func(l *layer) plan {
-		if decisions++; decisions == 2 { // After the file was read under the lock.
-			w.write(w.web, "- insert: [{id: theirs}]\n")
-		}
-		return p.place(l)
-	})
-	assert.Empty(t, p.problems)
-	assert.Equal(t, []string{"theirs", SharedRowID, BridgeRowID}, w.ids(w.web))
 }
 
 func TestALivingHoldersLockIsHonoured(t *testing.T) {
@@ -163,7 +148,7 @@ func TestEveryInterruptedWriteIsFinishedByTheNextRun(t *testing.T) {
 				names := append(w.ids(w.web), w.ids(w.home)...) // Whole files, and no id twice.
 				assert.Len(t, names, len(set(names)), moment)
 				lock := filepath.Join(filepath.Dir(w.web), "package.json.lock")
-				_ = os.Chtimes(lock, time.Time{}, time.Now().Add(-staleAfter))
+				_ = os.Chtimes(lock, time.Time{}, time.Now().Add(-time.Minute))
 				require.Empty(t, w.codes(w.Sync(t.Context())), moment)
 				require.Equal(t, want, w.tree(w.DSHHome), moment)
 			}

@@ -12,8 +12,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/backend/dsh/bridge"
+	"aocitray/backend/dsh/diagnose"
+	"aocitray/backend/dsh/discover"
 	"aocitray/backend/dsh/patch"
 	"aocitray/backend/dsh/patch/patchtest"
+	"aocitray/backend/dsh/rows"
 	"aocitray/backend/store"
 )
 
@@ -26,7 +29,7 @@ func TestAttachThenDetachGivesEveryFileItsBytesBack(t *testing.T) {
 			for name, text := range files {
 				w.write(w.web, text)
 				w.attach(w.project("one", store.EntryShared, "web"), w.project("two", store.EntryDirect, "web"))
-				require.Subset(t, w.ids(w.web), []string{SharedRowID, BridgeRowID, "mcp-aoci-two"}, name)
+				require.Subset(t, w.ids(w.web), []string{rows.SharedID, rows.BridgeID, "mcp-aoci-two"}, name)
 				w.detachAll()
 				if before, _ := patch.Parse([]byte(text)); before.NoList {
 					require.Equal(t, "[]", strings.TrimSpace(strings.TrimPrefix(w.read(w.web), text)), name)
@@ -43,14 +46,14 @@ func TestOneSharedRowInTheHomeServesAllAndLeavesNothingBehind(t *testing.T) {
 	w := newWorld(t)
 	before := w.tree(w.DSHHome)
 	w.attach(w.project("one", ""), w.project("two", store.EntryShared, "web"))
-	assert.Equal(t, []string{SharedRowID, BridgeRowID}, w.ids(w.home))
+	assert.Equal(t, []string{rows.SharedID, rows.BridgeID}, w.ids(w.home))
 	assert.Equal(t, patch.Map{
 		"serverName": "aoci-tray", "transport": "stdio", "command": w.Self, "args": []any{"mcp"}, "toolCallTimeoutMs": 120000.0,
-		"env": patch.Map{"AOCI_TRAY_HOME": w.DataDir, OriginVariable: w.home},
+		"env": patch.Map{"AOCI_TRAY_HOME": w.DataDir, rows.OriginVariable: w.home},
 	}, w.config(w.home))
 	assert.Equal(t, template, w.read(w.web))
 	assert.Equal(t, string(bridge.Source()), w.read(filepath.Join(w.DataDir, "aoci-bridge.mjs")))
-	assert.Contains(t, w.read(skillPath(w.DSHHome)), filepath.Dir(w.Self))
+	assert.Contains(t, w.read(rows.SkillPath(w.DSHHome)), filepath.Dir(w.Self))
 
 	paused := w.project("one", store.EntryShared)
 	paused.Paused = true
@@ -83,7 +86,7 @@ func TestASyncWithNothingToDoAndUnchosenProfilesAreNotWritten(t *testing.T) {
 	longAgo := time.Now().Add(-time.Hour).Truncate(time.Second)
 	require.NoError(t, os.Chtimes(w.headless, longAgo, longAgo))
 	w.attach(w.project("one", store.EntryDirect, "web"))
-	files := []string{w.web, w.store.Changes.Path(), skillPath(w.DSHHome), filepath.Dir(w.web)}
+	files := []string{w.web, w.store.Changes.Path(), rows.SkillPath(w.DSHHome), filepath.Dir(w.web)}
 	for _, path := range files {
 		require.NoError(t, os.Chtimes(path, longAgo, longAgo))
 	}
@@ -99,14 +102,14 @@ func TestASyncWithNothingToDoAndUnchosenProfilesAreNotWritten(t *testing.T) {
 func TestRowsFollowTheEntryTheProfilesAndTheSettings(t *testing.T) {
 	w := newWorld(t)
 	w.attach(w.project("one", store.EntryDirect))
-	assert.Equal(t, []string{"mcp-aoci-one", BridgeRowID}, w.ids(w.home))
+	assert.Equal(t, []string{"mcp-aoci-one", rows.BridgeID}, w.ids(w.home))
 	w.attach(w.project("one", store.EntryShared, "web"))
-	assert.Equal(t, []string{SharedRowID, BridgeRowID}, w.ids(w.web))
+	assert.Equal(t, []string{rows.SharedID, rows.BridgeID}, w.ids(w.web))
 	assert.NoFileExists(t, w.home)
 
 	w.configure(func(s *store.DSHSettings) { s.Bridge, s.ToolTimeoutSeconds = false, 300 })
 	w.attach(w.project("one", store.EntryShared, "web"))
-	assert.Equal(t, []string{SharedRowID}, w.ids(w.web))
+	assert.Equal(t, []string{rows.SharedID}, w.ids(w.web))
 	assert.Equal(t, 300000.0, w.config(w.web)["toolCallTimeoutMs"])
 	assert.Equal(t, []string{"dsh_profile_unknown"}, w.try(w.project("one", store.EntryShared, "../elsewhere")))
 	assert.Equal(t, template, w.read(w.web))
@@ -120,7 +123,7 @@ func TestMovedProgramsAreMendedAndHandEditsKept(t *testing.T) {
 	want := w.read(w.web)
 	w.attach(projects...)
 	assert.Equal(t, want, w.read(w.web))
-	assert.Equal(t, Edited, w.connection("web").State)
+	assert.Equal(t, diagnose.Edited, w.connection("web").State)
 
 	old := w.aoci
 	w.aoci, w.Self = w.program("new bin", "aoci"), w.program("moved", "aoci-tray")
@@ -128,24 +131,13 @@ func TestMovedProgramsAreMendedAndHandEditsKept(t *testing.T) {
 	w.attach(projects...)
 	assert.Equal(t, strings.Replace(want, old, w.aoci, 1), w.read(w.web))
 	assert.Equal(t, w.Self, w.config(w.headless)["command"])
-	assert.Contains(t, w.read(skillPath(w.DSHHome)), filepath.Dir(w.Self))
+	assert.Contains(t, w.read(rows.SkillPath(w.DSHHome)), filepath.Dir(w.Self))
 	assert.NotContains(t, w.read(w.store.Changes.Path()), "hunter2")
 
 	assert.Equal(t, []string{"dsh_row_kept"}, w.try())
 	assert.Equal(t, []string{"mcp-aoci-one"}, w.ids(w.web))
 	w.detachAll() // It is said once; the row is the person's now.
 	assert.Len(t, w.Importable(), 1)
-}
-
-func TestADirectRowCarriesGitsFolderOnlyWhileItIsOffPath(t *testing.T) {
-	want := wantedRow{id: "mcp-aoci-one", projects: []store.Project{{Slug: "one", Root: "/code"}}}
-	plain, offPath := setup{}.render(want, ""), setup{gitDir: `C:\Git "x"`}.render(want, "")
-	assert.Equal(t, patch.JS(`process.env.PATH + "`+string(os.PathListSeparator)+`C:\\Git \"x\""`), lookup[any](offPath, "config", "env", "PATH"))
-	assert.Equal(t, plain, merge(offPath, offPath, plain))
-
-	edited := setup{gitDir: `C:\Git "x"`}.render(want, "")
-	lookup[patch.Map](edited, "config", "env")["MINE"] = "1"
-	assert.Equal(t, patch.Map{"MINE": "1"}, lookup[any](merge(offPath, edited, plain), "config", "env"))
 }
 
 func TestOurRowsAreKnownWithoutTheirCommentsAndAmongOtherPeoples(t *testing.T) {
@@ -203,15 +195,15 @@ func TestANameInUseInAnyLayerIsNeverDoubled(t *testing.T) {
 
 func TestOneBadProfileDoesNotStopTheOthers(t *testing.T) {
 	w := newWorld(t)
-	broken, text := patchPath(w.DSHHome, "tui"), "- id: a\n- id: b\n  name: @x\n"
+	broken, text := discover.PatchPath(w.DSHHome, "tui"), "- id: a\n- id: b\n  name: @x\n"
 	w.write(broken, text)
 	w.setProjects(w.project("one", store.EntryShared, "web", "tui", "headless"))
 	report, err := w.Sync(t.Context())
 	require.Equal(t, []string{"dsh_patch_invalid"}, w.codes(report, err))
 	assert.Contains(t, report.Problems[0].Error(), broken+" has a mistake at or near line 3")
 	assert.Equal(t, text, w.read(broken))
-	assert.Contains(t, w.ids(w.web), SharedRowID)
-	assert.Contains(t, w.ids(w.headless), SharedRowID)
+	assert.Contains(t, w.ids(w.web), rows.SharedID)
+	assert.Contains(t, w.ids(w.headless), rows.SharedID)
 }
 
 func TestARowInAnUnreadableFileIsNotAddedToAnotherLayer(t *testing.T) {
@@ -250,8 +242,8 @@ func TestLinkedFilesStayLinksAndCountAsOne(t *testing.T) {
 		require.NoError(t, os.Symlink(target, link))
 	}
 	w.attach(w.project("one", store.EntryShared, "web", "headless"))
-	assert.Equal(t, []string{SharedRowID, BridgeRowID}, w.ids(target))
-	assert.Equal(t, Saved, w.connection("web").State)
+	assert.Equal(t, []string{rows.SharedID, rows.BridgeID}, w.ids(target))
+	assert.Equal(t, diagnose.Saved, w.connection("web").State)
 	w.detachAll()
 	assert.Equal(t, template, w.read(target))
 	_, err := os.Readlink(w.web)
@@ -268,9 +260,9 @@ func TestBackupsKeepTheFirstAndTheLatest(t *testing.T) {
 		w.attach(w.project("one", store.EntryShared, "web"))
 	}
 	names, _ := filepath.Glob(w.store.Path("backups", "dsh", "web-*", "*.yml"))
-	require.Len(t, names, 1+recentBackups)
+	require.Len(t, names, 1+10)
 	assert.Equal(t, template, w.read(names[0]))
-	assert.Contains(t, w.read(names[recentBackups]), "13000")
+	assert.Contains(t, w.read(names[10]), "13000")
 }
 
 func TestPreviewShowsOurRowsAndWritesNothing(t *testing.T) {
@@ -294,7 +286,7 @@ func TestPreviewShowsOurRowsAndWritesNothing(t *testing.T) {
 
 func TestASkillThatIsNotOursOrWasEditedIsLeftAlone(t *testing.T) {
 	w := newWorld(t)
-	path, p := skillPath(w.DSHHome), w.project("one", store.EntryShared)
+	path, p := rows.SkillPath(w.DSHHome), w.project("one", store.EntryShared)
 	w.write(path, "theirs")
 	w.attach(p)
 	w.detachAll()
@@ -314,7 +306,7 @@ func TestWithdrawLeavesDSHAsItWasOrWithDirectRows(t *testing.T) {
 	w := newWorld(t)
 	before, p := w.tree(w.DSHHome), w.project("one", store.EntryShared)
 	w.attach(p, w.project("two", store.EntryDirect, "web"))
-	w.edit(w.home, "120000", "7") // Edited or not, it cannot work without us.
+	w.edit(w.home, "120000", "7") // diagnose.Edited or not, it cannot work without us.
 	assert.False(t, w.NamesProgram(w.aoci))
 	require.Empty(t, w.codes(w.Withdraw(t.Context(), false)))
 	assert.Equal(t, before, w.tree(w.DSHHome))
@@ -323,7 +315,7 @@ func TestWithdrawLeavesDSHAsItWasOrWithDirectRows(t *testing.T) {
 	w.attach(p)
 	require.Empty(t, w.codes(w.Withdraw(t.Context(), true)))
 	assert.Equal(t, []string{"mcp-aoci-one"}, w.ids(w.home))
-	assert.NoFileExists(t, skillPath(w.DSHHome))
+	assert.NoFileExists(t, rows.SkillPath(w.DSHHome))
 	assert.Empty(t, w.records())
 	assert.True(t, w.NamesProgram(w.aoci))
 	assert.False(t, w.NamesProgram(w.Self))

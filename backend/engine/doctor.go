@@ -8,6 +8,8 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/dsh"
 	"aocitray/backend/dsh/bridge"
+	"aocitray/backend/dsh/diagnose"
+	"aocitray/backend/dsh/discover"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/resultsize"
@@ -22,8 +24,8 @@ type Tool struct {
 
 // Machine is what the guide looks for.
 type Machine struct {
-	Git   Tool       `json:"git"`
-	Homes []dsh.Home `json:"homes"`
+	Git   Tool            `json:"git"`
+	Homes []discover.Home `json:"homes"`
 	// Workspaces and Importable are folders to offer for attaching.
 	Workspaces []dsh.Workspace `json:"workspaces"`
 	Importable []dsh.Candidate `json:"importable"`
@@ -45,10 +47,10 @@ func gitTool(ctx context.Context) Tool {
 
 // ProjectDiagnosis says whether DSH can use a project.
 type ProjectDiagnosis struct {
-	Slug            string           `json:"slug"`
-	Name            string           `json:"name"`
-	Connections     []dsh.Connection `json:"connections"`
-	ResultsTooLarge bool             `json:"results_too_large"`
+	Slug            string                `json:"slug"`
+	Name            string                `json:"name"`
+	Connections     []diagnose.Connection `json:"connections"`
+	ResultsTooLarge bool                  `json:"results_too_large"`
 }
 
 // Diagnosis covers Git, aoci, DSH and the rows.
@@ -58,7 +60,7 @@ type Diagnosis struct {
 	DataDir  string             `json:"data_dir"`
 	Git      Tool               `json:"git"`
 	Aoci     Tool               `json:"aoci"`
-	Homes    []dsh.Home         `json:"homes"`
+	Homes    []discover.Home    `json:"homes"`
 	Bridge   bridge.Report      `json:"bridge"`
 	Projects []ProjectDiagnosis `json:"projects"`
 }
@@ -80,7 +82,7 @@ func (e *Engine) Diagnose(ctx context.Context) (Diagnosis, error) {
 	connections := e.DSH.Connections(projects.Items)
 	for _, p := range projects.Items {
 		found := ProjectDiagnosis{Slug: p.Slug, Name: p.Name, Connections: connections[p.Slug], ResultsTooLarge: resultsize.Read(p.Root).TooHigh}
-		d.OK = d.OK && !found.ResultsTooLarge && !slices.ContainsFunc(found.Connections, func(c dsh.Connection) bool { return !c.OK })
+		d.OK = d.OK && !found.ResultsTooLarge && !slices.ContainsFunc(found.Connections, func(c diagnose.Connection) bool { return !c.OK })
 		d.Projects = append(d.Projects, found)
 	}
 	return d, err

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"aocitray/backend/dsh"
+	"aocitray/backend/dsh/discover"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/store"
@@ -61,7 +61,7 @@ func (e *Engine) validateHomes(current store.DSHSettings, wanted *store.DSHSetti
 		if !filepath.IsAbs(folder) {
 			return fault.New("folder_not_absolute", "path", typed)
 		}
-		isOffered := slices.ContainsFunc(offered, func(home dsh.Home) bool { return paths.Same(home.Path, folder) })
+		isOffered := slices.ContainsFunc(offered, func(home discover.Home) bool { return paths.Same(home.Path, folder) })
 		if !isOffered && !paths.IsDir(folder) {
 			return fault.New("folder_missing", "path", folder)
 		}

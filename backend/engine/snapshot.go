@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"aocitray/backend/buildinfo"
-	"aocitray/backend/dsh"
+	"aocitray/backend/dsh/diagnose"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
 	"aocitray/backend/release"
@@ -49,7 +49,7 @@ func (e *Engine) Snapshot() Snapshot {
 // Warnings is what stands between a project and DSH, whatever its index's state.
 type Warnings struct {
 	// Connection is the first of its connections that does not work.
-	Connection *dsh.Connection `json:"connection,omitempty"`
+	Connection *diagnose.Connection `json:"connection,omitempty"`
 	// ResultsTooLarge is true when DSH would cut the middle out of aoci's answers.
 	ResultsTooLarge bool `json:"results_too_large"`
 }
@@ -64,7 +64,7 @@ func (e *Engine) Warnings() map[string]Warnings {
 		// A drive that does not answer would hold up every poll of the window.
 		readable := !p.Paused && states.Of(p.Slug).State != state.Unreachable
 		warnings := Warnings{ResultsTooLarge: readable && resultsize.Read(p.Root).TooHigh}
-		if i := slices.IndexFunc(connections[p.Slug], func(c dsh.Connection) bool { return !c.OK }); i >= 0 {
+		if i := slices.IndexFunc(connections[p.Slug], func(c diagnose.Connection) bool { return !c.OK }); i >= 0 {
 			warnings.Connection = &connections[p.Slug][i]
 		}
 		if warnings != (Warnings{}) {

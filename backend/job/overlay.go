@@ -48,7 +48,7 @@ func setDisabled(disabled bool, ids ...string) (rows []row) {
 
 // commonRows are in every DSH that we start: the person's account, and no other project.
 func (r *Runner) commonRows(choice Choice) []row {
-	rows := append(setDisabled(false, accountRows...), setDisabled(true, r.DSH.AociRowIDs(r.home(), profile)...)...)
+	rows := append(setDisabled(false, accountRows...), setDisabled(true, r.DSH.ToolRowIDs(r.home(), profile)...)...)
 	if choice.Provider != "" && choice.Model != "" {
 		rows = append(rows, row{"id": modelRow, "config": choice})
 	}

@@ -244,3 +244,13 @@ func scalar(n *yaml.Node) any {
 	}
 	return textOf(n)
 }
+
+// Lookup follows keys through nested mappings, and gives the zero value where that fails.
+func Lookup[T any](value any, keys ...string) T {
+	for _, key := range keys {
+		mapping, _ := value.(Map)
+		value = mapping[key]
+	}
+	found, _ := value.(T)
+	return found
+}

@@ -22,7 +22,7 @@ export interface Operations {
   'database.test': { request: DatabaseFormRequest; response: DatabaseContact }
   'dsh.adopt': { request: ProjectRef; response: DshReport }
   'dsh.bridge': { request: None; response: BridgeReport }
-  'dsh.connections': { request: ProjectRef; response: Array<DshConnection> | null }
+  'dsh.connections': { request: ProjectRef; response: Array<DiagnoseConnection> | null }
   'dsh.open': { request: None; response: None }
   'dsh.repair': { request: ConnectionRef; response: DshReport }
   'dsh.show_file': { request: ConnectionRef; response: None }
@@ -227,35 +227,24 @@ export type DetachRequest = ProjectRef & {
   undo_setup: boolean
 }
 
-export type DshCandidate = {
-  root: string
-  name: string
-  source: string
-  file: string
-}
-
-export type DshConnection = {
+export type DiagnoseConnection = {
   home: string
   profile: string
-  state: DshConnectionState
+  state: DiagnoseConnectionState
   ok: boolean
   summary: I18nMessage
   file?: string
   last_call?: string
-  remedy?: DshRemedy
+  remedy?: DiagnoseRemedy
   remedy_label?: I18nMessage
   problem?: FaultError
 }
 
-export type DshConnectionState = 'in_use' | 'saved' | 'direct' | 'paused' | 'edited' | 'foreign' | 'disabled' | 'overridden' | 'missing' | 'program_missing' | 'clashing' | 'unreadable'
+export type DiagnoseConnectionState = 'in_use' | 'saved' | 'direct' | 'paused' | 'edited' | 'foreign' | 'disabled' | 'overridden' | 'missing' | 'program_missing' | 'clashing' | 'unreadable'
 
-export type DshFileDiff = {
-  path: string
-  diff: string
-  problem?: FaultError
-}
+export type DiagnoseRemedy = 'write' | 'reset' | 'adopt' | 'switch' | 'mend' | 'install_aoci' | 'open_file'
 
-export type DshHome = {
+export type DiscoverHome = {
   path: string
   exists: boolean
   default: boolean
@@ -263,7 +252,18 @@ export type DshHome = {
   profiles: Array<string> | null
 }
 
-export type DshRemedy = 'write' | 'reset' | 'adopt' | 'switch' | 'mend' | 'install_aoci' | 'open_file'
+export type DshCandidate = {
+  root: string
+  name: string
+  source: string
+  file: string
+}
+
+export type DshFileDiff = {
+  path: string
+  diff: string
+  problem?: FaultError
+}
 
 export type DshReport = {
   problems: Array<FaultError | null> | null
@@ -285,14 +285,14 @@ export type EngineDiagnosis = {
   data_dir: string
   git: EngineTool
   aoci: EngineTool
-  homes: Array<DshHome> | null
+  homes: Array<DiscoverHome> | null
   bridge: BridgeReport
   projects: Array<EngineProjectDiagnosis> | null
 }
 
 export type EngineMachine = {
   git: EngineTool
-  homes: Array<DshHome> | null
+  homes: Array<DiscoverHome> | null
   workspaces: Array<DshWorkspace> | null
   importable: Array<DshCandidate> | null
 }
@@ -309,7 +309,7 @@ export type EnginePreview = ProjectPlan & {
 export type EngineProjectDiagnosis = {
   slug: string
   name: string
-  connections: Array<DshConnection> | null
+  connections: Array<DiagnoseConnection> | null
   results_too_large: boolean
 }
 
@@ -354,7 +354,7 @@ export type EngineTool = {
 }
 
 export type EngineWarnings = {
-  connection?: DshConnection
+  connection?: DiagnoseConnection
   results_too_large: boolean
 }
 

@@ -1,7 +1,7 @@
 import { Checkbox, Link } from '@fluentui/react-components'
 import type { ReactNode } from 'react'
 import { useChangeSettings } from '../api/hooks'
-import type { BridgeReport, DshHome, EngineTool } from '../api/types.gen'
+import type { BridgeReport, DiscoverHome, EngineTool } from '../api/types.gen'
 import { advice, cause, say, shared } from '../i18n/backend'
 import { list } from '../i18n/format'
 import { translator } from '../i18n/translate'
@@ -44,13 +44,13 @@ export function GitLine({ git }: { git: EngineTool }) {
   )
 }
 
-export function describeHome({ exists, profiles }: DshHome) {
+export function describeHome({ exists, profiles }: DiscoverHome) {
   if (!exists) return t('home.absent')
   return profiles?.length ? t('home.profiles', { profiles: list(profiles) }) : t('home.no_profiles')
 }
 
 /** The DSH folders on this computer. Only the ticked ones are written to, and one always is. */
-export function Homes({ homes, canAdd }: { homes: DshHome[]; canAdd?: boolean }) {
+export function Homes({ homes, canAdd }: { homes: DiscoverHome[]; canAdd?: boolean }) {
   const change = useChangeSettings()
   const ticked = homes.filter((home) => home.chosen).map((home) => home.path)
   const save = (paths: string[]) => paths.length > 0 && change.run({ dsh: { homes: paths } })

@@ -1,7 +1,7 @@
 import { Button, Checkbox, Field, Slider } from '@fluentui/react-components'
 import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
-import type { DshConnection, ResultsizeSetting, ResultsizeSettings } from '../api/types.gen'
+import type { DiagnoseConnection, ResultsizeSetting, ResultsizeSettings } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { say } from '../i18n/backend'
 import { moment } from '../i18n/format'
@@ -65,7 +65,7 @@ export function Connection({ project }: { project: Project }) {
   )
 }
 
-function ConnectionLine({ slug, connection }: { slug: string; connection: DshConnection }) {
+function ConnectionLine({ slug, connection }: { slug: string; connection: DiagnoseConnection }) {
   const { home, profile, ok, summary, file, last_call, remedy, remedy_label, problem } = connection
   const which = { project: slug, home, profile }
   const repair = useAction('dsh.repair', JSON.stringify(which))

@@ -1,24 +1,20 @@
-package dsh
+package diagnose
 
 import (
 	"crypto/rand"
-	"crypto/sha256"
-	"fmt"
 	"log/slog"
 	"os"
 	"strings"
 	"sync"
 	"time"
 
+	"aocitray/backend/dsh/rows"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/store"
 )
 
-// OriginVariable is set by the shared row to the patch file that holds it. A gateway without it
-// was not started by DSH, and its marks are dropped.
-const OriginVariable = "AOCI_TRAY_DSH_PATCH"
-
+// A gateway that DSH started leaves marks: a lock while it runs, and the time of its last call.
 const (
 	useFolder    = "dsh-use"
 	callInterval = 30 * time.Second
@@ -32,11 +28,11 @@ var (
 
 // MarkLoaded says that DSH has loaded the shared row, until release is called or the process ends.
 func MarkLoaded(s *store.Store) (release func()) {
-	origin := os.Getenv(OriginVariable)
+	origin := os.Getenv(rows.OriginVariable)
 	if origin == "" {
 		return func() {}
 	}
-	path := s.Path(useFolder, shortHash(origin)+".loaded."+rand.Text())
+	path := s.Path(useFolder, rows.ShortHash(origin)+".loaded."+rand.Text())
 	unlock, err := filelock.Try(path)
 	if unlock == nil {
 		slog.Warn("could not mark the gateway as loaded", "error", err)
@@ -53,12 +49,14 @@ func MarkLoaded(s *store.Store) (release func()) {
 // MarkCall notes that DSH called a project's tools. It returns at once, and writes at most
 // twice a minute.
 func MarkCall(s *store.Store, slug string) {
-	origin := os.Getenv(OriginVariable)
+	origin := os.Getenv(rows.OriginVariable)
 	if origin == "" {
 		return
 	}
 	path := callMark(s, origin, slug)
-	if last, ok := lastMarked.Load(path); ok && time.Since(last.(time.Time)) < callInterval || !marking.TryRLock() {
+	last, marked := lastMarked.Load(path)
+	tooSoon := marked && time.Since(last.(time.Time)) < callInterval
+	if tooSoon || !marking.TryRLock() {
 		return
 	}
 	lastMarked.Store(path, time.Now())
@@ -72,7 +70,7 @@ func MarkCall(s *store.Store, slug string) {
 
 // callMark names an empty file whose time is that of the last call.
 func callMark(s *store.Store, origin, slug string) string {
-	return s.Path(useFolder, shortHash(origin)+".call."+slug)
+	return s.Path(useFolder, rows.ShortHash(origin)+".call."+slug)
 }
 
 func lastCall(s *store.Store, origin, slug string) time.Time {
@@ -101,5 +99,3 @@ func loadedOrigins(s *store.Store) map[string]bool {
 	}
 	return loaded
 }
-
-func shortHash(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }

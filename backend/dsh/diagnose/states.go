@@ -1,8 +1,9 @@
-package dsh
+package diagnose
 
 import (
 	"time"
 
+	"aocitray/backend/dsh/discover"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
 )
@@ -63,22 +64,32 @@ type Connection struct {
 	Remedy      Remedy       `json:"remedy,omitempty"`
 	RemedyLabel i18n.Message `json:"remedy_label,omitzero"`
 	Problem     *fault.Error `json:"problem,omitempty"`
+
+	// row is the row that the summary speaks of, if there is one.
+	row *discover.Row
 }
 
-// Workspace is a folder that the person has opened in DSH.
-type Workspace struct {
-	Path  string `json:"path"`
-	Title string `json:"title"`
-	// Attached is true when the folder lies in one of our projects.
-	Attached bool `json:"attached"`
+func inFile(state ConnectionState, remedy Remedy, l *discover.Layer) Connection {
+	return Connection{State: state, Remedy: remedy, File: l.Path, Summary: i18n.Message{Key: "dsh.state." + string(state)}}
 }
 
-// Candidate is a repository that was connected to DSH by other means and is not yet a project.
-type Candidate struct {
-	Root string `json:"root"`
-	Name string `json:"name"`
-	// Source is "row" for a hand-written row, and "dsh-aoci" for that plugin's list.
-	Source string `json:"source"`
-	// File is where it was found.
-	File string `json:"file"`
+func inRow(state ConnectionState, remedy Remedy, r *discover.Row) Connection {
+	c := inFile(state, remedy, r.Layer)
+	c.row = r
+	return c
+}
+
+func (c Connection) at(l *discover.Layer) Connection {
+	c.File = l.Path
+	return c
+}
+
+func (c Connection) saying(summary i18n.Message) Connection {
+	c.Summary = summary
+	return c
+}
+
+func (c Connection) fine() Connection {
+	c.OK = true
+	return c
 }

@@ -1,4 +1,4 @@
-package dsh
+package rows
 
 import (
 	"context"

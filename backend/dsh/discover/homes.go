@@ -1,4 +1,4 @@
-package dsh
+package discover
 
 import (
 	"os"
@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"aocitray/backend/platform/paths"
-	"aocitray/backend/store"
 )
 
 const patchName = "cordis.patch.yml"
@@ -39,68 +38,70 @@ func DefaultHome() string {
 func absolute(dir string) string {
 	if dir == "~" || strings.HasPrefix(dir, "~/") || strings.HasPrefix(dir, `~\`) {
 		user, _ := os.UserHomeDir()
-		dir = filepath.Join(user, dir[min(2, len(dir)):])
+		dir = filepath.Join(user, dir[1:])
 	}
 	dir, _ = filepath.Abs(dir)
 	return dir
 }
 
 // Homes lists the chosen homes, then the default one and any others that exist.
-func (m *Manager) Homes() []Home {
-	settings, _ := m.store.Settings.Read()
-	return findHomes(settings.DSH)
-}
-
-func findHomes(settings store.DSHSettings) []Home {
-	var homes []Home
-	standard := DefaultHome()
-	add := func(dir string, chosen bool) {
-		if !slices.ContainsFunc(homes, func(h Home) bool { return samePlace(h.Path, dir) }) {
-			homes = append(homes, Home{
-				Path: dir, Exists: paths.IsDir(dir), Default: samePlace(dir, standard), Chosen: chosen, Profiles: profilesOf(dir),
-			})
-		}
+func Homes(chosen []string) (homes []Home) {
+	for _, dir := range chosen {
+		homes = withHome(homes, absolute(dir), true)
 	}
-	for _, dir := range settings.Homes {
-		add(absolute(dir), true)
-	}
-	add(standard, len(settings.Homes) == 0)
+	homes = withHome(homes, DefaultHome(), len(chosen) == 0)
 	appData, _ := os.UserConfigDir()
 	for _, dir := range []string{absolute("~/.dsh"), filepath.Join(appData, "dsh-desktop", "harness")} {
-		if filepath.IsAbs(dir) && paths.IsDir(dir) {
-			add(dir, false)
+		if isFolder(dir) {
+			homes = withHome(homes, dir, false)
 		}
 	}
 	return homes
+}
+
+// withHome adds a home that the list does not have yet.
+func withHome(homes []Home, dir string, chosen bool) []Home {
+	if slices.ContainsFunc(homes, func(h Home) bool { return SamePlace(h.Path, dir) }) {
+		return homes
+	}
+	isDefault := SamePlace(dir, DefaultHome())
+	return append(homes, Home{Path: dir, Exists: paths.IsDir(dir), Default: isDefault, Chosen: chosen, Profiles: profilesOf(dir)})
 }
 
 func profilesOf(home string) []string {
 	names := []string{}
 	entries, _ := os.ReadDir(filepath.Join(home, "profiles"))
 	for _, entry := range entries {
-		dir := profileDir(home, entry.Name())
-		if entry.Name() != "node_modules" && (paths.Exists(filepath.Join(dir, "package.json")) || paths.Exists(filepath.Join(dir, patchName))) {
+		dir := ProfileDir(home, entry.Name())
+		isProfile := paths.Exists(filepath.Join(dir, "package.json")) || paths.Exists(filepath.Join(dir, patchName))
+		if isProfile && entry.Name() != "node_modules" {
 			names = append(names, entry.Name())
 		}
 	}
 	return names
 }
 
-// offers reports whether the home has a profile, or DSH would make it on first use.
-func (h Home) offers(profile string) bool {
-	return slices.Contains(h.Profiles, profile) || slices.Contains(stockProfiles, profile)
+// Offered lists the profiles that the home has, and those that DSH would make on first use.
+func (h Home) Offered() []string {
+	profiles := slices.Concat(h.Profiles, stockProfiles)
+	slices.Sort(profiles)
+	return slices.Compact(profiles)
 }
 
-func profileDir(home, profile string) string { return filepath.Join(home, "profiles", profile) }
+// ProfileDir names a profile's folder.
+func ProfileDir(home, profile string) string { return filepath.Join(home, "profiles", profile) }
 
-// patchPath names a profile's patch file, or the home's for profile "".
-func patchPath(home, profile string) string {
+// PatchPath names a profile's patch file, or the home's for profile "".
+func PatchPath(home, profile string) string {
 	if profile == "" {
 		return filepath.Join(home, patchName)
 	}
-	return filepath.Join(profileDir(home, profile), patchName)
+	return filepath.Join(ProfileDir(home, profile), patchName)
 }
 
-func samePlace(a, b string) bool {
+// SamePlace reports whether two paths lead to one place, through any links.
+func SamePlace(a, b string) bool {
 	return paths.Same(a, b) || paths.Same(paths.Resolve(a), paths.Resolve(b))
 }
+
+func isFolder(path string) bool { return filepath.IsAbs(path) && paths.IsDir(path) }

@@ -1,0 +1,93 @@
+package discover
+
+import (
+	"maps"
+	"slices"
+
+	"aocitray/backend/dsh/patch"
+)
+
+// Stack is the layers of one profile, and the rows that DSH composes from them.
+type Stack struct {
+	Home, Profile string
+	Layers        []*Layer
+	Rows          []*Row
+	// byName finds rows by their unique names. It is nil until the layers are composed.
+	byName map[uniqueName][]*Row
+}
+
+// uniqueName is an id or a server name. DSH does not start when two rows have the same one.
+type uniqueName struct{ key, value string }
+
+func uniqueNames(row patch.Map) []uniqueName {
+	names := []uniqueName{
+		{"id", patch.Lookup[string](row, "id")},
+		{"serverName", patch.Lookup[string](row, "config", "serverName")},
+	}
+	return slices.DeleteFunc(names, func(name uniqueName) bool { return name.value == "" })
+}
+
+// compose follows DSH: layers apply in order, and an override replaces whole top-level keys.
+func (s *Stack) compose() {
+	s.Rows = nil
+	latest := map[string]*Row{}
+	for _, l := range s.Layers {
+		if l.File == nil {
+			continue
+		}
+		for i, entry := range l.File.Entries {
+			for j, item := range patch.Lookup[[]any](entry, "insert") {
+				s.insert(latest, item, Row{Layer: l, Place: patch.Place{Entry: i, Item: j}})
+			}
+			if r := latest[patch.Lookup[string](entry, "id")]; r != nil && r.OverriddenBy(entry) {
+				r.Value = maps.Clone(r.Value)
+				maps.Copy(r.Value, entry.(patch.Map))
+				r.Overrides = append(r.Overrides, Override{l, entry.(patch.Map)})
+			}
+		}
+	}
+	s.byName = map[uniqueName][]*Row{}
+	for _, r := range s.Rows {
+		for _, name := range uniqueNames(r.Value) {
+			s.byName[name] = append(s.byName[name], r)
+		}
+	}
+}
+
+// insert adds an item as a row that stands where r says. A group brings its members along.
+func (s *Stack) insert(latest map[string]*Row, item any, r Row) {
+	r.ID = patch.Lookup[string](item, "id")
+	r.Written = patch.Lookup[patch.Map](item)
+	r.Value = r.Written
+	s.Rows = append(s.Rows, &r)
+	latest[r.ID] = &r
+	if !Truthy(r.Value["group"]) {
+		return
+	}
+	for _, member := range patch.Lookup[[]any](item, "config") {
+		s.insert(latest, member, Row{Layer: r.Layer, Place: r.Place, Grouped: true})
+	}
+}
+
+// WithID lists the rows that have an id.
+func (s *Stack) WithID(id string) []*Row { return s.byName[uniqueName{"id", id}] }
+
+// Rival finds a row that has the id or the server name of value, and for which counts is true.
+func Rival(stacks []*Stack, value patch.Map, counts func(*Row) bool) *Row {
+	for _, s := range stacks {
+		for _, name := range uniqueNames(value) {
+			if i := slices.IndexFunc(s.byName[name], counts); i >= 0 {
+				return s.byName[name][i]
+			}
+		}
+	}
+	return nil
+}
+
+// Truthy is JavaScript's idea of true. An expression cannot be known, and counts as false.
+func Truthy(value any) bool {
+	if _, isJS := patch.Expression(value); isJS {
+		return false
+	}
+	return value != nil && value != false && value != "" && value != 0.0
+}

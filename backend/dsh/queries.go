@@ -1,0 +1,59 @@
+package dsh
+
+import (
+	"bytes"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"aocitray/backend/dsh/discover"
+	"aocitray/backend/dsh/rows"
+)
+
+// ChosenHomes lists the homes that get our rows. There is always at least one.
+func (m *Manager) ChosenHomes() (chosen []string) {
+	for _, home := range m.Homes() {
+		if home.Chosen {
+			chosen = append(chosen, home.Path)
+		}
+	}
+	return chosen
+}
+
+// ToolRowIDs lists the ids of a profile's MCP clients and of our bridge, in any layer and whoever
+// wrote them. A DSH that is started only for its model switches these off.
+func (m *Manager) ToolRowIDs(home, profile string) (ids []string) {
+	v := m.look()
+	for _, r := range v.Stack(home, profile).Rows {
+		offersTools := r.Plugin() == discover.MCPClient || r.ServesAoci() || v.Ours(r) || r.ID == rows.BridgeID
+		if offersTools && r.ID != "" && !slices.Contains(ids, r.ID) {
+			ids = append(ids, r.ID)
+		}
+	}
+	return ids
+}
+
+// NamesProgram reports whether a row that Withdraw would leave, in any DSH home, may run the program.
+func (m *Manager) NamesProgram(path string) bool {
+	isIt := func(word string) bool {
+		if !filepath.IsAbs(word) {
+			word, _ = exec.LookPath(word)
+		}
+		return word != "" && discover.SamePlace(word, path)
+	}
+	v := m.look()
+	for _, s := range v.Stacks(v.Homes) {
+		for _, r := range s.Rows {
+			wouldStay := !v.Ours(r) || v.Edited(r)
+			command := r.Config("command")
+			scripted := command == "" && r.ServesAoci() // An expression could give any path.
+			if wouldStay && (scripted || isIt(command) || slices.ContainsFunc(r.Args(), isIt)) {
+				return true
+			}
+		}
+	}
+	return slices.ContainsFunc(v.Layers, func(l *discover.Layer) bool {
+		mentionsIt := bytes.Contains(l.Data, []byte(path)) || bytes.Contains(l.Data, []byte(filepath.ToSlash(path)))
+		return l.Problem != nil && mentionsIt
+	})
+}

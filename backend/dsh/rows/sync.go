@@ -1,0 +1,160 @@
+package rows
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"aocitray/backend/dsh/discover"
+	"aocitray/backend/dsh/patch"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/filelock"
+	"aocitray/backend/store"
+)
+
+// Pass is one run over DSH's files.
+type Pass struct {
+	*View
+	writer writer
+	// withdrawing is true when the rows that stay must work without us.
+	withdrawing bool
+	// carried is the env of an adopted row, by the id of the row that takes its place.
+	carried  map[string]patch.Map
+	problems []*fault.Error
+}
+
+// Edit runs one pass at a time across all our processes, and lists what it could not do.
+// The projects are read under the lock, so the last pass always sees the last change.
+func Edit(ctx context.Context, setup Setup, run func(*Pass) error) ([]*fault.Error, error) {
+	unlock, err := filelock.Lock(ctx, setup.Store.LockPath("dsh"))
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	view, err := Look(setup)
+	if err != nil {
+		return nil, err
+	}
+	p := &Pass{View: view, writer: disk{setup.Store}}
+	err = run(p)
+	return p.problems, err
+}
+
+// Rewrite is a patch file before and after a change.
+type Rewrite struct {
+	Path          string
+	Before, After []byte
+}
+
+// Rehearse tells what Sync would do to the patch files if these were the projects.
+func Rehearse(setup Setup, projects []store.Project) (rewrites []Rewrite, problems []*fault.Error, err error) {
+	view, err := Look(setup)
+	if err != nil {
+		return nil, nil, err
+	}
+	view.Projects = projects
+	firstContents := rehearsal{}
+	p := &Pass{View: view, writer: firstContents}
+	p.report(p.assign()...)
+	err = p.syncRows(context.Background())
+	for _, l := range p.Layers {
+		if before, touched := firstContents[l]; touched && !slices.Equal(before, l.Data) {
+			rewrites = append(rewrites, Rewrite{l.Path, before, l.Data})
+		}
+	}
+	return rewrites, p.problems, err
+}
+
+// Sync makes every patch file, the skill and the bridge match the projects and the settings.
+func (p *Pass) Sync(ctx context.Context) error {
+	p.report(p.assign()...)
+	// Skills go before the rows, so that a home that we made is empty when its patch file goes.
+	p.removeSkillsExcept(p.skillsWhere((*file).wants))
+	p.installBridge()
+	if err := p.syncRows(ctx); err != nil {
+		return err
+	}
+	p.installSkills()
+	p.removeBridge()
+	return nil
+}
+
+// syncRows takes rows out of all files before it puts any in, so that no id is in two at any moment.
+func (p *Pass) syncRows(ctx context.Context) error {
+	p.reclaim()
+	for _, decide := range []func(*file) plan{p.retire, p.place} {
+		for _, l := range slices.Clone(p.Layers) {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if f := p.file(l); len(f.wanted) > 0 || len(f.owned) > 0 || !f.recorded.equal(ledger{}) {
+				p.change(ctx, f, decide)
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+// Withdraw removes every row and file of ours. With keepDirect it leaves each connected project a
+// direct row, which works without us and is the person's from then on.
+func (p *Pass) Withdraw(ctx context.Context, keepDirect bool) error {
+	p.withdrawing = true
+	p.Settings.Bridge = false
+	if !keepDirect {
+		p.Projects = nil
+	}
+	for i := range p.Projects {
+		p.Projects[i].Entry = store.EntryDirect
+	}
+	if err := p.Sync(ctx); err != nil {
+		return err
+	}
+	for _, l := range p.Layers {
+		if f := p.file(l); !f.failed {
+			p.fail(f, p.record(f, ledger{}))
+		}
+	}
+	return nil
+}
+
+// reclaim takes back a shared or bridge row that has no record but names this data folder as only
+// we do: changes.json was lost, or the row was copied to another layer.
+func (p *Pass) reclaim() {
+	for _, s := range p.Stacks(p.Chosen()) {
+		for _, r := range slices.Concat(s.WithID(SharedID), s.WithID(BridgeID)) {
+			if p.Ours(r) || !r.Removable() || !p.namesUs(r) {
+				continue
+			}
+			f := p.file(r.Layer)
+			f.owned[r.ID] = ownedRow{base: restrict(r.Written, p.Render(r.ID, store.Project{}, r.Layer))}
+			p.fail(f, p.record(f, f.ledgerAfter(f.owned)))
+		}
+	}
+}
+
+func (p *Pass) namesUs(r *discover.Row) bool {
+	if r.ID == BridgeID {
+		return r.Plugin() == fileURL(p.BridgePath())
+	}
+	return r.Config("env", OriginVariable) != "" && r.Config("env", HomeVariable) == p.DataDir()
+}
+
+// report notes each problem once.
+func (p *Pass) report(problems ...*fault.Error) {
+	for _, problem := range problems {
+		same := func(other *fault.Error) bool {
+			return other.Code == problem.Code && maps.Equal(other.Args, problem.Args)
+		}
+		if problem != nil && !slices.ContainsFunc(p.problems, same) {
+			p.problems = append(p.problems, problem)
+		}
+	}
+}
+
+// fail reports an error about a file, which this pass then leaves alone.
+func (p *Pass) fail(f *file, err error) {
+	if err != nil {
+		f.failed = true
+		p.report(discover.FileFault(f.Path, err))
+	}
+}

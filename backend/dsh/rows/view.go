@@ -1,0 +1,150 @@
+// Package rows keeps our rows in DSH's patch files, and with them the skill and the bridge.
+//
+// The projects and the settings give the rows that are wanted. A ledger in changes.json gives the
+// rows that are ours, each with the value that we wrote, so whatever differs from that value was
+// edited by hand. A View holds both beside the files as they are.
+//
+// A Pass closes the gap. It makes a plan for each file and hands the result to a writer: the disk,
+// or a rehearsal that keeps everything in memory. Each write is noted in the ledger first, so the
+// next pass can tell from the file whether a crash came before it or after.
+package rows
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+
+	"aocitray/backend/dsh/discover"
+	"aocitray/backend/dsh/patch"
+	"aocitray/backend/platform/paths"
+	"aocitray/backend/store"
+)
+
+// Setup is what our rows depend on besides the projects and the settings.
+type Setup struct {
+	Store *store.Store
+	// Self is the program that the shared row runs. Aoci is "" while none is installed.
+	Self, Aoci string
+	// GitDir is Git's folder if that is not on PATH.
+	GitDir string
+}
+
+// View is DSH's files, with what we have written and what we want there.
+type View struct {
+	*discover.Files
+	Setup
+	Settings store.DSHSettings
+	Projects []store.Project
+
+	files map[*discover.Layer]*file
+	// repositories remembers what each foreign row serves, since finding out touches the disk.
+	repositories map[*discover.Row]string
+}
+
+// file is a layer and our part in it.
+type file struct {
+	*discover.Layer
+	// recorded is what changes.json holds.
+	recorded ledger
+	// owned gives our rows by id.
+	owned  map[string]ownedRow
+	wanted []wantedRow
+	// failed keeps the rest of a pass away from the file.
+	failed bool
+}
+
+type ownedRow struct {
+	// project is "" for the rows that serve all projects.
+	project string
+	// base is the value that we wrote.
+	base patch.Map
+}
+
+func (o ownedRow) edited(found patch.Row) bool { return !reflect.DeepEqual(found.Value, o.base) }
+
+// Look reads the data folder. Even with an error, the view is of use for reading.
+func Look(setup Setup) (*View, error) {
+	settings, settingsErr := setup.Store.Settings.Read()
+	projects, projectsErr := setup.Store.Projects.Read()
+	changes, changesErr := setup.Store.Changes.Read()
+	v := &View{
+		Files: discover.Open(settings.DSH.Homes), Setup: setup, Settings: settings.DSH, Projects: slices.Clone(projects.Items),
+		files: map[*discover.Layer]*file{}, repositories: map[*discover.Row]string{},
+	}
+	for _, change := range changes.Items {
+		if change.Kind == store.ChangeRow || change.Kind == store.ChangePatchFile {
+			v.file(v.LayerAt(change.Target)).note(change)
+		}
+	}
+	for _, l := range v.Layers {
+		v.file(l).resolve()
+		if l.Home != "" {
+			v.AddHome(l.Home)
+		}
+	}
+	return v, cmp.Or(settingsErr, projectsErr, changesErr)
+}
+
+func (v *View) file(l *discover.Layer) *file {
+	if v.files[l] == nil {
+		v.files[l] = &file{Layer: l, recorded: ledger{rows: map[string]rowRecord{}}, owned: map[string]ownedRow{}}
+	}
+	return v.files[l]
+}
+
+// Base is the value that we wrote for a row, or nil if the row is somebody else's.
+func (v *View) Base(r *discover.Row) patch.Map {
+	if r.Grouped {
+		return nil
+	}
+	return v.file(r.Layer).owned[r.ID].base
+}
+
+// Ours reports whether we wrote a row.
+func (v *View) Ours(r *discover.Row) bool { return v.Base(r) != nil }
+
+// Edited reports whether a row of ours was changed where it stands.
+func (v *View) Edited(r *discover.Row) bool { return !reflect.DeepEqual(r.Written, v.Base(r)) }
+
+// OurRow finds our row with an id, or gives nil.
+func (v *View) OurRow(s *discover.Stack, id string) *discover.Row {
+	if i := slices.IndexFunc(s.WithID(id), v.Ours); i >= 0 {
+		return s.WithID(id)[i]
+	}
+	return nil
+}
+
+// ForeignRepository is the folder for which somebody else's row runs aoci, or "".
+func (v *View) ForeignRepository(r *discover.Row) string {
+	if v.Ours(r) || r.ID == SharedID {
+		return ""
+	}
+	repository, known := v.repositories[r]
+	if !known && r.ServesAoci() {
+		repository = r.Repository()
+	}
+	v.repositories[r] = repository
+	return repository
+}
+
+// Foreign lists other people's rows that run aoci for a repository.
+func (v *View) Foreign(root string, stacks ...*discover.Stack) (found []*discover.Row) {
+	for _, s := range stacks {
+		for _, r := range s.Rows {
+			if repository := v.ForeignRepository(r); repository != "" && paths.Same(repository, root) {
+				found = append(found, r)
+			}
+		}
+	}
+	return found
+}
+
+// WorkingForeign is the first of Foreign that works, or nil.
+func (v *View) WorkingForeign(root string, stacks ...*discover.Stack) *discover.Row {
+	for _, r := range v.Foreign(root, stacks...) {
+		if r.Works() {
+			return r
+		}
+	}
+	return nil
+}
