@@ -91,19 +91,56 @@ func BenchmarkIdleResident(b *testing.B) {
 		time.Sleep(settle)
 		return treePSS(running)
 	}
-	// The alternative to two programs is one that hides a window with our page in it.
-	hidden := medianOfFive(func() float64 { return idle(baseline, "hidden", filepath.Join(machinetest.Root(), "frontend", "dist")) })
-	blank := medianOfFive(func() float64 { return idle(baseline, "hidden") })
+	// The alternative to two programs is one that hides its window. A blank page is the least that costs.
+	hidden := medianOfFive(func() float64 { return idle(baseline, "hidden") })
 	ours := medianOfFive(func() float64 { return idle(tray) })
 	slices.Sort(iconUp)
 	b.ReportMetric(hidden, "hidden-wails-MiB")
-	b.ReportMetric(blank, "hidden-blank-wails-MiB")
 	b.ReportMetric(ours, "resident-MiB")
 	b.ReportMetric(ours/hidden, "memory-ratio")
-	b.ReportMetric(ours/blank, "memory-ratio-to-blank")
 	b.ReportMetric(iconUp[2], "icon-up-ms")
-	assert.LessOrEqual(b, ours/hidden, 1.0/6, "%.1f MiB against %.1f, or %.1f with a blank page", ours, hidden, blank)
+	assert.LessOrEqual(b, ours/hidden, 1.0/6, "%.1f MiB against %.1f", ours, hidden)
 	assert.LessOrEqual(b, iconUp[2], 300.0)
+}
+
+// A year is a nightly check each day, and twenty checks after edits on each of the last 31 days.
+// The oldest of those are due to be pruned, so starting rewrites the history.
+func BenchmarkPeakWhileStartingWith100ProjectsAndAYearOfRuns(b *testing.B) {
+	m := newMachine(b, aocitest.StandIn(b)).installed()
+	tray := desktoptest.InstallTray(b)
+	m.settledIn(100)
+	var history []byte
+	for _, p := range m.status().Projects {
+		runs, err := m.store.Runs(p.Slug)
+		require.NoError(b, err)
+		add := func(daysAgo, count int, trigger store.Trigger) {
+			run := runs[0]
+			run.StartedAt, run.Trigger = time.Now().AddDate(0, 0, -daysAgo), trigger
+			line, _ := json.Marshal(run)
+			history = append(history, slices.Repeat(append(line, '\n'), count)...)
+		}
+		for daysAgo := 365; daysAgo > 0; daysAgo-- {
+			add(daysAgo, 1, store.TriggerSchedule)
+			if daysAgo <= 31 {
+				add(daysAgo, 20, store.TriggerEdits)
+			}
+		}
+	}
+	historyPath := m.store.Path("runs.jsonl")
+	require.NoError(b, os.WriteFile(historyPath, history, 0o600))
+	desktop := desktoptest.Start(b)
+	running := desktoptest.Run(b, proc.Command(tray))
+	desktop.WaitMenu("app0")
+	desktoptest.Wait(b, "the history to be pruned", func() bool {
+		info, err := os.Stat(historyPath)
+		return err == nil && info.Size() < int64(len(history))
+	})
+	time.Sleep(settle)
+	peak := machinetest.PeakRSS(running.Pid)
+	b.ReportMetric(float64(len(history))/(1<<20), "history-MiB")
+	b.ReportMetric(peak, "peak-RSS-MiB")
+	b.ReportMetric(treePSS(running), "settled-MiB")
+	assert.Less(b, peak, 60.0)
 }
 
 func BenchmarkGrowthOverAThousandChecks(b *testing.B) {

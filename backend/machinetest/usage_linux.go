@@ -52,3 +52,12 @@ func CPU(pid int) (own, children time.Duration) {
 	}
 	return ticks(11) + ticks(12), ticks(13) + ticks(14)
 }
+
+var peakLine = regexp.MustCompile(`(?m)^VmHWM:\s+(\d+) kB`)
+
+// PeakRSS is the most memory that a process has held so far, in MiB. Shared pages count in full.
+func PeakRSS(pid int) float64 {
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	kilobytes, _ := strconv.ParseFloat(string(peakLine.FindSubmatch(status)[1]), 64)
+	return kilobytes / 1024
+}

@@ -1,11 +1,9 @@
 // Command emptywails is the baseline of the footprint benchmarks: a Wails app with an empty page.
-// With an argument it keeps its window hidden, as a one-process tray app would, and with a
-// second one it loads the page in that folder.
+// With an argument it keeps its window hidden, as a one-process tray app would.
 package main
 
 import (
 	"context"
-	"io/fs"
 	"log"
 	"os"
 	"testing/fstest"
@@ -17,10 +15,7 @@ import (
 )
 
 func main() {
-	var page fs.FS = fstest.MapFS{"index.html": {Data: []byte("<!doctype html><html><head></head><body>Empty</body></html>")}}
-	if len(os.Args) > 2 {
-		page = os.DirFS(os.Args[2])
-	}
+	page := fstest.MapFS{"index.html": {Data: []byte("<!doctype html><html><head></head><body>Empty</body></html>")}}
 	err := wails.Run(&options.App{
 		Title: "Empty Wails", Width: 1080, Height: 720, StartHidden: true, AssetServer: &assetserver.Options{Assets: page},
 		OnDomReady: func(ctx context.Context) {
