@@ -9,7 +9,9 @@ import (
 	"aocitray/backend/dsh"
 	"aocitray/backend/engine"
 	"aocitray/backend/job"
-	"aocitray/backend/project"
+	"aocitray/backend/project/attach"
+	"aocitray/backend/project/history"
+	"aocitray/backend/project/panel"
 	"aocitray/backend/store"
 )
 
@@ -27,7 +29,7 @@ type DetachRequest struct {
 // ConfigureRequest changes a project's preferences.
 type ConfigureRequest struct {
 	ProjectRef
-	project.Preferences
+	attach.Preferences
 }
 
 // RunRequest names one run of a project.
@@ -55,15 +57,15 @@ type SavedFile struct {
 func init() {
 	// Writes nothing. The faults git_not_repository and git_ownership are answered with
 	// folder.start_tracking and folder.trust, after which the preview is asked for again.
-	register("project.preview", func(ctx context.Context, e *engine.Engine, request project.Request) (engine.Preview, error) {
+	register("project.preview", func(ctx context.Context, e *engine.Engine, request attach.Request) (engine.Preview, error) {
 		return e.Preview(ctx, request)
 	})
 	// Also the next step "finish_setup", with the project's root as the path.
-	register("project.attach", func(ctx context.Context, e *engine.Engine, request project.Request) (project.Attached, error) {
+	register("project.attach", func(ctx context.Context, e *engine.Engine, request attach.Request) (attach.Attached, error) {
 		return e.Projects.Attach(ctx, request)
 	})
 	register("folder.start_tracking", func(ctx context.Context, _ *engine.Engine, request PathRequest) (None, error) {
-		return None{}, project.StartTracking(ctx, request.Path)
+		return None{}, attach.StartTracking(ctx, request.Path)
 	})
 	// Changes the person's Git configuration, so ask first.
 	register("folder.trust", func(ctx context.Context, e *engine.Engine, request PathRequest) (None, error) {
@@ -80,23 +82,23 @@ func init() {
 		return e.Projects.Configure(ctx, p, request.Preferences)
 	})
 	registerForProject("project.detail", projectDetail)
-	registerForProject("project.changes", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (project.FileChanges, error) {
-		return e.Projects.Changes(p)
+	registerForProject("project.changes", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (history.FileChanges, error) {
+		return e.History.Changes(p)
 	})
 	// Only runs of the kind "check" have evidence.
-	registerForProject("project.evidence", func(_ context.Context, e *engine.Engine, p store.Project, request RunRequest) (project.Evidence, error) {
-		return e.Projects.Evidence(p, request.RunID)
+	registerForProject("project.evidence", func(_ context.Context, e *engine.Engine, p store.Project, request RunRequest) (history.Evidence, error) {
+		return e.History.Evidence(p, request.RunID)
 	})
 	registerForProject("project.export_evidence", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (SavedFile, error) {
 		var archive bytes.Buffer
-		if err := e.Projects.ExportEvidence(p, &archive); err != nil {
+		if err := e.History.Export(p, &archive); err != nil {
 			return SavedFile{}, err
 		}
 		return saveDownload("aoci-evidence-"+p.Slug, archive.Bytes())
 	})
 	// Opens aoci's own panel in the browser. Its link never reaches the window.
 	registerForProject("panel.open", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
-		return None{}, e.Projects.OpenPanel(ctx, p, desktop.Open)
+		return None{}, e.Panels.Open(ctx, p, desktop.Open)
 	})
 	registerForProject("project.open_folder", func(_ context.Context, _ *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
 		return None{}, desktop.Open(p.Root)
@@ -104,16 +106,16 @@ func init() {
 }
 
 func projectDetail(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (ProjectDetail, error) {
-	states, err := e.Store.States.Read()
-	if err == nil {
-		err = e.Projects.NoticeCommit(ctx, p, states.Of(p.Slug))
+	if err := e.Checks.NoticeCommit(ctx, p); err != nil {
+		return ProjectDetail{}, err
 	}
+	states, err := e.Store.States.Read()
 	if err != nil {
 		return ProjectDetail{}, err
 	}
-	runs, err := e.Projects.History(p)
+	runs, err := e.History.Runs(p)
 	return ProjectDetail{
-		Runs: runs, CanUndoSetup: e.Projects.CanUndoSetup(p.Root), HasPanel: project.HasPanel(e.Release.Recorded()),
+		Runs: runs, CanUndoSetup: e.Projects.CanUndoSetup(p), HasPanel: panel.Offered(e.Release.Recorded()),
 		Prompt: job.Prompt(e.Store.Lang(), p, states.Of(p.Slug)),
 	}, err
 }

@@ -16,7 +16,7 @@ import (
 
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/i18n"
-	"aocitray/backend/project"
+	"aocitray/backend/project/history"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -94,7 +94,7 @@ func TestTwoHundredProjectsAndFiftyThousandFilesStayLight(t *testing.T) {
 	m := newMachine(t)
 	m.command("install")
 	put(t, m.store.Settings, func(s *store.Settings) { s.Monitor.Paused = true })
-	evidence := project.Evidence{Run: store.NewRun("p0", store.RunCheck, store.TriggerPerson)}
+	evidence := history.Evidence{Run: store.NewRun("p0", store.RunCheck, store.TriggerPerson)}
 	for i := range 50_000 {
 		evidence.Drift.Changed = append(evidence.Drift.Changed, fmt.Sprintf("area%d/part%d/file%05d.go", i%40, i%7, i))
 	}

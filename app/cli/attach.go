@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"aocitray/backend/engine"
-	"aocitray/backend/project"
+	"aocitray/backend/project/attach"
 )
 
 func init() {
@@ -16,7 +16,7 @@ func init() {
 }
 
 func attachCommand(s *session) *cobra.Command {
-	var request project.Request
+	var request attach.Request
 	var dryRun bool
 	command := &cobra.Command{
 		Use: "attach PATH", Short: s.lang.T("command.attach"), Args: cobra.ExactArgs(1),

@@ -76,11 +76,7 @@ func refreshCommand(s *session) *cobra.Command {
 	return &cobra.Command{
 		Use: "refresh SLUG", Hidden: true, Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
-			project, err := s.Store.Project(args[0])
-			if err == nil && !project.Paused {
-				_, err = s.Projects.Check(command.Context(), project, store.TriggerAgent)
-			}
-			return err
+			return s.CheckAfterUpdate(command.Context(), args[0])
 		},
 	}
 }

@@ -3,10 +3,7 @@ package mcpserver
 import (
 	"context"
 	"log/slog"
-	"os"
 
-	"aocitray/backend/project"
-	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -20,27 +17,16 @@ func init() {
 
 func check(ctx context.Context, call toolCall, _ struct{}) (string, error) {
 	failed := call.Gateway.Checking(call.Project)
-	status, err := call.Projects.Check(ctx, call.Project, store.TriggerAgent)
+	status, err := call.Checks.Check(ctx, call.Project, store.TriggerAgent)
 	if err != nil {
 		failed()
 	}
 	if err != nil && ctx.Err() == nil {
 		slog.Warn("could not store a check", "project", call.Project.Slug, "error", err)
-		status, err = checkUnrecorded(ctx, call)
+		status, err = call.CheckUnrecorded(ctx, call.Project, call.Gateway.Program)
 	}
 	if err != nil {
 		return "", err
 	}
 	return asJSON(newReport(call, status))
-}
-
-// checkUnrecorded is for a data folder that we may not write: DSH's sandbox keeps a shell out
-// of it, and so does a newer AOCI Tray. The agent still needs its verdict.
-func checkUnrecorded(ctx context.Context, call toolCall) (state.Status, error) {
-	scratch, err := os.MkdirTemp("", "aoci-tray-check-")
-	if err != nil {
-		return state.Status{}, err
-	}
-	defer os.RemoveAll(scratch)
-	return project.New(store.Open(scratch), call.Gateway.Program, call.DSH, call.Databases).Check(ctx, call.Project, store.TriggerAgent)
 }

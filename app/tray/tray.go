@@ -11,7 +11,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/link"
 	"aocitray/backend/platform/self"
-	"aocitray/backend/project"
+	"aocitray/backend/project/attach"
 	"aocitray/backend/store"
 	"aocitray/backend/update"
 )
@@ -65,7 +65,7 @@ func (t *tray) check(slug string) {
 }
 
 func (t *tray) mute(p store.Project, muted bool) {
-	_, err := t.engine.Projects.Configure(t.ctx, p, project.Preferences{Muted: &muted})
+	_, err := t.engine.Projects.Configure(t.ctx, p, attach.Preferences{Muted: &muted})
 	t.report(err)
 }
 

@@ -46,16 +46,24 @@ type CodeDrift struct {
 	ObservedNew     []string `json:"observed_new"`
 	ObservedChanged []string `json:"observed_changed"`
 	ObservedRemoved []string `json:"observed_removed"`
+	// Skipped files are empty, binary or too large, and CurationExcluded ones were ruled out by the
+	// team. Neither kind gets an entry, yet both are in CodeSourceCount.
+	Skipped          []string `json:"skipped"`
+	CurationExcluded []string `json:"curation_excluded"`
 }
 
 // Budget is the size of the index against aoci's limit.
 type Budget struct {
 	WholeIndexTokens int `json:"whole_index_tokens"`
 	MaxTokens        int `json:"max_tokens"`
+	// Violations name the file whose entry is too long. That of the whole index has no path.
+	Violations []struct {
+		Path string `json:"path"`
+	} `json:"violations"`
 }
 
 // Has reports whether a finding with that code is present.
-func (g *Governance) Has(code string) bool {
+func (g Governance) Has(code string) bool {
 	return slices.ContainsFunc(g.Findings, func(f Finding) bool { return f.Code == code })
 }
 

@@ -37,12 +37,12 @@ func (e *Engine) RemoveDatabase(ctx context.Context, p store.Project, source str
 
 // CheckDatabases checks each source of a project, and then the project.
 func (e *Engine) CheckDatabases(ctx context.Context, p store.Project) (DatabaseReport, error) {
-	status, err := e.Projects.Check(ctx, p, store.TriggerPerson)
+	status, err := e.Checks.Check(ctx, p, store.TriggerPerson)
 	return e.databaseReport(p, status, err)
 }
 
 func (e *Engine) changeDatabases(ctx context.Context, p store.Project, work func() error) (DatabaseReport, error) {
-	status, err := e.Projects.ChangeDatabases(ctx, p, work)
+	status, err := e.Repairs.ChangeDatabases(ctx, p, work)
 	return e.databaseReport(p, status, err)
 }
 

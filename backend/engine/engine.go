@@ -7,7 +7,11 @@ import (
 	"aocitray/backend/dsh"
 	"aocitray/backend/index"
 	"aocitray/backend/link"
-	"aocitray/backend/project"
+	"aocitray/backend/project/attach"
+	"aocitray/backend/project/check"
+	"aocitray/backend/project/history"
+	"aocitray/backend/project/panel"
+	"aocitray/backend/project/repair"
 	"aocitray/backend/release"
 	"aocitray/backend/resultsize"
 	"aocitray/backend/store"
@@ -20,7 +24,11 @@ type Engine struct {
 	Gate        *index.Gate
 	DSH         *dsh.Manager
 	Databases   *database.Service
-	Projects    *project.Service
+	Projects    *attach.Service
+	Checks      *check.Service
+	Repairs     *repair.Service
+	History     *history.Service
+	Panels      *panel.Service
 	ResultSizes resultsize.Service
 	// Revisions counts this process's view of changes; Tasks lists its long actions.
 	Revisions *Revisions
@@ -47,7 +55,11 @@ func New(s *store.Store) *Engine {
 	e.ResultSizes = resultsize.Service{Gate: e.Gate}
 	e.DSH = dsh.New(s, func() string { return e.Release.Recorded().Path })
 	e.Databases = database.New(s, e.Release.Program)
-	e.Projects = project.New(s, e.Release.Program, e.DSH, e.Databases)
+	e.Checks = check.New(s, e.Gate, e.Databases)
+	e.Projects = attach.New(s, e.Gate, e.DSH, e.Checks)
+	e.Repairs = repair.New(s, e.Gate, e.Checks, e.Databases)
+	e.History = history.New(s)
+	e.Panels = panel.New(e.Gate)
 	return e
 }
 

@@ -13,7 +13,7 @@ import (
 
 // Jobs returns the runner of index jobs.
 func (e *Engine) Jobs() *job.Runner {
-	return &job.Runner{Store: e.Store, DSH: e.DSH, Check: e.Projects.Check, LinesEach: project.LinesEach}
+	return &job.Runner{Store: e.Store, DSH: e.DSH, Check: e.Checks.Check, LinesEach: project.LinesEach}
 }
 
 // RunJob runs a job in the resident, and tells the desktop how it ended: the window may have

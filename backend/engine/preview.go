@@ -4,17 +4,17 @@ import (
 	"context"
 
 	"aocitray/backend/job"
-	"aocitray/backend/project"
+	"aocitray/backend/project/attach"
 )
 
 // Preview is what attaching would do, and what the first build would then cost.
 type Preview struct {
-	project.Plan
+	attach.Plan
 	Cost job.Cost `json:"cost"`
 }
 
 // Preview writes nothing outside our data folder.
-func (e *Engine) Preview(ctx context.Context, request project.Request) (Preview, error) {
+func (e *Engine) Preview(ctx context.Context, request attach.Request) (Preview, error) {
 	plan, err := e.Projects.Preview(ctx, request)
 	if err != nil {
 		return Preview{}, err

@@ -54,7 +54,7 @@ func (e *Engine) switchAoci(ctx context.Context, change func(context.Context) (r
 			continue
 		}
 		progress.Step(ctx, "progress.aoci_recheck", "name", p.Name)
-		now, err := e.Projects.Check(ctx, p.Project, store.TriggerPerson)
+		now, err := e.Checks.Check(ctx, p.Project, store.TriggerPerson)
 		switch {
 		case ctx.Err() != nil:
 			return result, nil

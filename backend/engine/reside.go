@@ -29,7 +29,7 @@ const (
 // Reside does the resident's unasked work until ctx ends: checks, notifications and upkeep.
 func (e *Engine) Reside(ctx context.Context) {
 	m := monitor.New(e.Store, monitor.World{
-		Check: e.Projects.Check, Occupied: e.Projects.Occupied,
+		Check: e.Checks.Check, Occupied: e.Checks.Occupied,
 		Notify: e.Notifier.Send, Present: desktop.Present, BatterySaver: desktop.BatterySaver, Now: time.Now,
 	})
 	var workers sync.WaitGroup
@@ -46,7 +46,7 @@ func (e *Engine) Reside(ctx context.Context) {
 		e.WatchReleases(ctx)
 		if time.Since(pruned) >= pruneEvery {
 			pruned = time.Now()
-			logFailure("pruning", errors.Join(e.Projects.Prune(pruned), search.Prune(e.Store)))
+			logFailure("pruning", errors.Join(e.History.Prune(pruned), search.Prune(e.Store)))
 			debug.FreeOSMemory()
 		}
 		select {
@@ -54,7 +54,7 @@ func (e *Engine) Reside(ctx context.Context) {
 		case <-time.After(upkeepEvery):
 		}
 	}
-	logFailure("stopping aoci's panels", e.Projects.StopPanels(context.WithoutCancel(ctx)))
+	logFailure("stopping aoci's panels", e.Panels.StopAll(context.WithoutCancel(ctx)))
 }
 
 // followDataFolder notices what any of our processes stores, this one included.

@@ -105,7 +105,7 @@ func (e *Engine) Check(ctx context.Context, slugOrPath string) (Overview, error)
 		return Overview{}, err
 	}
 	for _, p := range chosen {
-		if _, err := e.Projects.Check(ctx, p, store.TriggerPerson); err != nil {
+		if _, err := e.Checks.Check(ctx, p, store.TriggerPerson); err != nil {
 			return Overview{}, err
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"time"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/archive"
 	"aocitray/backend/platform/atomicfile"
 )
@@ -87,7 +88,7 @@ func (s Shelf) Open(name string) (Version, error) {
 		return nil, err
 	}
 	defer packed.Close()
-	return ReadVersion(func(name string) ([]byte, error) { return fs.ReadFile(packed, name) })
+	return readFiles(aoci.IndexFiles(), func(name string) ([]byte, error) { return fs.ReadFile(packed, name) })
 }
 
 // Put keeps a version, unless the shelf has it already.

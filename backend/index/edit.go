@@ -34,12 +34,15 @@ func (f Files) SetNumber(key string, value int) error {
 	return f.Put(aoci.ConfigFile, edited)
 }
 
-// Put replaces a file, or removes it when data is nil. Call it only inside Gate.Hold.
+// Put replaces a file. Call it only inside Gate.Hold.
 func (f Files) Put(name string, data []byte) error {
 	// aoci would take a draft that a killed writer of ours left for one of the project's files.
 	atomicfile.RemoveDrafts(f.Path(name))
-	if data == nil {
-		return atomicfile.Remove(f.Path(name))
-	}
 	return atomicfile.Write(f.Path(name), data, 0o644)
+}
+
+// Remove deletes a file, if it is there. Call it only inside Gate.Hold.
+func (f Files) Remove(name string) error {
+	atomicfile.RemoveDrafts(f.Path(name))
+	return atomicfile.Remove(f.Path(name))
 }

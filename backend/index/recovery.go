@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -108,13 +109,14 @@ func (g *Gate) finishNotedWrite(ctx context.Context, root string) error {
 	}
 	// Without a receipt, the write either never began or reached its end.
 	if len(files.receipts()) > 0 {
+		files.removeUnusedSwaps()
 		if err := g.sendAgain(ctx, root); err != nil {
 			slog.Warn("finishing an interrupted write", "root", root, "error", err)
 		}
 	}
 	if len(files.receipts()) == 0 {
 		for _, name := range files.scratchFiles() {
-			_ = atomicfile.Remove(files.Path(name))
+			_ = files.Remove(name)
 		}
 	}
 	g.forgetFinishedWrite(root)
@@ -171,6 +173,17 @@ func (f Files) receipts() []string { return f.matching(".aoci/transactions/*.jso
 func (f Files) scratchFiles() []string {
 	return f.matching("aoci*.txt.aoci-cas.intent", "aoci*.txt.aoci-cas.swap", ".aoci-tmp-*",
 		".aoci/*.json.aoci-cas.intent", ".aoci/*.json.aoci-cas.swap")
+}
+
+// removeUnusedSwaps removes new content that aoci had prepared, but not yet recorded its intent to
+// put in place. aoci would otherwise refuse to finish the write, and drop it.
+func (f Files) removeUnusedSwaps() {
+	for _, name := range f.scratchFiles() {
+		base, isSwap := strings.CutSuffix(name, ".swap")
+		if isSwap && !f.Has(base+".intent") {
+			_ = f.Remove(name)
+		}
+	}
 }
 
 // matching passes over links, so that nothing outside the repository is ever named.

@@ -18,11 +18,7 @@ import (
 // sense together, and a missing file is part of the version too.
 type Version map[string][]byte
 
-// ReadVersion collects the index's files from anywhere. read gives fs.ErrNotExist for a missing one.
-func ReadVersion(read func(name string) ([]byte, error)) (Version, error) {
-	return readFiles(aoci.IndexFiles(), read)
-}
-
+// readFiles collects a version from anywhere. read gives fs.ErrNotExist for a missing file.
 func readFiles(names []string, read func(name string) ([]byte, error)) (Version, error) {
 	version := Version{}
 	for _, name := range names {
@@ -49,6 +45,9 @@ func (v Version) Restorable() bool { return v[aoci.CodeFile] != nil && v[aoci.Ba
 
 // FileEntries counts the entries of files.
 func (v Version) FileEntries() int { return countEntries(v[aoci.CodeFile]) }
+
+// CountEntries counts the entries of files in the repository.
+func (f Files) CountEntries() int { return countEntries(f.Bytes(aoci.CodeFile)) }
 
 // Blank reports whether the model has written nothing, for files or for tables.
 func (v Version) Blank() bool { return v.FileEntries()+countEntries(v[aoci.DatabaseFile]) == 0 }
@@ -113,7 +112,12 @@ func (g *Gate) Restore(ctx context.Context, root string, wanted Version) error {
 			return err
 		}
 		for _, name := range current.Differences(wanted) {
-			if err := files.Put(name, wanted[name]); err != nil {
+			if data, kept := wanted[name]; kept {
+				err = files.Put(name, data)
+			} else {
+				err = files.Remove(name)
+			}
+			if err != nil {
 				return err
 			}
 		}

@@ -1,4 +1,4 @@
-package project
+package project_test
 
 import (
 	"os"
@@ -12,6 +12,8 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/project/attach"
+	"aocitray/backend/project/setup"
 	"aocitray/backend/scope"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -29,7 +31,7 @@ func TestAttachingANewRepository(t *testing.T) {
 	root := gittest.New(t, "我的 项目", sampleWithDocs())
 	before := contents(t, root)
 
-	plan, err := b.Preview(t.Context(), Request{Path: filepath.Join(root, "src"), Entry: store.EntryDirect, Choices: scope.Choices{Exclude: []string{"docs/旧 guide/"}}})
+	plan, err := b.Preview(t.Context(), attach.Request{Path: filepath.Join(root, "src"), Entry: store.EntryDirect, Choices: scope.Choices{Exclude: []string{"docs/旧 guide/"}}})
 	require.NoError(t, err)
 	assert.Equal(t, root, plan.Project.Root, "a subfolder means its repository")
 	assert.Equal(t, 5, plan.Files, "the four, and .gitattributes")
@@ -44,7 +46,7 @@ func TestAttachingANewRepository(t *testing.T) {
 	assert.Equal(t, state.NeedsIndex, attached.Status.State)
 	assert.False(t, attached.Status.Alarm)
 	assert.Equal(t, plan.Files, attached.Status.Files)
-	assert.Equal(t, attributes, gittest.Read(t, root, attributesFile))
+	assert.Equal(t, setup.Attributes, gittest.Read(t, root, setup.AttributesFile))
 	for _, name := range plan.Creates {
 		assert.FileExists(t, filepath.Join(root, name))
 	}
@@ -55,7 +57,7 @@ func TestAttachingANewRepository(t *testing.T) {
 	assert.Equal(t, repository, contents(t, root))
 	assert.Equal(t, home, contents(t, b.machine.DSHHome))
 	assert.Equal(t, projects, b.listed())
-	_, err = b.Attach(t.Context(), Request{Path: root, Locale: "zh-CN"})
+	_, err = b.Attach(t.Context(), attach.Request{Path: root, Locale: "zh-CN"})
 	assert.Equal(t, "locale_fixed", fault.Code(err))
 
 	t.Log("test edits, left-out folders and other plugins' files are no drift")
@@ -93,11 +95,11 @@ func TestUndoingTheSetUpKeepsWhatWasWrittenSince(t *testing.T) {
 	root := gittest.New(t, "app", gittest.Sample())
 	p := b.attach(root).Project
 	appendTo(t, root, aoci.AgentsFile, "My own rule.\n")
-	appendTo(t, root, attributesFile, "*.png binary\n")
+	appendTo(t, root, setup.AttributesFile, "*.png binary\n")
 	_, err := b.Detach(t.Context(), p, true)
 	require.NoError(t, err)
 	assert.Equal(t, "My own rule.\n", gittest.Read(t, root, aoci.AgentsFile))
-	assert.Contains(t, gittest.Read(t, root, attributesFile), "*.png binary")
+	assert.Contains(t, gittest.Read(t, root, setup.AttributesFile), "*.png binary")
 }
 
 func TestAnIndexedCloneIsAttachedUnchangedAndItsDriftIsNotHidden(t *testing.T) {
@@ -119,16 +121,16 @@ func TestAnIndexedCloneIsAttachedUnchangedAndItsDriftIsNotHidden(t *testing.T) {
 func TestAnInterruptedAttachIsNamedAndFinishesWithItsChoices(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	root := gittest.New(t, "app", sampleWithDocs())
-	plan, _, err := b.enlist(t.Context(), Request{Path: root, Entry: store.EntryDirect, Locale: "zh-CN", Choices: scope.Choices{Exclude: []string{"docs"}}})
-	require.NoError(t, err)
-	assert.Equal(t, state.ActionFinishSetup, b.checked(plan.Project).Next, "before init")
+	require.NoError(t, setup.New(b.store, b.gate).Begin(root, "zh-CN", scope.Choices{Exclude: []string{"docs"}}))
+	p := b.list(root)
+	assert.Equal(t, state.ActionFinishSetup, b.checked(p).Next, "before init")
 	require.NoError(t, b.aoci.In(root).Init(t.Context(), "zh-CN"))
-	assert.Equal(t, state.ActionFinishSetup, b.checked(plan.Project).Next, "before the scan")
+	assert.Equal(t, state.ActionFinishSetup, b.checked(p).Next, "before the scan")
 
 	status := b.attach(root).Status
 	assert.Equal(t, state.ActionBuildIndex, status.Next)
 	assert.Equal(t, 5, status.Files)
-	assert.Equal(t, "zh-CN", disk{root}.config().Locale)
+	assert.Contains(t, gittest.Read(t, root, aoci.ConfigFile), "zh-CN")
 }
 
 func TestARefusedSetUpLeavesNothing(t *testing.T) {
@@ -136,7 +138,7 @@ func TestARefusedSetUpLeavesNothing(t *testing.T) {
 	root := gittest.New(t, "app", sampleWithDocs())
 	before := contents(t, root)
 	aocitest.SetFaults(t, root, aocitest.Faults{Crash: []string{"scan"}})
-	_, err := b.Attach(t.Context(), Request{Path: root})
+	_, err := b.Attach(t.Context(), attach.Request{Path: root})
 	assert.Equal(t, "aoci_refused", fault.Code(err))
 	assert.Equal(t, before, contents(t, root))
 	assert.Empty(t, b.listed())
@@ -150,7 +152,7 @@ func TestEachObstacleHasItsOwnMessage(t *testing.T) {
 	legacy := repository("b.go", "package a\n")
 	require.NoError(t, b.aoci.In(legacy).SetConfig(t.Context(), "overview_delivery.chunk_tokens", "5000"))
 	require.NoError(t, b.aoci.In(legacy).Init(t.Context(), "en-US"))
-	for code, request := range map[string]Request{
+	for code, request := range map[string]attach.Request{
 		"folder_missing":     {Path: filepath.Join(t.TempDir(), "gone")},
 		"git_not_repository": {Path: t.TempDir()},
 		"index_ignored":      {Path: repository(".gitignore", "aoci*.txt\n")},
@@ -188,7 +190,7 @@ func TestAPlainFolderCanStartTracking(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	folder := t.TempDir()
 	gittest.Write(t, folder, "main.go", "package main\n")
-	require.NoError(t, StartTracking(t.Context(), folder))
+	require.NoError(t, attach.StartTracking(t.Context(), folder))
 	assert.Equal(t, state.NeedsIndex, b.attach(folder).Status.State)
 }
 
@@ -205,11 +207,11 @@ func TestTrustCoversOneFolderAndCanBeWithdrawn(t *testing.T) {
 	theirs, other := gittest.New(t, "theirs", gittest.Sample()), gittest.New(t, "other", nil)
 	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
 	refusal := func(root string) string {
-		_, err := b.Preview(t.Context(), Request{Path: root})
+		_, err := b.Preview(t.Context(), attach.Request{Path: root})
 		return fault.Code(err)
 	}
 	assert.Equal(t, "git_ownership", refusal(theirs))
-	assert.Equal(t, "git_ownership", fault.Code(StartTracking(t.Context(), theirs)), "it is no plain folder")
+	assert.Equal(t, "git_ownership", fault.Code(attach.StartTracking(t.Context(), theirs)), "it is no plain folder")
 
 	require.NoError(t, b.Trust(t.Context(), filepath.Join(theirs, "src")))
 	assert.Empty(t, refusal(theirs))
@@ -221,17 +223,17 @@ func TestTrustCoversOneFolderAndCanBeWithdrawn(t *testing.T) {
 func TestTheHomeFolderAndOurDataAreNeverIndexed(t *testing.T) {
 	b := newBench(t, aocitest.StandIn)
 	refusal := func(path string) string {
-		_, err := b.Preview(t.Context(), Request{Path: path})
+		_, err := b.Preview(t.Context(), attach.Request{Path: path})
 		return fault.Code(err)
 	}
-	assert.Equal(t, "folder_too_wide", fault.Code(StartTracking(t.Context(), b.machine.Home)))
+	assert.Equal(t, "folder_too_wide", fault.Code(attach.StartTracking(t.Context(), b.machine.Home)))
 	gittest.Git(t, b.machine.Home, "init", "-q")
 	gittest.Write(t, b.machine.Home, "code/plain/main.go", "package main\n")
 	gittest.Write(t, b.machine.Home, ".gitignore", "/data/\n")
 	assert.Equal(t, "folder_too_wide", refusal(filepath.Join(b.machine.Home, "code", "plain")))
 
 	root := gittest.New(t, "app", gittest.Sample())
-	b.Service = New(store.Open(filepath.Join(root, "data")), b.program, b.dsh, b.databases)
+	b.useDataFolder(filepath.Join(root, "data"))
 	assert.Equal(t, "folder_too_wide", refusal(root))
 	gittest.Write(t, root, ".gitignore", "/data/\n")
 	assert.Empty(t, refusal(root))
@@ -244,14 +246,14 @@ func TestASetUpNeverWritesThroughALinkOutOfTheRepository(t *testing.T) {
 	for name, target := range map[string]string{aoci.AgentsFile: "precious", aoci.MetaFile: "new", aoci.StateDir: "."} {
 		root := gittest.New(t, "app", gittest.Sample())
 		require.NoError(t, os.Symlink(filepath.Join(outside, target), filepath.Join(root, name)))
-		_, err := b.Attach(t.Context(), Request{Path: root})
+		_, err := b.Attach(t.Context(), attach.Request{Path: root})
 		assert.Equal(t, "index_linked", fault.Code(err), name)
 	}
 	assert.Equal(t, map[string]string{"precious": "mine"}, contents(t, outside))
 
 	root := gittest.New(t, "app", gittest.Sample())
 	require.NoError(t, os.Symlink("README.md", filepath.Join(root, aoci.AgentsFile)))
-	assert.NoError(t, disk{root}.fitForSetup())
+	assert.NoError(t, setup.RefuseUnfit(root))
 }
 
 func TestASetUpDiscardedBeforeAnyEntryIsMadeAgain(t *testing.T) {

@@ -1,4 +1,4 @@
-package project
+package project_test
 
 import (
 	"context"
@@ -16,7 +16,9 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/index"
 	"aocitray/backend/progress"
+	"aocitray/backend/project/history"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -69,11 +71,14 @@ var situations = map[string]situation{
 	"baseline conflicted": {writing(aoci.BaselineFile, "<<<<<<< HEAD\n"), state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
 	"baseline deleted":    {removing(aoci.BaselineFile), state.Broken, state.ActionRestoreIndex, "baseline_missing", "*"},
 	"config damaged":      {writing(aoci.ConfigFile, "{"), state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
-	"config deleted":      {removing(aoci.ConfigFile), state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
+	"config deleted":      {removing(aoci.ConfigFile), state.Broken, state.ActionRestoreIndex, "config_lost", ""},
 	"config made up by aoci": {func(t *testing.T, b *bench, root string) {
 		remove(t, root, aoci.ConfigFile)
 		_, err := b.aoci.In(root).Check(t.Context())
 		require.NoError(t, err)
+		if !index.At(root).Has(aoci.ConfigFile) {
+			gittest.Write(t, root, aoci.ConfigFile, `{"version": 2, "locale": "en-US"}`)
+		}
 	}, state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
 	"branch older than the index": {func(t *testing.T, _ *bench, root string) {
 		gittest.Git(t, root, "rm", "-q", "-r", aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.StateDir)
@@ -139,16 +144,13 @@ func TestAnAnswerWeDoNotUnderstandIsNotHealthy(t *testing.T) {
 		aocitest.SetFaults(t, p.Root, faults)
 		assert.Equal(t, "aoci_not_understood", b.checked(p).Problem.Code)
 	}
-	unknown := &aoci.Governance{Result: "blocked", Findings: []aoci.Finding{{Code: "from_the_future"}}}
-	assert.Equal(t, state.Unreachable, judgeFindings(unknown, circumstances{disk: disk{p.Root}}).state)
 }
 
 func TestACheckThatHangsIsStoppedAndSaysSo(t *testing.T) {
 	b := newBench(t, aocitest.StandIn)
 	p := b.indexed()
 	aocitest.SetFaults(t, p.Root, aocitest.Faults{Hold: []string{"check"}})
-	defer func(usual time.Duration) { checkTimeout = usual }(checkTimeout)
-	checkTimeout = 500 * time.Millisecond
+	b.Timeout = 500 * time.Millisecond
 	assert.Equal(t, "check_timed_out", b.checked(p).Problem.Code)
 }
 
@@ -163,7 +165,7 @@ func TestAnInterruptedCheckIsNotRecorded(t *testing.T) {
 	}()
 	_, err := b.Check(ctx, p, store.TriggerSchedule)
 	require.ErrorIs(t, err, context.Canceled)
-	runs, err := b.History(p)
+	runs, err := b.Runs(p)
 	require.NoError(t, err)
 	assert.Empty(t, runs)
 	states, _ := b.store.States.Read()
@@ -180,21 +182,6 @@ func TestASecondCallerJoinsTheRunningCheck(t *testing.T) {
 	}
 	callers.Wait()
 	assert.Len(t, log.Calls("check"), 1)
-}
-
-func TestBusyBecomesBrokenOnlyWhenTheWriteStandsStill(t *testing.T) {
-	start := time.Now()
-	seen := func(last state.Status, hash string, after time.Duration) state.Status {
-		found := examination{verdict: busy, governance: aoci.Governance{CompositeIdentity: hash}}
-		return nextStatus(last, store.Run{}, found, state.Drift{}, start.Add(after))
-	}
-	first := seen(state.Status{}, "a", 0)
-	assert.Equal(t, state.Busy, seen(first, "a", 9*time.Minute).State)
-	assert.False(t, first.Alarm)
-	assert.Equal(t, state.Busy, seen(first, "b", time.Hour).State, "a long build writes all the time")
-	stuck := seen(first, "a", 10*time.Minute)
-	assert.Equal(t, "write_interrupted", stuck.Problem.Code)
-	assert.Equal(t, state.Broken, seen(stuck, "a", 11*time.Minute).State)
 }
 
 func TestDriftFoundAfterEditsRaisesNoAlarmUntilItIsAskedFor(t *testing.T) {
@@ -227,15 +214,12 @@ func TestDatabasesAreCheckedFirstAndDoNotHideTheCode(t *testing.T) {
 	assert.Equal(t, state.Drifted, status.State)
 	assert.Contains(t, status.DatabaseProblems, "main")
 	assert.Zero(t, b.databases.refreshed, "an edit connects to no database")
-
-	lostGrants := &aoci.Governance{Result: "evidence_required", CodeEntryCount: 1, Findings: []aoci.Finding{{Code: "database_cognition_orphan", Target: "database://main/public/users"}}}
-	assert.Equal(t, state.Aligned, judgeFindings(lostGrants, circumstances{disk: disk{p.Root}, databaseUnknown: true}).state)
-	assert.Zero(t, driftOf(lostGrants, true).Total())
 }
 
 func TestEvidenceKeepsEveryPathUntilItsRetentionEnds(t *testing.T) {
 	b := newBench(t, aocitest.StandIn)
 	p := b.indexed()
+	const pathsInStatus, day = 50, 24 * time.Hour
 	first := b.checked(p)
 	for i := range pathsInStatus + 5 {
 		gittest.Write(t, p.Root, filepath.Join("new", strings.Repeat("x", i+1)+".go"), "package x\n")
@@ -247,19 +231,19 @@ func TestEvidenceKeepsEveryPathUntilItsRetentionEnds(t *testing.T) {
 	changes, err := b.Changes(p)
 	require.NoError(t, err)
 	require.Len(t, changes.Files, pathsInStatus+6)
-	assert.Equal(t, FileChange{Path: "README.md", Kind: Changed, OldSize: new(int64(9)), NewSize: new(int64(2))}, changes.Files[pathsInStatus+5])
+	assert.Equal(t, history.FileChange{Path: "README.md", Kind: history.Changed, OldSize: new(int64(9)), NewSize: new(int64(2))}, changes.Files[pathsInStatus+5])
 
-	require.NoError(t, b.Prune(time.Now().Add(evidenceKept+day)))
+	require.NoError(t, b.Prune(time.Now().Add(91*day)))
 	_, err = b.Evidence(p, first.RunID)
 	assert.Equal(t, "evidence_gone", fault.Code(err))
 	_, err = b.Evidence(p, status.RunID)
 	require.NoError(t, err, "the last check's evidence is always kept")
-	runs, _ := b.History(p)
+	runs, _ := b.Runs(p)
 	assert.Len(t, runs, 2)
-	require.NoError(t, b.Prune(time.Now().Add(runsKept+day)))
-	history, err := os.ReadFile(b.store.Path("runs.jsonl"))
+	require.NoError(t, b.Prune(time.Now().Add(401*day)))
+	left, err := os.ReadFile(b.store.Path("runs.jsonl"))
 	require.NoError(t, err)
-	assert.Empty(t, history)
+	assert.Empty(t, left)
 }
 
 func TestAHugeOrEndlessFileUnderAocisNamesIsNeverRead(t *testing.T) {
@@ -272,15 +256,6 @@ func TestAHugeOrEndlessFileUnderAocisNamesIsNeverRead(t *testing.T) {
 	require.NoError(t, os.Symlink(os.DevNull, baseline))
 	assert.Equal(t, "file_unfit", b.checked(p).Problem.Code)
 	assert.Empty(t, log.Calls("check"))
-}
-
-func TestSleepUsesUpOneStepOfTheTimeOut(t *testing.T) {
-	passed := make(chan time.Time)
-	ctx, cancel := withAwakeTimeout(t.Context(), time.Hour, func(time.Duration) <-chan time.Time { return passed })
-	defer cancel()
-	passed <- time.Now().Add(day)
-	passed <- time.Now().Add(day)
-	assert.NoError(t, ctx.Err())
 }
 
 func TestACheckAskedForBeforeAMoveOrADetachIsNotStored(t *testing.T) {
@@ -305,7 +280,7 @@ func TestCallersWhoWaitTogetherShareTheNextCheck(t *testing.T) {
 	b := newBench(t, aocitest.StandIn)
 	p, log := b.indexed(), aocitest.LogCalls(t)
 	var asked, callers sync.WaitGroup
-	require.NoError(t, b.holding(t.Context(), p.Root, func() error {
+	require.NoError(t, b.Hold(t.Context(), p.Root, func() error {
 		assert.True(t, b.Occupied(p))
 		for range 3 {
 			asked.Add(1)

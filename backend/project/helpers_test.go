@@ -1,4 +1,4 @@
-package project
+package project_test
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -14,15 +15,33 @@ import (
 	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/index"
 	"aocitray/backend/machinetest"
+	"aocitray/backend/project/attach"
+	"aocitray/backend/project/check"
+	"aocitray/backend/project/history"
+	"aocitray/backend/project/repair"
 	"aocitray/backend/scope"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
-// bench is a service on a scratch machine. Its rows are direct, so that no gateway is needed.
+// The services are all called Service, so they need other names to be embedded side by side.
+type (
+	attacher  = attach.Service
+	checker   = check.Service
+	repairer  = repair.Service
+	historian = history.Service
+)
+
+// bench is the services on a scratch machine. Its rows are direct, so that no gateway is needed.
 type bench struct {
-	*Service
+	*attacher
+	*checker
+	*repairer
+	*historian
+	store     *store.Store
+	gate      *index.Gate
 	t         *testing.T
 	machine   machinetest.Machine
 	aoci      aoci.Program
@@ -48,15 +67,22 @@ func (f *fakeDatabases) Verdict(store.Project) ([]string, map[string]*fault.Erro
 
 func newBench(t *testing.T, program func(testing.TB) aoci.Program) *bench {
 	b := &bench{t: t, aoci: program(t), machine: machinetest.Isolate(t), databases: &fakeDatabases{}}
-	s := store.Open(b.machine.DataDir)
-	rows := dsh.New(s, func() string { return b.aoci.Path })
-	b.Service = New(s, func(context.Context) (aoci.Program, error) { return b.aoci, nil }, rows, b.databases)
+	b.useDataFolder(b.machine.DataDir)
 	return b
 }
 
-func (b *bench) attach(root string, exclude ...string) Attached {
+func (b *bench) useDataFolder(dir string) {
+	b.store = store.Open(dir)
+	b.gate = index.NewGate(b.store, func(context.Context) (aoci.Program, error) { return b.aoci, nil })
+	b.checker = check.New(b.store, b.gate, b.databases)
+	b.attacher = attach.New(b.store, b.gate, dsh.New(b.store, func() string { return b.aoci.Path }), b.checker)
+	b.repairer = repair.New(b.store, b.gate, b.checker, b.databases)
+	b.historian = history.New(b.store)
+}
+
+func (b *bench) attach(root string, exclude ...string) attach.Attached {
 	b.t.Helper()
-	attached, err := b.Attach(b.t.Context(), Request{Path: root, Entry: store.EntryDirect, Choices: scope.Choices{Exclude: exclude}})
+	attached, err := b.Attach(b.t.Context(), attach.Request{Path: root, Entry: store.EntryDirect, Choices: scope.Choices{Exclude: exclude}})
 	require.NoError(b.t, err)
 	require.Empty(b.t, attached.Problems)
 	return attached
@@ -64,8 +90,11 @@ func (b *bench) attach(root string, exclude ...string) Attached {
 
 // indexed lists an aligned, committed project, without the cost of attaching it.
 func (b *bench) indexed() store.Project {
-	p := b.newProject(aocitest.Indexed(b.t, b.aoci, "示例 app"), store.Projects{})
-	p.Entry = store.EntryDirect
+	return b.list(aocitest.Indexed(b.t, b.aoci, "示例 app"))
+}
+
+func (b *bench) list(root string) store.Project {
+	p := store.Project{Slug: "app", Name: filepath.Base(root), Root: root, AttachedAt: time.Now(), Entry: store.EntryDirect}
 	require.NoError(b.t, b.store.Projects.Update(func(all *store.Projects) error {
 		all.Items = append(all.Items, p)
 		return nil

@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"aocitray/backend/git"
@@ -28,7 +29,7 @@ func LinesEach(ctx context.Context, p store.Project, status state.Status) (int, 
 	}
 	size := 0
 	for _, file := range waiting {
-		if info, err := os.Lstat(disk{p.Root}.path(file)); err == nil {
+		if info, err := os.Lstat(filepath.Join(p.Root, file)); err == nil {
 			size += int(min(info.Size(), largestFileRead))
 		}
 	}

@@ -1,4 +1,4 @@
-package project
+package project_test
 
 import (
 	"context"
@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
+	"aocitray/backend/project/repair"
 	"aocitray/backend/state"
 )
 
@@ -27,7 +28,7 @@ func TestAScopeEditIsAppliedOrTakenBack(t *testing.T) {
 	require.NoError(t, b.aoci.In(p.Root).Exclude(t.Context(), aoci.Rule{ID: "no-src", Pattern: "src", Kind: "directory"}, "test"))
 	_, err = b.ApplyScope(t.Context(), p, noConsole)
 	assert.Equal(t, "scope_refused", fault.Code(err), "entries would be lost")
-	assert.Equal(t, state.Aligned, b.restored(p, FromBackup).State)
+	assert.Equal(t, state.Aligned, b.restored(p, repair.FromBackup).State)
 }
 
 func TestAnApprovalOpensAConsoleAndWaitsForThePerson(t *testing.T) {

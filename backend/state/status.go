@@ -1,6 +1,7 @@
 package state
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,9 @@ func IsTable(name string) bool { return strings.HasPrefix(name, "database://") }
 // Total counts the drifted files.
 func (d Drift) Total() int { return d.AddedTotal + d.ChangedTotal + d.RemovedTotal }
 
+// Paths lists the added, changed and removed together.
+func (d Drift) Paths() []string { return slices.Concat(d.Added, d.Changed, d.Removed) }
+
 // Cut returns the drift with at most limit paths in each list, and no list nil.
 func (d Drift) Cut(limit int) Drift {
 	cut := func(list []string) []string { return append([]string{}, list[:min(limit, len(list))]...) }
@@ -45,6 +49,8 @@ type Status struct {
 	// Entries of Files have been written.
 	Entries int `json:"entries"`
 	Files   int `json:"files"`
+	// Built is true once the first build has been seen finished. What is missing after that is drift.
+	Built bool `json:"built,omitempty"`
 	// DatabaseReview names the tables whose changes wait for a person; long lists are cut.
 	DatabaseReview []string `json:"database_review,omitempty"`
 	// DatabaseProblems holds, by source, why a database could not be checked.

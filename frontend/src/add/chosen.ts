@@ -1,7 +1,7 @@
 import { cell } from '../api/cell'
-import type { ProjectRequest } from '../api/types.gen'
+import type { AttachRequest } from '../api/types.gen'
 
-export type Choice = ProjectRequest & {
+export type Choice = AttachRequest & {
   /** Replace the hand-written DSH row that it was found in. */
   adopt?: boolean
 }

@@ -30,12 +30,12 @@ export interface Operations {
   'folder.trust': { request: PathRequest; response: None }
   'index.acknowledge_tests': { request: RunRequest; response: StateStatus }
   'index.apply_scope': { request: ProjectRef; response: StateStatus }
-  'index.orphans': { request: ProjectRef; response: Array<ProjectOrphan> | null }
+  'index.orphans': { request: ProjectRef; response: Array<RepairOrphan> | null }
   'index.remove_orphans': { request: FilesRequest; response: StateStatus }
   'index.restore': { request: RestoreRequest; response: StateStatus }
   'index.save_to_git': { request: ProjectRef; response: None }
   'index.scope_edit': { request: ProjectRef; response: AociScopePlan }
-  'index.versions': { request: ProjectRef; response: Array<ProjectVersion> | null }
+  'index.versions': { request: ProjectRef; response: Array<RepairRestorePoint> | null }
   'job.plan': { request: ProjectRef; response: JobPlan }
   'job.run': { request: JobRequest; response: StoreRun }
   'job.stop': { request: ProjectRef; response: None }
@@ -47,17 +47,17 @@ export interface Operations {
   'machine.withdraw': { request: WithdrawRequest; response: EngineWithdrawal }
   'notice.dismiss': { request: IDRequest; response: None }
   'panel.open': { request: ProjectRef; response: None }
-  'project.attach': { request: ProjectRequest; response: ProjectAttached }
-  'project.changes': { request: ProjectRef; response: ProjectFileChanges }
+  'project.attach': { request: AttachRequest; response: Attached }
+  'project.changes': { request: ProjectRef; response: HistoryFileChanges }
   'project.check': { request: ProjectRef; response: EngineOverview }
   'project.configure': { request: ConfigureRequest; response: DshReport }
   'project.detach': { request: DetachRequest; response: DshReport }
   'project.detail': { request: ProjectRef; response: ProjectDetail }
-  'project.evidence': { request: RunRequest; response: ProjectEvidence }
+  'project.evidence': { request: RunRequest; response: HistoryEvidence }
   'project.export_evidence': { request: ProjectRef; response: SavedFile }
   'project.locate': { request: LocateRequest; response: StateStatus }
   'project.open_folder': { request: ProjectRef; response: None }
-  'project.preview': { request: ProjectRequest; response: EnginePreview }
+  'project.preview': { request: AttachRequest; response: EnginePreview }
   'project.search': { request: SearchRequest; response: SearchAnswer }
   'result_size.get': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.mend': { request: ProjectRef; response: ResultsizeSettings }
@@ -83,6 +83,42 @@ export type AociScopePlan = {
   needs_approval: boolean
 }
 
+export type AttachPlan = ScopeSurvey & {
+  project: StoreProject
+  already_attached: boolean
+  new_index: boolean
+  entries: number
+  locale: string
+  locale_fixed: boolean
+  creates: Array<string> | null
+  appends: Array<string> | null
+  rows: Array<DshFileDiff> | null
+  exclude: Array<string> | null
+  include: Array<string> | null
+}
+
+export type AttachPreferences = {
+  entry?: StoreEntry
+  profiles?: Array<string> | null
+  paused?: boolean
+  muted?: boolean
+  schedule?: StoreSchedule
+}
+
+export type AttachRequest = ScopeChoices & {
+  path: string
+  entry?: StoreEntry
+  profiles?: Array<string>
+  locale?: string
+}
+
+export type Attached = {
+  project: StoreProject
+  status: StateStatus
+  tools: number
+  problems: Array<FaultError | null> | null
+}
+
 export type BridgePart = {
   id: string
   label: I18nMessage
@@ -98,7 +134,7 @@ export type BridgeReport = {
   parts: Array<BridgePart> | null
 }
 
-export type ConfigureRequest = ProjectRef & ProjectPreferences
+export type ConfigureRequest = ProjectRef & AttachPreferences
 
 export type ConnectionRef = ProjectRef & {
   home: string
@@ -302,7 +338,7 @@ export type EngineOverview = {
   projects: Array<EngineProjectStatus> | null
 }
 
-export type EnginePreview = ProjectPlan & {
+export type EnginePreview = AttachPlan & {
   cost: JobCost
 }
 
@@ -372,6 +408,31 @@ export type FaultError = {
 
 export type FilesRequest = ProjectRef & {
   files: Array<string> | null
+}
+
+export type HistoryChangeKind = 'added' | 'changed' | 'removed'
+
+export type HistoryEvidence = {
+  run: StoreRun
+  root: string
+  aoci: AociProgram
+  result: string
+  findings: Array<string> | null
+  drift: StateDrift
+  tests: StateDrift
+}
+
+export type HistoryFileChange = {
+  path: string
+  kind: HistoryChangeKind
+  old_size?: number
+  new_size?: number
+}
+
+export type HistoryFileChanges = {
+  run_id: string
+  files: Array<HistoryFileChange> | null
+  tests: Array<HistoryFileChange> | null
 }
 
 export type I18nLang = 'en' | 'zh'
@@ -458,15 +519,6 @@ export type ProgressUpdate = {
   total: number
 }
 
-export type ProjectAttached = {
-  project: StoreProject
-  status: StateStatus
-  tools: number
-  problems: Array<FaultError | null> | null
-}
-
-export type ProjectChangeKind = 'added' | 'changed' | 'removed'
-
 export type ProjectDetail = {
   runs: Array<StoreRun> | null
   can_undo_setup: boolean
@@ -474,77 +526,9 @@ export type ProjectDetail = {
   prompt: string
 }
 
-export type ProjectEvidence = {
-  run: StoreRun
-  root: string
-  aoci: AociProgram
-  result: string
-  findings: Array<string> | null
-  drift: StateDrift
-  tests: StateDrift
-}
-
-export type ProjectFileChange = {
-  path: string
-  kind: ProjectChangeKind
-  old_size?: number
-  new_size?: number
-}
-
-export type ProjectFileChanges = {
-  run_id: string
-  files: Array<ProjectFileChange> | null
-  tests: Array<ProjectFileChange> | null
-}
-
-export type ProjectOrphan = {
-  path: string
-  renamed_to?: string
-}
-
-export type ProjectPlan = ScopeSurvey & {
-  project: StoreProject
-  already_attached: boolean
-  new_index: boolean
-  entries: number
-  locale: string
-  locale_fixed: boolean
-  creates: Array<string> | null
-  appends: Array<string> | null
-  rows: Array<DshFileDiff> | null
-  exclude: Array<string> | null
-  include: Array<string> | null
-}
-
-export type ProjectPreferences = {
-  entry?: StoreEntry
-  profiles?: Array<string> | null
-  paused?: boolean
-  muted?: boolean
-  schedule?: StoreSchedule
-}
-
 export type ProjectRef = {
   project: string
 }
-
-export type ProjectRequest = ScopeChoices & {
-  path: string
-  entry?: StoreEntry
-  profiles?: Array<string>
-  locale?: string
-}
-
-export type ProjectVersion = {
-  source: ProjectVersionSource
-  id: string
-  at: string
-  subject?: string
-  entries: number
-  replaces: Array<string> | null
-}
-
-export type ProjectVersionSource = 'backup' | 'git' | 'replaced'
 
 export type Release = {
   version: string
@@ -602,8 +586,24 @@ export type ReleaseOptions = {
 
 export type ReleaseVouch = 'verified' | 'supplied' | 'adopted'
 
+export type RepairOrphan = {
+  path: string
+  renamed_to?: string
+}
+
+export type RepairRestorePoint = {
+  source: RepairVersionSource
+  id: string
+  at: string
+  subject?: string
+  entries: number
+  replaces: Array<string> | null
+}
+
+export type RepairVersionSource = 'backup' | 'git' | 'replaced'
+
 export type RestoreRequest = ProjectRef & {
-  source: ProjectVersionSource
+  source: RepairVersionSource
   id: string
 }
 
@@ -714,6 +714,7 @@ export type StateStatus = {
   drift: StateDrift
   entries: number
   files: number
+  built?: boolean
   database_review?: Array<string>
   database_problems?: Record<string, FaultError | null>
   index_hash?: string

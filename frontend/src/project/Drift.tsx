@@ -2,7 +2,7 @@ import { Breadcrumb, BreadcrumbButton, BreadcrumbDivider, BreadcrumbItem } from 
 import { CheckmarkCircleRegular, DocumentSearchRegular } from '@fluentui/react-icons'
 import { Fragment, useDeferredValue, useMemo, useState } from 'react'
 import { useRead } from '../api/hooks'
-import type { ProjectFileChange } from '../api/types.gen'
+import type { HistoryFileChange } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { number } from '../i18n/format'
 import { translator } from '../i18n/translate'
@@ -60,7 +60,7 @@ function NoDrift({ project: { state, entries, edits_since_check } }: { project: 
   )
 }
 
-function Explorer({ files }: { files: ProjectFileChange[] }) {
+function Explorer({ files }: { files: HistoryFileChange[] }) {
   const [trail, setTrail] = useState<string[]>([])
   const stillChanged = trailWithChanges(trail, files)
   if (stillChanged.length < trail.length) setTrail(stillChanged)

@@ -1,9 +1,9 @@
-import type { ProjectChangeKind, ProjectFileChange } from '../api/types.gen'
+import type { HistoryChangeKind, HistoryFileChange } from '../api/types.gen'
 
 /** The changes below one folder. The name is empty for the files that lie in the parent itself. */
-export type Group = { name: string; total: number } & Record<ProjectChangeKind, number>
+export type Group = { name: string; total: number } & Record<HistoryChangeKind, number>
 
-export function groupByFolder(files: ProjectFileChange[], parent: string): Group[] {
+export function groupByFolder(files: HistoryFileChange[], parent: string): Group[] {
   const groups = new Map<string, Group>()
   for (const { path, kind } of files) {
     const end = path.indexOf('/', parent.length)
@@ -23,7 +23,7 @@ export function groupByFolder(files: ProjectFileChange[], parent: string): Group
 }
 
 /** The opened folders, down to the last one that still holds a change. */
-export function trailWithChanges(trail: string[], files: ProjectFileChange[]): string[] {
+export function trailWithChanges(trail: string[], files: HistoryFileChange[]): string[] {
   const folder = trail.join('')
   if (trail.length === 0 || files.some(({ path }) => path.startsWith(folder))) return trail
   return trailWithChanges(trail.slice(0, -1), files)

@@ -1,11 +1,11 @@
-import type { ProjectFileChange, StateDrift } from '../api/types.gen'
+import type { HistoryFileChange, StateDrift } from '../api/types.gen'
 import { bytes } from '../i18n/format'
 import { kindLabel, kinds, kindTones } from './kinds'
 import { LongList } from './LongList'
 
 export const filesOf = (drift: StateDrift) => kinds.flatMap((kind) => (drift[kind] ?? []).map((path) => ({ path, kind })))
 
-export function FileList({ label, files, rows }: { label: string; files: ProjectFileChange[]; rows?: number }) {
+export function FileList({ label, files, rows }: { label: string; files: HistoryFileChange[]; rows?: number }) {
   if (files.length === 0) return null
   return (
     <LongList label={label} items={files} rows={rows}>

@@ -1,4 +1,4 @@
-package project
+package attach
 
 import (
 	"context"
@@ -38,7 +38,8 @@ func (s *Service) WithdrawTrust(ctx context.Context) error {
 
 // StartTracking makes a plain folder a Git repository. It commits nothing.
 func StartTracking(ctx context.Context, folder string) error {
-	if _, err := git.Open(ctx, folder); fault.Code(err) != "git_not_repository" {
+	_, err := git.Open(ctx, folder)
+	if fault.Code(err) != "git_not_repository" {
 		return err
 	}
 	root := paths.Resolve(folder)

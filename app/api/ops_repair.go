@@ -6,7 +6,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/desktop"
 	"aocitray/backend/engine"
-	"aocitray/backend/project"
+	"aocitray/backend/project/repair"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -20,8 +20,8 @@ type FilesRequest struct {
 // RestoreRequest names one of index.versions.
 type RestoreRequest struct {
 	ProjectRef
-	Source project.VersionSource `json:"source"`
-	ID     string                `json:"id"`
+	Source repair.VersionSource `json:"source"`
+	ID     string               `json:"id"`
 }
 
 // LocateRequest gives a project's new folder.
@@ -34,32 +34,32 @@ type LocateRequest struct {
 func init() {
 	// "review_tests": show the tests of project.changes, then pass its run id.
 	registerForProject("index.acknowledge_tests", func(ctx context.Context, e *engine.Engine, p store.Project, request RunRequest) (state.Status, error) {
-		return e.Projects.AcknowledgeTests(ctx, p, request.RunID)
+		return e.Repairs.AcknowledgeTests(ctx, p, request.RunID)
 	})
 	// "remove_orphans": those that look renamed cannot be removed.
-	registerForProject("index.orphans", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) ([]project.Orphan, error) {
-		return e.Projects.Orphans(p)
+	registerForProject("index.orphans", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) ([]repair.Orphan, error) {
+		return e.Repairs.Orphans(p)
 	})
 	registerForProject("index.remove_orphans", func(ctx context.Context, e *engine.Engine, p store.Project, request FilesRequest) (state.Status, error) {
-		return e.Projects.RemoveOrphans(ctx, p, request.Files)
+		return e.Repairs.RemoveOrphans(ctx, p, request.Files)
 	})
 	// "restore_index", and the way to take a scope edit back.
-	registerForProject("index.versions", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) ([]project.Version, error) {
-		return e.Projects.Versions(ctx, p)
+	registerForProject("index.versions", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) ([]repair.RestorePoint, error) {
+		return e.Repairs.Versions(ctx, p)
 	})
 	registerForProject("index.restore", func(ctx context.Context, e *engine.Engine, p store.Project, request RestoreRequest) (state.Status, error) {
-		return e.Projects.Restore(ctx, p, request.Source, request.ID)
+		return e.Repairs.Restore(ctx, p, request.Source, request.ID)
 	})
 	// "review_scope". When the plan needs approval, applying opens a console and waits.
 	registerForProject("index.scope_edit", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (aoci.ScopePlan, error) {
-		return e.Projects.ScopeEdit(ctx, p)
+		return e.Repairs.ScopeEdit(ctx, p)
 	})
 	registerForProject("index.apply_scope", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (state.Status, error) {
-		return e.Projects.ApplyScope(ctx, p, desktop.Console)
+		return e.Repairs.ApplyScope(ctx, p, desktop.Console)
 	})
 	// Offered while a project is "uncommitted".
 	registerForProject("index.save_to_git", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
-		return None{}, e.Projects.SaveToGit(ctx, p)
+		return None{}, e.Repairs.SaveToGit(ctx, p)
 	})
 	// "locate_folder".
 	registerForProject("project.locate", func(ctx context.Context, e *engine.Engine, p store.Project, request LocateRequest) (state.Status, error) {

@@ -1,4 +1,4 @@
-package project
+package attach
 
 import (
 	"context"
@@ -7,32 +7,33 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
-	"aocitray/backend/job"
+	"aocitray/backend/index"
 	"aocitray/backend/store"
 )
 
 // Detach takes a project out of DSH and off our list. Its index and our backups of it stay.
 // With undoSetup it also takes aoci's files out again, which is refused once there is an entry.
 func (s *Service) Detach(ctx context.Context, p store.Project, undoSetup bool) (report dsh.Report, err error) {
-	err = s.holding(ctx, p.Root, func() error {
-		if _, running := job.Running(s.store)[p.Slug]; running {
+	err = s.checks.Hold(ctx, p.Root, func() error {
+		if s.gate.Reserved(p.Root) {
 			return fault.New("project_busy")
 		}
-		if undoSetup && !s.CanUndoSetup(p.Root) {
+		if undoSetup && !s.CanUndoSetup(p) {
 			return fault.New("setup_not_undoable")
 		}
 		// Paused first: if we are interrupted, the project is still there to be detached again.
 		if err := s.store.UpdateProject(p.Slug, func(p *store.Project) { p.Paused = true }); err != nil {
 			return err
 		}
-		if report, err = s.dsh.Sync(ctx); err != nil {
+		report, err = s.dsh.Sync(ctx)
+		if err != nil {
 			return err
 		}
 		if err := s.rowsLeftBehind(p, report); err != nil {
 			return err
 		}
 		if undoSetup {
-			if err := s.undoSetup(p.Root); err != nil {
+			if err := s.setups.Undo(ctx, p.Root); err != nil {
 				return err
 			}
 		}
@@ -41,14 +42,22 @@ func (s *Service) Detach(ctx context.Context, p store.Project, undoSetup bool) (
 	return report, err
 }
 
+// CanUndoSetup reports whether we set the project up and no entry has been written since.
+func (s *Service) CanUndoSetup(p store.Project) bool { return s.setups.CanUndo(p.Root) }
+
 // rowsLeftBehind returns the reason why a row that only p needed could not be taken out.
 // The project then stays listed, or nothing would be left to detach again.
 func (s *Service) rowsLeftBehind(p store.Project, report dsh.Report) error {
 	failure := slices.IndexFunc(report.Problems, func(problem *fault.Error) bool { return problem.Code != "dsh_row_kept" })
+	if failure < 0 {
+		return nil
+	}
 	changes, _ := s.store.Changes.Read()
 	projects, _ := s.store.Projects.Read()
-	last := !slices.ContainsFunc(projects.Items, func(other store.Project) bool { return !other.Paused })
-	if failure >= 0 && slices.ContainsFunc(changes.OfKind(store.ChangeRow), func(row store.Change) bool { return last || row.Project == p.Slug }) {
+	// The shared row goes with the last project that is not paused.
+	isLast := !slices.ContainsFunc(projects.Items, func(other store.Project) bool { return !other.Paused })
+	shouldBeGone := func(row store.Change) bool { return isLast || row.Project == p.Slug }
+	if slices.ContainsFunc(changes.OfKind(store.ChangeRow), shouldBeGone) {
 		return report.Problems[failure]
 	}
 	return nil
@@ -62,11 +71,11 @@ func (s *Service) delist(p store.Project) error {
 		projects.Items = slices.DeleteFunc(projects.Items, func(other store.Project) bool { return other.Slug == p.Slug })
 		return nil
 	})
-	if err != nil || (disk{p.Root}).has(aoci.RootFile) {
+	if err != nil || index.At(p.Root).Has(aoci.RootFile) {
 		return err
 	}
 	// The journal goes last, so that an undo that was interrupted can be repeated.
-	return s.saveSetup(p.Root, nil)
+	return s.setups.Forget(p.Root)
 }
 
 func (s *Service) forgetStatus(slug string) error {

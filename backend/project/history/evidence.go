@@ -1,4 +1,9 @@
-package project
+// Package history keeps what each check saw, for as long as that is of use.
+//
+// A check leaves a line in the data folder's list of runs, and a file of evidence with every path
+// that it found. The status holds only the first few paths, so the window's full lists, the
+// previews of repairs and the export all come from here.
+package history
 
 import (
 	"archive/zip"
@@ -20,6 +25,12 @@ import (
 	"aocitray/backend/store"
 )
 
+// Service reads and writes the history of projects.
+type Service struct{ store *store.Store }
+
+// New returns the service.
+func New(s *store.Store) *Service { return &Service{store: s} }
+
 // Evidence is what one check saw, with every path. It holds no source text.
 type Evidence struct {
 	Run  store.Run    `json:"run"`
@@ -39,16 +50,20 @@ func (s *Service) evidencePath(slug, runID string) string {
 	return s.store.Path("evidence", slug, filepath.Base(runID)+evidenceSuffix)
 }
 
-func (s *Service) saveEvidence(evidence Evidence) error {
+// Add stores a finished check.
+func (s *Service) Add(evidence Evidence) error {
 	var packed bytes.Buffer
 	packer, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
 	if err := errors.Join(json.NewEncoder(packer).Encode(evidence), packer.Close()); err != nil {
 		return err
 	}
-	return atomicfile.Write(s.evidencePath(evidence.Run.Project, evidence.Run.ID), packed.Bytes(), 0o600)
+	if err := atomicfile.Write(s.evidencePath(evidence.Run.Project, evidence.Run.ID), packed.Bytes(), 0o600); err != nil {
+		return err
+	}
+	return s.store.AppendRun(evidence.Run)
 }
 
-// Evidence returns what a check saw.
+// Evidence returns what a check saw. A file that is damaged counts as gone, like one that is missing.
 func (s *Service) Evidence(p store.Project, runID string) (evidence Evidence, err error) {
 	file, err := os.Open(s.evidencePath(p.Slug, runID))
 	if errors.Is(err, fs.ErrNotExist) {
@@ -62,19 +77,41 @@ func (s *Service) Evidence(p store.Project, runID string) (evidence Evidence, er
 	if err == nil {
 		err = json.NewDecoder(unpacked).Decode(&evidence)
 	}
-	return evidence, err
+	if err != nil {
+		return Evidence{}, fault.Wrap(err, "evidence_gone")
+	}
+	return evidence, nil
 }
 
-// History returns a project's runs, oldest first.
-func (s *Service) History(p store.Project) ([]store.Run, error) {
+// Last returns the evidence behind the project's status. It is empty before the first check.
+func (s *Service) Last(p store.Project) (Evidence, error) {
+	states, err := s.store.States.Read()
+	runID := states.Of(p.Slug).RunID
+	if err != nil || runID == "" {
+		return Evidence{}, err
+	}
+	return s.Evidence(p, runID)
+}
+
+// Runs returns a project's runs in the order in which they ended.
+func (s *Service) Runs(p store.Project) ([]store.Run, error) {
 	runs, err := s.store.Runs(p.Slug)
-	// An earlier project may have had this slug.
-	return slices.DeleteFunc(runs, func(run store.Run) bool { return run.StartedAt.Before(p.AttachedAt) }), err
+	// An earlier project may have had this slug. All that follows our first run is ours, whatever
+	// the clock has done since.
+	first := slices.IndexFunc(runs, func(run store.Run) bool { return !run.StartedAt.Before(p.AttachedAt) })
+	switch {
+	case first >= 0:
+		return runs[first:], err
+	case p.AttachedAt.After(time.Now()):
+		// The clock was ahead when the project was attached, so times tell nothing.
+		return runs, err
+	}
+	return []store.Run{}, err
 }
 
-// ExportEvidence writes a zip with the project's history and all the evidence that is still kept.
-func (s *Service) ExportEvidence(p store.Project, out io.Writer) error {
-	runs, err := s.History(p)
+// Export writes a zip with the project's history and all the evidence that is still kept.
+func (s *Service) Export(p store.Project, out io.Writer) error {
+	runs, err := s.Runs(p)
 	if err != nil {
 		return err
 	}

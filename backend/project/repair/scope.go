@@ -1,4 +1,4 @@
-package project
+package repair
 
 import (
 	"context"
@@ -21,7 +21,7 @@ type Console func(dir, program string, args ...string) error
 
 // ScopeEdit previews ApplyScope.
 func (s *Service) ScopeEdit(ctx context.Context, p store.Project) (plan aoci.ScopePlan, err error) {
-	repo, err := s.aociIn(ctx, p.Root)
+	repo, err := s.gate.Repo(ctx, p.Root)
 	if err != nil {
 		return plan, err
 	}
@@ -32,27 +32,37 @@ func (s *Service) ScopeEdit(ctx context.Context, p store.Project) (plan aoci.Sco
 	return plan, err
 }
 
-// ApplyScope makes an edit to the index's scope take effect. Where aoci wants a phrase typed,
+// ApplyScope makes an edit to the index's scope take effect. Where aoci wants an approval typed,
 // it opens a console on that command and waits: we never type for the person.
 func (s *Service) ApplyScope(ctx context.Context, p store.Project, console Console) (state.Status, error) {
-	return s.mend(ctx, p, func(repo aoci.Repo) error {
-		return s.withScratch(func(scratch string) error {
-			plan, err := repo.PlanScope(ctx, scratch)
-			if err != nil {
-				return scopeFault(err)
-			}
-			approval := ""
-			if plan.NeedsApproval {
-				approval = filepath.Join(scratch, "approval.json")
-				if err := console(p.Root, repo.Program.Path, repo.ApproveScopeArgs(plan, personName(), approval)...); err != nil {
-					return err
-				}
-				if err := awaitApproval(ctx, approval); err != nil {
-					return err
-				}
-			}
-			return scopeFault(repo.ApplyScope(ctx, plan, approval))
-		})
+	return s.repair(ctx, p, func() error {
+		return s.withScratch(func(scratch string) error { return s.applyScope(ctx, p.Root, scratch, console) })
+	})
+}
+
+// applyScope takes the gate only once the person has answered, so agents can write meanwhile.
+// aoci refuses a plan that such a write has outdated.
+func (s *Service) applyScope(ctx context.Context, root, scratch string, console Console) error {
+	repo, err := s.gate.Repo(ctx, root)
+	if err != nil {
+		return err
+	}
+	plan, err := repo.PlanScope(ctx, scratch)
+	if err != nil {
+		return scopeFault(err)
+	}
+	approval := ""
+	if plan.NeedsApproval {
+		approval = filepath.Join(scratch, "approval.json")
+		if err := console(root, repo.Program.Path, repo.ApproveScopeArgs(plan, personName(), approval)...); err != nil {
+			return err
+		}
+		if err := awaitApproval(ctx, approval); err != nil {
+			return err
+		}
+	}
+	return s.gate.Change(ctx, root, func(repo aoci.Repo) error {
+		return scopeFault(repo.ApplyScope(ctx, plan, approval))
 	})
 }
 
@@ -68,7 +78,8 @@ func awaitApproval(ctx context.Context, file string) error {
 	ctx, cancel := context.WithTimeout(ctx, approvalPatience)
 	defer cancel()
 	for {
-		if data, _ := os.ReadFile(file); json.Valid(data) {
+		data, _ := os.ReadFile(file)
+		if json.Valid(data) {
 			return nil
 		}
 		select {

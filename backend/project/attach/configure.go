@@ -1,8 +1,7 @@
-package project
+package attach
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
+	"aocitray/backend/index"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -68,31 +68,28 @@ func (s *Service) Locate(ctx context.Context, p store.Project, path string) (sta
 	if other, taken := projects.ByRoot(repo.Root); taken && other.Slug != p.Slug {
 		return state.Status{}, fault.New("folder_taken", "path", repo.Root, "name", other.Name)
 	}
-	if !(disk{repo.Root}).has(aoci.RootFile) && !s.settingUp(p.Root) {
+	if !index.At(repo.Root).Has(aoci.RootFile) && !s.setups.Unfinished(p.Root) {
 		return state.Status{}, fault.New("folder_without_index", "path", repo.Root)
 	}
 	if err := s.refuseTooWide(ctx, repo); err != nil {
 		return state.Status{}, err
 	}
-	if err := s.holding(ctx, p.Root, func() error { return s.move(p, repo.Root) }); err != nil {
+	if err := s.checks.Hold(ctx, p.Root, func() error { return s.move(p, repo.Root) }); err != nil {
 		return state.Status{}, err
 	}
 	if _, err := s.dsh.Sync(ctx); err != nil {
 		return state.Status{}, err
 	}
 	p.Root = repo.Root
-	return s.Check(ctx, p, store.TriggerPerson)
+	return s.checks.Check(ctx, p, store.TriggerPerson)
 }
 
 func (s *Service) move(p store.Project, root string) error {
-	err := errors.Join(s.soundShelf(p.Root).moveTo(s.soundShelf(root)), s.replacedShelf(p.Root).moveTo(s.replacedShelf(root)))
-	if err != nil {
+	if err := s.gate.Move(p.Root, root); err != nil {
 		return err
 	}
-	if journal, known := s.setupOf(p.Root); known {
-		if err := errors.Join(s.saveSetup(p.Root, nil), s.saveSetup(root, &journal)); err != nil {
-			return err
-		}
+	if err := s.setups.Move(p.Root, root); err != nil {
+		return err
 	}
 	return s.store.UpdateProject(p.Slug, func(p *store.Project) { p.Root = root })
 }

@@ -1,7 +1,6 @@
-package project
+package project_test
 
 import (
-	"bytes"
 	"fmt"
 	"net/http"
 	"os"
@@ -18,20 +17,23 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/project/panel"
+	"aocitray/backend/project/repair"
+	"aocitray/backend/project/setup"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
-func (b *bench) newest(p store.Project, source VersionSource) Version {
+func (b *bench) newest(p store.Project, source repair.VersionSource) repair.RestorePoint {
 	b.t.Helper()
 	versions, err := b.Versions(b.t.Context(), p)
 	require.NoError(b.t, err)
-	i := slices.IndexFunc(versions, func(v Version) bool { return v.Source == source })
+	i := slices.IndexFunc(versions, func(v repair.RestorePoint) bool { return v.Source == source })
 	require.GreaterOrEqual(b.t, i, 0, "no version from %s", source)
 	return versions[i]
 }
 
-func (b *bench) restored(p store.Project, source VersionSource) state.Status {
+func (b *bench) restored(p store.Project, source repair.VersionSource) state.Status {
 	b.t.Helper()
 	status, err := b.Restore(b.t.Context(), p, source, b.newest(p, source).ID)
 	require.NoError(b.t, err)
@@ -49,8 +51,8 @@ func TestAnIndexLostToDiscardAllComesBackFromOurBackup(t *testing.T) {
 
 	gittest.Git(t, root, "clean", "-q", "-f", "-d", "-x")
 	assert.Equal(t, state.ActionRestoreIndex, b.checked(p).Next)
-	assert.Equal(t, 5, b.newest(p, FromBackup).Entries)
-	status := b.restored(p, FromBackup)
+	assert.Equal(t, 5, b.newest(p, repair.FromBackup).Entries)
+	status := b.restored(p, repair.FromBackup)
 	assert.Equal(t, index, gittest.Read(t, root, aoci.CodeFile))
 	assert.Contains(t, status.Drift.Changed, "src/a.go", "a restore hides no drift")
 }
@@ -61,14 +63,14 @@ func TestADamagedIndexComesBackFromGitAndTheRestoreCanBeUndone(t *testing.T) {
 	appendTo(t, p.Root, aoci.CodeFile, "<<<<<<< HEAD\n")
 	damaged := gittest.Read(t, p.Root, aoci.CodeFile)
 	assert.Equal(t, state.Broken, b.checked(p).State)
-	assert.Empty(t, b.soundShelf(p.Root).list(), "damage is never backed up as sound")
+	assert.Empty(t, b.gate.Backups(p.Root).List(), "damage is never backed up as sound")
 
-	assert.Equal(t, []string{aoci.CodeFile}, b.newest(p, FromGit).Replaces)
-	assert.Equal(t, state.Aligned, b.restored(p, FromGit).State)
-	b.restored(p, FromReplaced)
+	assert.Equal(t, []string{aoci.CodeFile}, b.newest(p, repair.FromGit).Replaces)
+	assert.Equal(t, state.Aligned, b.restored(p, repair.FromGit).State)
+	b.restored(p, repair.FromReplaced)
 	assert.Equal(t, damaged, gittest.Read(t, p.Root, aoci.CodeFile))
 
-	_, err := b.Restore(t.Context(), p, FromGit, "--output=x")
+	_, err := b.Restore(t.Context(), p, repair.FromGit, "--output=x")
 	assert.Equal(t, "version_unusable", fault.Code(err))
 }
 
@@ -78,23 +80,9 @@ func TestARestoreNeverWritesThroughALink(t *testing.T) {
 	gittest.Write(t, outside, "precious", "mine")
 	remove(t, p.Root, aoci.CodeFile)
 	require.NoError(t, os.Symlink(filepath.Join(outside, "precious"), filepath.Join(p.Root, aoci.CodeFile)))
-	_, err := b.Restore(t.Context(), p, FromGit, b.newest(p, FromGit).ID)
+	_, err := b.Restore(t.Context(), p, repair.FromGit, b.newest(p, repair.FromGit).ID)
 	assert.Equal(t, "index_linked", fault.Code(err))
 	assert.Equal(t, "mine", gittest.Read(t, outside, "precious"))
-}
-
-func TestBackupsKeepTheNewestAndTheFullest(t *testing.T) {
-	sh := shelf(t.TempDir())
-	require.NoError(t, sh.put(savedIndex{aoci.CodeFile: bytes.Repeat([]byte("entry\n"), 500)}))
-	for i := range 2 * backupsKept {
-		time.Sleep(time.Millisecond)
-		index := savedIndex{aoci.CodeFile: fmt.Appendln(nil, "entry", i)}
-		require.NoError(t, sh.put(index))
-		require.NoError(t, sh.put(index))
-	}
-	backups := sh.list()
-	require.Len(t, backups, backupsKept+1)
-	assert.Equal(t, 500, backups[backupsKept].entries)
 }
 
 func TestSavingToGitCommitsOnlyAocisFiles(t *testing.T) {
@@ -115,7 +103,7 @@ func TestSavingToGitCommitsOnlyAocisFiles(t *testing.T) {
 
 	require.NoError(t, b.SaveToGit(t.Context(), p))
 	assert.ElementsMatch(t, []string{
-		aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.ConfigFile, aoci.BaselineFile, aoci.IgnoreFile, aoci.AgentsFile, attributesFile,
+		aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.ConfigFile, aoci.BaselineFile, aoci.IgnoreFile, aoci.AgentsFile, setup.AttributesFile,
 	}, committed())
 	assert.Equal(t, "M  src/a.go", gittest.Git(t, root, "status", "--porcelain"))
 	assert.False(t, b.checked(p).Uncommitted)
@@ -131,9 +119,9 @@ func TestACommitMadeElsewhereIsNoticed(t *testing.T) {
 	p := b.indexed()
 	appendTo(t, p.Root, "src/a.go", "// more\n")
 	aocitest.Fill(t, b.aoci, p.Root)
-	last := b.checked(p)
+	b.checked(p)
 	uncommitted := func() bool {
-		require.NoError(t, b.NoticeCommit(t.Context(), p, last))
+		require.NoError(t, b.NoticeCommit(t.Context(), p))
 		states, _ := b.store.States.Read()
 		return states.Of(p.Slug).Uncommitted
 	}
@@ -168,7 +156,7 @@ func TestEntriesOfDeletedFilesAreRemovedButNotThoseOfRenamedOnes(t *testing.T) {
 	entries := b.checked(p).Entries
 	orphans, err := b.Orphans(p)
 	require.NoError(t, err)
-	assert.Equal(t, []Orphan{{Path: "README.md"}, {Path: "src/b.go", RenamedTo: "src/c.go"}}, orphans)
+	assert.Equal(t, []repair.Orphan{{Path: "README.md"}, {Path: "src/b.go", RenamedTo: "src/c.go"}}, orphans)
 
 	_, err = b.RemoveOrphans(t.Context(), p, []string{"README.md", "src/b.go"})
 	assert.Equal(t, "review_outdated", fault.Code(err))
@@ -180,7 +168,7 @@ func TestEntriesOfDeletedFilesAreRemovedButNotThoseOfRenamedOnes(t *testing.T) {
 	status, err := b.RemoveOrphans(t.Context(), p, []string{"README.md"})
 	require.NoError(t, err)
 	assert.Equal(t, []string{"src/b.go"}, status.Drift.Removed)
-	assert.Equal(t, entries, b.newest(p, FromBackup).Entries, "the entry can still be had back")
+	assert.Equal(t, entries, b.newest(p, repair.FromBackup).Entries, "the entry can still be had back")
 }
 
 func TestAMovedFolderKeepsItsBackupsAndItsRow(t *testing.T) {
@@ -195,40 +183,31 @@ func TestAMovedFolderKeepsItsBackupsAndItsRow(t *testing.T) {
 	status, err := b.Locate(t.Context(), p, moved)
 	require.NoError(t, err)
 	assert.Equal(t, state.Aligned, status.State)
-	assert.Len(t, b.soundShelf(moved).list(), 1)
+	assert.Len(t, b.gate.Backups(moved).List(), 1)
 	assert.Contains(t, gittest.Read(t, b.machine.DSHHome, "cordis.patch.yml"), "搬家")
 }
 
 func TestThePanelOpensAndOnlyOursIsStopped(t *testing.T) {
 	b := newBench(t, aocitest.StandIn)
 	p := b.indexed()
+	panels := panel.New(b.gate)
 	var link string
 	answers := func() bool {
 		response, err := http.Get(link)
 		return err == nil && response.Body.Close() == nil
 	}
-	require.NoError(t, b.OpenPanel(t.Context(), p, func(opened string) error { link = opened; return nil }))
+	require.NoError(t, panels.Open(t.Context(), p, func(opened string) error { link = opened; return nil }))
 	assert.True(t, answers())
 
-	another := New(b.store, b.program, b.dsh, b.databases)
-	err := another.OpenPanel(t.Context(), p, func(opened string) error { return fmt.Errorf("cannot open %s", opened) })
+	another := panel.New(b.gate)
+	err := another.Open(t.Context(), p, func(opened string) error { return fmt.Errorf("cannot open %s", opened) })
 	assert.NotContains(t, err.Error(), "access_token")
-	require.NoError(t, another.StopPanels(t.Context()))
+	require.NoError(t, another.StopAll(t.Context()))
 	assert.FileExists(t, filepath.Join(p.Root, ".aoci/panel.json"))
 
-	require.NoError(t, b.StopPanels(t.Context()))
+	require.NoError(t, panels.StopAll(t.Context()))
 	assert.Eventually(t, func() bool { return !answers() }, time.Minute, 20*time.Millisecond)
-	assert.False(t, HasPanel(aoci.Program{Version: "0.1.0-rc5"}))
-}
-
-func TestBackupsJoinThoseThatTheNewFolderHas(t *testing.T) {
-	b := newBench(t, aocitest.StandIn)
-	p := b.indexed()
-	b.checked(p)
-	moved := p.Root + "2"
-	require.NoError(t, b.soundShelf(moved).put(savedIndex{aoci.CodeFile: []byte("earlier\n")}))
-	require.NoError(t, b.move(p, moved))
-	assert.Len(t, b.soundShelf(moved).list(), 2)
+	assert.False(t, panel.Offered(aoci.Program{Version: "0.1.0-rc5"}))
 }
 
 func TestSavingToGitTakesDeletionsLeavesIgnoredNotesAndNeedsABranch(t *testing.T) {
@@ -244,4 +223,46 @@ func TestSavingToGitTakesDeletionsLeavesIgnoredNotesAndNeedsABranch(t *testing.T
 	gittest.Git(t, p.Root, "switch", "-q", "main")
 	require.NoError(t, b.SaveToGit(t.Context(), p))
 	assert.Equal(t, "D\t"+aoci.IgnoreFile, gittest.Git(t, p.Root, "show", "--name-status", "--format="))
+}
+
+func TestManyDeletedFilesAreTidiedByOneAoci(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p, log := b.indexed(), aocitest.LogCalls(t)
+	deleted := []string{"README.md", "src/a.go", "src/b.go"}
+	for _, file := range deleted {
+		remove(t, p.Root, file)
+	}
+	status, err := b.RemoveOrphans(t.Context(), p, deleted)
+	require.NoError(t, err)
+	assert.Equal(t, state.Aligned, status.State)
+	assert.Len(t, log.Calls("mcp"), 1)
+}
+
+func TestAJobKeepsRepairsAndDetachingAway(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	release, err := b.gate.Reserve(t.Context(), p.Root)
+	require.NoError(t, err)
+	defer release()
+	_, err = b.RemoveOrphans(t.Context(), p, nil)
+	assert.Equal(t, "project_busy", fault.Code(err))
+	_, err = b.Detach(t.Context(), p, false)
+	assert.Equal(t, "project_busy", fault.Code(err))
+}
+
+func TestAWriteThatCannotBeFinishedIsNamedAtOnceAndARestoreClearsIt(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.indexed()
+	session, err := b.gate.Open(t.Context(), p.Root)
+	require.NoError(t, err)
+	defer session.Close()
+	aocitest.SetFaults(t, p.Root, aocitest.Faults{Crash: []string{aoci.UpdateTool}})
+	_, err = session.Call(t.Context(), aoci.UpdateTool, nil)
+	require.Error(t, err)
+	aocitest.BeginWrite(t, p.Root)
+
+	status := b.checked(p)
+	assert.Equal(t, "write_interrupted", status.Problem.Code)
+	assert.Equal(t, state.ActionRestoreIndex, status.Next)
+	assert.Equal(t, state.Aligned, b.restored(p, repair.FromBackup).State)
 }

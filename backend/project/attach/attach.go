@@ -1,4 +1,10 @@
-package project
+// Package attach keeps the list of projects, and DSH's rows in step with it.
+//
+// Attaching is planned first (plan.go), and the preview shows that same plan. Then the project is
+// listed, set up if it has no index, written into DSH's files, tried as DSH would start it, and
+// checked. Every step may be repeated, so attaching again finishes an attach that was interrupted.
+// Detaching goes the other way, and takes the project off the list last.
+package attach
 
 import (
 	"cmp"
@@ -7,15 +13,33 @@ import (
 	"time"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
+	"aocitray/backend/index"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/progress"
+	"aocitray/backend/project/check"
+	"aocitray/backend/project/setup"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
 const handshakeTimeout = time.Minute
+
+// Service attaches, configures and detaches projects. Any number may work on one data folder at once.
+type Service struct {
+	store  *store.Store
+	gate   *index.Gate
+	dsh    *dsh.Manager
+	checks *check.Service
+	setups *setup.Service
+}
+
+// New returns the service.
+func New(s *store.Store, gate *index.Gate, rows *dsh.Manager, checks *check.Service) *Service {
+	return &Service{store: s, gate: gate, dsh: rows, checks: checks, setups: setup.New(s, gate)}
+}
 
 // Attached is the outcome of Attach.
 type Attached struct {
@@ -30,7 +54,7 @@ type Attached struct {
 // Attach prepares a repository, connects it to DSH and checks it. It finishes an attach that was
 // interrupted, and changes nothing where all that has been done.
 func (s *Service) Attach(ctx context.Context, request Request) (Attached, error) {
-	program, err := s.program(ctx)
+	program, err := s.gate.Program(ctx)
 	if err != nil {
 		return Attached{}, err
 	}
@@ -39,15 +63,15 @@ func (s *Service) Attach(ctx context.Context, request Request) (Attached, error)
 		return Attached{}, err
 	}
 	var result Attached
-	err = s.holding(ctx, repo.Root, func() error {
-		plan, journal, err := s.enlist(ctx, request)
+	err = s.checks.Hold(ctx, repo.Root, func() error {
+		plan, err := s.enlist(ctx, request)
 		if err != nil {
 			return err
 		}
 		result.Project = plan.Project
 		if plan.NewIndex {
-			if err := s.prepare(ctx, program.In(plan.Project.Root), journal); err != nil {
-				return errors.Join(err, s.abandon(plan, err))
+			if err := s.setups.Finish(ctx, program.In(plan.Project.Root)); err != nil {
+				return errors.Join(err, s.abandon(ctx, plan, err))
 			}
 		}
 		connecting := s.connect(ctx, &result)
@@ -58,37 +82,32 @@ func (s *Service) Attach(ctx context.Context, request Request) (Attached, error)
 }
 
 // enlist records the project and the person's choices before anything is written to the repository.
-func (s *Service) enlist(ctx context.Context, request Request) (Plan, setup, error) {
+func (s *Service) enlist(ctx context.Context, request Request) (Plan, error) {
 	// Two attaches at once must not choose one slug.
 	unlock, err := filelock.Lock(ctx, s.store.LockPath("enlist"))
 	if err != nil {
-		return Plan{}, setup{}, err
+		return Plan{}, err
 	}
 	defer unlock()
 	plan, _, err := s.plan(ctx, request)
 	if err != nil {
-		return plan, setup{}, err
+		return plan, err
 	}
 	p := plan.Project
-	journal, _ := s.setupOf(p.Root)
 	if plan.NewIndex {
-		if !s.settingUp(p.Root) {
-			journal = newSetup(disk{p.Root})
-		}
-		journal.Locale, journal.Exclude, journal.Include = plan.Locale, plan.Exclude, plan.Include
-		if err := s.saveSetup(p.Root, &journal); err != nil {
-			return plan, journal, err
+		if err := s.setups.Begin(p.Root, plan.Locale, plan.choices()); err != nil {
+			return plan, err
 		}
 	}
 	if plan.AlreadyAttached {
-		return plan, journal, s.store.UpdateProject(p.Slug, func(stored *store.Project) {
+		return plan, s.store.UpdateProject(p.Slug, func(stored *store.Project) {
 			stored.Entry, stored.Profiles, stored.Paused = p.Entry, p.Profiles, p.Paused
 		})
 	}
 	if err := s.forgetStatus(p.Slug); err != nil {
-		return plan, journal, err
+		return plan, err
 	}
-	return plan, journal, s.store.Projects.Update(func(projects *store.Projects) error {
+	return plan, s.store.Projects.Update(func(projects *store.Projects) error {
 		projects.Items = append(projects.Items, p)
 		return nil
 	})
@@ -96,12 +115,13 @@ func (s *Service) enlist(ctx context.Context, request Request) (Plan, setup, err
 
 // abandon takes back a first attempt that aoci refused or the person cancelled. After any other
 // failure the project stays, with "Finish setting up" as its next step.
-func (s *Service) abandon(plan Plan, cause error) error {
-	if plan.AlreadyAttached || aoci.Refused(cause) == nil && !errors.Is(cause, context.Canceled) {
+func (s *Service) abandon(ctx context.Context, plan Plan, cause error) error {
+	refusedOrCancelled := aoci.Refused(cause) != nil || errors.Is(cause, context.Canceled)
+	if plan.AlreadyAttached || !refusedOrCancelled {
 		return nil
 	}
-	if s.CanUndoSetup(plan.Project.Root) {
-		if err := s.undoSetup(plan.Project.Root); err != nil {
+	if s.setups.CanUndo(plan.Project.Root) {
+		if err := s.setups.Undo(context.WithoutCancel(ctx), plan.Project.Root); err != nil {
 			return err
 		}
 	}
@@ -112,8 +132,13 @@ func (s *Service) abandon(plan Plan, cause error) error {
 func (s *Service) connect(ctx context.Context, result *Attached) error {
 	progress.Step(ctx, "step.connecting")
 	report, err := s.dsh.Sync(ctx)
-	if result.Problems = report.Problems; err != nil {
+	result.Problems = report.Problems
+	if err != nil {
 		return err
+	}
+	// A row may run aoci directly, past the gate. The check that follows names the trouble.
+	if index.At(result.Project.Root).ConfigLost() {
+		return nil
 	}
 	server, err := s.dsh.Server(result.Project)
 	if err != nil && len(report.Problems) > 0 {
@@ -129,12 +154,15 @@ func (s *Service) connect(ctx context.Context, result *Attached) error {
 	return err
 }
 
+// firstCheck leaves alone the verdict of a project that was attached and checked before.
 func (s *Service) firstCheck(ctx context.Context, plan Plan) (state.Status, error) {
 	states, err := s.store.States.Read()
-	status := states.Of(plan.Project.Slug)
-	if err == nil && (plan.NewIndex || status.State == state.Unchecked || status.Next == state.ActionFinishSetup) {
-		progress.Step(ctx, "step.checking", "name", plan.Project.Name)
-		status, _, err = s.check(ctx, plan.Project, store.TriggerPerson, false)
+	last := states.Of(plan.Project.Slug)
+	due := plan.NewIndex || last.State == state.Unchecked || last.Next == state.ActionFinishSetup
+	if err != nil || !due {
+		return last, err
 	}
-	return status, err
+	progress.Step(ctx, "step.checking", "name", plan.Project.Name)
+	outcome, err := s.checks.CheckHeld(ctx, plan.Project)
+	return outcome.Status, err
 }

@@ -1,21 +1,26 @@
-package project
+package check
 
 import (
 	"context"
-	"encoding/json"
 	"reflect"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/index"
 )
 
 // hasUnknownSettings reports whether the repository's configuration holds settings that this
 // aoci does not echo. An older aoci takes them for a scope edit, and applying that "edit" would
 // change the index for the whole team.
 func hasUnknownSettings(ctx context.Context, repo aoci.Repo) bool {
-	var written, understood map[string]any
-	return json.Unmarshal(disk{repo.Root}.read(aoci.ConfigFile), &written) == nil &&
-		repo.Report(ctx, &understood, "config", "list") == nil &&
-		lacksKeys(understood, written)
+	written, err := index.At(repo.Root).Settings()
+	if err != nil {
+		return false
+	}
+	var understood map[string]any
+	if err := repo.Report(ctx, &understood, "config", "list"); err != nil {
+		return false
+	}
+	return lacksKeys(understood, written)
 }
 
 func lacksKeys(understood, written map[string]any) bool {
@@ -25,7 +30,8 @@ func lacksKeys(understood, written map[string]any) bool {
 			return true
 		}
 		inner, isObject := value.(map[string]any)
-		if innerEchoed, ok := echoed.(map[string]any); isObject && ok && lacksKeys(innerEchoed, inner) {
+		innerEchoed, echoedObject := echoed.(map[string]any)
+		if isObject && echoedObject && lacksKeys(innerEchoed, inner) {
 			return true
 		}
 	}
@@ -35,5 +41,8 @@ func lacksKeys(understood, written map[string]any) bool {
 // isEmpty finds the values that aoci leaves out even when it knows their key.
 func isEmpty(value any) bool {
 	v := reflect.ValueOf(value)
-	return value == nil || v.IsZero() || (v.Kind() == reflect.Slice || v.Kind() == reflect.Map) && v.Len() == 0
+	if v.Kind() == reflect.Slice || v.Kind() == reflect.Map {
+		return v.Len() == 0
+	}
+	return value == nil || v.IsZero()
 }

@@ -1,4 +1,4 @@
-package project
+package attach
 
 import (
 	"cmp"
@@ -14,7 +14,9 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/i18n"
+	"aocitray/backend/index"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/project/setup"
 	"aocitray/backend/scope"
 	"aocitray/backend/store"
 )
@@ -49,40 +51,34 @@ type Plan struct {
 	scope.Survey
 }
 
+func (p Plan) choices() scope.Choices { return scope.Choices{Exclude: p.Exclude, Include: p.Include} }
+
 // Preview says what Attach would write, and writes nothing outside our data folder.
 func (s *Service) Preview(ctx context.Context, request Request) (Plan, error) {
 	plan, projects, err := s.plan(ctx, request)
 	if err != nil {
 		return plan, err
 	}
-	if plan.Rows, err = s.dsh.Preview(withProject(projects, plan.Project)); err != nil || !plan.NewIndex {
+	plan.Rows, err = s.dsh.Preview(withProject(projects, plan.Project))
+	if err != nil || !plan.NewIndex {
 		return plan, err
 	}
-	d := disk{plan.Project.Root}
-	plan.Creates = slices.DeleteFunc([]string{
-		aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.ConfigFile, aoci.BaselineFile, aoci.IgnoreFile, aoci.AgentsFile, attributesFile,
-	}, d.has)
-	if d.has(aoci.AgentsFile) && !aociBlock.Match(d.read(aoci.AgentsFile)) {
-		plan.Appends = []string{aoci.AgentsFile}
-	}
+	plan.Creates, plan.Appends = setup.Writes(index.At(plan.Project.Root))
 	plan.Survey, err = s.survey(ctx, plan)
 	return plan, err
 }
 
 func (s *Service) survey(ctx context.Context, plan Plan) (scope.Survey, error) {
-	program, err := s.program(ctx)
+	program, err := s.gate.Program(ctx)
 	if err != nil {
 		return scope.Survey{}, err
 	}
-	setup := scope.Setup{
-		Root: plan.Project.Root, Locale: plan.Locale,
-		Choices: scope.Choices{Exclude: plan.Exclude, Include: plan.Include},
-	}
-	if slices.Contains(plan.Creates, attributesFile) {
-		setup.Adds = map[string][]byte{attributesFile: []byte(attributes)}
+	planned := scope.Setup{Root: plan.Project.Root, Locale: plan.Locale, Choices: plan.choices()}
+	if slices.Contains(plan.Creates, setup.AttributesFile) {
+		planned.Adds = map[string][]byte{setup.AttributesFile: []byte(setup.Attributes)}
 	}
 	surveyor := scope.Surveyor{Program: program, Cache: s.store.Path("cache", "previews")}
-	return surveyor.Survey(ctx, setup)
+	return surveyor.Survey(ctx, planned)
 }
 
 // plan decides what a request means for this repository, or why it cannot be met.
@@ -110,20 +106,24 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 	if request.Profiles != nil {
 		p.Profiles = request.Profiles
 	}
-	d := disk{p.Root}
-	journal, _ := s.setupOf(p.Root)
+	files := index.At(p.Root)
+	// The check names a damaged configuration.
+	config, _ := files.Config()
+	earlierLocale, earlier := s.setups.Chosen(p.Root)
 	plan := Plan{
-		Project: p, AlreadyAttached: attached, Entries: d.entries(), LocaleFixed: d.config().Locale != "",
+		Project: p, AlreadyAttached: attached, Entries: files.CountEntries(),
 		Exclude: choices.Exclude, Include: choices.Include,
-		Locale: cmp.Or(d.config().Locale, request.Locale, journal.Locale, localeOf(s.store.Lang())),
+		Locale:      cmp.Or(config.Locale, request.Locale, earlierLocale, localeOf(s.store.Lang())),
+		LocaleFixed: config.Locale != "",
 	}
 	if request.Exclude == nil {
-		plan.Exclude = journal.Exclude
+		plan.Exclude = earlier.Exclude
 	}
 	if request.Include == nil {
-		plan.Include = journal.Include
+		plan.Include = earlier.Include
 	}
-	if plan.NewIndex, err = s.needsSetup(ctx, git.Repo{Root: p.Root}, attached); err != nil {
+	plan.NewIndex, err = s.needsSetup(ctx, p.Root, attached)
+	if err != nil {
 		return plan, projects, err
 	}
 	if request.Locale != "" && request.Locale != plan.Locale {
@@ -135,8 +135,10 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 // refuseTooWide keeps a person's private files, and our own, from being read to a model. Our data
 // folder would also make each check the edit that calls for the next.
 func (s *Service) refuseTooWide(ctx context.Context, repo git.Repo) error {
-	if states := paths.Resolve(s.store.States.Path()); paths.Within(repo.Root, states) {
-		if ignored, _ := repo.Ignored(ctx, []string{states}); len(ignored) == 0 {
+	states := paths.Resolve(s.store.States.Path())
+	if paths.Within(repo.Root, states) {
+		ignored, _ := repo.Ignored(ctx, []string{states})
+		if len(ignored) == 0 {
 			return fault.New("folder_too_wide", "path", repo.Root)
 		}
 	}
@@ -164,24 +166,26 @@ func (r Request) validate() (scope.Choices, error) {
 }
 
 // needsSetup is true only where there is no index to lose and no drift to hide.
-func (s *Service) needsSetup(ctx context.Context, repo git.Repo, attached bool) (bool, error) {
-	d := disk{repo.Root}
+func (s *Service) needsSetup(ctx context.Context, root string, attached bool) (bool, error) {
+	files := index.At(root)
+	hasRoot := files.Has(aoci.RootFile)
 	switch {
-	case d.has(aoci.BaselineFile) && !d.legacy(), d.entries() > 0:
+	case files.Has(aoci.BaselineFile) && !files.Legacy(), files.CountEntries() > 0:
 		return false, nil
-	case s.settingUp(d.root), s.setupDiscarded(ctx, d.root):
-	case d.legacy():
+	case s.setups.Unfinished(root), s.setups.Discarded(ctx, root):
+		// Our own set-up, to be made again.
+	case files.Legacy():
 		return false, fault.New("index_legacy")
-	case !d.has(aoci.RootFile) && (attached || len(commitsOfIndex(ctx, repo)) > 0 && d.has(aoci.StateDir)):
+	case !hasRoot && attached, !hasRoot && files.Has(aoci.StateDir) && len(files.Commits(ctx)) > 0:
 		// A branch older than the index, or files deleted by mistake: a check offers the restore.
 		return false, nil
-	case !d.has(aoci.RootFile) && d.has(aoci.ConfigFile):
-		return false, fault.New("setup_leftover", "path", d.path(aoci.StateDir))
+	case !hasRoot && files.Has(aoci.ConfigFile):
+		return false, fault.New("setup_leftover", "path", files.Path(aoci.StateDir))
 	}
-	if err := d.fitForSetup(); err != nil {
+	if err := setup.RefuseUnfit(root); err != nil {
 		return false, err
 	}
-	ignored, err := repo.Ignored(ctx, []string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile})
+	ignored, err := git.Repo{Root: root}.Ignored(ctx, []string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile})
 	if len(ignored) > 0 {
 		return false, fault.New("index_ignored")
 	}

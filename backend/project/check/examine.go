@@ -1,0 +1,82 @@
+package check
+
+import (
+	"context"
+	"log/slog"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/index"
+	"aocitray/backend/store"
+)
+
+type examineOptions struct {
+	// background lowers aoci's priority.
+	background    bool
+	withDatabases bool
+	// built is true when an earlier check saw the first build finished.
+	built bool
+}
+
+// examination is all that one check learned.
+type examination struct {
+	verdict
+	facts
+	program          aoci.Program
+	databaseProblems map[string]*fault.Error
+	uncommitted      bool
+	// stamp is that of the index's files when aoci began to read them.
+	stamp string
+}
+
+func (s *Service) examine(ctx context.Context, p store.Project, options examineOptions) examination {
+	files := index.At(p.Root)
+	found := examination{facts: facts{files: files, settingUp: s.setups.Unfinished(p.Root)}}
+	program, err := s.gate.Program(ctx)
+	if err == nil {
+		// This also finds Git's own faults, which aoci reports without a cause.
+		found.uncommitted, err = files.Uncommitted(ctx)
+	}
+	if err == nil {
+		err = files.Readable()
+	}
+	switch {
+	case err != nil:
+		found.verdict = unreachable(err)
+		return found
+	case s.setups.Discarded(ctx, p.Root):
+		found.verdict = unfinished
+		return found
+	case files.ConfigLost() && found.settingUp:
+		found.verdict = unfinished
+		return found
+	case files.ConfigLost():
+		found.verdict = restorable(fault.New("config_lost"))
+		return found
+	}
+
+	found.program = program
+	found.writeStuck = fault.Code(s.gate.Recover(ctx, p.Root)) == "write_interrupted"
+	if options.withDatabases {
+		if err := s.databases.Refresh(ctx, p); err != nil {
+			slog.Warn("checking databases", "project", p.Slug, "error", err)
+		}
+	}
+	found.tablesToReview, found.databaseProblems = s.databases.Verdict(p)
+	found.databaseUnknown = len(found.databaseProblems) > 0
+
+	repo := program.In(p.Root)
+	repo.Background = options.background
+	found.stamp = files.Stamp()
+	report, err := repo.Check(ctx)
+	found.written = files.Stamp() != found.stamp
+	if err == nil && report.Governance != nil {
+		found.report = *report.Governance
+		found.coverage = coverageOf(found.report, files, program, options.built)
+		scopeEdited := found.report.Has("scope_change_required") && !found.report.Has("baseline_missing")
+		found.aociTooOld = scopeEdited && hasUnknownSettings(ctx, repo)
+	}
+	found.legacy = err == nil && report.Governance == nil
+	found.verdict = judge(found.facts, err)
+	return found
+}

@@ -1,0 +1,125 @@
+package check
+
+import (
+	"log/slog"
+	"time"
+
+	"aocitray/backend/project/history"
+	"aocitray/backend/state"
+	"aocitray/backend/store"
+)
+
+const (
+	// A write takes seconds, so one that is still open after this was interrupted.
+	busyPatience = 10 * time.Minute
+	// The status holds this many paths of each kind; the run's evidence holds them all.
+	pathsInStatus = 50
+	nightsKept    = 30
+)
+
+func (s *Service) record(p store.Project, run store.Run, found examination) (Outcome, error) {
+	states, err := s.store.States.Read()
+	if err != nil {
+		return Outcome{}, err
+	}
+	status := nextStatus(states.Of(p.Slug), run, found, time.Now())
+	drift := found.drift()
+	run.State, run.Problem, run.AociVersion = status.State, status.Problem, found.program.Version
+	run.Added, run.Changed, run.Removed = drift.AddedTotal, drift.ChangedTotal, drift.RemovedTotal
+	run.Entries, run.Files, run.IndexHash = status.Entries, status.Files, status.IndexHash
+	outcome := Outcome{Status: status, Report: found.report, Evidence: history.Evidence{
+		Run: run, Root: p.Root, Aoci: found.program,
+		Result: found.report.Result, Findings: found.findingCodes(), Drift: drift, Tests: found.tests(),
+	}}
+
+	if err := s.backUp(p, found); err != nil {
+		slog.Warn("backing up the index", "project", p.Slug, "error", err)
+	}
+	// A check that was asked for before a detach or a move says nothing about what has the slug now.
+	projects, err := s.store.Projects.Read()
+	if err != nil {
+		return outcome, err
+	}
+	listed, _ := projects.BySlug(p.Slug)
+	if listed.Root != p.Root {
+		return outcome, nil
+	}
+	// The status goes last: until it is stored, the run is still due.
+	if err := s.history.Add(outcome.Evidence); err != nil {
+		return outcome, err
+	}
+	return outcome, s.store.UpdateStatus(p.Slug, func(stored *state.Status) { *stored = status })
+}
+
+// backUp keeps an index that aoci found sound, provided that it has not been written since.
+func (s *Service) backUp(p store.Project, found examination) error {
+	sound := found.state.Intact() && found.next != state.ActionReviewScope
+	if !sound || found.report.CodeEntryCount == 0 {
+		return nil
+	}
+	version, err := found.files.Version()
+	if err != nil || found.files.Stamp() != found.stamp {
+		return err
+	}
+	return s.gate.Backups(p.Root).Put(version)
+}
+
+// nextStatus joins what a check found with what must be carried over from the one before.
+func nextStatus(last state.Status, run store.Run, found examination, now time.Time) state.Status {
+	status := state.Status{
+		Drift:            found.drift().Cut(pathsInStatus),
+		Entries:          found.report.CodeEntryCount,
+		Files:            found.coverage.files,
+		DatabaseReview:   found.tablesToReview[:min(pathsInStatus, len(found.tablesToReview))],
+		DatabaseProblems: found.databaseProblems,
+		IndexHash:        found.report.CompositeIdentity,
+		Uncommitted:      found.uncommitted && found.report.CodeEntryCount > 0,
+		RunID:            run.ID,
+		StartedAt:        run.StartedAt,
+		CheckedAt:        now,
+		Since:            now,
+		ScheduledAt:      last.ScheduledAt,
+	}
+	v := found.verdict
+	if v.state == state.Busy {
+		status.BusySince = now
+		sameWrite := !last.BusySince.IsZero() && last.IndexHash == status.IndexHash
+		if sameWrite && last.BusySince.Before(now) {
+			status.BusySince = last.BusySince
+		}
+		if now.Sub(status.BusySince) >= busyPatience {
+			v = interrupted()
+		}
+	}
+	status.State, status.Summary, status.Problem, status.Next = v.state, v.summary, v.problem, v.next
+	status.Built = wasBuilt(status) || wasBuilt(last) && status.State != state.NeedsIndex
+	if status.State == last.State && last.Since.Before(now) {
+		status.Since = last.Since
+	}
+	if run.Trigger == store.TriggerSchedule {
+		status.ScheduledAt = run.StartedAt
+	}
+	asked := run.Trigger == store.TriggerSchedule || run.Trigger == store.TriggerPerson
+	status.Alarm = status.State.Alarm(asked, last.Alarm)
+	status.Nights = withNight(last.Nights, now, status.State)
+	return status
+}
+
+// wasBuilt reports whether a status shows a finished first build. Only such an index is ever
+// aligned or drifted.
+func wasBuilt(status state.Status) bool {
+	return status.Built || status.State == state.Aligned || status.State == state.Drifted
+}
+
+// withNight adds today's verdict. It drops old days, and those from a clock that was ahead.
+func withNight(nights map[string]state.State, now time.Time, verdict state.State) map[string]state.State {
+	today := now.Format(time.DateOnly)
+	oldest := now.AddDate(0, 0, 1-nightsKept).Format(time.DateOnly)
+	kept := map[string]state.State{today: verdict}
+	for day, earlier := range nights {
+		if day >= oldest && day < today {
+			kept[day] = earlier
+		}
+	}
+	return kept
+}
