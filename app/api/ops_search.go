@@ -24,7 +24,7 @@ func init() {
 	// The search box: call it after a short pause in typing, and not while the box is empty.
 	// A project's first search reads its files, which takes a few seconds in a large one.
 	// Show every field as plain text, and each reason as the text "search.why.<signal>" with its detail.
-	registerForProject("project.search", func(ctx context.Context, e *engine.Engine, p store.Project, request SearchRequest) (search.Answer, error) {
-		return search.Search(ctx, e.Store, search.Request{Root: p.Root, Query: request.Query, Limit: request.Limit, Keep: keepSearchIndex})
+	registerForProject("project.search", func(ctx context.Context, e *engine.Engine, p store.Project, request SearchRequest) (search.Hits, error) {
+		return search.Search(ctx, e.Store, search.Question{Root: p.Root, Query: request.Query, Limit: request.Limit, Keep: keepSearchIndex})
 	})
 }

@@ -16,7 +16,7 @@ import (
 func init() {
 	register(func(s *session) *cobra.Command {
 		var where string
-		request := search.Request{Keep: time.Minute} // Giving memory back would only delay the exit.
+		request := search.Question{Keep: time.Minute} // Giving memory back would only delay the exit.
 		command := &cobra.Command{
 			Use: "search [--repo PATH] -- QUERY", Short: s.lang.T("command.search"),
 			RunE: func(command *cobra.Command, args []string) error {
@@ -49,7 +49,7 @@ func init() {
 	})
 }
 
-func (s *session) printFound(results []search.Result) {
+func (s *session) printFound(results []search.Hit) {
 	if len(results) == 0 {
 		s.say("search.nothing")
 	}

@@ -23,7 +23,7 @@ func init() {
 		Name:        "repo_search",
 		Description: "Ranks the files to read for a task, question or identifier, with excerpts. Needs no AOCI index. Use the code's own language.",
 		Run: func(ctx context.Context, call toolCall, args searchArguments) (string, error) {
-			answer, err := search.Search(ctx, call.Store, search.Request{
+			answer, err := search.Search(ctx, call.Store, search.Question{
 				Root: call.Project.Root, Query: args.Query, Limit: args.Limit, Keep: keepSearchIndex,
 			})
 			if err != nil {

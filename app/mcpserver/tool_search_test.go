@@ -17,7 +17,7 @@ import (
 )
 
 func foundPaths(t testing.TB, text string) (found []string) {
-	var answer search.Answer
+	var answer search.Hits
 	require.NoError(t, json.Unmarshal([]byte(text), &answer), text)
 	for _, result := range answer.Results {
 		found = append(found, result.Path)

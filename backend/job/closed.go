@@ -7,7 +7,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/git"
-	"aocitray/backend/search"
+	"aocitray/backend/source"
 )
 
 // closedPaths lists the files and folders that no entry describes and that may hold secrets.
@@ -18,7 +18,7 @@ func closedPaths(ctx context.Context, repo git.Repo) ([]string, error) {
 		return nil, err
 	}
 	files, err := repo.Files(ctx)
-	closed := slices.Concat([]string{".git"}, ignored, slices.DeleteFunc(files, func(file string) bool { return !search.Sensitive(file) }))
+	closed := slices.Concat([]string{".git"}, ignored, slices.DeleteFunc(files, func(file string) bool { return source.WithheldByName(file) == "" }))
 	// Table entries are written from the evidence in aoci's folder.
 	return slices.DeleteFunc(closed, func(name string) bool { return strings.HasPrefix(name, aoci.StateDir+"/") }), err
 }

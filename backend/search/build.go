@@ -6,52 +6,31 @@ import (
 	"errors"
 	"hash/maphash"
 	"io/fs"
-	"os"
 	"path"
-	"runtime"
-	"strings"
-	"sync"
-	"sync/atomic"
+
+	"aocitray/backend/index"
+	"aocitray/backend/platform/parallel"
+	"aocitray/backend/source"
 )
 
 const (
 	passagesPerFile = 32
 	minPassageSize  = 1024
-	maxWorkers      = 8
 )
 
-// inParallel calls work for each number below count, and says which worker does it.
-func inParallel(count int, work func(worker, i int)) {
-	var next atomic.Int64
-	var group sync.WaitGroup
-	for worker := range min(count, runtime.GOMAXPROCS(0), maxWorkers) {
-		group.Go(func() {
-			for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-				work(worker, i)
-			}
-		})
-	}
-	group.Wait()
-}
-
 // buildSegment reads the files, whose records have a path and a stamp so far, and returns their segment.
-func buildSegment(ctx context.Context, dir string, files []record, entries map[string]string) ([]byte, error) {
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	var builders [maxWorkers]builder
-	inParallel(len(files), func(worker, i int) {
+func (v *view) buildSegment(ctx context.Context, files []record) ([]byte, error) {
+	var builders [parallel.MaxWorkers]builder
+	parallel.For(len(files), func(worker, i int) {
 		if ctx.Err() != nil {
 			return
 		}
-		text, err := readText(root, files[i].Path, maxFileSize)
-		if err != nil && !errors.Is(err, fs.ErrPermission) {
-			files[i].Stamp = unsettled // Probably held by another program for a moment.
-		}
-		if text != nil {
-			builders[worker].add(uint32(i), &files[i], text, entries[files[i].Path])
+		file, err := v.scanner.Read(files[i].Path)
+		switch {
+		case err == nil:
+			builders[worker].add(uint32(i), &files[i], file, v.entries[file.Path])
+		case !lastsUntilChanged(err):
+			files[i].Stamp = source.Unsettled // So that the next query tries again.
 		}
 	})
 	if ctx.Err() != nil {
@@ -64,36 +43,45 @@ func buildSegment(ctx context.Context, dir string, files []record, entries map[s
 	return encodeSegment(files, lists)
 }
 
+// lastsUntilChanged is false for a file that another program holds or moves for a moment.
+func lastsUntilChanged(err error) bool {
+	reason := source.Withheld(err)
+	return errors.Is(err, fs.ErrPermission) || reason != "" && reason != source.Missing && reason != source.Outside
+}
+
 // builder gathers one worker's postings. A slot is a position in lists and in pending.
 type builder struct {
 	// words goes by the hash of the unstemmed word: comparing strings would double the cache misses.
-	words   map[uint64]int32
-	slots   map[term]int32
-	lists   []postingList
+	words map[uint64]int32
+	slots map[term]int32
+	lists []postingList
+	// pending has the postings of the file in hand, and touched the slots that it has used.
 	pending []posting
 	touched []int32
 }
 
-func (b *builder) add(id uint32, file *record, text []byte, entry string) {
+// add indexes one file, and fills in the rest of its record.
+func (b *builder) add(id uint32, r *record, file source.File, entry index.Entry) {
 	if b.words == nil {
-		b.words, b.slots = map[uint64]int32{}, map[term]int32{}
+		b.words = map[uint64]int32{}
+		b.slots = map[term]int32{}
 	}
-	file.Kind = kindOf(file.Path, text)
-	lines := bytes.Split(text, []byte("\n"))
+	r.Kind = kindOf(file)
+	r.Imports = source.Imports(file)
+
+	text := []byte(file.Text)
 	var names []byte
-	for _, s := range outline(lines, file.Kind) {
-		names = append(append(names, s.name...), '\n')
+	for _, s := range outline(bytes.Split(text, []byte("\n")), r.Kind) {
+		names = append(names, s.name+"\n"...)
 		b.note(b.slot(termOf(unsplit(s.name)).in(inDefinitions)), 0)
 	}
-	if file.Kind == source || file.Kind == test {
-		file.Imports = strings.Join(imports(file.Path, lines), "\n")
-	}
 	folder, name := path.Split(file.Path)
-	for f, part := range [fieldCount][]byte{
-		inBody: text, inSymbols: names, inName: []byte(name), inFolder: []byte(folder), inEntry: []byte(entryMeaning(entry)),
-	} {
-		file.Lengths[f] = b.count(field(f), part)
-	}
+	r.Lengths[inBody] = b.count(inBody, text)
+	r.Lengths[inSymbols] = b.count(inSymbols, names)
+	r.Lengths[inName] = b.count(inName, []byte(name))
+	r.Lengths[inFolder] = b.count(inFolder, []byte(folder))
+	r.Lengths[inEntry] = b.count(inEntry, []byte(entryMeaning(entry)))
+
 	for _, slot := range b.touched {
 		b.pending[slot].file = id
 		b.lists[slot].data = b.pending[slot].appendTo(b.lists[slot].data)
@@ -102,6 +90,7 @@ func (b *builder) add(id uint32, file *record, text []byte, entry string) {
 	b.touched = b.touched[:0]
 }
 
+// count notes each word of a field, and returns how many there are.
 func (b *builder) count(f field, text []byte) (length int32) {
 	passageSize := max(len(text)/passagesPerFile+1, minPassageSize)
 	eachWord(text, false, func(word []byte, at int, pair bool) {
@@ -124,7 +113,8 @@ func (b *builder) count(f field, text []byte) (length int32) {
 
 func (b *builder) note(slot int32, passage int) {
 	p := &b.pending[slot]
-	if p.count++; p.count == 1 {
+	p.count++
+	if p.count == 1 {
 		b.touched = append(b.touched, slot)
 	}
 	p.passages |= 1 << passage
@@ -134,7 +124,9 @@ func (b *builder) slot(t term) int32 {
 	slot, found := b.slots[t]
 	if !found {
 		slot = int32(len(b.lists))
-		b.slots[t], b.lists, b.pending = slot, append(b.lists, postingList{term: t}), append(b.pending, posting{})
+		b.slots[t] = slot
+		b.lists = append(b.lists, postingList{term: t})
+		b.pending = append(b.pending, posting{})
 	}
 	return slot
 }

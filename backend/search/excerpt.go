@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"aocitray/backend/index"
+	"aocitray/backend/platform/parallel"
 )
 
 const (
@@ -13,22 +16,29 @@ const (
 	entryWidth   = 1200
 )
 
-// results reads the best files as they are now, and passes over any that may no longer be read.
-func (r *ranking) results(entries map[string]string, limit int) []Result {
-	results := make([]Result, 0, limit)
-	for rest := r.best; len(rest) > 0 && len(results) < limit; {
-		batch := make([]Result, min(limit-len(results), len(rest)))
-		inParallel(len(batch), func(_, i int) {
-			file := r.corpus.files[rest[i].id]
-			if text, _ := readText(r.root, file.Path, maxFileSize); text != nil {
-				batch[i] = r.excerpt(text, file.Kind)
-				batch[i].Path, batch[i].Why, batch[i].Entry = file.Path, r.reasons(rest[i]), shorten(entries[file.Path], 0, entryWidth)
-			}
-		})
+// hits reads the best files as they are now, and passes over any that may no longer be read.
+func (r *ranking) hits(entries map[string]index.Entry, limit int) []Hit {
+	hits := make([]Hit, 0, limit)
+	for rest := r.best; len(rest) > 0 && len(hits) < limit; {
+		batch := make([]Hit, min(limit-len(hits), len(rest)))
+		parallel.For(len(batch), func(_, i int) { batch[i] = r.hit(rest[i], entries[rest[i].Path]) })
 		rest = rest[len(batch):]
-		results = append(results, slices.DeleteFunc(batch, func(result Result) bool { return result.Path == "" })...)
+		hits = append(hits, slices.DeleteFunc(batch, func(hit Hit) bool { return hit.Path == "" })...)
 	}
-	return results
+	return hits
+}
+
+// hit has no path if the file cannot be read.
+func (r *ranking) hit(x *candidate, entry index.Entry) Hit {
+	file, err := r.scanner.Read(x.Path)
+	if err != nil {
+		return Hit{}
+	}
+	hit := r.excerpt([]byte(file.Text), x.Kind)
+	hit.Path = x.Path
+	hit.Why = r.reasons(x)
+	hit.Entry = shorten(entry.Text, 0, entryWidth)
+	return hit
 }
 
 // lineMatch is the query's words on a line, a bit each, and where the rarest is.
@@ -38,47 +48,56 @@ type lineMatch struct {
 	rarity float64
 }
 
-// excerpt picks the lines that have most of the query, and prefers a definition to a use.
-func (r *ranking) excerpt(text []byte, k kind) Result {
-	lines := bytes.Split(bytes.TrimRight(text, "\r\n"), []byte("\n"))
-	matches, symbols := r.matchLines(lines), outline(lines, k)
-	names := make([][]byte, len(lines))
+// excerpt cuts the best lines from a text, and names the symbol around them.
+func (r *ranking) excerpt(text []byte, k kind) Hit {
+	lines := bytes.Split(bytes.TrimRight(text, "\n"), []byte("\n"))
+	matches := r.matchLines(lines)
+	symbols := outline(lines, k)
+	first := r.bestLine(matches, symbols)
+	last := min(first+excerptLines, len(lines)) - 1
+	for last > first && len(bytes.TrimSpace(lines[last])) == 0 {
+		last--
+	}
+	hit := Hit{StartLine: first + 1, EndLine: last + 1, ExcerptLine: first + 1, Excerpt: show(lines[first:last+1], matches[first:])}
+	if i := symbolAt(lines, symbols, first, k); i >= 0 {
+		hit.Symbol = shorten(symbols[i].name, 0, excerptWidth)
+		hit.StartLine = min(symbols[i].line, first) + 1
+		hit.EndLine = lastLine(lines, symbols, i, k) + 1
+	}
+	return hit
+}
+
+// bestLine picks the start of the lines that have most of the query, and prefers a definition to a use.
+func (r *ranking) bestLine(matches []lineMatch, symbols []symbol) int {
+	names := make([][]byte, len(matches))
 	for _, s := range symbols {
 		if matches[s.line].words != 0 {
 			names[s.line] = []byte(s.name)
 		}
 	}
-	named := r.matchLines(names)
-	first, best := 0, 0.0
+	inNames := r.matchLines(names)
+	best, bestWorth := 0, 0.0
 	for at, match := range matches {
 		if match.words == 0 {
 			continue
 		}
-		var near uint64
-		for _, m := range matches[at:min(at+excerptLines, len(lines))] {
-			near |= m.words
+		var inExcerpt uint64
+		for _, m := range matches[at:min(at+excerptLines, len(matches))] {
+			inExcerpt |= m.words
 		}
-		if worth := r.worth(near) + r.worth(match.words)/4 + r.worth(named[at].words)/2; worth > best {
-			first, best = at, worth
+		worth := r.worth(inExcerpt) + r.worth(match.words)/4 + r.worth(inNames[at].words)/2
+		if worth > bestWorth {
+			best, bestWorth = at, worth
 		}
 	}
-	last := min(first+excerptLines, len(lines)) - 1
-	for last > first && len(bytes.TrimSpace(lines[last])) == 0 {
-		last--
-	}
-	result := Result{StartLine: first + 1, EndLine: last + 1, ExcerptLine: first + 1, Excerpt: show(lines[first:last+1], matches[first:], k)}
-	if i := symbolAt(lines, symbols, first, k); i >= 0 {
-		result.Symbol = shorten(redact(symbols[i].name, k), 0, excerptWidth)
-		result.StartLine, result.EndLine = min(symbols[i].line, first)+1, lastLine(lines, symbols, i, k)+1
-	}
-	return result
+	return best
 }
 
 // symbolAt finds the symbol whose comment is at the line, or else the innermost around it.
 func symbolAt(lines [][]byte, symbols []symbol, line int, k kind) int {
 	next, _ := slices.BinarySearchFunc(symbols, line+1, func(s symbol, line int) int { return s.line - line })
 	isCode := func(text []byte) bool { return bytes.IndexAny(bytes.TrimSpace(text), "/*#@") != 0 }
-	if k != document && next < len(symbols) && !slices.ContainsFunc(lines[line:symbols[next].line], isCode) {
+	if k != kindDocument && next < len(symbols) && !slices.ContainsFunc(lines[line:symbols[next].line], isCode) {
 		return next
 	}
 	for i := next - 1; i >= 0; i-- {
@@ -95,7 +114,9 @@ func (r *ranking) matchLines(lines [][]byte) []lineMatch {
 	wanted := map[term]int{}
 	for i, w := range r.words[:min(len(r.words), 64)] {
 		stem := []byte(stemOf(w.text))
-		wanted[w.term], starts[stem[0]] = i, append(starts[stem[0]], stem[:max(len(stem)-2, min(len(stem), 2))])
+		start := stem[:max(len(stem)-2, min(len(stem), 2))]
+		starts[stem[0]] = append(starts[stem[0]], start)
+		wanted[w.term] = i
 	}
 	matches, known := make([]lineMatch, len(lines)), vocabulary{}
 	for at, line := range lines {
@@ -105,7 +126,8 @@ func (r *ranking) matchLines(lines [][]byte) []lineMatch {
 			}
 			if i, found := wanted[known.term(word)]; found {
 				m := &matches[at]
-				if m.words |= 1 << i; r.rarity[i] > m.rarity {
+				m.words |= 1 << i
+				if r.rarity[i] > m.rarity {
 					m.column, m.rarity = column, r.rarity[i]
 				}
 			}
@@ -114,6 +136,7 @@ func (r *ranking) matchLines(lines [][]byte) []lineMatch {
 	return matches
 }
 
+// worth sums the rarity of the words whose bits are set.
 func (r *ranking) worth(words uint64) (sum float64) {
 	for i, rarity := range r.rarity {
 		sum += rarity * float64(words>>i&1)
@@ -121,8 +144,8 @@ func (r *ranking) worth(words uint64) (sum float64) {
 	return sum
 }
 
-func show(lines [][]byte, matches []lineMatch, k kind) string {
-	const context = 4096 // Bytes around a match in which to look for credentials.
+// show drops the lines' common indentation, and cuts each long one down to its match.
+func show(lines [][]byte, matches []lineMatch) string {
 	margin := indentOf(lines[0])
 	for _, line := range lines {
 		if len(bytes.TrimSpace(line)) > 0 {
@@ -131,10 +154,8 @@ func show(lines [][]byte, matches []lineMatch, k kind) string {
 	}
 	shown := make([]string, len(lines))
 	for i, line := range lines {
-		line = bytes.TrimRight(line[min(margin, indentOf(line)):], " \t\r")
-		focus := min(max(matches[i].column-margin, 0), len(line))
-		from, to := max(focus-context, 0), min(focus+context, len(line))
-		shown[i] = shorten(redact(string(line[from:to]), k), focus-from, excerptWidth)
+		line = bytes.TrimRight(line[min(margin, indentOf(line)):], " \t")
+		shown[i] = shorten(string(line), matches[i].column-margin, excerptWidth)
 	}
 	return strings.Join(shown, "\n")
 }
@@ -150,7 +171,9 @@ func shorten(text string, focus, width int) string {
 	if len(runes) <= width {
 		return string(runes)
 	}
-	from := max(0, min(utf8.RuneCountInString(text[:max(0, min(focus, len(text)))])-width/2, len(runes)-width))
+	focus = max(0, min(focus, len(text)))
+	centre := utf8.RuneCountInString(text[:focus])
+	from := max(0, min(centre-width/2, len(runes)-width))
 	short := string(runes[from : from+width])
 	if from > 0 {
 		short = "…" + short

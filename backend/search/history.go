@@ -10,6 +10,7 @@ import (
 
 	"aocitray/backend/git"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/source/mask"
 )
 
 const (
@@ -36,10 +37,10 @@ type commit struct {
 // Search goes on without a history that Git cannot give, as in some partial clones.
 func (h *history) update(ctx context.Context, repo git.Repo, head, path string) {
 	if h.Head != head {
+		*h = loadHistory(path)
+	}
+	if head == "" {
 		*h = history{}
-		if data, err := atomicfile.Read(path); err != nil || head == "" || unsealValue(data, h) != nil {
-			*h = history{}
-		}
 	}
 	if h.Head == head {
 		return
@@ -63,45 +64,78 @@ func (h *history) update(ctx context.Context, repo git.Repo, head, path string) 
 	}
 }
 
+// loadHistory returns an empty history if there is no sound copy.
+func loadHistory(path string) history {
+	var h history
+	data, err := atomicfile.Read(path)
+	if err != nil || unsealValue(data, &h) != nil {
+		return history{}
+	}
+	return h
+}
+
 var ticketNumber = regexp.MustCompile(`\s*\([^()]*#\d+[^()]*\)`)
 
 // readLog puts the commits of log before the older ones.
 func readLog(head, log string, older history) history {
-	h := history{Head: head}
-	ids, renamed, words := map[string]int32{}, map[string]int32{}, vocabulary{}
-	idOf := func(path string) int32 {
-		if id, found := renamed[path]; found {
-			return id
-		}
-		if _, found := ids[path]; !found {
-			ids[path], h.Paths = int32(len(h.Paths)), append(h.Paths, strings.Clone(path))
-		}
-		return ids[path]
-	}
+	reader := logReader{ids: map[string]int32{}, renamed: map[string]int32{}, words: vocabulary{}}
+	var commits []commit
 	for text := range strings.SplitSeq("\x00"+log, "\x00\x01") {
-		fields := strings.Split(text, "\x00")
-		subject := ticketNumber.ReplaceAllString(fields[0], "")
-		c := commit{Subject: shorten(subject, 0, excerptWidth)}
-		for fields = fields[1:]; len(fields) >= 2; fields = fields[2:] {
-			if strings.Contains(fields[0], "R") && len(fields) > 2 {
-				renamed[fields[1]] = idOf(fields[2])
-				fields = fields[1:]
-			} else {
-				c.Files = append(c.Files, idOf(fields[1]))
-			}
-		}
-		if len(c.Files) > 0 && len(c.Files) <= maxCommitFiles {
-			eachWord([]byte(c.Subject), true, func(word []byte, _ int, _ bool) { c.Terms = append(c.Terms, words.term(word)) })
-			slices.Sort(c.Terms)
-			c.Terms = slices.Compact(c.Terms)
-			h.Commits = append(h.Commits, c)
+		if c, useful := reader.commit(text); useful {
+			commits = append(commits, c)
 		}
 	}
-	for _, c := range older.Commits[:min(len(older.Commits), maxCommits-min(len(h.Commits), maxCommits))] {
+	room := max(maxCommits-len(commits), 0)
+	for _, c := range older.Commits[:min(len(older.Commits), room)] {
 		for i, file := range c.Files {
-			c.Files[i] = idOf(older.Paths[file])
+			c.Files[i] = reader.idOf(older.Paths[file])
 		}
-		h.Commits = append(h.Commits, c)
+		commits = append(commits, c)
 	}
-	return h
+	return history{Head: head, Commits: commits, Paths: reader.paths}
+}
+
+// logReader reads commits from the newest to the oldest, and gives each file one id under all its names.
+type logReader struct {
+	paths []string
+	// ids has today's names, and renamed the earlier ones.
+	ids, renamed map[string]int32
+	words        vocabulary
+}
+
+func (l *logReader) idOf(path string) int32 {
+	if id, found := l.renamed[path]; found {
+		return id
+	}
+	id, found := l.ids[path]
+	if !found {
+		id = int32(len(l.paths))
+		l.ids[path] = id
+		l.paths = append(l.paths, strings.Clone(path))
+	}
+	return id
+}
+
+// commit reads a subject, and then a status and a path for each file. A rename has two paths.
+func (l *logReader) commit(text string) (c commit, useful bool) {
+	fields := strings.Split(text, "\x00")
+	for changes := fields[1:]; len(changes) >= 2; {
+		if strings.Contains(changes[0], "R") && len(changes) > 2 {
+			l.renamed[changes[1]] = l.idOf(changes[2])
+			changes = changes[3:]
+		} else {
+			c.Files = append(c.Files, l.idOf(changes[1]))
+			changes = changes[2:]
+		}
+	}
+	if len(c.Files) == 0 || len(c.Files) > maxCommitFiles {
+		return commit{}, false
+	}
+	// A subject is shown as a clue. Read as code, "password: tidy up" has no value to hide.
+	subject := mask.Text("subject.go", ticketNumber.ReplaceAllString(fields[0], ""))
+	c.Subject = shorten(subject, 0, excerptWidth)
+	eachWord([]byte(c.Subject), true, func(word []byte, _ int, _ bool) { c.Terms = append(c.Terms, l.words.term(word)) })
+	slices.Sort(c.Terms)
+	c.Terms = slices.Compact(c.Terms)
+	return c, true
 }

@@ -1,60 +1,87 @@
 package search
 
 import (
-	"bytes"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/source"
 )
 
 // kind is what a file is for.
 type kind uint8
 
 const (
-	// unread files are binary, too large or secret. They are recorded only to be left alone.
-	unread kind = iota
-	source
-	test
-	document
-	config
-	// bulk is generated, vendored, translated or plain data.
-	bulk
+	// A withheld file is recorded only so that it is not read again until it changes.
+	kindWithheld kind = iota
+	kindCode
+	kindTest
+	kindDocument
+	kindConfig
+	// Bulk is generated, vendored, translated or plain data.
+	kindBulk
 )
+
+type set map[string]bool
+
+func setOf(words string) set {
+	s := set{}
+	for word := range strings.FieldsSeq(words) {
+		s[word] = true
+	}
+	return s
+}
+
+var opaqueTypes = setOf(`.png .jpg .jpeg .gif .webp .ico .svg .pdf .zip .gz .jar .woff .woff2 .ttf .mp3 .mp4 .wasm
+	.exe .dll .so .dylib .o .obj .a .class .pyc .db .sqlite .map .log .swp`)
+
+// notSearched names the files that are not worth opening. aoci's own are among them, since
+// their lines are credited to the files that they describe.
+func notSearched(file string) bool {
+	isIndex := slices.Contains([]string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile}, file)
+	return isIndex || opaqueTypes[strings.ToLower(path.Ext(file))]
+}
 
 var (
 	documentTypes = setOf(".md .mdx .markdown .rst .txt .adoc .asciidoc .org .tex .texi .1 .5 .7 .8")
 	documentNames = setOf("readme license licence copying notice authors contributing install faq")
 	configTypes   = setOf(`.json .jsonc .json5 .yaml .yml .toml .ini .cfg .conf .config .properties .xml .plist .mod .gradle
 		.csproj .props .sln .cmake .mk .service .tf .example .sample .template`)
-	configNames = setOf("makefile dockerfile justfile gemfile procfile jenkinsfile cmakelists.txt requirements.txt")
-	bulkTypes   = setOf(".lock .sum .snap .golden .csv .tsv .jsonl .po .pot .patch .diff .stderr .stdout .out")
-	bulkFolders = setOf("vendor third_party thirdparty dist __snapshots__")
-	testFolders = setOf("test tests testing __tests__ testdata fixtures __fixtures__ e2e")
-	bulkName    = regexp.MustCompile(`[.-]lock\.\w+$|\.min\.\w+$|^(changelog|changes|history|news)(\.(md|rst|txt))?$`)
-	testName    = regexp.MustCompile(`^tests?_|[._-](tests?|spec)(-d)?\.\w+$|[a-z](Tests?|Spec)\.\w+$`)
+	configNames   = setOf("makefile dockerfile justfile gemfile procfile jenkinsfile cmakelists.txt requirements.txt")
+	bulkTypes     = setOf(".sum .snap .golden .csv .tsv .jsonl .po .pot .patch .diff .stderr .stdout .out")
+	bulkFolders   = setOf("vendor third_party thirdparty dist __snapshots__")
+	testFolders   = setOf("test tests testing __tests__ testdata fixtures __fixtures__ e2e")
+	changelogName = regexp.MustCompile(`^(changelog|changes|history|news)(\.(md|rst|txt))?$`)
+	testName      = regexp.MustCompile(`^tests?_|[._-](tests?|spec)(-d)?\.\w+$|[a-z](Tests?|Spec)\.\w+$`)
 )
 
-func kindOf(file string, text []byte) kind {
-	const minifiedLine = 2000
-	name := strings.ToLower(path.Base(file))
-	ext, head := path.Ext(name), text[:min(len(text), 400)]
-	var inTests, inBulk bool
-	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
-		inTests, inBulk = inTests || testFolders[folder], inBulk || bulkFolders[folder]
-	}
+func kindOf(file source.File) kind {
+	name := strings.ToLower(path.Base(file.Path))
+	ext := path.Ext(name)
 	isConfig := configNames[name] || configTypes[ext] || ext == name
 	isDocument := !isConfig && (documentTypes[ext] || documentNames[name])
+	inTests := isInFolder(file.Path, testFolders)
+	isTestData := inTests && (isConfig || isDocument)
 	switch {
-	case inBulk, bulkTypes[ext], bulkName.MatchString(name), inTests && (isConfig || isDocument),
-		bytes.Contains(head, []byte("DO NOT EDIT")), bytes.Contains(head, []byte("@generated")),
-		len(text) > minifiedLine*(1+bytes.Count(text, []byte("\n"))):
-		return bulk
+	case isTestData, isInFolder(file.Path, bulkFolders), bulkTypes[ext], changelogName.MatchString(name), source.Generated(file):
+		return kindBulk
 	case isConfig:
-		return config
+		return kindConfig
 	case isDocument:
-		return document
-	case inTests || testName.MatchString(path.Base(file)):
-		return test
+		return kindDocument
+	case inTests || testName.MatchString(path.Base(file.Path)):
+		return kindTest
 	}
-	return source
+	return kindCode
+}
+
+func isInFolder(file string, names set) bool {
+	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
+		if names[folder] {
+			return true
+		}
+	}
+	return false
 }

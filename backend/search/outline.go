@@ -25,12 +25,15 @@ func outline(lines [][]byte, k kind) []symbol {
 	for i, line := range lines {
 		name := ""
 		switch k {
-		case source, test:
+		case kindCode, kindTest:
 			name = definedName(line)
-		case config:
+		case kindConfig:
 			name = settingName(line)
-		case document:
-			if fenced = fenced != bytes.HasPrefix(line, []byte("```")); !fenced {
+		case kindDocument:
+			if bytes.HasPrefix(line, []byte("```")) {
+				fenced = !fenced
+			}
+			if !fenced {
 				name = heading(lines[i:])
 			}
 		}
@@ -70,42 +73,57 @@ func settingName(line []byte) string {
 	return ""
 }
 
+// definedName reads a line word by word, until it is clear whether it defines something.
 func definedName(line []byte) string {
 	const longest = 500 // Each word costs a look at the rest of the line.
-	top := indentOf(line) == 0
+	atTop := indentOf(line) == 0
 	rest := bytes.TrimSpace(line[:min(len(line), longest)])
 	if bytes.HasPrefix(rest, []byte("#define ")) {
 		rest = rest[1:]
 	}
-	for count := 0; ; count++ {
-		var word, name []byte
-		if word, rest = cutName(rest); len(word) == 0 || notNames[string(word)] {
+	for wordsBefore := 0; ; wordsBefore++ {
+		var word []byte
+		word, rest = cutName(rest)
+		if len(word) == 0 || notNames[string(word)] {
 			return ""
 		}
-		switch {
-		case string(word) == "pub" && bytes.HasPrefix(rest, []byte("(")), string(word) == "func" && top && bytes.HasPrefix(rest, []byte("(")):
-			_, rest, _ = bytes.Cut(rest, []byte(") ")) // Rust's visibility, or Go's receiver.
-			if string(word) == "pub" {
+		if bytes.HasPrefix(rest, []byte("(")) {
+			isRustVisibility := string(word) == "pub"
+			isGoReceiver := string(word) == "func" && atTop
+			if !isRustVisibility && !isGoReceiver {
+				return functionName(string(word), rest, wordsBefore)
+			}
+			_, rest, _ = bytes.Cut(rest, []byte(") "))
+			if isRustVisibility {
 				continue
 			}
-		case bytes.HasPrefix(rest, []byte("(")):
-			// A call has no type before it and opens no block.
-			opens := bytes.HasSuffix(rest, []byte("{")) && !bytes.Contains(rest, []byte("=>")) && !bytes.Contains(rest, []byte("func")) && bytes.Contains(rest, []byte(")"))
-			if (opens || count > 0 && !bytes.HasSuffix(rest, []byte(";"))) && !definers[string(word)] && !variables[string(word)] && !modifiers[string(word)] {
-				return string(word)
-			}
-			return ""
 		}
 		rest = bytes.TrimLeft(skipBrackets(rest), "*&!: \t")
 		name, after := cutName(rest)
 		if len(name) == 0 || definers[string(name)] || modifiers[string(name)] {
 			continue
 		}
-		assigned := bytes.IndexAny(after, "=:") == 0 || bytes.Contains(after, []byte(" = "))
-		if definers[string(word)] && line[bytes.Index(line, word)+len(word)] != ':' || variables[string(word)] && top && assigned {
+		// In "type: kind", the word is a key and defines nothing.
+		isDefinition := definers[string(word)] && line[bytes.Index(line, word)+len(word)] != ':'
+		isAssigned := bytes.IndexAny(after, "=:") == 0 || bytes.Contains(after, []byte(" = "))
+		if isDefinition || variables[string(word)] && atTop && isAssigned {
 			return string(name)
 		}
 	}
+}
+
+// functionName returns the word before a parenthesis, if that defines a function and does not call one.
+func functionName(word string, rest []byte, wordsBefore int) string {
+	if definers[word] || variables[word] || modifiers[word] {
+		return ""
+	}
+	passesFunction := bytes.Contains(rest, []byte("=>")) || bytes.Contains(rest, []byte("func"))
+	opensBody := bytes.HasSuffix(rest, []byte("{")) && bytes.Contains(rest, []byte(")")) && !passesFunction
+	hasReturnType := wordsBefore > 0 && !bytes.HasSuffix(rest, []byte(";"))
+	if opensBody || hasReturnType {
+		return word
+	}
+	return ""
 }
 
 // skipBrackets passes over the rest of a type such as List<String> or int[].
@@ -137,13 +155,14 @@ func indentOf(line []byte) int { return len(line) - len(bytes.TrimLeft(line, " \
 func lastLine(lines [][]byte, symbols []symbol, i int, k kind) int {
 	start := symbols[i].line
 	end, depth := start, indentOf(lines[start])
-	flat := k == document || bytes.HasPrefix(lines[start], []byte("["))
+	// A document's sections and a [section] of settings are not indented.
+	flat := k == kindDocument || bytes.HasPrefix(lines[start], []byte("["))
 	for at := start + 1; at < len(lines); at++ {
 		text := bytes.TrimSpace(lines[at])
 		switch {
 		case len(text) == 0:
 			continue
-		case k == document && i+1 < len(symbols) && at == symbols[i+1].line, k == config && lines[at][0] == '[':
+		case k == kindDocument && i+1 < len(symbols) && at == symbols[i+1].line, k == kindConfig && lines[at][0] == '[':
 			return end
 		case flat, indentOf(lines[at]) > depth, bytes.IndexAny(text, "{)") == 0, bytes.HasSuffix(text, []byte("{")) && text[0] == '}':
 			end = at

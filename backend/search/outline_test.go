@@ -9,6 +9,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/index"
+	"aocitray/backend/source"
 )
 
 func TestWordsAreSplitAndPaired(t *testing.T) {
@@ -25,29 +28,28 @@ func TestWordsAreSplitAndPaired(t *testing.T) {
 	}
 }
 
-var languages = map[string]struct{ text, symbols, imports string }{
+var languages = map[string]struct{ text, symbols string }{
 	"a/x.go": {"import (\n\tq \"m/lib/db\"\n)\ntype T struct {\n\tname string\n}\nfunc (t *T) Run(\n\tn int,\n) {\n\tif ok(n) {\n\t\tgo func() {\n\t\t}()\n\t}\n}",
-		"T:4-6 Run:7-14", "m/lib/db/db"},
+		"T:4-6 Run:7-14"},
 	"a/x.ts": {"import {\n  b,\n} from '../b.js'\nexport const limit = 1\nexport default class Cart {\n  async add(item): void {\n    const n = f({\n      type: kind,\n    })\n  }\n}",
-		"limit:4-4 Cart:5-11 add:6-10", "b.js"},
-	"a/x.py":   {"from app.db import pool\nclass Cart:\n    def add(self):\n\n        return f(1)\nprint(2)", "Cart:2-5 add:3-5", "app/db"},
-	"a/x.rs":   {"use crate::io::Read;\npub(crate) async fn read<T>(t: T) {\n    let x = 1;\n}", "read:2-4", "crate/io/Read"},
-	"a/X.java": {"import a.b.C;\npublic class X {\n  public List<String> names(int n) {\n    return g(n);\n  }\n}", "X:2-6 names:3-5", "a/b/C"},
-	"a/x.c":    {"#include \"y.h\"\n#define MAX 1\nint declared(void);\nstatic char *name(int n)\n{\n    free(n);\n}", "MAX:2-2 name:4-7", "y.h"},
-	"x.md":     {"# Top\n```\n# comment\n```\nNext\n----\ntext", "Top:1-4 Next:5-7", ""},
-	"x.toml":   {"[tool.lint]\n# note\n[build]\njobs = 2", "tool.lint:1-2 build:3-4 jobs:4-4", ""},
+		"limit:4-4 Cart:5-11 add:6-10"},
+	"a/x.py":   {"from app.db import pool\nclass Cart:\n    def add(self):\n\n        return f(1)\nprint(2)", "Cart:2-5 add:3-5"},
+	"a/x.rs":   {"use crate::io::Read;\npub(crate) async fn read<T>(t: T) {\n    let x = 1;\n}", "read:2-4"},
+	"a/X.java": {"import a.b.C;\npublic class X {\n  public List<String> names(int n) {\n    return g(n);\n  }\n}", "X:2-6 names:3-5"},
+	"a/x.c":    {"#include \"y.h\"\n#define MAX 1\nint declared(void);\nstatic char *name(int n)\n{\n    free(n);\n}", "MAX:2-2 name:4-7"},
+	"x.md":     {"# Top\n```\n# comment\n```\nNext\n----\ntext", "Top:1-4 Next:5-7"},
+	"x.toml":   {"[tool.lint]\n# note\n[build]\njobs = 2", "tool.lint:1-2 build:3-4 jobs:4-4"},
 }
 
-func TestSymbolsAndImportsInEachLanguage(t *testing.T) {
+func TestSymbolsInEachLanguage(t *testing.T) {
 	for file, want := range languages {
-		lines, k := bytes.Split([]byte(want.text), []byte("\n")), kindOf(file, nil)
+		lines, k := bytes.Split([]byte(want.text), []byte("\n")), kindOf(source.File{Path: file})
 		symbols := outline(lines, k)
 		var found []string
 		for i, s := range symbols {
 			found = append(found, fmt.Sprintf("%s:%d-%d", s.name, s.line+1, lastLine(lines, symbols, i, k)+1))
 		}
 		assert.Equal(t, want.symbols, strings.Join(found, " "), file)
-		assert.Equal(t, want.imports, strings.Join(imports(file, lines), " "), file)
 	}
 }
 
@@ -62,7 +64,7 @@ func FuzzAnyFileIsIndexedAndExcerpted(f *testing.F) {
 			return
 		}
 		indexed := record{Path: file}
-		new(builder).add(0, &indexed, []byte(text), "")
+		new(builder).add(0, &indexed, source.File{Path: file, Text: text}, index.Entry{})
 		r := ranking{words: words, rarity: make([]float64, len(words))}
 		for i := range words {
 			r.rarity[i] = 1

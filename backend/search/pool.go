@@ -6,67 +6,68 @@ import (
 	"sync"
 	"time"
 
-	"aocitray/backend/git"
 	"aocitray/backend/store"
 )
 
-// pool holds the indexes that were used lately, by folder. An idle process holds none.
+// pool holds the views that were used lately, by their index's folder. An idle process holds none.
 type pool struct {
 	mutex sync.Mutex
-	open  map[string]*openIndex
+	open  map[string]*pooledView
 }
 
 var inMemory pool
 
-type openIndex struct {
-	index
+type pooledView struct {
+	*view
 	// turn is held during a query. Unlike with a mutex, the wait for it can be cancelled.
 	turn  chan struct{}
 	users int
-	idle  *time.Timer
+	// idle drops the view once nobody has used it for a while.
+	idle *time.Timer
 }
 
-func (p *pool) acquire(s *store.Store, root string) *openIndex {
+func (p *pool) acquire(s *store.Store, root string) *pooledView {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	if p.open == nil {
+		p.open = map[string]*pooledView{}
+	}
 	key := keyOf(root)
 	dir := indexDir(s, key)
-	x := p.open[dir]
-	if x == nil {
-		if p.open == nil {
-			p.open = map[string]*openIndex{}
-		}
-		x = &openIndex{turn: make(chan struct{}, 1), index: index{
-			dir: dir, lockPath: lockPath(s, key), tree: tree{repo: git.Repo{Root: root}}, damaged: set{},
-		}}
-		p.open[dir] = x
+	v := p.open[dir]
+	if v == nil {
+		v = &pooledView{view: newView(root, dir, lockPath(s, key)), turn: make(chan struct{}, 1)}
+		p.open[dir] = v
 		markUsed(dir)
 		if err := Prune(s); err != nil {
 			slog.Warn("could not remove an unused search index", "error", err)
 		}
 	}
-	if x.users++; x.idle != nil {
-		x.idle.Stop()
+	v.users++
+	if v.idle != nil {
+		v.idle.Stop()
 	}
-	return x
+	return v
 }
 
-func (p *pool) release(x *openIndex, keep time.Duration) {
+func (p *pool) release(v *pooledView, keep time.Duration) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if x.users--; x.users == 0 {
-		dir := x.dir // The timer must not keep x alive.
-		x.idle = time.AfterFunc(keep, func() {
-			p.drop(dir)
-			debug.FreeOSMemory()
-		})
+	v.users--
+	if v.users > 0 {
+		return
 	}
+	dir := v.dir // The timer must not keep the view alive.
+	v.idle = time.AfterFunc(keep, func() {
+		p.dropIfUnused(dir)
+		debug.FreeOSMemory()
+	})
 }
 
-func (p *pool) drop(dir string) {
+func (p *pool) dropIfUnused(dir string) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if x := p.open[dir]; x != nil && x.users == 0 {
+	if v := p.open[dir]; v != nil && v.users == 0 {
 		delete(p.open, dir)
 	}
 }

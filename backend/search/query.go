@@ -25,6 +25,24 @@ type word struct {
 	weight float64
 }
 
+// isKeyword is false for fillers and compounds.
+func (w word) isKeyword() bool { return w.weight == 1 && !w.compound }
+
+func newWord(text string, compound bool) word {
+	w := word{text: text, term: termOf(text), compound: compound, weight: 1}
+	if fillers[text] {
+		w.weight = 0.1
+	}
+	if first, _ := classAt([]byte(text), 0); first == ideograph {
+		// Most Chinese words have two characters, so a pair is a word and one character says little.
+		w.compound = false
+		if !compound || strings.ContainsAny(text, ideographFillers) {
+			w.weight = 0.25
+		}
+	}
+	return w
+}
+
 var (
 	fillers = setOf(`the an of to in on at by for from with as is are was be been it its this that these and or but if when where
 		which what who why how do does did can could should would will we our you your my me not no don doesn also only instead into than then there`)
@@ -44,20 +62,13 @@ func parseQuery(query string) ([]word, error) {
 	}
 	var words []word
 	add := func(text string, compound bool) {
-		w := word{text: text, term: termOf(text), compound: compound, weight: 1}
-		if c, _ := classAt([]byte(text), 0); c == ideograph {
-			// Most Chinese words have two characters.
-			if w.compound = false; !compound || strings.ContainsAny(text, ideographFillers) {
-				w.weight = 0.25
-			}
-		} else if fillers[text] {
-			w.weight = 0.1
-		}
+		w := newWord(text, compound)
 		if len(text) > 1 && !slices.ContainsFunc(words, func(other word) bool { return other.term == w.term }) {
 			words = append(words, w)
 		}
 	}
-	eachWord([]byte(strings.Join(strings.Fields(query), " ")), true, func(text []byte, _ int, pair bool) { add(string(text), pair) })
+	singleSpaced := strings.Join(strings.Fields(query), " ")
+	eachWord([]byte(singleSpaced), true, func(text []byte, _ int, pair bool) { add(string(text), pair) })
 	for _, name := range identifier.FindAllString(query, -1) {
 		add(unsplit(name), true)
 	}
@@ -81,10 +92,10 @@ func termsOf(words []word) []term {
 // kindWords are the words with which people ask for a kind of file. "doi" and "cani" are the
 // compounds of "do I" and "can I".
 var kindWords = map[kind]set{
-	test:     setOf("test tests testing 测试 用例"),
-	document: setOf("doc docs documentation documented guide readme tutorial manual faq explained howto doi cani 文档 指南 手册 教程 说明"),
-	config:   setOf("config configuration configured setting settings yaml yml toml json ini workflow ci dependency dependencies 配置 设置 依赖"),
-	bulk:     setOf("changelog lockfile generated vendored snapshot translation translations"),
+	kindTest:     setOf("test tests testing 测试 用例"),
+	kindDocument: setOf("doc docs documentation documented guide readme tutorial manual faq explained howto doi cani 文档 指南 手册 教程 说明"),
+	kindConfig:   setOf("config configuration configured setting settings yaml yml toml json ini workflow ci dependency dependencies 配置 设置 依赖"),
+	kindBulk:     setOf("changelog lockfile generated vendored snapshot translation translations"),
 }
 
 func asksFor(words []word, k kind) bool {

@@ -2,7 +2,6 @@ package search
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 )
@@ -61,10 +60,10 @@ var weights = [signalCount]float64{
 const (
 	// shortlist is how many files get the costlier signals.
 	shortlist = 300
-	// quoters is how many of those that have every word are read, to see if they have the query.
-	quoters = 24
-	// importers is how many of the best files pass some of their score to what they import.
-	importers = 12
+	// readForQuotes is how many of those that have every word are read, to see if they have the query.
+	readForQuotes = 24
+	// followedImporters is how many of the best files pass some of their score to what they import.
+	followedImporters = 12
 )
 
 type candidate struct {
@@ -74,15 +73,15 @@ type candidate struct {
 	signals [signalCount]float64
 	// words has, for each field, a bit for each of the query's first 64 words that is there.
 	words [fieldCount]uint64
-	// telling is set once the file matches more than a filler.
-	telling bool
+	// hasKeyword is set once the file matches more than a filler.
+	hasKeyword bool
 	// These explain sigBestCommit and sigImported.
 	subject, importer string
 }
 
 type ranking struct {
 	corpus   *corpus
-	root     *os.Root
+	scanner  scanner
 	words    []word
 	postings [][]posting
 	// rarity says how much each word tells, scaled so that long and short queries score alike.
@@ -92,13 +91,13 @@ type ranking struct {
 }
 
 // rank orders the files that match. The postings are those of termsOf(words).
-func rank(c *corpus, root *os.Root, query string, words []word, postings [][]posting) *ranking {
-	r := &ranking{corpus: c, root: root, words: words, postings: postings, byID: make([]*candidate, len(c.files))}
+func rank(c *corpus, scanner scanner, query string, words []word, postings [][]posting) *ranking {
+	r := &ranking{corpus: c, scanner: scanner, words: words, postings: postings, byID: make([]*candidate, len(c.files))}
 	r.weighWords()
 	r.addFields()
 	r.addHistory()
-	if slices.ContainsFunc(words, func(w word) bool { return w.weight == 1 && !w.compound }) {
-		r.best = slices.DeleteFunc(r.best, func(x *candidate) bool { return !x.telling })
+	if slices.ContainsFunc(words, word.isKeyword) {
+		r.best = slices.DeleteFunc(r.best, func(x *candidate) bool { return !x.hasKeyword })
 	}
 	r.addPriors()
 	r.sort()
@@ -114,13 +113,15 @@ func rank(c *corpus, root *os.Root, query string, words []word, postings [][]pos
 
 func (r *ranking) list(word int, f field) []posting { return r.postings[word*int(fieldCount)+int(f)] }
 
+// candidate finds or adds the file that a word has matched.
 func (r *ranking) candidate(id int32, by word) *candidate {
 	x := r.byID[id]
 	if x == nil {
 		x = &candidate{file: &r.corpus.files[id], id: id}
-		r.byID[id], r.best = x, append(r.best, x)
+		r.byID[id] = x
+		r.best = append(r.best, x)
 	}
-	x.telling = x.telling || by.weight == 1
+	x.hasKeyword = x.hasKeyword || by.weight == 1
 	return x
 }
 
@@ -140,15 +141,17 @@ func (r *ranking) sort() {
 }
 
 // reasons names the signals that added most to a score.
-func (r *ranking) reasons(x *candidate) []Reason {
-	const most, slight = 3, 0.15
+func (r *ranking) reasons(x *candidate) []Clue {
+	const most = 3
+	// A clue with less than this share of the strongest one's score is left out.
+	const slight = 0.15
 	type weighed struct {
-		Reason
+		Clue
 		score float64
 	}
 	var all []weighed
 	add := func(name, detail string, signals ...signal) {
-		reason := weighed{Reason: Reason{name, detail}}
+		reason := weighed{Clue: Clue{name, detail}}
 		for _, s := range signals {
 			reason.score += weights[s] * x.signals[s]
 		}
@@ -160,16 +163,16 @@ func (r *ranking) reasons(x *candidate) []Reason {
 	add("symbol", r.spell(x.words[inSymbols]|x.words[inDefinitions]), sigSymbols, sigDefines, sigDefinesCompound)
 	add("path", r.spell(x.words[inName]|x.words[inFolder]), sigName, sigFolder, sigWholeName, sigInsideName, sigInsideFolder)
 	add("entry", r.spell(x.words[inEntry]), sigEntry)
-	add("history", redact(x.subject, source), sigSubjects, sigBestCommit)
+	add("history", x.subject, sigSubjects, sigBestCommit)
 	add("import", x.importer, sigImported)
 	slices.SortStableFunc(all, func(a, b weighed) int { return cmp.Compare(b.score, a.score) })
 	if x.hot > 1 {
 		add("recent", "", sigHot)
 	}
-	reasons := []Reason{}
+	reasons := []Clue{}
 	for _, reason := range all[:min(len(all), most)] {
 		if reason.score >= slight*all[0].score {
-			reasons = append(reasons, reason.Reason)
+			reasons = append(reasons, reason.Clue)
 		}
 	}
 	return reasons
@@ -180,7 +183,8 @@ func (r *ranking) spell(bits uint64) string {
 	var plain, all []string
 	for i, w := range r.words {
 		if bits>>i&1 == 1 {
-			if all = append(all, w.text); w.weight == 1 && !w.compound {
+			all = append(all, w.text)
+			if w.isKeyword() {
 				plain = append(plain, w.text)
 			}
 		}

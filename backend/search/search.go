@@ -1,11 +1,19 @@
 // Package search finds the files of a Git repository that a question is about. It reads the
-// repository and writes only its own index, in the data folder.
+// repository through package source, and writes only its own index, in the data folder.
+//
+// A query goes through four steps:
+//
+//  1. Look at the disk (view.go). A file whose size, times and AOCI entry are as recorded is not read.
+//  2. Put the files that have changed into a new segment (update.go, build.go, segment.go). A segment
+//     maps the hashes of words to the files that have them. It is never changed, so processes share it.
+//  3. Look up the query's words, and score each file by a weighted sum of signals (rank.go,
+//     signals.go): its text, symbols, path, AOCI entry, commits and importers.
+//  4. Read the best files again, to cut an excerpt from each (excerpt.go).
 package search
 
 import (
 	"cmp"
 	"context"
-	"os"
 	"time"
 
 	"aocitray/backend/fault"
@@ -13,13 +21,13 @@ import (
 	"aocitray/backend/store"
 )
 
-// Answer lists the best files first.
-type Answer struct {
-	Results []Result `json:"results"`
+// Hits lists the best files first.
+type Hits struct {
+	Results []Hit `json:"results"`
 }
 
-// Result is one file. All its text comes from the repository.
-type Result struct {
+// Hit is one file. All its text comes from the repository.
+type Hit struct {
 	// Path is relative to the repository, with forward slashes.
 	Path string `json:"path"`
 	// Symbol is the definition, heading or setting around the best lines, if there is one.
@@ -31,21 +39,21 @@ type Result struct {
 	Excerpt     string `json:"excerpt"`
 	ExcerptLine int    `json:"excerpt_line"`
 	// Why has the strongest reason first.
-	Why []Reason `json:"why"`
+	Why []Clue `json:"why"`
 	// Entry is the file's line in the AOCI index.
 	Entry string `json:"entry,omitempty"`
 }
 
-// Reason says why a file ranked. The catalogue text "search.why.<signal>" puts it in words, given {detail}.
-type Reason struct {
+// Clue says why a file ranked. The catalogue text "search.why.<signal>" puts it in words, given {detail}.
+type Clue struct {
 	// Signal is text, symbol, path, entry, history, import or recent.
 	Signal string `json:"signal"`
 	// Detail is the matching words, a commit's subject, or the importing file.
 	Detail string `json:"detail,omitempty"`
 }
 
-// Request is a search in one repository.
-type Request struct {
+// Question is a search in one repository.
+type Question struct {
 	// Root is the repository's top folder.
 	Root, Query string
 	// Limit is the most files to return, or 0 for DefaultLimit.
@@ -54,40 +62,36 @@ type Request struct {
 	Keep time.Duration
 }
 
-// Search answers a request, after building or updating the index if need be. Any number of
+// Search answers a question, after building or updating the index if need be. Any number of
 // goroutines and processes may search at once.
-func Search(ctx context.Context, s *store.Store, request Request) (Answer, error) {
-	return inMemory.search(ctx, s, request)
+func Search(ctx context.Context, s *store.Store, question Question) (Hits, error) {
+	return inMemory.search(ctx, s, question)
 }
 
-func (p *pool) search(ctx context.Context, s *store.Store, request Request) (Answer, error) {
-	words, err := parseQuery(request.Query)
+func (p *pool) search(ctx context.Context, s *store.Store, question Question) (Hits, error) {
+	words, err := parseQuery(question.Query)
 	if err != nil {
-		return Answer{}, err
+		return Hits{}, err
 	}
-	if request.Limit < 0 || request.Limit > MaxLimit {
-		return Answer{}, fault.New("search_limit", "limit", MaxLimit)
+	if question.Limit < 0 || question.Limit > MaxLimit {
+		return Hits{}, fault.New("search_limit", "limit", MaxLimit)
 	}
-	root := paths.Resolve(request.Root)
+	root := paths.Resolve(question.Root)
 	if !paths.IsDir(root) {
-		return Answer{}, fault.New("folder_missing", "path", root)
+		return Hits{}, fault.New("folder_missing", "path", root)
 	}
-	folder, err := os.OpenRoot(root)
-	if err != nil {
-		return Answer{}, err
-	}
-	defer folder.Close()
-	x := p.acquire(s, root)
-	defer p.release(x, request.Keep)
+	v := p.acquire(s, root)
+	defer p.release(v, question.Keep)
 	select {
-	case x.turn <- struct{}{}:
-		defer func() { <-x.turn }()
+	case v.turn <- struct{}{}:
+		defer func() { <-v.turn }()
 	case <-ctx.Done():
-		return Answer{}, ctx.Err()
+		return Hits{}, ctx.Err()
 	}
-	postings, err := x.lookUp(ctx, termsOf(words))
+	postings, err := v.lookUp(ctx, termsOf(words))
 	if err != nil {
-		return Answer{}, err
+		return Hits{}, err
 	}
-	return Answer{Results: rank(x.corpus, folder, request.Query, words, postings).results(x.entries, cmp.Or(request.Limit, DefaultLimit))}, nil
+	ranked := rank(v.corpus, v.scanner, question.Query, words, postings)
+	return Hits{Results: ranked.hits(v.entries, cmp.Or(question.Limit, DefaultLimit))}, nil
 }

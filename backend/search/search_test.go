@@ -39,12 +39,12 @@ func (s searcher) another() searcher {
 func (s searcher) dir() string { return indexDir(s.store, keyOf(s.root)) }
 
 // find searches as if freshFor had passed since the last query.
-func (s searcher) find(query string) []Result {
+func (s searcher) find(query string) []Hit {
 	s.t.Helper()
 	if x := s.pool.open[s.dir()]; x != nil {
 		x.scannedAt = x.scannedAt.Add(-freshFor)
 	}
-	answer, err := s.pool.search(s.t.Context(), s.store, Request{Root: s.root, Query: query, Limit: MaxLimit, Keep: time.Hour})
+	answer, err := s.pool.search(s.t.Context(), s.store, Question{Root: s.root, Query: query, Limit: MaxLimit, Keep: time.Hour})
 	require.NoError(s.t, err)
 	return answer.Results
 }
@@ -57,7 +57,7 @@ func (s searcher) paths(query string) (found []string) {
 	return found
 }
 
-func (s searcher) first(query string) Result {
+func (s searcher) first(query string) Hit {
 	s.t.Helper()
 	results := s.find(query)
 	require.NotEmpty(s.t, results, query)
@@ -116,10 +116,10 @@ func TestQuestionsFindTheirFile(t *testing.T) {
 func TestAResultShowsWhereAndWhy(t *testing.T) {
 	s := start(t, shop())
 	result := s.first("adds tax")
-	assert.Equal(t, Result{
+	assert.Equal(t, Hit{
 		Path: "src/billing/invoice.ts", Symbol: "calculateInvoiceTotal", StartLine: 3, EndLine: 6, ExcerptLine: 3,
 		Excerpt: "// Adds tax to each line.\nexport function calculateInvoiceTotal(lines) {\n  return round(sum(lines))",
-		Why:     []Reason{{"text", "adds, tax"}},
+		Why:     []Clue{{"text", "adds, tax"}},
 	}, result)
 	heading := s.first("docs on the proxy address")
 	assert.Equal(t, []any{"Working behind a proxy", 5, 7}, []any{heading.Symbol, heading.StartLine, heading.EndLine})
@@ -158,7 +158,7 @@ func TestImportsLiftWhatTheBestFileUses(t *testing.T) {
 	})
 	results := s.find("checkout basket")
 	assert.Equal(t, "src/b.ts", results[1].Path)
-	assert.Contains(t, results[1].Why, Reason{"import", "src/checkout.ts"})
+	assert.Contains(t, results[1].Why, Clue{"import", "src/checkout.ts"})
 }
 
 func TestHistoryFollowsCommitsRenamesAndRewrites(t *testing.T) {
@@ -168,7 +168,7 @@ func TestHistoryFollowsCommitsRenamesAndRewrites(t *testing.T) {
 	gittest.Commit(t, s.root, "Stop the flickering (#12)")
 	result := s.first("flicker")
 	assert.Equal(t, "src/b.go", result.Path)
-	assert.Equal(t, Reason{"history", "Stop the flickering"}, result.Why[0])
+	assert.Equal(t, Clue{"history", "Stop the flickering"}, result.Why[0])
 
 	gittest.Git(t, s.root, "mv", "src/b.go", "src/moved.go")
 	gittest.Commit(t, s.root, "Tidy")
@@ -183,7 +183,7 @@ func TestAWordInsideALongerNameCounts(t *testing.T) {
 	s := start(t, map[string]string{"a.go": "// proxy\n", "reverseproxy.go": "// proxy\n"})
 	result := s.first("proxies")
 	assert.Equal(t, "reverseproxy.go", result.Path)
-	assert.Contains(t, result.Why, Reason{"path", "proxies"})
+	assert.Contains(t, result.Why, Clue{"path", "proxies"})
 }
 
 func TestRecentWorkBreaksATie(t *testing.T) {
@@ -217,20 +217,20 @@ func TestChineseQueriesFindTheEntriesThatAociKeeps(t *testing.T) {
 	clone := s.another()
 	clone.root = t.TempDir()
 	gittest.Git(t, s.root, "clone", "--quiet", ".", clone.root)
-	for _, results := range [][]Result{s.find("退款是怎么处理的"), clone.find("退款是怎么处理的")} {
+	for _, results := range [][]Hit{s.find("退款是怎么处理的"), clone.find("退款是怎么处理的")} {
 		require.NotEmpty(t, results)
 		assert.Equal(t, "src/b.go", results[0].Path)
 		assert.Contains(t, results[0].Entry, "处理订单退款")
-		assert.Equal(t, Reason{"entry", "退款, 处理"}, results[0].Why[0])
+		assert.Equal(t, Clue{"entry", "退款, 处理"}, results[0].Why[0])
 	}
 }
 
 func TestLimitsAndBadRequests(t *testing.T) {
 	s := start(t, shop())
-	answer, err := Search(t.Context(), s.store, Request{Root: s.root, Query: "proxy"})
+	answer, err := Search(t.Context(), s.store, Question{Root: s.root, Query: "proxy"})
 	require.NoError(t, err)
 	assert.Len(t, answer.Results, 8)
-	answer, err = Search(t.Context(), s.store, Request{Root: s.root, Query: "zeppelin"})
+	answer, err = Search(t.Context(), s.store, Question{Root: s.root, Query: "zeppelin"})
 	require.NoError(t, err)
 	text, _ := json.Marshal(answer)
 	assert.JSONEq(t, `{"results": []}`, string(text))
@@ -241,7 +241,7 @@ func TestLimitsAndBadRequests(t *testing.T) {
 	}
 	assert.Contains(t, s.paths(strings.Join(many, " ")+" installer"), "README.md")
 
-	for code, request := range map[string]Request{
+	for code, request := range map[string]Question{
 		"search_query_empty":    {Root: s.root, Query: " \t\u3000"},
 		"search_query_no_words": {Root: s.root, Query: "?! \xff x"},
 		"search_query_long":     {Root: s.root, Query: strings.Repeat("字", MaxQueryLength+1)},

@@ -38,8 +38,7 @@ type record struct {
 	Stamp   uint64
 	Kind    kind
 	Lengths [fieldCount]int32
-	// Imports has one path a line.
-	Imports string
+	Imports []string
 }
 
 // posting says that a file has a term.
@@ -99,16 +98,19 @@ func (t term) bucket(buckets int) int {
 func encodeSegment(files []record, lists []postingList) ([]byte, error) {
 	const termsPerBucket = 64
 	slices.SortFunc(lists, func(a, b postingList) int { return cmp.Compare(a.term, b.term) })
-	count, size := len(lists)/termsPerBucket+1, 0
+	count := len(lists)/termsPerBucket + 1
+	size := 0
 	for _, list := range lists {
 		size += len(list.data) + 12
 	}
-	table, body := segmentTable{Files: files, Buckets: []int64{0}}, make([]byte, 0, size)
+	table := segmentTable{Files: files, Buckets: []int64{0}}
+	body := make([]byte, 0, size)
 	for bucket := range count {
 		start := len(body)
 		for ; len(lists) > 0 && lists[0].term.bucket(count) == bucket; lists = lists[1:] {
 			body = binary.LittleEndian.AppendUint64(body, uint64(lists[0].term))
-			body = append(binary.AppendUvarint(body, uint64(len(lists[0].data))), lists[0].data...)
+			body = binary.AppendUvarint(body, uint64(len(lists[0].data)))
+			body = append(body, lists[0].data...)
 		}
 		body = seal(body, start)
 		table.Buckets = append(table.Buckets, int64(len(body)))
@@ -131,7 +133,8 @@ func loadSegment(path string) (*segment, error) {
 	if binary.Read(file, binary.LittleEndian, &length) != nil || length > uint64(info.Size()) {
 		return nil, errDamaged
 	}
-	s, head := &segment{path: path, bucketsAt: 8 + int64(length)}, make([]byte, length)
+	s := &segment{path: path, bucketsAt: 8 + int64(length)}
+	head := make([]byte, length)
 	if _, err := io.ReadFull(file, head); err != nil || unsealValue(head, &s.segmentTable) != nil {
 		return nil, errDamaged
 	}
@@ -157,21 +160,26 @@ func (s *segment) read(terms []term, yield func(int, posting)) error {
 		if err != nil {
 			return err
 		}
-		next := func() uint32 {
-			n, size := binary.Uvarint(data)
-			data = data[size:]
-			return uint32(n)
-		}
-		for len(data) > 0 {
-			found := term(binary.LittleEndian.Uint64(data))
-			data = data[8:]
-			length := next()
-			rest := data[length:]
-			for found == wanted && len(data) > len(rest) {
-				yield(i, posting{file: next(), count: next(), passages: next()})
-			}
-			data = rest
-		}
+		readBucket(data, wanted, func(p posting) { yield(i, p) })
 	}
 	return nil
+}
+
+// readBucket yields the postings of one of a bucket's terms.
+func readBucket(data []byte, wanted term, yield func(posting)) {
+	next := func() uint32 {
+		n, size := binary.Uvarint(data)
+		data = data[size:]
+		return uint32(n)
+	}
+	for len(data) > 0 {
+		found := term(binary.LittleEndian.Uint64(data))
+		data = data[8:]
+		length := next()
+		rest := data[length:]
+		for found == wanted && len(data) > len(rest) {
+			yield(posting{file: next(), count: next(), passages: next()})
+		}
+		data = rest
+	}
 }

@@ -1,40 +1,49 @@
 package search
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aocitray/backend/git"
-	"aocitray/backend/git/gittest"
+	"aocitray/backend/source"
 )
 
-// Windows refuses to delete an open file. This needs no Git, so that it runs under Wine too.
+// oneFile stands for a repository, since there is no Git under Wine.
+type oneFile struct {
+	text  string
+	stamp uint64
+}
+
+func (f *oneFile) Head() string { return "" }
+
+func (f *oneFile) Read(path string) (source.File, error) { return source.Decode(path, []byte(f.text)) }
+
+func (f *oneFile) Scan(context.Context) ([]source.Stamped, error) {
+	return []source.Stamped{{Path: "库存.go", Stamp: f.stamp}}, nil
+}
+
+// Windows refuses to delete an open file.
 func TestASegmentThatIsOpenElsewhereDoesNotStopAnUpdate(t *testing.T) {
 	root, data := t.TempDir(), t.TempDir()
-	open := func() *index {
-		return &index{dir: filepath.Join(data, "index"), lockPath: filepath.Join(data, "lock"), tree: tree{repo: git.Repo{Root: root}}, damaged: set{}}
+	file := &oneFile{"apple", 1}
+	open := func() *view {
+		v := newView(root, filepath.Join(data, "index"), filepath.Join(data, "lock"))
+		v.scanner = file
+		return v
 	}
-	look := func(x *index) {
-		require.Eventually(t, func() bool {
-			var found findings
-			x.tree.top = &node{}
-			x.tree.visit(x.tree.top, make([]byte, 4096), &found)
-			x.scanned = found.unknown
-			return len(x.scanned) == 1 && x.scanned[0].stamp != unsettled
-		}, time.Minute, 10*time.Millisecond)
+	look := func(x *view) {
+		x.scanned, _ = file.Scan(t.Context())
 		require.NoError(t, x.update(t.Context()))
 	}
-	matches := func(x *index, word string) int {
+	matches := func(x *view, word string) int {
 		postings, err := x.read([]term{termOf(word)})
 		require.NoError(t, err)
 		return len(postings[0])
 	}
-	gittest.Write(t, root, "库存.go", "apple")
 	first, second := open(), open()
 	look(first)
 	assert.Equal(t, 1, matches(first, "apple"))
@@ -44,8 +53,8 @@ func TestASegmentThatIsOpenElsewhereDoesNotStopAnUpdate(t *testing.T) {
 	require.NoError(t, err)
 	defer held.Close()
 
-	gittest.Write(t, root, "库存.go", "melon")
-	for _, x := range []*index{second, first} {
+	*file = oneFile{"melon", 3}
+	for _, x := range []*view{second, first} {
 		look(x)
 		assert.Equal(t, []int{0, 1}, []int{matches(x, "apple"), matches(x, "melon")})
 	}

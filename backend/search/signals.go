@@ -1,12 +1,13 @@
 package search
 
 import (
-	"bytes"
 	"math"
 	"math/bits"
 	"path"
 	"slices"
 	"strings"
+
+	"aocitray/backend/platform/parallel"
 )
 
 // BM25's usual constants.
@@ -23,6 +24,7 @@ const (
 	usualSubjectLength = 14
 )
 
+// idf is BM25's measure of how rare a word is.
 func idf(having, of int) float64 {
 	return math.Log(1 + (float64(of-having)+0.5)/(float64(having)+0.5))
 }
@@ -35,8 +37,11 @@ func (r *ranking) weighWords() {
 	commits := len(c.commits) + leastCommits
 	for i, w := range r.words {
 		having := len(r.list(i, inBody))
-		rarity := w.weight * idf(having, len(c.files)) * math.Pow(idf(len(c.subjects[w.term]), commits)/idf(0, commits), discount)
-		if r.rarity = append(r.rarity, rarity); !w.compound && having > 0 {
+		inFiles := idf(having, len(c.files))
+		inSubjects := idf(len(c.subjects[w.term]), commits) / idf(0, commits)
+		rarity := w.weight * inFiles * math.Pow(inSubjects, discount)
+		r.rarity = append(r.rarity, rarity)
+		if !w.compound && having > 0 {
 			total += rarity
 		}
 	}
@@ -45,6 +50,7 @@ func (r *ranking) weighWords() {
 	}
 }
 
+// addFields scores the words in each field of each file.
 func (r *ranking) addFields() {
 	files := len(r.corpus.files)
 	for i, w := range r.words {
@@ -84,6 +90,7 @@ func (r *ranking) addMatch(x *candidate, w word, f field, count, rarity float64,
 	x.signals[sigBody+signal(f)] += bm25
 }
 
+// addHistory scores the subjects of each file's commits: all of them together, and the best one.
 func (r *ranking) addHistory() {
 	c := r.corpus
 	likeness, total := make([]float64, len(c.commits)), 0.0
@@ -114,24 +121,28 @@ func (r *ranking) addHistory() {
 		wordiness := 0.7 + 0.3*float64(len(commit.Terms))/usualSubjectLength
 		fit := likeness[age] * math.Sqrt(commit.share()/(max(total, 1)*usualSubjectRarity)) / wordiness
 		for _, id := range commit.Files {
-			if x := r.byID[id]; fit > x.signals[sigBestCommit] {
-				x.signals[sigBestCommit], x.subject = fit, commit.Subject
+			x := r.byID[id]
+			if fit > x.signals[sigBestCommit] {
+				x.signals[sigBestCommit] = fit
+				x.subject = commit.Subject
 			}
 		}
 	}
 }
 
+// addPriors scores what does not depend on the words: how often a file changes, and its kind.
 func (r *ranking) addPriors() {
-	var asked [bulk + 1]bool
+	var asked [kindBulk + 1]bool
 	for k := range kindWords {
 		asked[k] = asksFor(r.words, k)
 	}
 	for _, x := range r.best {
-		x.signals[sigActive], x.signals[sigHot] = math.Log1p(10*x.active), math.Log1p(x.hot)
-		if x.Kind != source {
-			x.signals[sigTest+signal(x.Kind-test)] = 1
+		x.signals[sigActive] = math.Log1p(10 * x.active)
+		x.signals[sigHot] = math.Log1p(x.hot)
+		if x.Kind != kindCode {
+			x.signals[sigTest+signal(x.Kind-kindTest)] = 1
 		}
-		if asked[x.Kind] && x.Kind == document {
+		if asked[x.Kind] && x.Kind == kindDocument {
 			x.signals[sigAskedDocument] = 1
 		} else if asked[x.Kind] {
 			x.signals[sigAskedOther] = 1
@@ -139,6 +150,7 @@ func (r *ranking) addPriors() {
 	}
 }
 
+// addPassages scores the stretch of each file that has most of the words.
 func (r *ranking) addPassages() {
 	sums := make([]*[passagesPerFile]float64, len(r.byID))
 	for _, x := range r.best {
@@ -158,6 +170,7 @@ func (r *ranking) addPassages() {
 	}
 }
 
+// addInsidePaths finds words inside longer ones in a path, as "proxy" is in "reverseproxy".
 func (r *ranking) addInsidePaths() {
 	const shortest = 3
 	stems := make([]string, len(r.words))
@@ -182,6 +195,7 @@ func (r *ranking) addInsidePaths() {
 	}
 }
 
+// addQuotes reads the best files that have every word, to see if they have the query letter for letter.
 func (r *ranking) addQuotes(query string) {
 	const longQuote = 4
 	var all uint64
@@ -192,30 +206,49 @@ func (r *ranking) addQuotes(query string) {
 	}
 	var complete []*candidate
 	for _, x := range r.best {
-		if x.words[inBody]&all == all && len(complete) < quoters && bits.OnesCount64(all) > 1 {
+		if x.words[inBody]&all == all && len(complete) < readForQuotes && bits.OnesCount64(all) > 1 {
 			complete = append(complete, x)
 		}
 	}
-	quote := []byte(strings.Trim(query, " \t\r\n\"'`“”"))
-	inParallel(len(complete), func(_, i int) {
-		if text, _ := readText(r.root, complete[i].Path, maxFileSize); bytes.Contains(text, quote) {
-			complete[i].signals[sigQuoted] = float64(min(bits.OnesCount64(all), longQuote)-1) / (longQuote - 1)
+	quote := strings.Trim(query, " \t\r\n\"'`“”")
+	// A longer quote is less likely to be there by chance.
+	strength := float64(min(bits.OnesCount64(all), longQuote)-1) / (longQuote - 1)
+	parallel.For(len(complete), func(_, i int) {
+		file, err := r.scanner.Read(complete[i].Path)
+		if err == nil && strings.Contains(file.Text, quote) {
+			complete[i].signals[sigQuoted] = strength
 		}
 	})
 }
 
+// addImports passes some of the best files' scores on to the code that they import.
 func (r *ranking) addImports() {
-	for _, x := range r.best[:min(len(r.best), importers)] {
-		targets := strings.Split(x.Imports, "\n")
-		share := math.Exp((x.score-r.best[0].score)/2) / math.Sqrt(float64(len(targets)+1))
-		for _, target := range targets {
-			id, found := r.corpus.resolve(target, x.Path)
-			if !found || id == x.id {
+	for _, x := range r.best[:min(len(r.best), followedImporters)] {
+		if x.Kind != kindCode && x.Kind != kindTest {
+			continue
+		}
+		share := math.Exp((x.score-r.best[0].score)/2) / math.Sqrt(float64(len(x.Imports)+1))
+		for _, target := range x.Imports {
+			file, found := mainFile(r.corpus.imports.Resolve(x.Path, target))
+			if !found {
 				continue
 			}
-			if imported := r.byID[id]; imported != nil && share > imported.signals[sigImported] {
-				imported.signals[sigImported], imported.importer = share, x.Path
+			imported := r.byID[r.corpus.byPath[file]]
+			if imported != nil && imported != x && imported.Kind == kindCode && share > imported.signals[sigImported] {
+				imported.signals[sigImported] = share
+				imported.importer = x.Path
 			}
 		}
 	}
+}
+
+// mainFile picks, of a package's several files, the one that is named after its folder.
+func mainFile(files []string) (string, bool) {
+	for _, file := range files {
+		name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+		if len(files) == 1 || name == path.Base(path.Dir(file)) {
+			return file, true
+		}
+	}
+	return "", false
 }

@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	// format rises whenever the files' layout or the making of terms changes. Versions of the
-	// program with different formats keep separate indexes, and pruning removes the older.
-	format = 1
+	// format rises whenever the files' layout, the making of terms or the rule for reading changes.
+	// Versions of the program with different formats keep separate indexes, and pruning removes the older.
+	format = 2
 	// keepUnused is how long an index outlives its last query.
 	keepUnused = 30 * 24 * time.Hour
 	folderName = "search"
@@ -49,7 +49,7 @@ func markUsed(dir string) {
 func Forget(s *store.Store, root string) error {
 	const patience = 30 * time.Second
 	key := keyOf(paths.Resolve(root))
-	inMemory.drop(indexDir(s, key))
+	inMemory.dropIfUnused(indexDir(s, key))
 	return removeIndexes(s, func(found string, _ time.Time) (func(), error) {
 		if found != key {
 			return nil, nil
@@ -70,7 +70,7 @@ func Prune(s *store.Store) error {
 	})
 }
 
-// removeIndexes deletes each index whose lock claim takes.
+// removeIndexes offers each index to claim, and deletes it if claim returns with its lock held.
 func removeIndexes(s *store.Store, claim func(key string, used time.Time) (unlock func(), err error)) error {
 	entries, failure := os.ReadDir(s.Path(folderName))
 	if errors.Is(failure, fs.ErrNotExist) {

@@ -14,10 +14,11 @@ import (
 	"sync"
 	"time"
 
-	"aocitray/backend/aoci"
+	"aocitray/backend/git"
 	"aocitray/backend/i18n"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/progress"
+	"aocitray/backend/source"
 )
 
 const (
@@ -29,137 +30,162 @@ const (
 	maxMergedFiles = 1024
 )
 
+// liveRecords gives, for each segment, the positions of the records that count.
+type liveRecords map[*segment][]int
+
 // update makes the segments and the history match the last scan. The caller holds the lock.
-func (x *index) update(ctx context.Context) error {
-	if err := os.MkdirAll(x.dir, 0o700); err != nil {
+func (v *view) update(ctx context.Context) error {
+	if err := os.MkdirAll(v.dir, 0o700); err != nil {
 		return err
 	}
 	var group sync.WaitGroup
-	group.Go(func() { x.history.update(ctx, x.tree.repo, x.tree.git.head, filepath.Join(x.dir, "history")) })
-	live, err := x.updateSegments(ctx)
+	group.Go(func() {
+		v.history.update(ctx, git.Repo{Root: v.root}, v.scanner.Head(), filepath.Join(v.dir, "history"))
+	})
+	live, err := v.updateSegments(ctx)
 	group.Wait()
-	if err = cmp.Or(err, ctx.Err()); err == nil {
-		x.corpus = newCorpus(live, x.history)
+	if err := cmp.Or(err, ctx.Err()); err != nil {
+		return err
 	}
-	return err
+	v.corpus = newCorpus(live, v.history)
+	return nil
 }
 
-// updateSegments returns, for each segment, the positions of the records that count.
-func (x *index) updateSegments(ctx context.Context) (map[*segment][]int, error) {
-	if err := x.loadSegments(); err != nil {
+func (v *view) updateSegments(ctx context.Context) (liveRecords, error) {
+	if err := v.loadSegments(); err != nil {
 		return nil, err
 	}
-	stamps, err := x.currentStamps()
-	if err != nil {
-		return nil, err
-	}
-	live, missing := map[*segment][]int{}, maps.Clone(stamps)
-	for _, name := range slices.Backward(slices.Sorted(maps.Keys(x.segments))) {
-		s := x.segments[name]
-		live[s] = nil
-		for i, file := range s.Files {
-			if file.Stamp != unsettled && file.Stamp == missing[file.Path] {
-				live[s] = append(live[s], i)
-				delete(missing, file.Path)
-			}
-		}
-	}
-	// A new segment takes in those no larger than itself, which keeps their number small.
-	var spent []*segment
-	for _, s := range slices.SortedFunc(maps.Keys(live), func(a, b *segment) int { return len(live[a]) - len(live[b]) }) {
-		if len(live[s]) <= min(len(missing), maxMergedFiles) || len(live[s]) < len(s.Files)/2 {
-			for _, i := range live[s] {
-				missing[s.Files[i].Path] = s.Files[i].Stamp
-			}
-			spent = append(spent, s)
-		}
-	}
+	v.entries = readEntries(v.root)
+	toRead := v.currentStamps()
+	live := v.claimUnchanged(toRead)
+	merged := live.mergeInto(toRead)
+
 	done := 0
-	for files := range slices.Chunk(slices.Sorted(maps.Keys(missing)), maxSegmentFiles) {
-		if len(missing) > maxMergedFiles {
-			progress.Report(ctx, progress.Update{Step: i18n.M("search.indexing"), Done: int64(done), Total: int64(len(missing))})
+	for files := range slices.Chunk(slices.Sorted(maps.Keys(toRead)), maxSegmentFiles) {
+		if len(toRead) > maxMergedFiles {
+			progress.Report(ctx, progress.Update{Step: i18n.M("search.indexing"), Done: int64(done), Total: int64(len(toRead))})
 		}
-		done += len(files)
-		s, err := x.addSegment(ctx, files, missing)
+		s, err := v.addSegment(ctx, files, toRead)
 		if err != nil {
 			return nil, err
 		}
 		for i := range s.Files {
 			live[s] = append(live[s], i)
 		}
+		done += len(files)
 	}
-	for _, s := range spent {
+	for _, s := range merged {
 		delete(live, s)
 		_ = os.Remove(s.path) // Windows refuses while another process reads it. The next update tries again.
 	}
 	return live, nil
 }
 
-func (x *index) loadSegments() error {
-	found, err := os.ReadDir(x.dir)
-	loaded := map[string]*segment{}
-	for _, entry := range found {
-		name, s := entry.Name(), x.segments[entry.Name()]
-		if s == nil && strings.HasSuffix(name, segmentType) && !x.damaged[name] {
-			var err error
-			if s, err = loadSegment(filepath.Join(x.dir, name)); err != nil {
-				x.distrust(name, err)
+// currentStamps gives each scanned file a stamp that also changes with its AOCI entry.
+func (v *view) currentStamps() map[string]uint64 {
+	stamps := make(map[string]uint64, len(v.scanned))
+	for _, file := range v.scanned {
+		stamp := file.Stamp
+		entry, hasEntry := v.entries[file.Path]
+		if hasEntry && stamp != source.Unsettled {
+			stamp += uint64(crc32.ChecksumIEEE([]byte(entry.Text))) << 1
+		}
+		stamps[file.Path] = stamp
+	}
+	return stamps
+}
+
+// claimUnchanged finds the newest record of each file that has not changed, and takes that file out of toRead.
+func (v *view) claimUnchanged(toRead map[string]uint64) liveRecords {
+	live := liveRecords{}
+	for _, name := range slices.Backward(slices.Sorted(maps.Keys(v.segments))) {
+		s := v.segments[name]
+		live[s] = nil
+		for i, file := range s.Files {
+			if file.Stamp != source.Unsettled && file.Stamp == toRead[file.Path] {
+				live[s] = append(live[s], i)
+				delete(toRead, file.Path)
 			}
 		}
-		// Under the lock, any draft was left by a writer that was killed.
-		if x.damaged[name] || strings.HasPrefix(name, ".") {
-			_ = os.RemoveAll(filepath.Join(x.dir, name))
-		} else if s != nil {
+	}
+	return live
+}
+
+// mergeInto picks the segments that the new one replaces, and adds their files to toRead. It takes
+// those no larger than itself, which keeps their number small, and those that are mostly outdated.
+func (live liveRecords) mergeInto(toRead map[string]uint64) []*segment {
+	var merged []*segment
+	smallestFirst := slices.SortedFunc(maps.Keys(live), func(a, b *segment) int { return len(live[a]) - len(live[b]) })
+	for _, s := range smallestFirst {
+		isSmall := len(live[s]) <= min(len(toRead), maxMergedFiles)
+		isMostlyOutdated := len(live[s]) < len(s.Files)/2
+		if !isSmall && !isMostlyOutdated {
+			continue
+		}
+		for _, i := range live[s] {
+			toRead[s.Files[i].Path] = s.Files[i].Stamp
+		}
+		merged = append(merged, s)
+	}
+	return merged
+}
+
+// loadSegments takes up what other processes have written, and deletes what is of no use.
+func (v *view) loadSegments() error {
+	found, err := os.ReadDir(v.dir)
+	if err != nil {
+		return err
+	}
+	loaded := map[string]*segment{}
+	for _, entry := range found {
+		name := entry.Name()
+		if s := v.segmentNamed(name); s != nil {
 			loaded[name] = s
 		}
-	}
-	x.segments = loaded
-	return err
-}
-
-// entryFiles are where aoci's single-file layout and its newer one keep entries.
-var entryFiles = []string{aoci.RootFile, aoci.CodeFile}
-
-// currentStamps reads the AOCI entries too, since a new entry changes a file's stamp.
-func (x *index) currentStamps() (map[string]uint64, error) {
-	stamps := make(map[string]uint64, len(x.scanned))
-	for _, file := range x.scanned {
-		stamps[file.path] = file.stamp
-	}
-	root, err := os.OpenRoot(x.tree.repo.Root)
-	if err != nil {
-		return nil, err
-	}
-	defer root.Close()
-	x.entries = map[string]string{}
-	for _, file := range entryFiles {
-		text, _ := readText(root, file, maxEntriesSize) // Search works without them.
-		maps.Copy(x.entries, readEntries(string(text), func(file string) bool { _, found := stamps[file]; return found }))
-	}
-	for file, entry := range x.entries {
-		if stamps[file] != unsettled {
-			stamps[file] += uint64(crc32.ChecksumIEEE([]byte(entry))) << 1
+		// Under the lock, a half-written file can only be from a writer that was killed.
+		isHalfWritten := strings.HasPrefix(name, ".")
+		if v.damaged[name] || isHalfWritten {
+			_ = os.RemoveAll(filepath.Join(v.dir, name))
 		}
 	}
-	return stamps, nil
+	v.segments = loaded
+	return nil
 }
 
-func (x *index) addSegment(ctx context.Context, paths []string, stamps map[string]uint64) (*segment, error) {
+// segmentNamed returns nil for a file that is not a sound segment.
+func (v *view) segmentNamed(name string) *segment {
+	if v.damaged[name] || strings.HasPrefix(name, ".") || !strings.HasSuffix(name, segmentType) {
+		return nil
+	}
+	if known := v.segments[name]; known != nil {
+		return known
+	}
+	s, err := loadSegment(filepath.Join(v.dir, name))
+	if err != nil {
+		v.markDamaged(name, err)
+	}
+	return s
+}
+
+func (v *view) addSegment(ctx context.Context, paths []string, stamps map[string]uint64) (*segment, error) {
 	files := make([]record, 0, len(paths))
 	for _, file := range paths {
 		files = append(files, record{Path: file, Stamp: stamps[file]})
 	}
-	data, err := buildSegment(ctx, x.tree.repo.Root, files, x.entries)
+	data, err := v.buildSegment(ctx, files)
 	if err != nil {
 		return nil, err
 	}
+	// Names sort by age.
 	name := fmt.Sprintf("%016x-%.8s%s", time.Now().UnixNano(), rand.Text(), segmentType)
-	if err := atomicfile.Write(filepath.Join(x.dir, name), data, 0o600); err != nil {
+	path := filepath.Join(v.dir, name)
+	if err := atomicfile.Write(path, data, 0o600); err != nil {
 		return nil, err
 	}
-	s, err := loadSegment(filepath.Join(x.dir, name))
-	if err == nil {
-		x.segments[name] = s
+	s, err := loadSegment(path)
+	if err != nil {
+		return nil, err
 	}
-	return s, err
+	v.segments[name] = s
+	return s, nil
 }

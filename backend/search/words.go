@@ -103,6 +103,7 @@ func classAt(text []byte, at int) (c class, size int) {
 // "sourcemap" finds sourceMap and how a Chinese word is found without a dictionary. In prose,
 // neighbours across a space pair up too. The word is valid only during the call.
 func eachWord(text []byte, prose bool, yield func(word []byte, at int, pair bool)) {
+	// buffer holds the previous word, while it can pair up, and then this one.
 	buffer := make([]byte, 0, 128)
 	previousEnd, previousWide := 0, false
 	for at := 0; at < len(text); {
@@ -118,7 +119,7 @@ func eachWord(text []byte, prose bool, yield func(word []byte, at int, pair bool
 				continue
 			}
 		}
-		joins := gap == 0 || gap == 1 && (text[at-1] == '_' || text[at-1] == '-' || prose && (text[at-1] == ' ' || text[at-1] == '.'))
+		joins := gap == 0 || gap == 1 && isJoiner(text[at-1], prose)
 		if !joins || previousWide != (c == ideograph) {
 			buffer = buffer[:0]
 		}
@@ -131,8 +132,15 @@ func eachWord(text []byte, prose bool, yield func(word []byte, at int, pair bool
 			yield(buffer, at, true)
 			buffer = buffer[:copy(buffer, buffer[before:])]
 		}
-		at, previousEnd, previousWide = end, end, c == ideograph
+		at = end
+		previousEnd = end
+		previousWide = c == ideograph
 	}
+}
+
+// isJoiner reports whether two words with only this between them make a pair.
+func isJoiner(c byte, prose bool) bool {
+	return c == '_' || c == '-' || prose && (c == ' ' || c == '.')
 }
 
 // noiseAt gives the length of a hash or a run of Base64, whose pieces nobody looks for.

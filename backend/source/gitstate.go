@@ -11,41 +11,56 @@ import (
 	"aocitray/backend/git"
 )
 
-// gitState notices, without starting Git, that HEAD or the rules for ignoring may have changed.
+// gitState notices, without starting Git, that HEAD, the tracked files or the rules for
+// ignoring may have changed. The .gitignore files in the work tree are not part of it.
 type gitState struct {
 	// head is empty before the first commit.
 	head   string
 	stamps map[string]uint64
 }
 
+var filesInGitFolder = []string{"index", "HEAD", "logs/HEAD", "config", "info/exclude"}
+
 func readGitState(ctx context.Context, repo git.Repo) (gitState, error) {
 	start := time.Now()
-	args, ours := []string{"rev-parse"}, []string{"index", "HEAD", "logs/HEAD", "config", "info/exclude"}
-	for _, name := range ours {
-		args = append(args, "--git-path", name)
-	}
-	out, err := repo.Run(ctx, append(args, "--revs-only", "HEAD")...)
+	files, head, err := locateGitFiles(ctx, repo)
 	if err != nil {
 		return gitState{}, err
 	}
-	files := strings.Split(strings.TrimSpace(string(out)), "\n")
-	state := gitState{stamps: map[string]uint64{}}
-	if len(files) > len(ours) {
-		state.head, files = files[len(files)-1], files[:len(files)-1]
-	}
-	home, _ := os.UserHomeDir()
-	settings := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
-	out, err = repo.Run(ctx, "config", "--path", "--default", filepath.Join(settings, "ignore"), "core.excludesFile")
+	personal, err := personalGitFiles(ctx, repo)
 	if err != nil {
 		return gitState{}, err
 	}
-	for _, file := range append(files, strings.TrimSpace(string(out)), filepath.Join(home, ".gitconfig"), filepath.Join(settings, "config")) {
+	state := gitState{head: head, stamps: map[string]uint64{}}
+	for _, file := range append(files, personal...) {
 		if !filepath.IsAbs(file) {
 			file = filepath.Join(repo.Root, file)
 		}
 		state.stamps[file] = StampOf(file, start)
 	}
 	return state, nil
+}
+
+// locateGitFiles asks Git, since a linked work tree keeps these files in two other places.
+func locateGitFiles(ctx context.Context, repo git.Repo) (files []string, head string, err error) {
+	args := []string{"rev-parse"}
+	for _, name := range filesInGitFolder {
+		args = append(args, "--git-path", name)
+	}
+	out, err := repo.Run(ctx, append(args, "--revs-only", "HEAD")...)
+	lines := strings.Split(strings.TrimSpace(string(out)), "\n")
+	if len(lines) > len(filesInGitFolder) {
+		return lines[:len(lines)-1], lines[len(lines)-1], err
+	}
+	return lines, "", err
+}
+
+// personalGitFiles are the person's own ignore file, and the settings that could name another.
+func personalGitFiles(ctx context.Context, repo git.Repo) ([]string, error) {
+	home, _ := os.UserHomeDir()
+	settings := filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git")
+	ignoreFile, err := repo.Run(ctx, "config", "--path", "--default", filepath.Join(settings, "ignore"), "core.excludesFile")
+	return []string{strings.TrimSpace(string(ignoreFile)), filepath.Join(home, ".gitconfig"), filepath.Join(settings, "config")}, err
 }
 
 func (g gitState) changed() bool {

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"aocitray/backend/platform/paths"
 )
 
 // locate checks all that the disk can tell without Git: that the path has no forbidden name,
@@ -34,8 +36,7 @@ func locate(root, file string) (fs.FileInfo, error) {
 	if err != nil {
 		return nil, missingOr(err, file)
 	}
-	// Cloud placeholders on Windows are irregular, and count as plain files.
-	if info.Mode().Type()&^os.ModeIrregular != 0 {
+	if !paths.IsFile(info) {
 		return nil, withheldError{file, Outside}
 	}
 	return info, nil

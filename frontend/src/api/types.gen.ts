@@ -58,7 +58,7 @@ export interface Operations {
   'project.locate': { request: LocateRequest; response: StateStatus }
   'project.open_folder': { request: ProjectRef; response: None }
   'project.preview': { request: AttachRequest; response: EnginePreview }
-  'project.search': { request: SearchRequest; response: SearchAnswer }
+  'project.search': { request: SearchRequest; response: SearchHits }
   'result_size.get': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.mend': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.set': { request: ResultSizeRequest; response: ResultsizeSettings }
@@ -659,29 +659,29 @@ export type ScopeSurvey = {
   over_budget: boolean
 }
 
-export type SearchAnswer = {
-  results: Array<SearchResult> | null
-}
-
-export type SearchReason = {
+export type SearchClue = {
   signal: string
   detail?: string
 }
 
-export type SearchRequest = ProjectRef & {
-  query: string
-  limit?: number
-}
-
-export type SearchResult = {
+export type SearchHit = {
   path: string
   symbol?: string
   start_line: number
   end_line: number
   excerpt: string
   excerpt_line: number
-  why: Array<SearchReason> | null
+  why: Array<SearchClue> | null
   entry?: string
+}
+
+export type SearchHits = {
+  results: Array<SearchHit> | null
+}
+
+export type SearchRequest = ProjectRef & {
+  query: string
+  limit?: number
 }
 
 export type SecretsAddress = 'proxy' | 'mirror'

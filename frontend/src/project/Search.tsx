@@ -2,7 +2,7 @@ import { Button, SearchBox, Spinner } from '@fluentui/react-components'
 import { CopyRegular, SearchRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { useRead } from '../api/hooks'
-import type { SearchResult } from '../api/types.gen'
+import type { SearchHit } from '../api/types.gen'
 import { say, shared } from '../i18n/backend'
 import { translator } from '../i18n/translate'
 import { usePaused } from '../ui/controls'
@@ -48,7 +48,7 @@ export function Search({ slug }: { slug: string }) {
   )
 }
 
-function Result({ path, symbol, start_line, end_line, excerpt, why, entry }: SearchResult) {
+function Result({ path, symbol, start_line, end_line, excerpt, why, entry }: SearchHit) {
   return (
     <li className="stack tight">
       <div className="row">

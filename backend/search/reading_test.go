@@ -9,8 +9,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/simplifiedchinese"
+	"golang.org/x/text/encoding/unicode"
 
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/source"
 )
 
 // Put together here, so that this file is not taken for a key.
@@ -21,7 +25,7 @@ func TestOnlyPlainUnignoredFilesAreRead(t *testing.T) {
 	files := map[string]string{
 		"ok.go": text, ".env.example": text, "pem.go": text + `const header = "-----BEGIN PRIVATE KEY-----"`, "build/task.go": text,
 		".gitignore": "*.gen\nout/\n", "a.gen": text, "out/deep/a.go": text, "node_modules/x/a.js": text,
-		"binary.dat": text + "\x00", "large.txt": text + strings.Repeat("x ", maxFileSize/2),
+		"binary.dat": text + "\x00", "large.txt": text + strings.Repeat("x ", source.MaxSize/2),
 		"deploy.txt": text + keyBlock, "account.json": `{"marker": "` + strings.ReplaceAll(keyBlock, "\n", `\n`) + `"}`,
 	}
 	for name := range strings.FieldsSeq(`.env sub/.env.local sub/.ENV prod.env .env.bak .netrc .npmrc .pypirc credentials credentials.json
@@ -55,7 +59,7 @@ func TestLinksAreNotFollowed(t *testing.T) {
 		}
 	}
 	// The index has not looked at the disk again yet.
-	answer, err := s.pool.search(t.Context(), s.store, Request{Root: s.root, Query: "inside outside"})
+	answer, err := s.pool.search(t.Context(), s.store, Question{Root: s.root, Query: "inside outside"})
 	require.NoError(t, err)
 	assert.Empty(t, answer.Results)
 	assert.Empty(t, s.another().paths("inside outside"))
@@ -95,6 +99,27 @@ func TestSearchWritesNothingInTheRepositoryAndNoSourceTextOutside(t *testing.T) 
 	assert.Equal(t, before, snapshot(s.root))
 	for path, content := range snapshot(s.store.Dir) {
 		assert.NotContains(t, content, "unmistak", path)
+	}
+}
+
+func TestAMaskedValueCannotBeSearchedFor(t *testing.T) {
+	s := start(t, map[string]string{"run.sh": "export DB_PASSWORD=swordfish\n"})
+	assert.Empty(t, s.paths("swordfish"))
+	assert.Equal(t, "export DB_PASSWORD=•••", s.find("password")[0].Excerpt)
+}
+
+func TestChineseIsFoundInAnyEncoding(t *testing.T) {
+	const text = "// 扣减库存：下单成功以后，从仓库的可用数量中减去购买的数量。\r\n"
+	files := map[string]string{"utf8.java": text}
+	for name, charset := range map[string]encoding.Encoding{
+		"gbk.java": simplifiedchinese.GBK, "utf16.java": unicode.UTF16(unicode.LittleEndian, unicode.UseBOM),
+	} {
+		files[name], _ = charset.NewEncoder().String(text)
+	}
+	hits := start(t, files).find("扣减库存")
+	require.Len(t, hits, 3)
+	for _, hit := range hits {
+		assert.Equal(t, strings.TrimSpace(text), hit.Excerpt, hit.Path)
 	}
 }
 

@@ -25,8 +25,8 @@ import (
 func (s searcher) settle() {
 	require.Eventually(s.t, func() bool {
 		s.find("anything")
-		x := s.pool.open[s.dir()]
-		return !x.tree.git.changed() && !slices.ContainsFunc(x.scanned, func(n *node) bool { return n.stamp == unsettled })
+		_, reliable := s.pool.open[s.dir()].digestOfScan()
+		return reliable
 	}, time.Minute, 10*time.Millisecond)
 }
 
@@ -41,7 +41,7 @@ func TestAQueryTwoSecondsAfterAnEditSeesIt(t *testing.T) {
 	s.settle()
 	gittest.Write(t, s.root, "a.go", "// melon\n")
 	time.Sleep(2 * time.Second)
-	answer, err := s.pool.search(t.Context(), s.store, Request{Root: s.root, Query: "melon"})
+	answer, err := s.pool.search(t.Context(), s.store, Question{Root: s.root, Query: "melon"})
 	require.NoError(t, err)
 	assert.Len(t, answer.Results, 1)
 }
@@ -199,7 +199,7 @@ func TestALargeIndexGoesOnFromWhereItWasCancelled(t *testing.T) {
 		if update.Done > 0 {
 			cancel()
 		}
-	}), s.store, Request{Root: s.root, Query: "apple"})
+	}), s.store, Question{Root: s.root, Query: "apple"})
 	require.ErrorIs(t, err, context.Canceled)
 	kept := s.segments()
 	require.Len(t, kept, 1)
@@ -213,7 +213,7 @@ func TestAnIdleProcessHoldsNoIndex(t *testing.T) {
 	s.find("proxy")
 	freed := make(chan struct{})
 	runtime.AddCleanup(s.pool.open[s.dir()], func(freed chan struct{}) { close(freed) }, freed)
-	_, err := s.pool.search(t.Context(), s.store, Request{Root: s.root, Query: "proxy", Keep: time.Millisecond})
+	_, err := s.pool.search(t.Context(), s.store, Question{Root: s.root, Query: "proxy", Keep: time.Millisecond})
 	require.NoError(t, err)
 	select {
 	case <-freed:
