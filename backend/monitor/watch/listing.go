@@ -13,22 +13,28 @@ import (
 	"aocitray/backend/platform/paths"
 )
 
-// A drive that has stopped answering must not keep the other repositories from their turn for good.
+// Git is ended after this long, so that a drive that comes back to life is listed afresh.
 const listPatience = 2 * time.Minute
 
 // relist watches the tree afresh, and counts by their dates the edits that no event told of.
 // Its error says that events cannot be had; the counting is then all the polling there is.
 func (t *tree) relist(ctx context.Context) error {
-	t.watcher.turn.Lock()
-	defer t.watcher.turn.Unlock()
+	// A drive that is unplugged or hung stops us here, where we start no process and hold up nobody.
+	t.locate()
+	if _, err := os.Stat(t.root); err != nil {
+		t.setAway(true)
+		return err
+	}
+	endTurn, err := t.watcher.takeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer endTurn()
 	ctx, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()
+
 	ignored, err := t.listIgnored(ctx)
-	if away := err != nil; away != t.away {
-		// The folder has gone or is back, which a check should say.
-		t.away = away
-		t.edits.touch(time.Now())
-	}
+	t.setAway(err != nil)
 	if err != nil {
 		return err
 	}
@@ -40,15 +46,19 @@ func (t *tree) relist(ctx context.Context) error {
 	return errors.Join(t.watchFolders(), t.countByDate(ctx))
 }
 
-func (t *tree) listIgnored(ctx context.Context) (map[string]bool, error) {
-	// A drive can stay unplugged for weeks, and that should start no process.
-	if _, err := os.Stat(t.root); err != nil {
-		return nil, err
+// setAway notes when the folder has gone or is back, which a check should say.
+func (t *tree) setAway(away bool) {
+	if away != t.away {
+		t.away = away
+		t.edits.touch(time.Now())
 	}
-	names, err := t.repo.IgnoredTree(ctx)
+}
+
+func (t *tree) listIgnored(ctx context.Context) (map[string]bool, error) {
+	names, err := t.repo().IgnoredTree(ctx)
 	if err == nil && len(names) > 0 {
 		// Git also lists a folder that merely holds nothing but ignored files so far.
-		names, err = t.repo.Ignored(ctx, names)
+		names, err = t.repo().Ignored(ctx, names)
 	}
 	ignored := map[string]bool{}
 	for _, name := range names[:min(len(names), maxEdits)] {
@@ -62,33 +72,43 @@ func isRepository(dir string) bool { return paths.Exists(filepath.Join(dir, ".gi
 
 func (t *tree) watchFolders() error {
 	// A renamed folder would go on reporting under its old name.
-	t.unwatch()
-	if err := t.source.cover(t.root); err != nil || !t.source.needsFolders() {
+	t.dropFolders()
+	release, err := t.source.cover(t.root)
+	if err != nil {
 		return err
+	}
+	// The old cover ends only now, so that a drive is not closed and opened again.
+	t.releaseSource()
+	t.releaseSource = release
+	if !t.source.needsFolders() {
+		return nil
 	}
 	return filepath.WalkDir(t.root, func(dir string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return nil // What cannot be read cannot be edited by this person either.
 		}
 		t.mu.Lock()
-		skip := t.passedOver(t.relative(dir))
+		skip := t.passedOver(relative(t.root, dir))
 		t.mu.Unlock()
 		if skip || dir != t.root && isRepository(dir) {
 			return fs.SkipDir
 		}
-		if err := t.source.addFolder(dir); !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
-			return err
+		err = t.source.addFolder(dir)
+		if errors.Is(err, fs.ErrNotExist) || errors.Is(err, fs.ErrPermission) {
+			return nil
 		}
-		return nil
+		return err
 	})
 }
 
+// countByDate counts the files that are newer than the last check, and notices when files have come or gone.
 func (t *tree) countByDate(ctx context.Context) error {
-	files, err := t.repo.Files(ctx)
+	files, err := t.repo().Files(ctx)
 	if err != nil {
 		return err
 	}
-	from, names := t.edits.countedFrom(), uint64(1)
+	from := t.edits.countedFrom()
+	namesHash := uint64(1) // Zero means "never listed".
 	for _, name := range files {
 		info, err := os.Lstat(t.absolute(name))
 		if err == nil && info.IsDir() && isRepository(t.absolute(name)) {
@@ -100,19 +120,22 @@ func (t *tree) countByDate(ctx context.Context) error {
 		// Added up, because Git lists a file in another place once it is staged.
 		sum := fnv.New64a()
 		_, _ = sum.Write([]byte(name))
-		names += sum.Sum64()
+		namesHash += sum.Sum64()
+
+		at := info.ModTime()
 		// A date in the future would count for ever.
-		switch at := info.ModTime(); {
-		case !at.After(from) || at.After(time.Now()):
-		case isIndexFile(name):
+		if !at.After(from) || at.After(time.Now()) {
+			continue
+		}
+		if isIndexFile(name) {
 			t.edits.touch(at)
-		default:
+		} else {
 			t.edits.note(name, edit{at: at}, true)
 		}
 	}
-	if t.names != 0 && t.names != names {
+	if t.namesHash != 0 && t.namesHash != namesHash {
 		t.edits.touch(time.Now())
 	}
-	t.names = names
+	t.namesHash = namesHash
 	return nil
 }

@@ -15,14 +15,17 @@ var remoteFileSystems = []uint32{unix.NFS_SUPER_MAGIC, unix.CIFS_SUPER_MAGIC, un
 // inotify is one instance for all repositories, since a user may have only 128.
 type inotify struct {
 	watcher *fsnotify.Watcher
-	err     error
+	covers  *covers
+	// err is why there is no watcher.
+	err error
 }
 
-func newSource(emit func(event), overflow func()) source {
+func newSource(emit func(event)) source {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return inotify{err: err}
 	}
+	covered := &covers{}
 	go func() {
 		for e := range watcher.Events {
 			if e.Op != fsnotify.Chmod {
@@ -33,26 +36,30 @@ func newSource(emit func(event), overflow func()) source {
 	go func() {
 		for err := range watcher.Errors {
 			if errors.Is(err, fsnotify.ErrEventOverflow) {
-				overflow()
+				covered.reportLoss(emit)
 			}
 		}
 	}()
-	return inotify{watcher: watcher}
+	return inotify{watcher: watcher, covers: covered}
 }
 
-func (s inotify) cover(root string) error {
+func (s inotify) cover(root string) (release func(), err error) {
+	if s.err != nil {
+		return nil, s.err
+	}
 	var volume unix.Statfs_t
 	if unix.Statfs(root, &volume) == nil && slices.Contains(remoteFileSystems, uint32(volume.Type)) {
-		return errors.ErrUnsupported
+		return nil, errors.ErrUnsupported
 	}
-	return s.err
+	s.covers.add(root)
+	return func() { s.covers.remove(root) }, nil
 }
 
 func (inotify) needsFolders() bool { return true }
 
 func (s inotify) addFolder(dir string) error { return s.watcher.Add(dir) }
 
-func (s inotify) drop(dir string, spared func(string) bool) {
+func (s inotify) dropFolders(dir string, spared func(string) bool) {
 	if s.err != nil {
 		return
 	}

@@ -22,7 +22,7 @@ const (
 	gatherFor = 200 * time.Millisecond
 	// Past this many events at once, listing the tree is cheaper than following them.
 	maxPending = 5000
-	// A listing is followed by a rest this many times as long.
+	// In polling, a listing is followed by a rest this many times as long.
 	pollRestFactor = 50
 	// On Windows a storm anywhere on the drive asks for one listing after another.
 	relistRestFactor = 4
@@ -34,45 +34,61 @@ var pollEvery = 30 * time.Second
 type tree struct {
 	watcher *Watcher
 	source  source
-	root    string
-	repo    git.Repo
-	stop    context.CancelFunc
-	signal  chan struct{}
-	edits   edits
-	// names sums up the files of the last listing, to notice one that has gone.
-	names uint64
+	// given is the repository's name as Watch got it.
+	given  string
+	stop   context.CancelFunc
+	signal chan struct{}
+	edits  edits
+
+	// Only the tree's own goroutine uses these.
+
+	// root is the repository's real name, as of the last listing.
+	root string
+	// releaseSource ends the source's cover.
+	releaseSource func()
+	// namesHash sums up the files of the last listing, to notice one that has gone.
+	namesHash uint64
 	// away is true while the repository cannot be listed.
 	away bool
 
 	mu      sync.Mutex
 	ignored map[string]bool
 	pending map[string]edit
-	// lost is set when the events no longer tell the whole story.
-	lost bool
+	// eventsLost is set when the events no longer tell the whole story.
+	eventsLost bool
 }
 
-func newTree(w *Watcher, root string, since time.Time, stop context.CancelFunc) *tree {
+func newTree(w *Watcher, given string, since time.Time, stop context.CancelFunc) *tree {
 	return &tree{
-		watcher: w, source: w.source, root: root, repo: git.Repo{Root: root}, stop: stop, signal: make(chan struct{}, 1),
-		edits: edits{from: since, byPath: map[string]edit{}}, ignored: map[string]bool{}, pending: map[string]edit{},
+		watcher:       w,
+		source:        w.source,
+		given:         given,
+		stop:          stop,
+		signal:        make(chan struct{}, 1),
+		edits:         edits{from: since, byPath: map[string]edit{}},
+		releaseSource: func() {},
+		ignored:       map[string]bool{},
+		pending:       map[string]edit{},
 	}
 }
 
 // receive runs for every event, so it only filters and queues.
-func (t *tree) receive(e event) {
-	name := t.relative(e.path)
+func (t *tree) receive(name string, e event) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.passedOver(name) || e.modified && (name == "." || name == aoci.StateDir) {
+	onlyContentsChanged := e.modified && (name == "." || name == aoci.StateDir)
+	if onlyContentsChanged || t.passedOver(name) {
 		return
 	}
 	if name == "." || len(t.pending) >= maxPending {
-		t.lost = true
+		t.eventsLost = true
 	} else {
-		first, seen := t.pending[name]
-		t.pending[name] = edit{
-			at: time.Now(), created: first.created || !seen && e.created, onlyModified: e.modified && (first.onlyModified || !seen),
+		latest := edit{at: time.Now(), created: e.created, onlyModified: e.modified}
+		if earlier, seen := t.pending[name]; seen {
+			latest.created = earlier.created
+			latest.onlyModified = earlier.onlyModified && e.modified
 		}
+		t.pending[name] = latest
 	}
 	select {
 	case t.signal <- struct{}{}:
@@ -80,10 +96,7 @@ func (t *tree) receive(e event) {
 	}
 }
 
-func (t *tree) relative(absolute string) string {
-	name, _ := filepath.Rel(t.root, absolute)
-	return filepath.ToSlash(name)
-}
+func (t *tree) repo() git.Repo { return git.Repo{Root: t.root} }
 
 func (t *tree) absolute(name string) string { return filepath.Join(t.root, filepath.FromSlash(name)) }
 
@@ -103,30 +116,58 @@ func (t *tree) passedOver(name string) bool {
 	return false
 }
 
+// run lists and follows the repository, or polls it, until ctx ends.
 func (t *tree) run(ctx context.Context) {
-	defer t.unwatch()
+	defer t.leave()
 	for ctx.Err() == nil {
 		began := time.Now()
 		err := t.relist(ctx)
+		listingTook := time.Since(began)
 		t.watcher.changed()
 		if err == nil {
-			rested := time.Now().Add(min(relistRestFactor*time.Since(began), pollEvery))
+			nextListing := time.Now().Add(min(relistRestFactor*listingTook, pollEvery))
 			err = t.follow(ctx)
-			sleep(ctx, time.Until(rested))
+			sleep(ctx, time.Until(nextListing))
 		}
 		if err != nil && ctx.Err() == nil {
 			slog.Debug("polling instead of watching", "root", t.root, "error", err)
 			t.unwatch()
-			sleep(ctx, max(pollEvery, min(pollRestFactor*time.Since(began), 10*pollEvery)))
+			rest := min(pollRestFactor*listingTook, 10*pollEvery)
+			sleep(ctx, max(pollEvery, rest))
 		}
 	}
 }
 
-// unwatch leaves alone the folders of a project that lies inside this one.
+// locate finds the repository's real name. A link or a drive letter can come to lead elsewhere.
+func (t *tree) locate() {
+	root := paths.Resolve(t.given)
+	if root == t.root {
+		return
+	}
+	t.leave()
+	t.root = root
+	t.watcher.subscribe(root, t)
+}
+
+// leave gives up the place that locate found.
+func (t *tree) leave() {
+	if t.root != "" {
+		t.unwatch()
+		t.watcher.unsubscribe(t.root, t)
+	}
+}
+
 func (t *tree) unwatch() {
-	t.source.drop(t.root, func(dir string) bool {
-		owner := t.watcher.innermost(dir)
-		return owner != nil && owner != t
+	t.dropFolders()
+	t.releaseSource()
+	t.releaseSource = func() {}
+}
+
+// dropFolders spares the folders that another tree needs, such as those of a project inside this one.
+func (t *tree) dropFolders() {
+	t.source.dropFolders(t.root, func(dir string) bool {
+		_, owners := t.watcher.innermost(dir)
+		return slices.ContainsFunc(owners, func(owner *tree) bool { return owner != t })
 	})
 }
 
@@ -147,8 +188,8 @@ func (t *tree) follow(ctx context.Context) error {
 		}
 		sleep(ctx, gatherFor)
 		t.mu.Lock()
-		batch, lost := t.pending, t.lost
-		t.pending, t.lost = map[string]edit{}, false
+		batch, lost := t.pending, t.eventsLost
+		t.pending, t.eventsLost = map[string]edit{}, false
 		t.mu.Unlock()
 		reshaped, err := t.count(ctx, batch)
 		t.watcher.changed()
@@ -165,7 +206,7 @@ func (t *tree) count(ctx context.Context, batch map[string]edit) (reshaped bool,
 	if len(batch) == 0 {
 		return false, nil
 	}
-	ignored, err := t.repo.Ignored(ctx, slices.Collect(maps.Keys(batch)))
+	ignored, err := t.repo().Ignored(ctx, slices.Collect(maps.Keys(batch)))
 	if err != nil {
 		// Git refuses a path inside a submodule or beyond a link. The listing knows better.
 		return true, ctx.Err()

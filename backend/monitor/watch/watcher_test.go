@@ -36,7 +36,7 @@ func start(t *testing.T, wrap func(source) source) *watched {
 		}
 	})}
 	if wrap != nil {
-		w.source = wrap(newSource(w.dispatch, w.overflow))
+		w.source = wrap(newSource(w.dispatch))
 	}
 	w.checked()
 	w.Watch(map[string]time.Time{w.root: w.since})
@@ -50,6 +50,9 @@ func (w *watched) checked() {
 	w.since = time.Now()
 	time.Sleep(30 * time.Millisecond)
 }
+
+// overflow does what a source does when it has lost events.
+func (w *watched) overflow() { w.dispatch(event{path: w.root}) }
 
 func (w *watched) write(names ...string) {
 	for _, name := range names {
@@ -136,7 +139,7 @@ type deafSource struct {
 	refusal error
 }
 
-func (s deafSource) cover(string) error { return s.refusal }
+func (s deafSource) cover(string) (func(), error) { return func() {}, s.refusal }
 
 func (deafSource) needsFolders() bool { return false }
 
@@ -146,10 +149,10 @@ type slowSource struct {
 	listings *atomic.Int64
 }
 
-func (s slowSource) cover(string) error {
+func (s slowSource) cover(string) (func(), error) {
 	s.listings.Add(1)
 	time.Sleep(gatherFor)
-	return nil
+	return func() {}, nil
 }
 
 func TestAStormOfOverflowsIsNotListedBackToBack(t *testing.T) {
@@ -227,10 +230,56 @@ func TestEventsOfNestedRepositoriesAndOfFoldersWakeNothing(t *testing.T) {
 	w.write("src/a.go")
 	w.overflow()
 	w.counts(1)
-	w.turn.Lock() // The listing has ended.
+	w.turn <- struct{}{} // The listing has ended.
 	w.checked()
-	w.turn.Unlock()
+	<-w.turn
 	w.dispatch(event{path: filepath.Join(w.root, "nested", "README.md"), modified: true})
 	w.dispatch(event{path: filepath.Join(w.root, "logs"), modified: true})
 	assert.Never(t, func() bool { return w.Activity(w.root, w.since).Last.After(w.since) }, 4*gatherFor, 20*time.Millisecond)
+}
+
+func TestAProjectBehindALinkGetsTheEventsOfItsRealPlace(t *testing.T) {
+	w := start(t, func(s source) source { return deafSource{source: s} })
+	link := filepath.Join(t.TempDir(), "link")
+	if os.Symlink(w.root, link) != nil {
+		t.Skip("links need a privilege on Windows")
+	}
+	w.Watch(map[string]time.Time{w.root: w.since, link: w.since})
+	// The file's date is old, so only the event can tell of it.
+	require.Eventually(t, func() bool {
+		w.dispatch(event{path: filepath.Join(w.root, "README.md")})
+		return w.Activity(link, w.since).Edits == 1
+	}, time.Minute, 20*time.Millisecond)
+	w.counts(1)
+}
+
+// hungSource never answers for one repository, until the test ends.
+type hungSource struct {
+	source
+	root    string
+	reached chan<- struct{}
+	ended   <-chan struct{}
+}
+
+func (s hungSource) cover(root string) (func(), error) {
+	if root == s.root {
+		s.reached <- struct{}{}
+		<-s.ended
+	}
+	return s.source.cover(root)
+}
+
+func TestAHungDriveHoldsUpNeitherOtherProjectsNorClosing(t *testing.T) {
+	usualTurn, usualPatience := longestTurn, closePatience
+	longestTurn, closePatience = gatherFor, gatherFor
+	t.Cleanup(func() { longestTurn, closePatience = usualTurn, usualPatience })
+	hung := gittest.New(t, "hung", gittest.Sample())
+	reached := make(chan struct{})
+	w := start(t, func(s source) source { return hungSource{s, hung, reached, t.Context().Done()} })
+	w.Watch(map[string]time.Time{w.root: w.since, hung: w.since})
+	<-reached
+
+	w.write("new/folder.go") // Only a new listing finds this.
+	w.counts(1)
+	w.Close()
 }
