@@ -38,8 +38,9 @@ type Server struct {
 // Handler returns the server's routes.
 func (s Server) Handler() http.Handler {
 	routes := http.NewServeMux()
-	routes.HandleFunc("POST /api/{operation}", s.call)
-	routes.Handle("GET /", http.FileServerFS(s.Page))
+	routes.HandleFunc("POST /api/{operation}", s.signedIn(s.call))
+	s.routeSignIn(routes)
+	routes.Handle("GET /", servePage(s.Page))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
 		w.Header().Set("X-Content-Type-Options", "nosniff")
@@ -53,11 +54,18 @@ func (s Server) Handler() http.Handler {
 	})
 }
 
-func (s Server) call(w http.ResponseWriter, r *http.Request) {
-	if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.Token)) != 1 {
-		reply(w, http.StatusUnauthorized, fault.New("signed_out"))
-		return
+// signedIn refuses a request that lacks the token.
+func (s Server) signedIn(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.Token)) != 1 {
+			reply(w, http.StatusUnauthorized, fault.New("signed_out"))
+			return
+		}
+		next(w, r)
 	}
+}
+
+func (s Server) call(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("operation")
 	operation, known := operations[name]
 	if !known {

@@ -12,6 +12,7 @@ import (
 	"aocitray/app/api/apiclient"
 	"aocitray/app/resident"
 	"aocitray/app/tray"
+	"aocitray/backend/desktop"
 	"aocitray/backend/fault"
 	"aocitray/backend/link"
 	"aocitray/backend/platform/filelock"
@@ -67,6 +68,8 @@ func (s *session) reside(ctx context.Context, page string) error {
 		return err
 	}
 	if running == nil {
+		// The click on a toast or on the Start menu came to us, and another process will answer it.
+		desktop.YieldForeground()
 		return address.Call(ctx, "app.show", api.ShowRequest{Page: page}, nil)
 	}
 	defer running.Wait()

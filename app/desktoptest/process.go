@@ -18,6 +18,7 @@ type Process struct {
 	t      testing.TB
 	cmd    *exec.Cmd
 	exited chan struct{}
+	log    string
 }
 
 // Run starts a program and ends it with the test. A failed test shows what it printed.
@@ -33,18 +34,24 @@ func Run(t testing.TB, cmd *exec.Cmd) *Process {
 		cmd.Stderr = log
 	}
 	require.NoError(t, cmd.Start())
-	p := &Process{Pid: cmd.Process.Pid, t: t, cmd: cmd, exited: make(chan struct{})}
+	p := &Process{Pid: cmd.Process.Pid, t: t, cmd: cmd, exited: make(chan struct{}), log: log.Name()}
 	go func() {
 		_ = cmd.Wait()
 		close(p.exited)
 	}()
 	t.Cleanup(func() {
 		p.Stop()
-		if printed, _ := os.ReadFile(log.Name()); t.Failed() && len(printed) > 0 {
-			t.Logf("%s printed:\n%s", cmd, printed)
+		if t.Failed() && p.Printed() != "" {
+			t.Logf("%s printed:\n%s", cmd, p.Printed())
 		}
 	})
 	return p
+}
+
+// Printed is what the program has written so far to the streams that the test left unset.
+func (p *Process) Printed() string {
+	printed, _ := os.ReadFile(p.log)
+	return string(printed)
 }
 
 // Running reports whether the program has not ended yet.

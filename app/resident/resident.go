@@ -15,12 +15,10 @@ import (
 	"aocitray/app/api"
 	"aocitray/app/api/apiclient"
 	"aocitray/backend/crash"
-	"aocitray/backend/desktop"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/filelock"
-	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/progress"
 	"aocitray/frontend"
@@ -40,7 +38,8 @@ type Resident struct {
 	quit     context.CancelFunc
 	workers  sync.WaitGroup
 	// release lets another process become the resident.
-	release func()
+	release  func()
+	launcher *launcher
 }
 
 // StartOrFind starts the resident, which runs until ctx ends or it is told to quit.
@@ -95,6 +94,7 @@ func (r *Resident) start(ctx context.Context) error {
 	}
 	// What we do by ourselves is not the progress of the command that started us.
 	r.lifetime, r.quit = context.WithCancel(progress.Listen(ctx, func(progress.Update) {}))
+	r.launcher = newLauncher(self.Window(), r.Address.OpenInBrowser)
 	r.workers.Go(func() { r.serve(listener) })
 	r.workers.Go(func() { r.Engine.Reside(r.lifetime) })
 	return nil
@@ -128,19 +128,5 @@ func (r *Resident) Wait() {
 	r.release()
 }
 
-// Show opens the window on a page. The browser stands in where the window is not there, or
-// cannot load the libraries that it needs.
-func (r *Resident) Show(page string) error {
-	const librariesMissing = 127
-	inBrowser := func() error { return desktop.Open(r.Address.SignInLink(page)) }
-	window := proc.Command(self.Window(), page)
-	if window.Start() != nil {
-		return inBrowser()
-	}
-	go func() {
-		if window.Wait() != nil && window.ProcessState.ExitCode() == librariesMissing {
-			_ = inBrowser()
-		}
-	}()
-	return nil
-}
+// Show opens the window on a page. The browser stands in when the window does not come.
+func (r *Resident) Show(page string) error { return r.launcher.show(r.lifetime, page) }

@@ -2,7 +2,8 @@
 // and passes every request on to the resident, which it starts if need be.
 //
 // "aoci-tray-window [page]" shows a page, such as /project/<slug>, by setting location.hash.
-// A second start hands its page to the open window.
+// A second start hands its page to the open window. Once a page can be seen, it prints
+// apiclient.PageShown; without that line, the resident that started it opens the browser instead.
 //
 // The window itself answers these, in JSON. In a browser they are 404, and the page must offer
 // a text field or the Clipboard API instead.

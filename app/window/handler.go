@@ -21,6 +21,8 @@ type native interface {
 	pickFolder(title string) (string, error)
 	pickFile(title, pattern string) (string, error)
 	copyText(text string) error
+	// pageRuns is called when our script has run in the page, which proves that the web view works.
+	pageRuns()
 }
 
 type nativeRequest struct{ Title, Pattern, Text, URL string }
@@ -31,11 +33,13 @@ func handler(s *store.Store, find func() (apiclient.Address, error), system nati
 	offer := func(route string, do func(nativeRequest) (path string, err error)) {
 		routes.HandleFunc(route, func(w http.ResponseWriter, r *http.Request) {
 			var request nativeRequest
-			if err := json.NewDecoder(r.Body).Decode(&request); err != nil && !errors.Is(err, io.EOF) {
+			err := json.NewDecoder(r.Body).Decode(&request)
+			if err != nil && !errors.Is(err, io.EOF) {
 				reply(w, http.StatusBadRequest, fault.Wrap(err, "request_invalid"))
 				return
 			}
-			switch path, err := do(request); {
+			path, err := do(request)
+			switch {
 			case err != nil:
 				reply(w, http.StatusUnprocessableEntity, fault.From(err))
 			case path == "":
@@ -50,6 +54,10 @@ func handler(s *store.Store, find func() (apiclient.Address, error), system nati
 	offer("POST /native/pick-file", func(r nativeRequest) (string, error) { return system.pickFile(r.Title, r.Pattern) })
 	offer("POST /native/copy", func(r nativeRequest) (string, error) { return "", system.copyText(r.Text) })
 	offer("POST /native/open", func(r nativeRequest) (string, error) { return "", desktop.Open(r.URL) })
+	offer("POST /native/running", func(nativeRequest) (string, error) {
+		system.pageRuns()
+		return "", nil
+	})
 	routes.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		address, err := find()
 		if err != nil {

@@ -26,6 +26,8 @@ func (person) pickFile(title, pattern string) (string, error) { return title + p
 
 func (person) copyText(string) error { return errors.New("the clipboard is busy") }
 
+func (person) pageRuns() {}
+
 func ask(h http.Handler, method, path, body string) *httptest.ResponseRecorder {
 	request, answer := httptest.NewRequest(method, "http://wails.localhost"+path, strings.NewReader(body)), httptest.NewRecorder()
 	request.Header.Set("Origin", "http://wails.localhost")

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/wailsapp/wails/v2/pkg/options"
 	"github.com/wailsapp/wails/v2/pkg/options/assetserver"
@@ -16,6 +17,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/options/windows"
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
+	"aocitray/app/api/apiclient"
 	"aocitray/backend/buildinfo"
 	"aocitray/backend/link"
 	"aocitray/backend/platform/icon"
@@ -25,6 +27,7 @@ import (
 
 // What the page gets beside its own scripts. The window must never leave the page.
 const pageGlue = `
+fetch("/native/running", {method: "POST"});
 window.runtime.OnFileDrop((x, y, paths) => window.dispatchEvent(new CustomEvent("native-drop", {detail: paths})), false);
 document.addEventListener("click", event => {
 	const anchor = event.target.closest?.("a[href]");
@@ -34,6 +37,9 @@ document.addEventListener("click", event => {
 	}
 });`
 
+// Not 1, which on Linux is how Wails ends a second start that went well.
+const exitFailed = 3
+
 // Main shows the window until it is closed or the resident quits, and returns the exit status.
 func Main(args []string) int {
 	data := store.Open(store.DefaultDir())
@@ -42,7 +48,7 @@ func Main(args []string) int {
 	if err := w.run(); err != nil {
 		slog.Error("showing the window", "error", err)
 		fmt.Fprintln(os.Stderr, err)
-		return 1
+		return exitFailed
 	}
 	return 0
 }
@@ -52,6 +58,8 @@ func pageIn(args []string) string { return link.Page(strings.Join(args, "")) }
 type window struct {
 	store    *store.Store
 	resident *resident
+	// residentGone is true when we close because the resident has quit.
+	residentGone atomic.Bool
 
 	mu sync.Mutex
 	// wails is the context that the Wails runtime wants. It is nil until the page has loaded.
@@ -61,8 +69,14 @@ type window struct {
 }
 
 func (w *window) options() *options.App {
+	last := lastSize(w.store)
 	return &options.App{
-		Title: buildinfo.Name, Width: 1080, Height: 720, MinWidth: 640, MinHeight: 480,
+		Title:            buildinfo.Name,
+		Width:            last.Width,
+		Height:           last.Height,
+		MinWidth:         minWidth,
+		MinHeight:        minHeight,
+		WindowStartState: last.startState(),
 		// Shown once it is on its page, so that nothing flashes by.
 		StartHidden:              true,
 		EnableDefaultContextMenu: true,
@@ -70,18 +84,37 @@ func (w *window) options() *options.App {
 		DragAndDrop:              &options.DragAndDrop{EnableFileDrop: true},
 		OnStartup: func(ctx context.Context) {
 			if w.resident.waitForQuit() {
+				w.residentGone.Store(true)
 				runtime.Quit(ctx)
 			}
 		},
-		OnDomReady: w.loaded,
+		OnDomReady:    w.loaded,
+		OnBeforeClose: w.closing,
 		SingleInstanceLock: &options.SingleInstanceLock{
-			UniqueId:               fmt.Sprintf("aoci-tray-%.8x", sha256.Sum256([]byte(w.store.Dir))),
+			UniqueId:               w.id(),
 			OnSecondInstanceLaunch: func(second options.SecondInstanceData) { w.show(pageIn(second.Args)) },
 		},
 		Linux:   &linux.Options{Icon: icon.PNG, ProgramName: "aoci-tray-window", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Windows: &windows.Options{WebviewUserDataPath: w.store.Path("webview"), Theme: windows.SystemDefault},
+		Windows: &windows.Options{WebviewUserDataPath: w.store.Path("webview"), Theme: windows.SystemDefault, WindowClassName: w.id()},
 	}
 }
+
+// id names the one window of a data folder.
+func (w *window) id() string {
+	return fmt.Sprintf("aoci-tray-%.8x", sha256.Sum256([]byte(w.store.Dir)))
+}
+
+// closing remembers the size. It writes nothing once the resident has quit: the data folder may be being removed.
+func (w *window) closing(ctx context.Context) (prevent bool) {
+	if !w.residentGone.Load() && !runtime.WindowIsMinimised(ctx) {
+		width, height := runtime.WindowGetSize(ctx)
+		rememberSize(w.store, size{Width: width, Height: height, Maximised: runtime.WindowIsMaximised(ctx)})
+	}
+	return false
+}
+
+// reportShown tells the resident that the person has a page, so that it opens no browser.
+func reportShown() { fmt.Println(apiclient.PageShown) }
 
 func (w *window) loaded(ctx context.Context) {
 	runtime.WindowExecJS(ctx, pageGlue)
@@ -90,6 +123,7 @@ func (w *window) loaded(ctx context.Context) {
 	w.wails = ctx
 	w.mu.Unlock()
 	if first {
+		fitToScreen(w.id())
 		w.show(page)
 	}
 }
@@ -109,8 +143,7 @@ func (w *window) show(page string) {
 	if page != link.Overview {
 		runtime.WindowExecJS(ctx, "location.hash = "+strconv.Quote(page))
 	}
-	runtime.WindowShow(ctx)
-	runtime.WindowUnminimise(ctx)
+	comeToFront(ctx)
 }
 
 // dialogs are the system's own, through Wails.
@@ -133,5 +166,7 @@ func (d dialogs) pickFile(title, pattern string) (string, error) {
 	}
 	return runtime.OpenFileDialog(d.context(), choices)
 }
+
+func (dialogs) pageRuns() { reportShown() }
 
 func (d dialogs) copyText(text string) error { return runtime.ClipboardSetText(d.context(), text) }

@@ -50,3 +50,7 @@ func Present() bool {
 	locked, idle := presence()
 	return !locked && idle < awayAfter
 }
+
+// YieldForeground lets another process bring its window to the front. Windows gives that right only
+// to the process that the person's click went to, and otherwise just flashes the taskbar button.
+func YieldForeground() { yieldForeground() }

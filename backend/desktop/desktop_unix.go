@@ -76,3 +76,5 @@ func BatterySaver() bool {
 	profile, _ := os.ReadFile("/sys/firmware/acpi/platform_profile")
 	return strings.TrimSpace(string(profile)) == "low-power"
 }
+
+func yieldForeground() {}

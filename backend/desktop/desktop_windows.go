@@ -14,7 +14,9 @@ var (
 	kernel32          = windows.NewLazySystemDLL("kernel32.dll")
 	tickCount         = kernel32.NewProc("GetTickCount")
 	powerStatus       = kernel32.NewProc("GetSystemPowerStatus")
-	lastInput         = windows.NewLazySystemDLL("user32.dll").NewProc("GetLastInputInfo")
+	user32            = windows.NewLazySystemDLL("user32.dll")
+	lastInput         = user32.NewProc("GetLastInputInfo")
+	allowForeground   = user32.NewProc("AllowSetForegroundWindow")
 	notificationState = windows.NewLazySystemDLL("shell32.dll").NewProc("SHQueryUserNotificationState")
 )
 
@@ -34,6 +36,11 @@ func open(target string) error {
 
 func console(dir, program string, args []string) error {
 	return proc.StartInConsole(dir, program, args...)
+}
+
+func yieldForeground() {
+	const anyProcess = 0xFFFFFFFF // ASFW_ANY
+	_, _, _ = allowForeground.Call(anyProcess)
 }
 
 func presence() (locked bool, idle time.Duration) {

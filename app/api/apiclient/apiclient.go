@@ -7,11 +7,15 @@ import (
 	"encoding/json"
 	"net/http"
 
+	"aocitray/backend/desktop"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/store"
 )
+
+// PageShown is the line that the window prints once the person can see a page. The resident waits for it.
+const PageShown = "the page is shown"
 
 // Address is where the resident listens, and the token of this launch.
 type Address struct {
@@ -36,9 +40,27 @@ func Find(s *store.Store) (address Address, found bool) {
 	return address, found
 }
 
-// SignInLink opens a page in a browser, signed in.
+// SignInLink signs a browser in for as long as the resident runs. Keep it off command lines.
 func (a Address) SignInLink(page string) string {
 	return "http://" + a.Host + "/?token=" + a.Token + "#" + page
+}
+
+// OneTimeLink is a SignInLink that works once, and only for a short while.
+func (a Address) OneTimeLink(ctx context.Context, page string) (string, error) {
+	var ticket string
+	if err := a.Call(ctx, "app.ticket", struct{}{}, &ticket); err != nil {
+		return "", err
+	}
+	return "http://" + a.Host + "/sign-in?ticket=" + ticket + "#" + page, nil
+}
+
+// OpenInBrowser shows a page in the person's browser, signed in.
+func (a Address) OpenInBrowser(ctx context.Context, page string) error {
+	link, err := a.OneTimeLink(ctx, page)
+	if err != nil {
+		return err
+	}
+	return desktop.Open(link)
 }
 
 // Call runs an operation. response may be nil. A failure of the operation is its fault.Error.
