@@ -1,3 +1,4 @@
+import { PowerRegular } from '@fluentui/react-icons'
 import { translator } from '../i18n/translate'
 import { Title } from '../ui/layout'
 import texts from './texts.json'
@@ -9,7 +10,9 @@ export function Ended() {
   return (
     <main className="waiting">
       <div className="stack empty">
-        <img src="/icon.svg" width={72} height={72} alt="" />
+        <span className="medal idle">
+          <PowerRegular />
+        </span>
         <Title title={t('ended')} text={t('ended.text')} />
       </div>
     </main>
