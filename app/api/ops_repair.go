@@ -57,6 +57,10 @@ func init() {
 	registerForProject("index.apply_scope", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (state.Status, error) {
 		return e.Repairs.ApplyScope(ctx, p, desktop.Console)
 	})
+	// The cure "leave_out" of a job's obstacles. Where aoci wants an approval, a console opens and this waits.
+	registerForProject("index.leave_out", func(ctx context.Context, e *engine.Engine, p store.Project, request FilesRequest) (state.Status, error) {
+		return e.LeaveOut(ctx, p, request.Files, desktop.Console)
+	})
 	// Offered while a project is "uncommitted".
 	registerForProject("index.save_to_git", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
 		return None{}, e.Repairs.SaveToGit(ctx, p)

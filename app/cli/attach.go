@@ -63,6 +63,9 @@ func (s *session) printPlan(plan engine.Preview) {
 			s.say("cli.plan_generated", "path", strconv.Quote(file.Path))
 		}
 	}
+	for _, file := range plan.Secret {
+		s.say("cli.plan_secret", "path", strconv.Quote(file))
+	}
 	if plan.OverBudget {
 		s.say("cli.plan_over_budget", "tokens", plan.IndexTokens, "budget", plan.TokenBudget)
 	}

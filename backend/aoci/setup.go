@@ -34,6 +34,11 @@ func (r Repo) Exclude(ctx context.Context, rule Rule, reason string) error {
 		"--pattern="+rule.Pattern, "--pattern-kind", rule.Kind, "--reason", reason)
 }
 
+// RemoveRule takes a scope rule out again.
+func (r Repo) RemoveRule(ctx context.Context, id string) error {
+	return r.Do(ctx, "scope", "rule", "remove", id)
+}
+
 // MakeTestEditsInformational stops edits to test files from blocking the repository.
 func (r Repo) MakeTestEditsInformational(ctx context.Context) error {
 	return r.Do(ctx, "scope", "observe-policy", "informational")

@@ -104,10 +104,16 @@ func (s *Service) Accept(ctx context.Context, p store.Project, id, snapshot stri
 	if r.Snapshot != snapshot {
 		return Source{}, fault.New("db_snapshot_changed", "source", id)
 	}
-	err = s.gate.Change(ctx, p.Root, func(repo aoci.Repo) error {
+	return s.takeSnapshot(ctx, l, v, r)
+}
+
+// takeSnapshot makes the reviewed snapshot the accepted one. The caller holds the lock.
+func (s *Service) takeSnapshot(ctx context.Context, l link, v visit, r review) (Source, error) {
+	p := v.project
+	err := s.gate.Change(ctx, p.Root, func(repo aoci.Repo) error {
 		// Cut short from here on, this would leave evidence that nobody has accepted.
 		ctx = context.WithoutCancel(ctx)
-		return v.accept(ctx, repo, snapshot)
+		return v.accept(ctx, repo, r.Snapshot)
 	})
 	if err != nil {
 		return Source{}, err

@@ -18,7 +18,7 @@ const (
 	// A rehearsal serves the few minutes in which a person makes up their mind.
 	keepRehearsals = 24 * time.Hour
 	placeholder    = "placeholder\n"
-	// Gives aoci something to ask an entry for, which is when it tells its authoring rules.
+	// aoci refuses to set up a folder with nothing to index.
 	sampleFile = "aoci-tray-sample.txt"
 )
 
@@ -35,8 +35,11 @@ type stage struct {
 // A rehearsal is what aoci answered when it was set up on a stage.
 type rehearsal struct {
 	Indexed []string `json:"indexed"`
-	// Agents is AGENTS.md as the set-up leaves it.
+	// Agents is AGENTS.md as the set-up leaves it, and Meta is the tag dictionary.
 	Agents []byte `json:"agents"`
+	Meta   []byte `json:"meta"`
+	// TokenBudget is the most that the index may grow to, or 0 for no limit.
+	TokenBudget int `json:"token_budget"`
 }
 
 // rehearse answers from the cache where it can, so that unticking a folder does not start aoci.
@@ -99,10 +102,15 @@ func (on stage) play(ctx context.Context, dir string) (result rehearsal, err err
 			return result, err
 		}
 	}
-	if err := repo.DoInScratch(ctx, "scan"); err != nil {
+	result.Agents, _ = os.ReadFile(filepath.Join(dir, aoci.AgentsFile))
+	result.Meta, _ = os.ReadFile(filepath.Join(dir, aoci.MetaFile))
+	report, err := repo.Check(ctx)
+	if err != nil {
 		return result, err
 	}
-	result.Agents, _ = os.ReadFile(filepath.Join(dir, aoci.AgentsFile))
+	if report.Governance != nil {
+		result.TokenBudget = report.Governance.Budget.MaxTokens
+	}
 
 	for _, name := range on.Names {
 		if ctx.Err() != nil {

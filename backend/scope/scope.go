@@ -1,11 +1,12 @@
 // Package scope decides which of a repository's files its index covers.
 //
 // aoci has the last word on that: it passes over tests, build output and secrets by rules that
-// change with its version. On top of those we leave out what the person unticked, lock files and
-// generated files, and what other DSH plugins keep rewriting. Each becomes a scope rule of aoci's.
+// change with its version. On top of those we leave out what the person unticked, generated files,
+// files with secrets, and what other DSH plugins keep rewriting. Each becomes a scope rule of aoci's.
 //
 //   - Surveyor.Survey foretells a new index, and writes nothing in the repository.
 //   - Choose adds the rules during the set-up. Before the first scan that is free.
+//   - LeaveOut adds rules afterwards, which aoci must then approve.
 package scope
 
 import (
@@ -78,38 +79,70 @@ func Choose(ctx context.Context, repo aoci.Repo, choices Choices) error {
 	if err := addRules(ctx, repo, newRules(unticked, existing), "Left out when the project was attached"); err != nil {
 		return err
 	}
-	generated, err := generatedInScope(ctx, repo)
+	generated, secret, err := unwantedInScope(ctx, repo)
 	if err != nil {
 		return err
 	}
 	generated = slices.DeleteFunc(generated, func(file string) bool { return covers(choices.Include, file) })
-	return addRules(ctx, repo, rulesFor(repo.Root, generated), "A lock file, or minified or generated")
+	if err := addRules(ctx, repo, rulesFor(repo.Root, generated), "A lock file, or minified or generated"); err != nil {
+		return err
+	}
+	// No job could ever write their entries, since we never send them.
+	return addRules(ctx, repo, rulesFor(repo.Root, secret), "Not to be sent to a model")
 }
 
-// generatedInScope lists the generated files that aoci would index under the rules so far.
-func generatedInScope(ctx context.Context, repo aoci.Repo) ([]string, error) {
+// unwantedInScope lists the generated and the secret files that aoci would index under the rules so far.
+func unwantedInScope(ctx context.Context, repo aoci.Repo) (generated, secret []string, err error) {
 	indexed, err := repo.Indexed(ctx)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	tree, err := source.Open(ctx, repo.Root)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var generated []string
 	for _, name := range indexed {
-		file, err := tree.Read(name)
-		if err == nil && source.Generated(file) {
+		switch kindOf(tree.Read(name)) {
+		case generatedFile:
 			generated = append(generated, name)
+		case secretFile:
+			secret = append(secret, name)
+		case plainFile, undescribedFile:
 		}
 	}
-	return generated, nil
+	return generated, secret, nil
+}
+
+// A kind is what a file means to a new index.
+type kind int
+
+const (
+	plainFile kind = iota
+	generatedFile
+	secretFile
+	// A picture, or an empty or large file. aoci wants no entry for it, so it needs no rule.
+	undescribedFile
+)
+
+// kindOf takes what reading a file returned.
+func kindOf(file source.File, err error) kind {
+	switch {
+	case source.Withheld(err) == source.Secret:
+		return secretFile
+	case err != nil, file.NoEntry:
+		return undescribedFile
+	case source.Generated(file):
+		return generatedFile
+	}
+	return plainFile
 }
 
 func newRules(wanted, existing []aoci.Rule) []aoci.Rule {
-	return slices.DeleteFunc(slices.Clone(wanted), func(rule aoci.Rule) bool {
-		return slices.ContainsFunc(existing, func(other aoci.Rule) bool { return other.ID == rule.ID })
-	})
+	return slices.DeleteFunc(slices.Clone(wanted), func(rule aoci.Rule) bool { return hasRule(existing, rule.ID) })
+}
+
+func hasRule(rules []aoci.Rule, id string) bool {
+	return slices.ContainsFunc(rules, func(rule aoci.Rule) bool { return rule.ID == id })
 }
 
 func addRules(ctx context.Context, repo aoci.Repo, rules []aoci.Rule, reason string) error {

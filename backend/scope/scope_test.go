@@ -30,6 +30,7 @@ func untidyFiles() map[string]string {
 		"app/a/b/c/旧 页面/deep.tsx": "export default 3\n",
 		"photos/cat.png":          "\x89PNG\x00\x00",
 		"data/large.csv":          strings.Repeat("1,2\n", source.MaxSize/4+1),
+		"deploy/signing.txt":      "-----BEGIN PRIVATE" + " KEY-----\n" + strings.Repeat("QUJD", 16) + "\n-----END PRIVATE KEY-----\n",
 		"pkg/__init__.py":         "",
 		"review/STATE.md":         "Rewritten after every turn\n",
 	}
@@ -56,6 +57,8 @@ func TestASurveyForetellsTheIndexByteForByte(t *testing.T) {
 	assert.Empty(t, gittest.Git(t, root, "status", "--porcelain", "--ignored"))
 	assert.Equal(t, []string{".gitattributes", "AGENTS.md", "api/b.pb.go", "app/layout.tsx", "main.go"}, pathsOf(survey.Wanted))
 	assert.Equal(t, []GeneratedFile{{"api/a.pb.go", false}, {"api/b.pb.go", true}, {"go.sum", false}}, survey.Generated)
+	assert.Equal(t, []string{"deploy/signing.txt"}, survey.Secret)
+	assert.Greater(t, survey.TokenBudget, survey.IndexTokens)
 	assert.Subset(t, survey.Folders, []Folder{
 		{Path: "app/[locale]", Files: 1, Lines: 1, Unsent: 1},
 		{Path: "app/a/b/c/旧 页面", Files: 1, Lines: 1},
@@ -70,6 +73,7 @@ func TestASurveyForetellsTheIndexByteForByte(t *testing.T) {
 	indexed, err := repo.Indexed(ctx)
 	require.NoError(t, err)
 	assert.NotContains(t, indexed, "data/large.csv")
+	assert.NotContains(t, indexed, "deploy/signing.txt")
 	tree, err := source.Open(ctx, root)
 	require.NoError(t, err)
 	var sent []source.File

@@ -12,6 +12,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/git"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/paths"
 	"aocitray/backend/source"
 )
 
@@ -19,8 +20,6 @@ const (
 	// aoci's own reckoning of an index's size.
 	indexBaseTokens    = 1800
 	indexTokensPerFile = 110
-	// The most that aoci lets an index grow to, from 0.1.0-rc6 on.
-	indexTokenBudget = 400_000
 )
 
 // Surveyor foretells new indexes.
@@ -47,11 +46,15 @@ type Survey struct {
 	// Folders lists every folder that can be left out, each before its sub-folders.
 	Folders []Folder `json:"folders"`
 	// Generated lists the lock, minified and generated files, but for those in left-out folders.
-	Generated   []GeneratedFile `json:"generated"`
-	IndexTokens int             `json:"index_tokens"`
-	TokenBudget int             `json:"token_budget"`
-	OverBudget  bool            `json:"over_budget"`
-	// Wanted and Rules are what a first build would send.
+	Generated []GeneratedFile `json:"generated"`
+	// Secret lists the files that aoci would index, but that we never send. They are always left out.
+	Secret      []string `json:"secret"`
+	IndexTokens int      `json:"index_tokens"`
+	// TokenBudget is the installed aoci's limit, or 0 if it has none.
+	TokenBudget int  `json:"token_budget"`
+	OverBudget  bool `json:"over_budget"`
+	// Wanted is what a first build would send, and Meta the tag dictionary that would go with it.
+	Meta   string        `json:"-"`
 	Wanted []source.File `json:"-"`
 }
 
@@ -85,7 +88,7 @@ func (s Surveyor) Survey(ctx context.Context, setup Setup) (Survey, error) {
 		return Survey{}, err
 	}
 
-	survey := Survey{Generated: []GeneratedFile{}, TokenBudget: indexTokenBudget}
+	survey := Survey{Meta: string(rehearsed.Meta), Generated: []GeneratedFile{}, Secret: []string{}, TokenBudget: rehearsed.TokenBudget}
 	folders := folderTotals{}
 	for _, name := range rehearsed.Indexed {
 		if ctx.Err() != nil {
@@ -95,14 +98,16 @@ func (s Surveyor) Survey(ctx context.Context, setup Setup) (Survey, error) {
 			continue
 		}
 		file, err := read(name)
-		describable := err == nil && !file.NoEntry
-		generated := describable && source.Generated(file)
-		sendable := describable && (!generated || covers(setup.Include, name))
+		kind := kindOf(file, err)
+		sendable := kind == plainFile || kind == generatedFile && covers(setup.Include, name)
 		folders.count(name, file, sendable)
 		if covers(setup.Exclude, name) {
 			continue
 		}
-		if generated {
+		if kind == secretFile {
+			survey.Secret = append(survey.Secret, name)
+		}
+		if kind == generatedFile {
 			survey.Generated = append(survey.Generated, GeneratedFile{Path: name, Included: sendable})
 		}
 		if sendable {
@@ -113,7 +118,7 @@ func (s Surveyor) Survey(ctx context.Context, setup Setup) (Survey, error) {
 	survey.Folders = folders.sorted()
 	survey.Files = len(survey.Wanted)
 	survey.IndexTokens = indexBaseTokens + indexTokensPerFile*survey.Files
-	survey.OverBudget = survey.IndexTokens > survey.TokenBudget
+	survey.OverBudget = survey.TokenBudget > 0 && survey.IndexTokens > survey.TokenBudget
 	return survey, nil
 }
 
@@ -139,7 +144,7 @@ func (s Surveyor) stageFor(ctx context.Context, setup Setup) (stage, error) {
 	// aoci passes over links, submodules and deleted files.
 	on.Names = slices.DeleteFunc(listed, func(name string) bool {
 		info, err := os.Lstat(inRoot(name))
-		return err != nil || !info.Mode().IsRegular() || slices.Contains(aoci.IndexFiles(), name)
+		return err != nil || !paths.IsFile(info) || slices.Contains(aoci.IndexFiles(), name)
 	})
 	return on, err
 }

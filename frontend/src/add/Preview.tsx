@@ -12,7 +12,7 @@ import { SelectLine } from '../ui/controls'
 import { Activity, Fault, Note } from '../ui/feedback'
 import { Facts, More } from '../ui/layout'
 import { amend, unchoose, type Choice } from './chosen'
-import { Folders, GeneratedFiles } from './Scope'
+import { Folders, GeneratedFiles, SecretFiles } from './Scope'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -125,6 +125,7 @@ function NewIndex({ plan, choice }: { plan: EnginePreview; choice: Choice }) {
       )}
       <Folders plan={plan} choice={choice} />
       <GeneratedFiles plan={plan} choice={choice} />
+      <SecretFiles paths={plan.secret ?? []} />
     </>
   )
 }

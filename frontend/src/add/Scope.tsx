@@ -4,6 +4,7 @@ import { useState } from 'react'
 import type { EnginePreview, ScopeFolder } from '../api/types.gen'
 import { translator } from '../i18n/translate'
 import { toggled } from '../ui/controls'
+import { PathList } from '../ui/FileList'
 import { More } from '../ui/layout'
 import { LongList } from '../ui/LongList'
 import { amend, type Choice } from './chosen'
@@ -94,6 +95,16 @@ export function GeneratedFiles({ plan, choice }: Props) {
           />
         )}
       </LongList>
+    </More>
+  )
+}
+
+export function SecretFiles({ paths }: { paths: string[] }) {
+  if (paths.length === 0) return null
+  const title = t('secret', { count: paths.length })
+  return (
+    <More title={title}>
+      <PathList label={title} paths={paths} />
     </More>
   )
 }

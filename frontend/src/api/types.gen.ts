@@ -30,6 +30,7 @@ export interface Operations {
   'folder.trust': { request: PathRequest; response: None }
   'index.acknowledge_tests': { request: RunRequest; response: StateStatus }
   'index.apply_scope': { request: ProjectRef; response: StateStatus }
+  'index.leave_out': { request: FilesRequest; response: StateStatus }
   'index.orphans': { request: ProjectRef; response: Array<RepairOrphan> | null }
   'index.remove_orphans': { request: FilesRequest; response: StateStatus }
   'index.restore': { request: RestoreRequest; response: StateStatus }
@@ -654,6 +655,7 @@ export type ScopeSurvey = {
   lines: number
   folders: Array<ScopeFolder> | null
   generated: Array<ScopeGeneratedFile> | null
+  secret: Array<string> | null
   index_tokens: number
   token_budget: number
   over_budget: boolean

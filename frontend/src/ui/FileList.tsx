@@ -26,3 +26,15 @@ export function FileList({ label, files, rows }: { label: string; files: History
     </LongList>
   )
 }
+
+export function PathList({ label, paths, rows }: { label: string; paths: string[]; rows?: number }) {
+  return (
+    <LongList label={label} items={paths} rows={rows}>
+      {(path) => (
+        <span className="grow clip" title={path}>
+          {path}
+        </span>
+      )}
+    </LongList>
+  )
+}

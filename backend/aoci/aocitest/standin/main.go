@@ -42,6 +42,7 @@ var commands = map[string]func(call) (any, error){
 	"config get":                   configured(getConfig),
 	"config set":                   configured(setConfig),
 	"scope rule list":              configured(listRules),
+	"scope rule remove":            configured(removeRule),
 	"scope rule add":               configured(addRule),
 	"scope observe-policy":         configured(setObservePolicy),
 	"scope approval-mode":          configured(setApprovalMode),
@@ -121,7 +122,7 @@ func parseFlags(args []string) (*pflag.FlagSet, error) {
 	for name := range strings.FieldsSeq("json version detach stop replace") {
 		flags.Bool(name, false, "")
 	}
-	for name := range strings.FieldsSeq(`repo locale action pattern pattern-kind reason reviewed-by path candidate-file preview-file
+	for name := range strings.FieldsSeq(`repo locale action pattern pattern-kind reason reviewed-by path candidate-file preview-file approval-file
 		source source-id engine database-name credential-env snapshot-sha object connect-timeout query-timeout`) {
 		flags.String(name, "", "")
 	}

@@ -37,6 +37,11 @@ func addRule(c call, settings config) (any, error) {
 	return c.savePolicy(settings)
 }
 
+func removeRule(c call, settings config) (any, error) {
+	settings.Scope.Rules = slices.DeleteFunc(settings.Scope.Rules, func(r rule) bool { return slices.Contains(c.args, r.ID) })
+	return c.savePolicy(settings)
+}
+
 func setObservePolicy(c call, settings config) (any, error) {
 	if len(c.args) != 1 || c.args[0] != "informational" && c.args[0] != "review_required" {
 		return nil, refuse(3, "config", "unknown policy %q", c.args)
@@ -51,7 +56,7 @@ func preview(c call, settings config) (any, error) {
 		return nil, refuse(3, "config", "%v", err)
 	}
 	if c.flag("candidate-file") != "" {
-		return object{"plan": object{"interaction_required": settings.Scope.Approval == "review"}}, nil
+		return planScope(c)
 	}
 	roles := map[string][]object{indexed: {}, observed: {}}
 	for _, name := range sorted(files) {
@@ -78,15 +83,42 @@ func acknowledge(c call) (any, error) {
 	return object{"status": "applied"}, c.save(baselineFile, s.base)
 }
 
-// applyScope applies an edited policy, unless that would drop entries or wants a person's approval.
+// leaving lists the scanned files that the edited policy no longer indexes.
+func (s *state) leaving() []string {
+	return slices.DeleteFunc(sorted(s.base.Files), func(name string) bool {
+		return s.base.Files[name].Role == observed || s.settings.role(name) == indexed
+	})
+}
+
+func (s *state) dropsEntries() bool {
+	return slices.ContainsFunc(s.leaving(), func(name string) bool { return s.code.entries[name] != "" })
+}
+
+// wantsApproval is false where no approval would help.
+func (s *state) wantsApproval() bool {
+	return s.settings.Scope.Approval == "review" || since(mended) && len(s.leaving()) > 0 && !s.dropsEntries()
+}
+
+func planScope(c call) (any, error) {
+	s, err := c.assess()
+	if err != nil {
+		return nil, err
+	}
+	return object{"plan": object{"interaction_required": s.wantsApproval()}}, nil
+}
+
+// applyScope applies an edited policy. One that covers less than before needs a person's approval.
 func applyScope(c call) (any, error) {
 	s, err := c.assess()
 	if err != nil {
 		return nil, err
 	}
-	dropped := func(name string) bool { return s.settings.role(name) != indexed }
-	if s.settings.Scope.Approval == "review" || slices.ContainsFunc(sorted(s.code.entries), dropped) {
+	approved := s.wantsApproval() && c.flag("approval-file") != ""
+	if !approved && (s.wantsApproval() || len(s.leaving()) > 0) {
 		return nil, refuse(2, "managed_scope_invalid", "a person must review this")
+	}
+	for _, name := range s.leaving() {
+		delete(s.base.Files, name)
 	}
 	s.base.Scope.Policy = s.settings.policyIdentity()
 	return object{"status": "applied"}, c.save(baselineFile, s.base)
