@@ -26,10 +26,10 @@ func TestADatabaseIsAddedReviewedAndTraced(t *testing.T) {
 	facts := map[string]any{"small": small.Form(), "large": large.Form()}
 
 	m.drive("database-add", facts)
-	aocitest.Fill(t, m.aoci, root)
+	aocitest.Fill(t, m.Aoci, root)
 	small.AddColumn("orders", "coupon")
 	m.command("db", "check", root)
-	_, status := m.project(root)
+	_, status := m.Project(root)
 	assert.Equal(t, state.NeedsReview, status.State)
 	m.drive("database-change", facts)
 }

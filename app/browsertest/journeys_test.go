@@ -38,27 +38,27 @@ func TestTheGuideLeadsToAnAttachedProjectWithoutTyping(t *testing.T) {
 
 	m.drive("guide", map[string]any{"root": root, "bin": m.BinDir})
 
-	_, status := m.project(root)
+	_, status := m.Project(root)
 	assert.Equal(t, state.NeedsIndex, status.State)
 	assert.Contains(t, gittest.Read(t, root, aoci.ConfigFile), "zh-CN")
 	assert.NotContains(t, gittest.Read(t, root, aoci.BaselineFile), "legacy/old.go")
-	assert.True(t, m.settings().Guide.Done)
-	assert.False(t, m.settings().StartAtLogin || runtime.GOOS == "linux" && autostart.Enabled(), "start at login was refused")
+	assert.True(t, m.Settings().Guide.Done)
+	assert.False(t, m.Settings().StartAtLogin || runtime.GOOS == "linux" && autostart.Enabled(), "start at login was refused")
 }
 
 func TestABlockedDownloadIsReplacedByTwoFilesAndAociUpgradesAndRollsBack(t *testing.T) {
 	m := newMachine(t)
 	const newer = "0.1.0-rc99"
-	require.NoError(t, m.releases.Add(newer, aocitest.Build(t, runtime.GOOS, newer)))
-	links := release.New(m.store).Status().Links
+	require.NoError(t, m.Releases.Add(newer, aocitest.Build(t, runtime.GOOS, newer)))
+	links := release.New(m.Store).Status().Links
 	var files []string
 	for _, link := range []string{links.Archive, links.Sums} {
 		name := filepath.Base(link)
-		gittest.Write(t, m.Home, name, string(m.releases.File(releasetest.Path(release.Pinned, name))))
+		gittest.Write(t, m.Home, name, string(m.Releases.File(releasetest.Path(release.Pinned, name))))
 		files = append(files, filepath.Join(m.Home, name))
 	}
 	var asked atomic.Int32
-	m.releases.Misbehave(release.Pinned, func(w http.ResponseWriter, r *http.Request, data []byte) {
+	m.Releases.Misbehave(release.Pinned, func(w http.ResponseWriter, r *http.Request, data []byte) {
 		if asked.Add(1) == 1 {
 			gittest.Write(t, m.Home, "stalled", "")
 			releasetest.Stall(w, r, data)
@@ -101,9 +101,9 @@ func TestEachStateHasANextStepThatMendsIt(t *testing.T) {
 	m.drive("steps", map[string]any{"hostile": hostile, "moved": moved + "-away", "patch": filepath.Join(m.DSHHome, "cordis.patch.yml")})
 
 	assert.Equal(t, "D b.go", strings.TrimSpace(gittest.Git(t, deleted, "status", "--porcelain")), "only the index was committed")
-	p, _ := m.project(tests)
+	p, _ := m.Project(tests)
 	assert.Equal(t, store.Schedule{Hour: 22, Minute: 30, Days: []time.Weekday{1, 2, 3, 4, 5}}, p.Schedule)
-	assert.Equal(t, 25, m.settings().Monitor.Changed)
+	assert.Equal(t, 25, m.Settings().Monitor.Changed)
 	assert.FileExists(t, filepath.Join(damaged, aoci.BaselineFile))
 }
 
@@ -124,7 +124,7 @@ func TestAConfirmedJobBringsTheIndexUpToDate(t *testing.T) {
 
 	m.drive("job", map[string]any{"goAhead": goAhead})
 
-	runs, err := m.store.Runs("shop")
+	runs, err := m.Store.Runs("shop")
 	require.NoError(t, err)
 	jobs := 0
 	for _, run := range runs {
@@ -138,8 +138,8 @@ func TestAConfirmedJobBringsTheIndexUpToDate(t *testing.T) {
 func TestAHandConnectedProjectIsTrustedImportedAndTuned(t *testing.T) {
 	m := newMachine(t)
 	m.command("install")
-	root := aocitest.Indexed(t, m.aoci, "legacy")
-	require.NoError(t, m.aoci.In(root).SetConfig(t.Context(), "overview_delivery.chunk_tokens", "24000"))
+	root := aocitest.Indexed(t, m.Aoci, "legacy")
+	require.NoError(t, m.Aoci.In(root).SetConfig(t.Context(), "overview_delivery.chunk_tokens", "24000"))
 	gittest.Write(t, m.DSHHome, "cordis.patch.yml", fmt.Sprintf(`- insert:
     - id: by-hand
       name: '@deepseek-ai/dsh-mcp-client'
@@ -157,10 +157,10 @@ func TestAHandConnectedProjectIsTrustedImportedAndTuned(t *testing.T) {
 
 func TestAScopeEditIsShownAndApplied(t *testing.T) {
 	m := newMachine(t)
-	m.aoci = aocitest.Program(t)
-	m.command("install", "--use", m.aoci.Path)
+	m.Aoci = aocitest.Program(t)
+	m.command("install", "--use", m.Aoci.Path)
 	root := m.attached("shop", gittest.Sample())
-	require.NoError(t, m.aoci.In(root).Exclude(t.Context(), aoci.Rule{ID: "no-docs", Pattern: "docs", Kind: "directory"}, "test"))
+	require.NoError(t, m.Aoci.In(root).Exclude(t.Context(), aoci.Rule{ID: "no-docs", Pattern: "docs", Kind: "directory"}, "test"))
 	m.command("check")
 	m.drive("scope", nil)
 }

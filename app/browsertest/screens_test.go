@@ -44,7 +44,7 @@ func sampleFiles(count int) map[string]string {
 
 // age gives a project the history of that many nights, some of them drifted.
 func (m *machine) age(root string, nights, rhythm int) {
-	p, status := m.project(root)
+	p, status := m.Project(root)
 	for ago := nights; ago > 0; ago-- {
 		run := store.NewRun(p.Slug, store.RunCheck, store.TriggerSchedule)
 		year, month, day := time.Now().Date()
@@ -53,16 +53,16 @@ func (m *machine) age(root string, nights, rhythm int) {
 		if ago%rhythm < 2 {
 			run.State, run.Changed = state.Drifted, 3+ago*7%17
 		}
-		require.NoError(m.t, m.store.AppendRun(run))
+		require.NoError(m.T, m.Store.AppendRun(run))
 		status.Nights[run.StartedAt.Format(time.DateOnly)] = run.State
 	}
-	require.NoError(m.t, m.store.UpdateStatus(p.Slug, func(s *state.Status) { s.Nights, s.ScheduledAt = status.Nights, time.Now() }))
-	require.NoError(m.t, m.store.UpdateProject(p.Slug, func(p *store.Project) { p.AttachedAt = p.AttachedAt.AddDate(0, 0, -nights-1) }))
+	require.NoError(m.T, m.Store.UpdateStatus(p.Slug, func(s *state.Status) { s.Nights, s.ScheduledAt = status.Nights, time.Now() }))
+	require.NoError(m.T, m.Store.UpdateProject(p.Slug, func(p *store.Project) { p.AttachedAt = p.AttachedAt.AddDate(0, 0, -nights-1) }))
 }
 
 // furnish gives the machine five projects with a month behind them. The pictures in docs/images show these.
 func (m *machine) furnish() {
-	t := m.t
+	t := m.T
 	m.command("install")
 	shop, mobile := m.attached("storefront", sampleFiles(184)), m.attached("mobile-app", sampleFiles(96))
 	m.age(shop, 29, 7)
@@ -93,7 +93,7 @@ func TestEveryScreenIsAccessibleInBothLanguagesAndThemes(t *testing.T) {
 func TestTwoHundredProjectsAndFiftyThousandFilesStayLight(t *testing.T) {
 	m := newMachine(t)
 	m.command("install")
-	put(t, m.store.Settings, func(s *store.Settings) { s.Monitor.Paused = true })
+	put(t, m.Store.Settings, func(s *store.Settings) { s.Monitor.Paused = true })
 	evidence := history.Evidence{Run: store.NewRun("p0", store.RunCheck, store.TriggerPerson)}
 	for i := range 50_000 {
 		evidence.Drift.Changed = append(evidence.Drift.Changed, fmt.Sprintf("area%d/part%d/file%05d.go", i%40, i%7, i))
@@ -113,8 +113,8 @@ func TestTwoHundredProjectsAndFiftyThousandFilesStayLight(t *testing.T) {
 			Summary: i18n.M("summary.drifted", "count", 50_000, "added", 0, "changed", 50_000, "removed", 0),
 		}
 	}
-	put(t, m.store.Projects, func(stored *store.Projects) { stored.Items = projects })
-	put(t, m.store.States, func(stored *store.States) { stored.Projects = states })
+	put(t, m.Store.Projects, func(stored *store.Projects) { stored.Items = projects })
+	put(t, m.Store.States, func(stored *store.States) { stored.Projects = states })
 
 	m.drive("large", nil)
 }

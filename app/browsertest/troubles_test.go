@@ -38,6 +38,6 @@ func TestAnUnfinishedSetUpALostAociAndAnOversizedProjectAreExplained(t *testing.
 
 	m.drive("troubles", map[string]any{"aoci": filepath.Join(m.BinDir, self.Exe("aoci")), "large": large})
 
-	assert.Equal(t, release.VouchAdopted, release.New(m.store).Status().Installed.Vouch)
+	assert.Equal(t, release.VouchAdopted, release.New(m.Store).Status().Installed.Vouch)
 	assert.NoFileExists(t, filepath.Join(large, aoci.RootFile), "a preview writes nothing")
 }

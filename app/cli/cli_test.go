@@ -2,25 +2,21 @@ package cli_test
 
 import (
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
-	"aocitray/backend/machinetest"
-	"aocitray/backend/platform/proc"
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/machinetest/traytest"
 )
 
 func TestACommandSaysThatItSetADamagedFileAside(t *testing.T) {
-	tray, data := updatableTray(t), machinetest.Isolate(t).DataDir
-	require.NoError(t, os.MkdirAll(data, 0o700))
+	m := traytest.New(t, aocitest.StandIn(t))
 	for _, name := range []string{"settings.json", "projects.json"} {
-		require.NoError(t, os.WriteFile(filepath.Join(data, name), []byte(`{"format": 1,}`), 0o600))
-		result, err := proc.Run(t.Context(), proc.Spec{Path: tray, Args: []string{"status", "--json"}})
-		require.NoError(t, err)
-		assert.Contains(t, string(result.Stderr), name+".damaged-")
-		assert.True(t, json.Valid(result.Stdout))
+		gittest.Write(t, m.DataDir, name, `{"format": 1,}`)
+		result := m.Run("status", "--json")
+		assert.Contains(t, result.Stderr, name+".damaged-")
+		assert.True(t, json.Valid([]byte(result.Stdout)))
 	}
 }

@@ -3,7 +3,6 @@ package cli_test
 import (
 	"bytes"
 	"encoding/base64"
-	"encoding/json"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -20,6 +19,7 @@ import (
 	"aocitray/backend/engine"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/machinetest"
+	"aocitray/backend/machinetest/traytest"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/platform/self"
@@ -38,64 +38,53 @@ var testSigningKey = base64.StdEncoding.EncodeToString(make([]byte, 32))
 func updatableTray(t *testing.T) string {
 	public, err := update.PublicKeyOf(testSigningKey)
 	require.NoError(t, err)
-	return machinetest.Build(t, machinetest.Program{Package: "./app/aoci-tray", Name: self.Exe("aoci-tray"), LDFlags: "-X aocitray/backend/buildinfo.Version=" +
-		trayBefore + " -X aocitray/backend/update.FeedURL=http://127.0.0.1:1/feed.json -X aocitray/backend/update.PublicKey=" + public})
+	program := traytest.Headless()
+	program.LDFlags = "-X aocitray/backend/buildinfo.Version=" + trayBefore +
+		" -X aocitray/backend/update.FeedURL=http://127.0.0.1:1/feed.json -X aocitray/backend/update.PublicKey=" + public
+	return machinetest.Build(t, program)
 }
 
 func TestRowsAndProjectsFollowAnUpgradeARollbackAndARepair(t *testing.T) {
 	const newer = "0.1.0-rc22"
-	tray, standIn := updatableTray(t), aocitest.StandIn(t)
-	machine := machinetest.Isolate(t)
-	server := releasetest.New(t, standIn.Version, standIn.Path)
-	require.NoError(t, server.Add(newer, aocitest.Build(t, runtime.GOOS, newer)))
-	run := func(exit int, answer any, args ...string) {
-		result, err := proc.Run(t.Context(), proc.Spec{Path: tray, Args: append(args, "--json")})
-		require.NoError(t, err)
-		require.Equal(t, exit, result.Exit, "%v: %s", args, result.Stderr)
-		require.NoError(t, json.Unmarshal(result.Stdout, answer))
-	}
-	var switched engine.Switched
-	var status engine.Overview
-	run(2, new(any), "install", "--use", "")
-	run(2, new(any), "install", "--version", "latest")
-	run(3, new(any), "rollback")
-	run(0, &switched, "install")
-	run(0, new(any), "attach", aocitest.Indexed(t, standIn, "shop"), "--entry", "direct")
-	data := store.Open(machine.DataDir)
+	m := traytest.New(t, aocitest.StandIn(t)).WithReleases()
+	require.NoError(t, m.Releases.Add(newer, aocitest.Build(t, runtime.GOOS, newer)))
+	m.Exits(2, "install", "--use", "")
+	m.Exits(2, "install", "--version", "latest")
+	m.Exits(3, "rollback")
+	m.Must("install")
+	m.Attach(aocitest.Indexed(t, m.Aoci, "shop"), "--entry", "direct")
 	lastCheckedBy := func() string {
-		runs, err := data.Runs("shop")
+		runs, err := m.Store.Runs("shop")
 		require.NoError(t, err)
 		return runs[len(runs)-1].AociVersion
 	}
-	rows := func() string { return filepath.ToSlash(gittest.Read(t, machine.DSHHome, "cordis.patch.yml")) }
+	rows := func() string { return filepath.ToSlash(gittest.Read(t, m.DSHHome, "cordis.patch.yml")) }
 	atFirst := rows()
 
-	run(0, &switched, "install", "--version", newer, "--per-user")
+	switched := traytest.JSON[engine.Switched](m, 0, "install", "--version", newer, "--per-user")
 	assert.Equal(t, newer, lastCheckedBy())
 	assert.Contains(t, rows(), filepath.ToSlash(switched.Aoci.Path))
 	assert.NotEqual(t, atFirst, rows())
 
-	run(0, &switched, "rollback")
-	assert.Equal(t, standIn.Version, lastCheckedBy())
+	switched = traytest.JSON[engine.Switched](m, 0, "rollback")
+	assert.Equal(t, m.Aoci.Version, lastCheckedBy())
 	assert.Equal(t, atFirst, rows())
 
 	require.NoError(t, os.Remove(switched.Aoci.Path))
-	run(1, &status, "check")
+	status := traytest.JSON[engine.Overview](m, 1, "check")
 	assert.Equal(t, state.ActionRepairAoci, status.Projects[0].Next)
-	run(0, &switched, "install")
-	run(0, &status, "status")
+	m.Must("install")
+	status = traytest.JSON[engine.Overview](m, 0, "status")
 	assert.Equal(t, state.Aligned, status.Projects[0].State)
 }
 
 func TestTheResidentTakesDroppedFilesUpdatesItselfAndRestarts(t *testing.T) {
 	program, err := os.ReadFile(updatableTray(t))
 	require.NoError(t, err)
-	standIn := aocitest.StandIn(t)
-	machine := machinetest.Isolate(t)
-	server := releasetest.New(t, standIn.Version, standIn.Path)
+	m := traytest.New(t, aocitest.StandIn(t)).WithReleases()
 	var entries []releasetest.Entry
 	for _, path := range slices.Compact([]string{self.Window(), self.Console(), self.Resident()}) {
-		require.NoError(t, os.WriteFile(filepath.Join(machine.Home, filepath.Base(path)), program, 0o755))
+		require.NoError(t, os.WriteFile(filepath.Join(m.Home, filepath.Base(path)), program, 0o755))
 		entries = append(entries, releasetest.Entry{Name: filepath.Base(path), Data: bytes.ReplaceAll(program, []byte(trayBefore), []byte(trayAfter))})
 	}
 	dist := t.TempDir()
@@ -103,38 +92,37 @@ func TestTheResidentTakesDroppedFilesUpdatesItselfAndRestarts(t *testing.T) {
 	require.NoError(t, update.WriteFeed(filepath.Join(dist, "feed.json"), testSigningKey, trayAfter, "",
 		update.Package{GOOS: runtime.GOOS, GOARCH: runtime.GOARCH, Path: filepath.Join(dist, "new.zip")}))
 	for _, name := range []string{"new.zip", "feed.json"} {
-		server.Put("/"+name, []byte(gittest.Read(t, dist, name)))
+		m.Releases.Put("/"+name, []byte(gittest.Read(t, dist, name)))
 	}
-	data := store.Open(machine.DataDir)
-	require.NoError(t, data.Settings.Update(func(s *store.Settings) error { s.Network.Proxy = server.URL; return nil }))
+	require.NoError(t, m.Store.Settings.Update(func(s *store.Settings) error { s.Network.Proxy = m.Releases.URL; return nil }))
 
 	var resident apiclient.Address
 	runs := func(version string) func() bool {
 		return func() bool {
 			var status update.Standing
-			resident, _ = apiclient.Find(data)
+			resident, _ = apiclient.Find(m.Store)
 			return resident.Host != "" && resident.Call(t.Context(), "update.status", api.None{}, &status) == nil && status.Version == version
 		}
 	}
-	old := proc.Command(filepath.Join(machine.Home, self.Exe("aoci-tray")), "serve")
+	old := proc.Command(filepath.Join(m.Home, self.Exe("aoci-tray")), "serve")
 	require.NoError(t, old.Start())
 	defer func() {
 		_ = resident.Call(t.Context(), "app.quit", api.None{}, nil)
-		assert.Eventually(t, func() bool { return !filelock.Held(apiclient.LockPath(data)) }, time.Minute, 20*time.Millisecond)
+		assert.Eventually(t, func() bool { return !filelock.Held(apiclient.LockPath(m.Store)) }, time.Minute, 20*time.Millisecond)
 		_ = old.Process.Kill()
 		_ = old.Wait()
 	}()
 	require.Eventually(t, runs(trayBefore), time.Minute, 20*time.Millisecond)
 
 	dropped := func(name string) release.File {
-		return release.File{Name: name, Data: server.File(releasetest.Path(standIn.Version, name))}
+		return release.File{Name: name, Data: m.Releases.File(releasetest.Path(m.Aoci.Version, name))}
 	}
 	var switched engine.Switched
 	require.NoError(t, resident.Call(t.Context(), "aoci.install", release.Options{
-		Archive: dropped(release.AssetName(standIn.Version, runtime.GOOS, runtime.GOARCH)), Sums: dropped(releasetest.Sums),
+		Archive: dropped(release.AssetName(m.Aoci.Version, runtime.GOOS, runtime.GOARCH)), Sums: dropped(releasetest.Sums),
 	}, &switched))
 	assert.Equal(t, release.VouchSupplied, switched.Aoci.Vouch)
-	assert.Empty(t, server.Requests())
+	assert.Empty(t, m.Releases.Requests())
 
 	var status update.Standing
 	require.NoError(t, resident.Call(t.Context(), "update.apply", api.UpdateRequest{Version: trayAfter}, &status))

@@ -20,6 +20,7 @@ import (
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/machinetest"
+	"aocitray/backend/machinetest/traytest"
 	"aocitray/backend/platform/proc"
 )
 
@@ -40,20 +41,20 @@ type crashSite struct {
 }
 
 func (c *crashSite) copyTree(from, to string) {
-	require.NoError(c.t, os.RemoveAll(to))
-	require.NoError(c.t, proc.Command("cp", "-a", from, to).Run())
+	require.NoError(c.T, os.RemoveAll(to))
+	require.NoError(c.T, proc.Command("cp", "-a", from, to).Run())
 }
 
 // suffer runs a command, and waits for every process that it started to end too.
 func (c *crashSite) suffer(trouble mishap, args []string) (exit int, stderr string) {
 	alive, held, err := os.Pipe()
-	require.NoError(c.t, err)
+	require.NoError(c.T, err)
 	defer alive.Close()
 	var said bytes.Buffer
-	cmd := proc.Command(c.exe, args...)
+	cmd := proc.Command(c.Program, args...)
 	cmd.Env, cmd.Stderr, cmd.ExtraFiles = append(os.Environ(), "AOCI_TRAY_CRASH="+trouble.atMoment), &said, []*os.File{held}
-	require.NoError(c.t, cmd.Start())
-	require.NoError(c.t, held.Close())
+	require.NoError(c.T, cmd.Start())
+	require.NoError(c.T, held.Close())
 	if trouble.after > 0 {
 		defer time.AfterFunc(trouble.after, func() { _ = cmd.Process.Kill() }).Stop()
 	}
@@ -65,7 +66,7 @@ func (c *crashSite) suffer(trouble mishap, args []string) (exit int, stderr stri
 // outcome is all that a person would notice.
 func (c *crashSite) outcome() map[string]string {
 	status := c.status()
-	seen := contents(c.t, c.DSHHome)
+	seen := contents(c.T, c.DSHHome)
 	seen["aoci"] = fmt.Sprint(status.Aoci)
 	for _, p := range status.Projects {
 		seen["project "+p.Slug] = fmt.Sprint(p.State, p.Entry, p.Paused, p.Files)
@@ -79,11 +80,11 @@ func (c *crashSite) outcome() map[string]string {
 		text, _ := os.ReadFile(filepath.Join(c.root, name))
 		seen[name] = string(text)
 	}
-	seen["git status"] = gittest.Git(c.t, c.root, "status", "--porcelain")
+	seen["git status"] = gittest.Git(c.T, c.root, "status", "--porcelain")
 	var changes struct {
 		Changes []struct{ Kind, Target, ID string }
 	}
-	require.NoError(c.t, json.Unmarshal([]byte(c.must("withdraw", "--dry-run", "--json")), &changes))
+	require.NoError(c.T, json.Unmarshal([]byte(c.Must("withdraw", "--dry-run", "--json")), &changes))
 	for _, change := range changes.Changes {
 		seen[fmt.Sprint("change ", change)] = ""
 	}
@@ -94,20 +95,20 @@ func (c *crashSite) assertEveryFileIsWhole(when string) {
 	documents, _ := filepath.Glob(filepath.Join(c.DataDir, "*.json"))
 	for _, path := range documents {
 		text, _ := os.ReadFile(path)
-		assert.True(c.t, json.Valid(text), "%s after %s", path, when)
+		assert.True(c.T, json.Valid(text), "%s after %s", path, when)
 	}
-	patch := gittest.Read(c.t, c.DSHHome, "cordis.patch.yml")
-	assert.Contains(c.t, patch, "- id: system-prompt   # keep\r\n", when)
+	patch := gittest.Read(c.T, c.DSHHome, "cordis.patch.yml")
+	assert.Contains(c.T, patch, "- id: system-prompt   # keep\r\n", when)
 	c.patches[patch] = true
 }
 
 func TestAnyMishapLeavesWholeFilesAndTheNextRunFinishes(t *testing.T) {
 	standIn, newer := aocitest.StandIn(t), aocitest.Build(t, "linux", "0.1.0-rc22")
 	c := &crashSite{machine: newMachine(t, standIn), saved: filepath.Join(t.TempDir(), "saved"), patches: map[string]bool{}}
-	armed := commandLine
+	armed := traytest.Headless()
 	armed.Tags = "crashpoints"
-	c.exe, c.root = machinetest.Build(t, armed), filepath.Join(c.Home, "app")
-	require.NoError(t, c.releases.Add("0.1.0-rc22", newer))
+	c.Program, c.root = machinetest.Build(t, armed), filepath.Join(c.Home, "app")
+	require.NoError(t, c.Releases.Add("0.1.0-rc22", newer))
 	require.NoError(t, os.Rename(gittest.New(t, "app", gittest.Sample()), c.root))
 	gittest.Write(t, c.DSHHome, "cordis.patch.yml", ownPatch)
 
@@ -145,7 +146,8 @@ func TestAnyMishapLeavesWholeFilesAndTheNextRunFinishes(t *testing.T) {
 				assert.Contains(t, []int{0, 1, 3}, exit, "%s: %s", when, said)
 			}
 			c.assertEveryFileIsWhole(when)
-			if again := c.run(args...); !bytes.Contains(again.Stderr, []byte("is not one of your projects")) {
+			again := c.Run(args...)
+			if !strings.Contains(again.Stderr, "is not one of your projects") {
 				assert.Zero(t, again.Exit, "after %s: %s%s", when, said, again.Stderr)
 			}
 			assert.Equal(t, want, c.outcome(), "after %s: %s", when, said)

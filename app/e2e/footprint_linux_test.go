@@ -65,10 +65,10 @@ func sources(count int) map[string]string {
 // settledIn attaches indexed projects and ends the guide, so that starting opens no window.
 func (m *machine) settledIn(projects int) (roots []string) {
 	for i := range projects {
-		roots = append(roots, aocitest.IndexedWith(m.t, m.aoci, fmt.Sprint("app", i), sources(40)))
-		m.must("attach", roots[i])
+		roots = append(roots, aocitest.IndexedWith(m.T, m.Aoci, fmt.Sprint("app", i), sources(40)))
+		m.Must("attach", roots[i])
 	}
-	require.NoError(m.t, m.store.Settings.Update(func(s *store.Settings) error {
+	require.NoError(m.T, m.Store.Settings.Update(func(s *store.Settings) error {
 		s.Guide.Done = true
 		return nil
 	}))
@@ -76,7 +76,7 @@ func (m *machine) settledIn(projects int) (roots []string) {
 }
 
 func BenchmarkIdleResident(b *testing.B) {
-	m := newMachine(b, aocitest.StandIn(b)).installed()
+	m := installedMachine(b, aocitest.StandIn(b))
 	baseline, tray := emptyWails(b), desktoptest.InstallTray(b)
 	m.settledIn(20)
 	desktop := desktoptest.Start(b)
@@ -106,12 +106,12 @@ func BenchmarkIdleResident(b *testing.B) {
 // A year is a nightly check each day, and twenty checks after edits on each of the last 31 days.
 // The oldest of those are due to be pruned, so starting rewrites the history.
 func BenchmarkPeakWhileStartingWith100ProjectsAndAYearOfRuns(b *testing.B) {
-	m := newMachine(b, aocitest.StandIn(b)).installed()
+	m := installedMachine(b, aocitest.StandIn(b))
 	tray := desktoptest.InstallTray(b)
 	m.settledIn(100)
 	var history []byte
 	for _, p := range m.status().Projects {
-		runs, err := m.store.Runs(p.Slug)
+		runs, err := m.Store.Runs(p.Slug)
 		require.NoError(b, err)
 		add := func(daysAgo, count int, trigger store.Trigger) {
 			run := runs[0]
@@ -126,7 +126,7 @@ func BenchmarkPeakWhileStartingWith100ProjectsAndAYearOfRuns(b *testing.B) {
 			}
 		}
 	}
-	historyPath := m.store.Path("runs.jsonl")
+	historyPath := m.Store.Path("runs.jsonl")
 	require.NoError(b, os.WriteFile(historyPath, history, 0o600))
 	desktop := desktoptest.Start(b)
 	running := desktoptest.Run(b, proc.Command(tray))
@@ -144,13 +144,13 @@ func BenchmarkPeakWhileStartingWith100ProjectsAndAYearOfRuns(b *testing.B) {
 }
 
 func BenchmarkGrowthOverAThousandChecks(b *testing.B) {
-	m := newMachine(b, aocitest.StandIn(b)).installed()
+	m := installedMachine(b, aocitest.StandIn(b))
 	tray := desktoptest.InstallTray(b)
 	m.settledIn(20)
 	desktop := desktoptest.Start(b)
 	running := desktoptest.Run(b, proc.Command(tray))
 	desktop.WaitMenu("app0")
-	address, _ := apiclient.Find(m.store)
+	address, _ := apiclient.Find(m.Store)
 	after := func(rounds int) float64 {
 		for range rounds {
 			require.NoError(b, address.Call(b.Context(), "project.check", api.ProjectRef{}, nil))
@@ -168,7 +168,7 @@ func BenchmarkGrowthOverAThousandChecks(b *testing.B) {
 
 // Both programs show their window when its page has loaded.
 func BenchmarkWindowPaint(b *testing.B) {
-	m := newMachine(b, aocitest.StandIn(b)).installed()
+	m := installedMachine(b, aocitest.StandIn(b))
 	baseline := emptyWails(b)
 	tray, window := desktoptest.InstallApp(b)
 	m.settledIn(20)
@@ -191,14 +191,14 @@ func BenchmarkWindowPaint(b *testing.B) {
 }
 
 func BenchmarkStatusWith200ProjectsAndAYearOfRuns(b *testing.B) {
-	m := newMachine(b, aocitest.StandIn(b)).installed()
+	m := installedMachine(b, aocitest.StandIn(b))
 	root := m.settledIn(1)[0]
 	for name := range sources(40) {
 		require.NoError(b, os.WriteFile(filepath.Join(root, name), []byte("package edited\n"), 0o644))
 	}
-	m.run("check")
+	m.Run("check")
 	sample := m.status().Projects[0]
-	runs, err := m.store.Runs(sample.Slug)
+	runs, err := m.Store.Runs(sample.Slug)
 	require.NoError(b, err)
 	for day := range 30 {
 		sample.Nights[time.Now().AddDate(0, 0, -day).Format(time.DateOnly)] = state.Drifted
@@ -212,14 +212,14 @@ func BenchmarkStatusWith200ProjectsAndAYearOfRuns(b *testing.B) {
 		line, _ := json.Marshal(runs[0])
 		history = append(history, slices.Repeat(append(line, '\n'), 365)...)
 	}
-	require.NoError(b, m.store.Projects.Update(func(all *store.Projects) error { *all = projects; return nil }))
-	require.NoError(b, m.store.States.Update(func(all *store.States) error { all.Projects = states; return nil }))
-	require.NoError(b, os.WriteFile(m.store.Path("runs.jsonl"), history, 0o600))
+	require.NoError(b, m.Store.Projects.Update(func(all *store.Projects) error { *all = projects; return nil }))
+	require.NoError(b, m.Store.States.Update(func(all *store.States) error { all.Projects = states; return nil }))
+	require.NoError(b, os.WriteFile(m.Store.Path("runs.jsonl"), history, 0o600))
 	require.Len(b, m.status().Projects, 200)
 
 	timed := func(args ...string) float64 {
 		return quantile(0.5, 31, func() float64 {
-			return millisecondsUntil(b, time.Now(), func() bool { return m.run(args...).Exit == 0 })
+			return millisecondsUntil(b, time.Now(), func() bool { return m.Run(args...).Exit == 0 })
 		})
 	}
 	start, status := timed("--version"), timed("status", "--json")

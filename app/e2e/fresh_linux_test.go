@@ -42,12 +42,12 @@ func TestAFreshCloneAndItsLinuxPackageEachDoTheMainJob(t *testing.T) {
 		require.Len(t, archives, 1)
 		m, elsewhere := newMachine(t, aocitest.StandIn(t)), t.TempDir()
 		succeed(t, elsewhere, "tar", "-xf", archives[0])
-		m.exe = filepath.Join(elsewhere, "aoci-tray", "aoci-tray")
-		mainJob(t, m, func() *exec.Cmd { return proc.Command(m.exe) })
+		m.Program = filepath.Join(elsewhere, "aoci-tray", "aoci-tray")
+		mainJob(t, m, func() *exec.Cmd { return proc.Command(m.Program) })
 	})
 	t.Run("go run ./build run", func(t *testing.T) {
 		m := newMachine(t, aocitest.StandIn(t))
-		m.exe = filepath.Join(clone, "build", "bin", "aoci-tray")
+		m.Program = filepath.Join(clone, "build", "bin", "aoci-tray")
 		mainJob(t, m, func() *exec.Cmd {
 			cmd := proc.Command("go", "run", "./build", "run")
 			cmd.Dir, cmd.Env = clone, append(os.Environ(), "npm_config_update_notifier=false")

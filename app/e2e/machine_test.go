@@ -1,8 +1,6 @@
 package e2e
 
 import (
-	"bufio"
-	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -10,87 +8,36 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"aocitray/app/api/apiclient"
 	"aocitray/app/desktoptest"
 	"aocitray/backend/aoci"
 	"aocitray/backend/engine"
-	"aocitray/backend/machinetest"
-	"aocitray/backend/platform/proc"
-	"aocitray/backend/platform/self"
-	"aocitray/backend/release/releasetest"
-	"aocitray/backend/store"
+	"aocitray/backend/machinetest/traytest"
 )
 
-// machine is a scratch account with aoci-tray on it, and a release server that has aoci.
-type machine struct {
-	machinetest.Machine
-	t        testing.TB
-	exe      string
-	aoci     aoci.Program
-	releases *releasetest.Server
-	store    *store.Store
-}
-
-var commandLine = machinetest.Program{Package: "./app/aoci-tray", Name: self.Exe("aoci-tray")}
+// machine has a release server that offers aoci.
+type machine struct{ *traytest.Machine }
 
 func newMachine(t testing.TB, program aoci.Program) *machine {
-	m := &machine{t: t, Machine: machinetest.Isolate(t), aoci: program, exe: machinetest.Build(t, commandLine)}
-	m.releases, m.store = releasetest.New(t, program.Version, program.Path), store.Open(m.DataDir)
-	return m
+	return &machine{traytest.New(t, program).WithReleases()}
 }
 
-func (m *machine) installed() *machine {
-	m.must("install", "--version", m.aoci.Version)
-	return m
+// installedMachine starts where the guide's download ends.
+func installedMachine(t testing.TB, program aoci.Program) *machine {
+	return &machine{traytest.New(t, program).WithAoci()}
 }
 
-func (m *machine) run(args ...string) proc.Result {
-	m.t.Helper()
-	result, err := proc.Run(m.t.Context(), proc.Spec{Path: m.exe, Args: args})
-	require.NoError(m.t, err)
-	return result
-}
-
-func (m *machine) must(args ...string) string {
-	m.t.Helper()
-	result := m.run(args...)
-	require.Zero(m.t, result.Exit, "%s: %s%s", args, result.Stderr, result.Stdout)
-	return string(result.Stdout)
-}
-
-func (m *machine) status() (status engine.Overview) {
-	m.t.Helper()
-	require.NoError(m.t, json.Unmarshal([]byte(m.must("status", "--json")), &status))
-	return status
+func (m *machine) status() engine.Overview {
+	m.T.Helper()
+	return traytest.JSON[engine.Overview](m.Machine, 0, "status")
 }
 
 // waitFor waits until the stored status of the only project satisfies holds.
 func (m *machine) waitFor(what string, holds func(engine.ProjectStatus) bool) {
-	m.t.Helper()
-	desktoptest.Wait(m.t, what, func() bool {
-		status, _ := engine.New(m.store).Status()
+	m.T.Helper()
+	desktoptest.Wait(m.T, what, func() bool {
+		status, _ := engine.New(m.Store).Status()
 		return len(status.Projects) == 1 && holds(status.Projects[0])
 	})
-}
-
-// serve starts the resident without an icon, and returns the link that it prints.
-func (m *machine) serve() (link string, address apiclient.Address) {
-	m.t.Helper()
-	printed, out, err := os.Pipe()
-	require.NoError(m.t, err)
-	cmd := proc.Command(m.exe, "serve")
-	cmd.Stdout = out
-	require.NoError(m.t, cmd.Start())
-	require.NoError(m.t, out.Close())
-	m.t.Cleanup(func() {
-		_ = cmd.Process.Signal(os.Interrupt)
-		_ = cmd.Wait()
-	})
-	var answer struct{ URL string }
-	require.NoError(m.t, json.NewDecoder(bufio.NewReader(printed)).Decode(&answer))
-	address, found := apiclient.Find(m.store)
-	require.True(m.t, found)
-	return answer.URL, address
 }
 
 // contents reads every file below dir.

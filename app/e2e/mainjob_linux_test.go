@@ -28,17 +28,17 @@ import (
 
 func TestTheMainJob(t *testing.T) {
 	m := newMachine(t, aocitest.Program(t))
-	m.exe, _ = desktoptest.InstallApp(t)
-	if m.aoci.Version != release.Pinned {
+	m.Program, _ = desktoptest.InstallApp(t)
+	if m.Aoci.Version != release.Pinned {
 		// The guide installs the pinned version, and nothing that calls itself otherwise.
-		pinned := machinetest.Program{Package: "./app/aoci-tray", Name: "aoci-tray", Cgo: true, LDFlags: "-X aocitray/backend/release.Pinned=" + m.aoci.Version}
-		require.NoError(t, proc.Command("cp", machinetest.Build(t, pinned), m.exe).Run())
+		pinned := machinetest.Program{Package: "./app/aoci-tray", Name: "aoci-tray", Cgo: true, LDFlags: "-X aocitray/backend/release.Pinned=" + m.Aoci.Version}
+		require.NoError(t, proc.Command("cp", machinetest.Build(t, pinned), m.Program).Run())
 	}
-	mainJob(t, m, func() *exec.Cmd { return proc.Command(m.exe) })
+	mainJob(t, m, func() *exec.Cmd { return proc.Command(m.Program) })
 }
 
 // mainJob goes from a bare machine to a drift notification, and from that to an aligned index,
-// in the real window with the real DSH. m.exe is the program that firstStart starts.
+// in the real window with the real DSH. m.Program is the program that firstStart starts.
 func mainJob(t *testing.T, m *machine, firstStart func() *exec.Cmd) {
 	dshtest.OnPath(t)
 	model := dshtest.NewModel(t, dshtest.Author("aoci-tray", "shop"))
@@ -52,9 +52,9 @@ func mainJob(t *testing.T, m *machine, firstStart func() *exec.Cmd) {
 	tray := desktoptest.Run(t, firstStart())
 	require.Eventually(t, func() bool { return len(desktop.TrayIcons()) == 1 }, 15*time.Minute, 100*time.Millisecond, "the icon")
 	desktop.Press("Next")
-	desktoptest.Wait(t, "the second screen", func() bool { settings, _ := m.store.Settings.Read(); return settings.Guide.Step != "" })
+	desktoptest.Wait(t, "the second screen", func() bool { settings, _ := m.Store.Settings.Read(); return settings.Guide.Step != "" })
 	desktop.CloseWindow("^AOCI Tray$")
-	assert.Empty(t, m.releases.Requests(), "nothing is downloaded unasked")
+	assert.Empty(t, m.Releases.Requests(), "nothing is downloaded unasked")
 	desktop.ClickMenu("Open AOCI Tray")
 	desktop.Press("Accept and install")
 	desktop.Press("Next")
@@ -64,7 +64,7 @@ func mainJob(t *testing.T, m *machine, firstStart func() *exec.Cmd) {
 	desktop.Screenshot("main-job-guide")
 	desktop.Press("Done")
 	status := m.status()
-	assert.Equal(t, aoci.Program{Path: filepath.Join(m.BinDir, "aoci"), Version: m.aoci.Version, SHA256: m.aoci.SHA256}, status.Aoci)
+	assert.Equal(t, aoci.Program{Path: filepath.Join(m.BinDir, "aoci"), Version: m.Aoci.Version, SHA256: m.Aoci.SHA256}, status.Aoci)
 	require.Equal(t, state.NeedsIndex, status.Projects[0].State)
 
 	t.Log("DSH is offered the nine tools, and its model fills the index")
@@ -76,10 +76,10 @@ func mainJob(t *testing.T, m *machine, firstStart func() *exec.Cmd) {
 	desktop.WaitMenu("Everything is up to date")
 
 	t.Log("a file is edited, and the clock passes 03:00")
-	m.must("quit")
+	m.Must("quit")
 	tray.WaitExit()
 	three := setClock(t, 3*time.Hour)
-	desktoptest.Run(t, proc.Command(m.exe))
+	desktoptest.Run(t, proc.Command(m.Program))
 	gittest.Write(t, root, "src/a.go", "package src // edited\n")
 	time.Sleep(time.Until(three))
 	notification := desktop.WaitNotification("shop 商店")
@@ -100,12 +100,12 @@ func mainJob(t *testing.T, m *machine, firstStart func() *exec.Cmd) {
 	m.waitFor("the verdict", func(p engine.ProjectStatus) bool { return p.State == state.Aligned })
 	desktop.WaitMenu("Everything is up to date")
 	desktop.Screenshot("main-job-aligned")
-	m.must("quit")
+	m.Must("quit")
 }
 
 func (m *machine) runs(slug string, wanted func(store.Run) bool) []store.Run {
-	runs, err := m.store.Runs(slug)
-	require.NoError(m.t, err)
+	runs, err := m.Store.Runs(slug)
+	require.NoError(m.T, err)
 	return slices.DeleteFunc(runs, func(run store.Run) bool { return !wanted(run) })
 }
 

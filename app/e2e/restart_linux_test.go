@@ -16,6 +16,7 @@ import (
 	"aocitray/app/desktoptest"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/crash"
+	"aocitray/backend/machinetest/traytest"
 	"aocitray/backend/store"
 )
 
@@ -24,11 +25,11 @@ func (m *machine) processesOf(command string) (pids []int) {
 	dirs, _ := filepath.Glob("/proc/[0-9]*")
 	for _, dir := range dirs {
 		line, _ := os.ReadFile(dir + "/cmdline")
-		if !strings.Contains(string(line), m.exe+"\x00"+command+"\x00") {
+		if !strings.Contains(string(line), m.Program+"\x00"+command+"\x00") {
 			continue
 		}
 		environment, _ := os.ReadFile(dir + "/environ")
-		if strings.Contains(string(environment), "AOCI_TRAY_HOME="+m.store.Dir+"\x00") {
+		if strings.Contains(string(environment), "AOCI_TRAY_HOME="+m.Store.Dir+"\x00") {
 			pid, _ := strconv.Atoi(filepath.Base(dir))
 			pids = append(pids, pid)
 		}
@@ -38,24 +39,24 @@ func (m *machine) processesOf(command string) (pids []int) {
 
 // signalResident waits for a resident that answers and is not the one at earlier, and signals it.
 func (m *machine) signalResident(earlier apiclient.Address, signal syscall.Signal) (address apiclient.Address) {
-	desktoptest.Wait(m.t, "a resident", func() bool {
-		address, _ = apiclient.Find(m.store)
-		return address != earlier && address.Call(m.t.Context(), "app.ping", api.None{}, nil) == nil
+	desktoptest.Wait(m.T, "a resident", func() bool {
+		address, _ = apiclient.Find(m.Store)
+		return address != earlier && address.Call(m.T.Context(), "app.ping", api.None{}, nil) == nil
 	})
 	residents := m.processesOf("serve")
-	require.Len(m.t, residents, 1)
-	require.NoError(m.t, syscall.Kill(residents[0], signal))
+	require.Len(m.T, residents, 1)
+	require.NoError(m.T, syscall.Kill(residents[0], signal))
 	return address
 }
 
 func (m *machine) waitUntilNothingRuns() {
-	desktoptest.Wait(m.t, "the resident and its watcher to end", func() bool {
+	desktoptest.Wait(m.T, "the resident and its watcher to end", func() bool {
 		return len(m.processesOf(crash.WatcherCommand))+len(m.processesOf("serve")) == 0
 	})
 }
 
 func (m *machine) noticeKeys() (keys []string) {
-	notices, _ := m.store.Notices.Read()
+	notices, _ := m.Store.Notices.Read()
 	for _, notice := range notices.Items {
 		keys = append(keys, notice.Message.Key)
 	}
@@ -64,8 +65,8 @@ func (m *machine) noticeKeys() (keys []string) {
 
 // Go answers SIGABRT as it does a panic: it writes the trace, and exits.
 func TestACrashLeavesATraceAndTheResidentStartsAgainUpToALimit(t *testing.T) {
-	m := newMachine(t, aocitest.StandIn(t))
-	m.serve()
+	m := &machine{traytest.New(t, aocitest.StandIn(t))}
+	m.Serve()
 	address := m.signalResident(apiclient.Address{}, syscall.SIGABRT)
 	desktoptest.Wait(t, "the notice", func() bool { return len(m.noticeKeys()) > 0 })
 	for range 3 {
@@ -74,7 +75,7 @@ func TestACrashLeavesATraceAndTheResidentStartsAgainUpToALimit(t *testing.T) {
 	m.waitUntilNothingRuns()
 
 	assert.Equal(t, []string{"crash.restarted", "crash.gave_up"}, m.noticeKeys())
-	traces, _ := filepath.Glob(m.store.Path(store.LogsFolder, crash.TracePattern))
+	traces, _ := filepath.Glob(m.Store.Path(store.LogsFolder, crash.TracePattern))
 	require.Len(t, traces, 4)
 	trace, _ := os.ReadFile(traces[0])
 	assert.Contains(t, string(trace), "aocitray/app/resident")
@@ -82,8 +83,8 @@ func TestACrashLeavesATraceAndTheResidentStartsAgainUpToALimit(t *testing.T) {
 
 func TestAResidentThatIsEndedOnPurposeStaysEnded(t *testing.T) {
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL} {
-		m := newMachine(t, aocitest.StandIn(t))
-		m.serve()
+		m := &machine{traytest.New(t, aocitest.StandIn(t))}
+		m.Serve()
 		require.Len(t, m.processesOf(crash.WatcherCommand), 1)
 		m.signalResident(apiclient.Address{}, signal)
 		m.waitUntilNothingRuns()

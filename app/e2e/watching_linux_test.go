@@ -22,11 +22,11 @@ import (
 // BenchmarkWatching has 20 projects, one of them with 50,000 files. The nightly round's ratio
 // is against aoci's own time, so it is held to its target only with the real one.
 func BenchmarkWatching(b *testing.B) {
-	m := newMachine(b, aocitest.Program(b)).installed()
+	m := installedMachine(b, aocitest.Program(b))
 	tray := desktoptest.InstallTray(b)
 	m.settledIn(19)
 	large := gittest.New(b, "a-large", sources(50_000))
-	m.must("attach", large)
+	m.Must("attach", large)
 	desktop := desktoptest.Start(b)
 	running := desktoptest.Run(b, proc.Command(tray))
 	desktop.WaitMenu("a-large")
@@ -55,7 +55,7 @@ func (m *machine) measureNight(b *testing.B, running *desktoptest.Process) {
 	}
 	checksBefore, ledgerBefore := checks(), ledgerLines()
 	ownBefore, childrenBefore := machinetest.CPU(running.Pid)
-	require.NoError(b, m.store.Projects.Update(func(all *store.Projects) error {
+	require.NoError(b, m.Store.Projects.Update(func(all *store.Projects) error {
 		for i := range all.Items {
 			all.Items[i].AttachedAt = time.Now().AddDate(0, 0, -2)
 		}

@@ -30,20 +30,20 @@ func BenchmarkTenProjects(t *testing.B) {
 	dshtest.Need(t)
 	b := build(t, aocitest.Program(t))
 	// The bridge would hide nine of the ten direct rows, and rows written by hand come without it.
-	require.NoError(t, b.store.Settings.Update(func(s *store.Settings) error {
+	require.NoError(t, b.Store.Settings.Update(func(s *store.Settings) error {
 		s.DSH.Bridge = false
 		return nil
 	}))
 	var roots []string
 	for i := range 10 {
-		roots = append(roots, aocitest.Indexed(t, b.aoci, fmt.Sprint("demo", i)))
+		roots = append(roots, aocitest.Indexed(t, b.Aoci, fmt.Sprint("demo", i)))
 	}
 	b.enlist(store.EntryDirect, roots...)
 	direct := b.converse(roots[0], dshtest.Call("mcp__aoci-demo0__aoci_overview", nil))
 	b.enlist(store.EntryShared, roots...)
 	// The tools that are listed only sometimes count too.
-	require.NoError(t, b.aoci.In(roots[9]).Do(t.Context(), "database", "source", "add", "--source-id", "primary", "--engine", "postgresql", "--database-name", "app"))
-	b.must("", "", "call", "--list") // As attaching does, this saves aoci's list.
+	require.NoError(t, b.Aoci.In(roots[9]).Do(t.Context(), "database", "source", "add", "--source-id", "primary", "--engine", "postgresql", "--database-name", "app"))
+	b.Must("call", "--list") // As attaching does, this saves aoci's list.
 	shared := b.converse(roots[0], dshtest.Call(inDSH+"aoci_overview", map[string]any{"project": roots[0]}))
 	require.Equal(t, []int{90, 10}, []int{direct.tools, direct.processes})
 	require.Equal(t, []int{9 + len(ownTools), 2}, []int{shared.tools, shared.processes})
@@ -61,18 +61,18 @@ func BenchmarkTenProjects(t *testing.B) {
 
 // enlist makes these the attached projects and writes their rows, without attach's slow checks.
 func (b *built) enlist(entry store.Entry, roots ...string) {
-	require.NoError(b.t, b.store.Projects.Update(func(p *store.Projects) error {
+	require.NoError(b.T, b.Store.Projects.Update(func(p *store.Projects) error {
 		p.Items = nil
 		for _, root := range roots {
 			p.Items = append(p.Items, store.Project{Slug: filepath.Base(root), Root: root, Entry: entry})
 		}
 		return nil
 	}))
-	rows := engine.New(b.store).DSH
-	rows.Self = b.exe
-	report, err := rows.Sync(b.t.Context())
-	require.NoError(b.t, err)
-	require.Empty(b.t, report.Problems)
+	rows := engine.New(b.Store).DSH
+	rows.Self = b.Program
+	report, err := rows.Sync(b.T.Context())
+	require.NoError(b.T, err)
+	require.Empty(b.T, report.Problems)
 }
 
 type cost struct {
@@ -82,7 +82,7 @@ type cost struct {
 
 // converse has the real DSH make one call, and measures the servers while it waits for the model.
 func (b *built) converse(root string, call dshtest.Step) (c cost) {
-	model := dshtest.NewModel(b.t, func(r dshtest.Request) dshtest.Step {
+	model := dshtest.NewModel(b.T, func(r dshtest.Request) dshtest.Step {
 		if r.Turn == 0 {
 			return call
 		}
@@ -93,9 +93,9 @@ func (b *built) converse(root string, call dshtest.Step) (c cost) {
 		}
 		return dshtest.Say("done")
 	})
-	dshtest.Headless(b.t, root, "Read the overview.")
+	dshtest.Headless(b.T, root, "Read the overview.")
 	last := model.Last()
-	require.Contains(b.t, last.LastResult().Text, "a.go[")
+	require.Contains(b.T, last.LastResult().Text, "a.go[")
 	c.tools, c.schema = len(last.ToolsWith("mcp__")), float64(last.SchemaBytes("mcp__"))
 	return c
 }
@@ -103,10 +103,10 @@ func (b *built) converse(root string, call dshtest.Step) (c cost) {
 // BenchmarkAddedLatency makes the same calls in turn to aoci and through the gateway.
 func BenchmarkAddedLatency(t *testing.B) {
 	b := build(t, aocitest.Program(t))
-	root := aocitest.Indexed(t, b.aoci, "shop")
+	root := aocitest.Indexed(t, b.Aoci, "shop")
 	b.enlist(store.EntryShared, root)
-	ours := proc.Command(b.exe, "mcp")
-	direct, shared := timedClient(t, b.aoci.In(root).ServerCommand()), timedClient(t, ours)
+	ours := proc.Command(b.Program, "mcp")
+	direct, shared := timedClient(t, b.Aoci.In(root).ServerCommand()), timedClient(t, ours)
 	shared("aoci_rules", `"project":"shop"`)
 	t.ReportMetric(0, "ns/op")
 	// The rules are the largest answer that is quick to make, at 16 KB.

@@ -17,8 +17,8 @@ import (
 
 func TestCallFindsItsProjectAndEndsWithATrueStatus(t *testing.T) {
 	b := build(t, aocitest.StandIn(t))
-	assert.Contains(t, b.must(t.TempDir(), "", "call", "--list"), "aoci_search(keyword, scope, tag_filter)")
-	shop := b.attach(aocitest.Indexed(t, b.aoci, "shop"))
+	assert.Contains(t, b.In(t.TempDir()).Must("call", "--list"), "aoci_search(keyword, scope, tag_filter)")
+	shop := b.attach(aocitest.Indexed(t, b.Aoci, "shop"))
 	src, elsewhere := filepath.Join(shop, "src"), filepath.Dir(shop)
 	gittest.Write(t, shop, "src/b.go", "package src // changed\n")
 
@@ -41,23 +41,23 @@ func TestCallFindsItsProjectAndEndsWithATrueStatus(t *testing.T) {
 		{src, "aoci_rules project=shpo", 3, "shpo"},
 		{elsewhere, "aoci_rules --json", 3, `"code":"gateway_not_attached"`},
 	} {
-		result := b.run(c.dir, "", append([]string{"call"}, strings.Fields(c.args)...)...)
+		result := b.In(c.dir).Run(append([]string{"call"}, strings.Fields(c.args)...)...)
 		assert.Equal(t, c.exit, result.Exit, c.args)
-		assert.Contains(t, string(result.Stdout)+string(result.Stderr), c.says, c.args)
+		assert.Contains(t, result.Stdout+result.Stderr, c.says, c.args)
 	}
 	var status struct{ Aoci struct{ Command []string } }
 	require.NoError(t, json.Unmarshal([]byte(b.call(src, "aoci_status", nil)), &status))
-	assert.Equal(t, []string{b.aoci.Path, "--repo", shop}, status.Aoci.Command)
-	marks, _ := os.ReadDir(b.store.Path("dsh-use"))
+	assert.Equal(t, []string{b.Aoci.Path, "--repo", shop}, status.Aoci.Command)
+	marks, _ := os.ReadDir(b.Store.Path("dsh-use"))
 	assert.Empty(t, marks)
 }
 
 func TestCallWorksWhereTheDataFolderCannotBeWritten(t *testing.T) {
 	b := build(t, aocitest.StandIn(t))
-	shop := b.attach(aocitest.Indexed(t, b.aoci, "shop"))
+	shop := b.attach(aocitest.Indexed(t, b.Aoci, "shop"))
 	// Every write takes a lock first, and this stops the administrator's too.
-	require.NoError(t, os.RemoveAll(b.store.Path("locks")))
-	gittest.Write(t, b.store.Dir, "locks", "")
+	require.NoError(t, os.RemoveAll(b.Store.Path("locks")))
+	gittest.Write(t, b.Store.Dir, "locks", "")
 	gittest.Write(t, shop, "src/b.go", "package src // changed\n")
 	assert.Contains(t, b.call(shop, "aoci_overview", nil), "b.go[")
 	assert.Contains(t, b.call(shop, "aoci_check", nil), `"state":"drifted"`)
@@ -114,7 +114,7 @@ func TestABuildAndAChunkedOverviewWorkAcrossSeparateCalls(t *testing.T) {
 		require.Contains(t, b.call(shop, "aoci_update_entry", batch), `"status":"applied"`)
 	}
 	assert.GreaterOrEqual(t, b.awaitAligned("shop"), 90)
-	require.NoError(t, b.aoci.In(shop).SetConfig(t.Context(), "overview_delivery.chunk_tokens", "4000"))
+	require.NoError(t, b.Aoci.In(shop).SetConfig(t.Context(), "overview_delivery.chunk_tokens", "4000"))
 
 	var head chunk
 	var body, lastCursor string
@@ -133,7 +133,7 @@ func TestABuildAndAChunkedOverviewWorkAcrossSeparateCalls(t *testing.T) {
 		const reliable = "model_full_cognition_reliable: true"
 		confirmation, attestation := head.proofs(body)
 		both := map[string]any{"host_delivery_confirmation": confirmation, "model_cognition_attestation": attestation}
-		assert.NotContains(t, aocitest.CallTool(t, aocitest.Connect(t, b.aoci, shop), "aoci_overview", both), reliable, "a fresh aoci by itself")
+		assert.NotContains(t, aocitest.CallTool(t, aocitest.Connect(t, b.Aoci, shop), "aoci_overview", both), reliable, "a fresh aoci by itself")
 		assert.Contains(t, b.call(shop, "aoci_overview", both), reliable)
 		assert.NotContains(t, b.call(shop, "aoci_overview", map[string]any{"model_cognition_attestation": attestation}), reliable)
 		assert.Contains(t, b.call(shop, "aoci_overview", map[string]any{"host_delivery_confirmation": confirmation}), reliable)
@@ -142,6 +142,6 @@ func TestABuildAndAChunkedOverviewWorkAcrossSeparateCalls(t *testing.T) {
 	}
 
 	gittest.Write(t, shop, "src/shop000.go", "package src // changed\n")
-	aocitest.Fill(t, b.aoci, shop)
-	assert.Equal(t, 3, b.run(shop, "", "call", "aoci_overview", "cursor="+lastCursor).Exit, "a cursor of an older index")
+	aocitest.Fill(t, b.Aoci, shop)
+	assert.Equal(t, 3, b.In(shop).Run("call", "aoci_overview", "cursor="+lastCursor).Exit, "a cursor of an older index")
 }

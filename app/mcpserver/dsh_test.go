@@ -43,7 +43,7 @@ func buildIndex(project string, thenCheck bool) dshtest.Script {
 func TestAttachingAndDetachingNeedNoRestart(t *testing.T) {
 	b := build(t, aocitest.StandIn(t))
 	t.Setenv(rows.OriginVariable, "cordis.patch.yml")
-	session, shop := b.connect(), aocitest.Indexed(t, b.aoci, "shop")
+	session, shop := b.connect(), aocitest.Indexed(t, b.Aoci, "shop")
 	search := func() string {
 		return aoci.Text(callTool(t, session.ClientSession, "aoci_search", map[string]any{"project": shop, "keyword": "a.go"}))
 	}
@@ -51,10 +51,10 @@ func TestAttachingAndDetachingNeedNoRestart(t *testing.T) {
 	b.attach(shop)
 	assert.Contains(t, search(), "src/a.go")
 	require.Eventually(t, func() bool {
-		marks, _ := filepath.Glob(b.store.Path("dsh-use", "*.call.shop"))
+		marks, _ := filepath.Glob(b.Store.Path("dsh-use", "*.call.shop"))
 		return len(marks) == 1
 	}, patience, glance)
-	b.must("", "", "detach", "shop")
+	b.Must("detach", "shop")
 	assert.Contains(t, search(), "[gateway_not_attached]")
 }
 

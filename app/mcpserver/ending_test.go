@@ -30,15 +30,15 @@ type writer struct {
 }
 
 func (b *built) beginWrite(root string, flags ...string) writer {
-	batch := maintenance(b.t, b.call(root, "aoci_maintain", nil)).Update(aocitest.Placeholder)
+	batch := maintenance(b.T, b.call(root, "aoci_maintain", nil)).Update(aocitest.Placeholder)
 	batch["project"] = root
 	arguments, _ := json.Marshal(batch)
-	cmd := proc.Command(b.exe, append([]string{"mcp"}, flags...)...)
+	cmd := proc.Command(b.Program, append([]string{"mcp"}, flags...)...)
 	in, err := cmd.StdinPipe()
-	require.NoError(b.t, err)
+	require.NoError(b.T, err)
 	out, err := cmd.StdoutPipe()
-	require.NoError(b.t, err)
-	require.NoError(b.t, cmd.Start())
+	require.NoError(b.T, err)
+	require.NoError(b.T, cmd.Start())
 	fmt.Fprintf(in, "%s\n"+`{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"aoci_update_entry","arguments":%s}}`+"\n", greeting, arguments)
 	return writer{cmd, in, out}
 }
@@ -46,7 +46,7 @@ func (b *built) beginWrite(root string, flags ...string) writer {
 func (w writer) signal(signal syscall.Signal) { _ = syscall.Kill(-w.Process.Pid, signal) }
 
 func (b *built) verdict(root string) string {
-	report, err := b.aoci.In(root).Check(b.t.Context())
+	report, err := b.Aoci.In(root).Check(b.T.Context())
 	if err != nil {
 		return err.Error()
 	}
@@ -55,7 +55,7 @@ func (b *built) verdict(root string) string {
 
 func TestAWriteFinishesHoweverTheGatewayIsEnded(t *testing.T) {
 	b := build(t, aocitest.StandIn(t))
-	shop := b.attach(aocitest.Indexed(t, b.aoci, "shop"))
+	shop := b.attach(aocitest.Indexed(t, b.Aoci, "shop"))
 	for name, end := range map[string]func(writer){
 		"closed":  func(w writer) { _, _ = w.in.Close(), w.out.Close() },
 		"SIGTERM": func(w writer) { w.signal(syscall.SIGTERM) },
@@ -63,7 +63,7 @@ func TestAWriteFinishesHoweverTheGatewayIsEnded(t *testing.T) {
 		"SIGKILL": func(w writer) { w.signal(syscall.SIGKILL) },
 	} {
 		log, stop := aocitest.LogCalls(t), filepath.Join(t.TempDir(), "stop")
-		before, _ := b.store.Runs("shop")
+		before, _ := b.Store.Runs("shop")
 		gittest.Write(t, shop, "src/a.go", "package src // "+name+"\n")
 		aocitest.SetFaults(t, shop, aocitest.Faults{Hold: []string{"aoci_update_entry"}})
 		w := b.beginWrite(shop, "--only", "shop", "--stop-file", stop)
@@ -75,7 +75,7 @@ func TestAWriteFinishesHoweverTheGatewayIsEnded(t *testing.T) {
 		aocitest.SetFaults(t, shop, aocitest.Faults{})
 		err := w.Wait()
 		require.Eventually(t, func() bool { return b.verdict(shop) == "aligned" }, patience, glance, name)
-		if after, _ := b.store.Runs("shop"); name != "SIGKILL" {
+		if after, _ := b.Store.Runs("shop"); name != "SIGKILL" {
 			assert.NoError(t, err, name)
 			assert.Len(t, after, len(before)+1, name)
 		}
@@ -87,7 +87,7 @@ func TestTheRealAociFinishesItsTransactionWhenTheGatewayIsKilled(t *testing.T) {
 		t.Skip("needs AOCI_BIN")
 	}
 	b := build(t, aocitest.Program(t))
-	shop := b.attach(aocitest.Indexed(t, b.aoci, "shop"))
+	shop := b.attach(aocitest.Indexed(t, b.Aoci, "shop"))
 	for round := range 3 {
 		gittest.Write(t, shop, "src/a.go", fmt.Sprintf("package src\n\nconst Round = %d\n", round))
 		w := b.beginWrite(shop, "--only", "shop")

@@ -59,9 +59,9 @@ func TestSearchServesAttachedProjectsWithoutAoci(t *testing.T) {
 func TestSearchFromAShellInAnyRepository(t *testing.T) {
 	b := build(t, aocitest.Program(t))
 	root := gittest.New(t, "项目 one", map[string]string{"src/tax.go": "package src\n\n// For --net-price.\nfunc AddTax() {}\n"})
-	assert.Equal(t, []string{"src/tax.go"}, foundPaths(t, b.must("", "", "search", "--json", "--repo", root, "--", "--net-price")))
-	assert.Contains(t, b.must(filepath.Join(root, "src"), "", "search", "add", "tax"), "src/tax.go:4-4  AddTax\n  defines a name with add, tax")
-	assert.Contains(t, b.must(root, "", "search", "zeppelin"), "No file matches")
+	assert.Equal(t, []string{"src/tax.go"}, foundPaths(t, b.Must("search", "--json", "--repo", root, "--", "--net-price")))
+	assert.Contains(t, b.In(filepath.Join(root, "src")).Must("search", "add", "tax"), "src/tax.go:4-4  AddTax\n  defines a name with add, tax")
+	assert.Contains(t, b.In(root).Must("search", "zeppelin"), "No file matches")
 	for code, want := range map[string]struct {
 		exit int
 		args []string
@@ -70,8 +70,8 @@ func TestSearchFromAShellInAnyRepository(t *testing.T) {
 		"search_query_long":  {2, []string{"--repo", root, strings.Repeat("tax ", 2000)}},
 		"git_not_repository": {3, []string{"--repo", t.TempDir(), "tax"}},
 	} {
-		result := b.run("", "", append([]string{"search", "--json"}, want.args...)...)
+		result := b.Run(append([]string{"search", "--json"}, want.args...)...)
 		assert.Equal(t, want.exit, result.Exit, code)
-		assert.Contains(t, string(result.Stdout), code)
+		assert.Contains(t, result.Stdout, code)
 	}
 }

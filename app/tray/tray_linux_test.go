@@ -14,26 +14,22 @@ import (
 	"aocitray/app/desktoptest"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/git/gittest"
-	"aocitray/backend/machinetest"
+	"aocitray/backend/machinetest/traytest"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/store"
 )
 
-func run(t *testing.T, program string, args ...string) string {
-	t.Helper()
-	result, err := proc.Run(t.Context(), proc.Spec{Path: program, Args: args})
-	require.NoError(t, err)
-	require.Zero(t, result.Exit, "%s%s", result.Stdout, result.Stderr)
-	return string(result.Stdout)
+// newMachine has the build with the icon.
+func newMachine(t *testing.T) *traytest.Machine {
+	m := traytest.New(t, aocitest.Program(t))
+	m.Program = desktoptest.InstallTray(t)
+	return m
 }
 
 func TestTheMenuFollowsAProjectAndActsOnIt(t *testing.T) {
-	s := store.Open(machinetest.Isolate(t).DataDir)
-	session, opened, program := desktoptest.Start(t), desktoptest.Browser(t), desktoptest.InstallTray(t)
-	aoci := aocitest.Program(t)
-	root := aocitest.Indexed(t, aoci, "shop")
-	run(t, program, "install", "--use", aoci.Path)
-	run(t, program, "attach", root)
+	m := newMachine(t).WithAoci()
+	session, opened := desktoptest.Start(t), desktoptest.Browser(t)
+	root := m.Attach(aocitest.Indexed(t, m.Aoci, "shop")).Root
 	waitForIcon := func(l look) {
 		t.Helper()
 		desktoptest.Wait(t, "the icon "+string(l), func() bool { return bytes.Equal(session.TrayImage(), l.png()) })
@@ -43,7 +39,7 @@ func TestTheMenuFollowsAProjectAndActsOnIt(t *testing.T) {
 		desktoptest.Wait(t, "the page "+page, func() bool { return strings.HasSuffix(opened(), "#"+page+"\n") })
 	}
 
-	first := desktoptest.Run(t, proc.Command(program))
+	first := desktoptest.Run(t, proc.Command(m.Program))
 	waitForPage("/guide")
 	session.WaitMenu("shop  —  Up to date")
 	waitForIcon(lookCalm)
@@ -67,9 +63,7 @@ func TestTheMenuFollowsAProjectAndActsOnIt(t *testing.T) {
 
 	session.ClickMenu("Snooze", "For 1 hour")
 	session.WaitMenu("End the snooze")
-	settings, err := s.Settings.Read()
-	require.NoError(t, err)
-	assert.WithinDuration(t, time.Now().Add(time.Hour), settings.Monitor.SnoozedUntil, 10*time.Minute)
+	assert.WithinDuration(t, time.Now().Add(time.Hour), m.Settings().Monitor.SnoozedUntil, 10*time.Minute)
 	session.ClickMenu("End the snooze")
 	session.WaitMenu("Snooze notifications")
 	session.ClickMenu("Pause all checks")
@@ -77,7 +71,7 @@ func TestTheMenuFollowsAProjectAndActsOnIt(t *testing.T) {
 	session.ClickMenu("Resume checks")
 	waitForIcon(lookDrifted)
 
-	run(t, program, "open", "--", "aoci-tray://open/settings")
+	m.Must("open", "--", "aoci-tray://open/settings")
 	waitForPage("/settings")
 	assert.Len(t, session.TrayIcons(), 1, "a second start shows no second icon")
 
@@ -86,10 +80,9 @@ func TestTheMenuFollowsAProjectAndActsOnIt(t *testing.T) {
 }
 
 func TestNamesStayTextInAChineseMenuThatOpensUnderThePointer(t *testing.T) {
-	machine := machinetest.Isolate(t)
-	s := store.Open(machine.DataDir)
-	session, opened, program := desktoptest.Start(t), desktoptest.Browser(t), desktoptest.InstallTray(t)
-	require.NoError(t, s.Settings.Update(func(settings *store.Settings) error {
+	m := newMachine(t)
+	session, opened := desktoptest.Start(t), desktoptest.Browser(t)
+	require.NoError(t, m.Store.Settings.Update(func(settings *store.Settings) error {
 		settings.Language, settings.Guide.Done, settings.Monitor.Paused = "zh", true, true
 		return nil
 	}))
@@ -98,16 +91,16 @@ func TestNamesStayTextInAChineseMenuThatOpensUnderThePointer(t *testing.T) {
 		"两\n行\t\x00\u202egpj.exe":   "两 行   gpj.exe",
 		strings.Repeat("长", 300):    strings.Repeat("长", maxName-1) + "…",
 	}
-	require.NoError(t, s.Projects.Update(func(projects *store.Projects) error {
+	require.NoError(t, m.Store.Projects.Update(func(projects *store.Projects) error {
 		for name := range shown {
 			slug := strings.Repeat("p", len(projects.Items)+1)
-			projects.Items = append(projects.Items, store.Project{Slug: slug, Name: name, Root: filepath.Join(machine.Home, slug)})
-			require.NoError(t, os.Mkdir(filepath.Join(machine.Home, slug), 0o755))
+			projects.Items = append(projects.Items, store.Project{Slug: slug, Name: name, Root: filepath.Join(m.Home, slug)})
+			require.NoError(t, os.Mkdir(filepath.Join(m.Home, slug), 0o755))
 		}
 		return nil
 	}))
 
-	tray := desktoptest.Run(t, proc.Command(program))
+	tray := desktoptest.Run(t, proc.Command(m.Program))
 	for _, label := range shown {
 		session.WaitMenu(label + "  —  尚未检查")
 	}
@@ -119,21 +112,17 @@ func TestNamesStayTextInAChineseMenuThatOpensUnderThePointer(t *testing.T) {
 		session.Input("key", "Down", "Return", "sleep", "0.5", "key", "Escape")
 		return strings.Contains(opened(), "#/\n")
 	})
-	assert.JSONEq(t, `{"stopped": true}`, run(t, program, "quit", "--json"))
+	assert.JSONEq(t, `{"stopped": true}`, m.Must("quit", "--json"))
 	assert.Zero(t, tray.WaitExit())
-	assert.JSONEq(t, `{"stopped": false}`, run(t, program, "quit", "--json"))
+	assert.JSONEq(t, `{"stopped": false}`, m.Must("quit", "--json"))
 }
 
 func TestWithNoDesktopTheWayOutIsNamed(t *testing.T) {
-	machinetest.Isolate(t)
-	for code, program := range map[string]string{
-		"no_desktop": desktoptest.InstallTray(t),
-		"no_icon":    machinetest.Build(t, machinetest.Program{Package: "./app/aoci-tray", Name: "aoci-tray"}),
-	} {
-		result, err := proc.Run(t.Context(), proc.Spec{Path: program, Args: []string{"open", "--json"}})
-		require.NoError(t, err)
-		assert.Equal(t, 3, result.Exit)
-		assert.Contains(t, string(result.Stdout), `"code":"`+code+`"`)
-		assert.Contains(t, string(result.Stderr), "aoci-tray serve")
+	m := traytest.New(t, aocitest.StandIn(t))
+	for code, program := range map[string]string{"no_desktop": desktoptest.InstallTray(t), "no_icon": m.Program} {
+		m.Program = program
+		result := m.Exits(3, "open", "--json")
+		assert.Contains(t, result.Stdout, `"code":"`+code+`"`)
+		assert.Contains(t, result.Stderr, "aoci-tray serve")
 	}
 }

@@ -21,24 +21,22 @@ import (
 	"aocitray/app/api"
 	"aocitray/app/api/apiclient"
 	"aocitray/app/desktoptest"
+	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/database"
 	"aocitray/backend/database/dbtest"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
-	"aocitray/backend/machinetest"
+	"aocitray/backend/machinetest/traytest"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
 type journey struct {
-	t       *testing.T
-	machine machinetest.Machine
-	store   *store.Store
-	server  *dbtest.Server
-	exe     string
-	root    string
+	*traytest.Machine
+	server *dbtest.Server
+	root   string
 	// children has a line for each run of aoci or git: whether its environment held the password, then its arguments.
 	children string
 	// replies is everything that a command printed or an operation answered.
@@ -46,9 +44,8 @@ type journey struct {
 }
 
 func begin(t *testing.T, kind database.Engine) *journey {
-	j := &journey{t: t, machine: machinetest.Isolate(t), children: filepath.Join(t.TempDir(), "children")}
-	j.store, j.server = store.Open(j.machine.DataDir), dbtest.Start(t, kind)
-	j.exe = machinetest.Build(t, machinetest.Program{Package: "./app/aoci-tray", Name: "aoci-tray"})
+	j := &journey{Machine: traytest.New(t, aoci.Program{}), children: filepath.Join(t.TempDir(), "children")}
+	j.server = dbtest.Start(t, kind)
 	j.root = aocitest.Indexed(t, j.server.Program, "shop")
 
 	git, err := exec.LookPath("git")
@@ -66,17 +63,15 @@ func begin(t *testing.T, kind database.Engine) *journey {
 }
 
 func (j *journey) run(exit int, stdin string, args ...string) string {
-	j.t.Helper()
-	result, err := proc.Run(j.t.Context(), proc.Spec{Path: j.exe, Args: args, Dir: j.root, Stdin: []byte(stdin)})
-	require.NoError(j.t, err)
-	fmt.Fprintf(&j.replies, "%s%s", result.Stdout, result.Stderr)
-	require.Equal(j.t, exit, result.Exit, "%s: %s%s", args, result.Stderr, result.Stdout)
-	return string(result.Stdout)
+	j.T.Helper()
+	result := j.In(j.root).Typing(stdin).Exits(exit, args...)
+	j.replies.WriteString(result.Stdout + result.Stderr)
+	return result.Stdout
 }
 
 func (j *journey) db(exit int, stdin string, args ...string) (report engine.DatabaseReport) {
-	j.t.Helper()
-	require.NoError(j.t, json.Unmarshal([]byte(j.run(exit, stdin, append([]string{"db", "--json"}, args...)...)), &report))
+	j.T.Helper()
+	require.NoError(j.T, json.Unmarshal([]byte(j.run(exit, stdin, append([]string{"db", "--json"}, args...)...)), &report))
 	return report
 }
 
@@ -89,9 +84,9 @@ func (j *journey) url(password string) string {
 }
 
 func (j *journey) call(operation string, request, response any) error {
-	address, _ := apiclient.Find(j.store)
+	address, _ := apiclient.Find(j.Store)
 	var answer json.RawMessage
-	err := address.Call(j.t.Context(), operation, request, &answer)
+	err := address.Call(j.T.Context(), operation, request, &answer)
 	fmt.Fprintf(&j.replies, "%s%v", answer, err)
 	if err != nil || response == nil {
 		return err
@@ -100,7 +95,7 @@ func (j *journey) call(operation string, request, response any) error {
 }
 
 func (j *journey) writeEntries() {
-	aocitest.FillWith(j.t, j.server.Program, j.root, func(c aocitest.Candidate) string {
+	aocitest.FillWith(j.T, j.server.Program, j.root, func(c aocitest.Candidate) string {
 		return c.Entry(fmt.Sprintf("Sample table at revision %.6s", c.CandidateID), "code:src/b.go")
 	})
 }
@@ -138,8 +133,8 @@ func TestASchemaChangeIsAnnouncedAcceptedAndIndexed(t *testing.T) {
 
 			// A night passes, and the resident makes up its check as it starts.
 			j.server.AddColumn("users", "phone")
-			require.NoError(t, j.store.UpdateProject("shop", func(p *store.Project) { p.AttachedAt = time.Now().Add(-48 * time.Hour) }))
-			resident := desktoptest.Run(t, proc.Command(j.exe, "serve"))
+			require.NoError(t, j.Store.UpdateProject("shop", func(p *store.Project) { p.AttachedAt = time.Now().Add(-48 * time.Hour) }))
+			resident := desktoptest.Run(t, proc.Command(j.Program, "serve"))
 			notification := desktop.WaitNotification(j.server.Namespace() + ".users")
 			fmt.Fprint(&j.replies, notification)
 			var page database.Page
@@ -168,15 +163,15 @@ func TestASchemaChangeIsAnnouncedAcceptedAndIndexed(t *testing.T) {
 }
 
 func (j *journey) requireNoTrace() {
-	assert.NotContains(j.t, j.replies.String(), dbtest.Marker)
-	assert.Empty(j.t, dbtest.FilesWithPassword(j.t, j.machine.Home, j.root, j.children))
+	assert.NotContains(j.T, j.replies.String(), dbtest.Marker)
+	assert.Empty(j.T, dbtest.FilesWithPassword(j.T, j.Home, j.root, j.children))
 	log, err := os.ReadFile(j.children)
-	require.NoError(j.t, err)
-	require.Contains(j.t, string(log), "secret aoci ", "the spy sees a password where there is one")
-	require.Contains(j.t, string(log), "plain git ")
+	require.NoError(j.T, err)
+	require.Contains(j.T, string(log), "secret aoci ", "the spy sees a password where there is one")
+	require.Contains(j.T, string(log), "plain git ")
 	for line := range strings.Lines(string(log)) {
 		if strings.HasPrefix(line, "secret ") {
-			assert.Regexp(j.t, `^secret aoci .* database (verify|snapshot|source inspect) `, line)
+			assert.Regexp(j.T, `^secret aoci .* database (verify|snapshot|source inspect) `, line)
 		}
 	}
 }
@@ -199,5 +194,5 @@ func TestWithNoKeyringTheVariableIsOffered(t *testing.T) {
 	command, _, _ = strings.Cut(command, "\n")
 	assert.Contains(t, j.run(0, "", strings.Fields(command)...), "+ "+j.server.Ref("orders"))
 	assert.NotContains(t, j.replies.String(), dbtest.Marker)
-	assert.Empty(t, dbtest.FilesWithPassword(t, j.machine.Home, j.root, j.children))
+	assert.Empty(t, dbtest.FilesWithPassword(t, j.Home, j.root, j.children))
 }
