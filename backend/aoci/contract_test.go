@@ -132,7 +132,7 @@ func TestRoutineBlocksClear(t *testing.T) {
 	contract(t, func(t *testing.T, program aoci.Program) {
 		repo := program.In(aocitest.Indexed(t, program, "one"))
 		remove("src/b.go")(t, repo)
-		require.NoError(t, repo.RemoveEntry(t.Context(), "src/b.go"))
+		aocitest.CallTool(t, aocitest.Connect(t, program, repo.Root), aoci.RemoveTool, map[string]any{"path": "code:src/b.go"})
 		write("src/a_test.go", "package other\n")(t, repo)
 		require.NoError(t, repo.AcknowledgeTests(t.Context(), "Test"))
 		gittest.Commit(t, repo.Root, "Tidy")

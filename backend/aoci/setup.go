@@ -49,11 +49,6 @@ func (r Repo) AcknowledgeTests(ctx context.Context, reviewer string) error {
 	return r.Do(ctx, "scope", "acknowledge", "--reviewed-by="+reviewer)
 }
 
-// RemoveEntry drops the entry of a deleted file, for good.
-func (r Repo) RemoveEntry(ctx context.Context, path string) error {
-	return r.Do(ctx, "remove-entry", "--path", "code:"+path)
-}
-
 // SetConfig changes one key of the repository's tracked configuration.
 func (r Repo) SetConfig(ctx context.Context, key, value string) error {
 	return r.Do(ctx, "config", "set", key, value)

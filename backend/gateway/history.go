@@ -37,9 +37,10 @@ type update struct {
 
 // outcome is what aoci says of a write.
 type outcome struct {
-	Applied   int  `json:"applied"`
-	Remaining int  `json:"remaining"`
-	Aligned   bool `json:"aligned"`
+	Status    string `json:"status"`
+	Applied   int    `json:"applied"`
+	Remaining int    `json:"remaining"`
+	Aligned   bool   `json:"aligned"`
 	Receipt   struct {
 		Entries int `json:"scope_object_count"`
 	} `json:"cognition_receipt"`
@@ -83,7 +84,10 @@ func (h *history) note(request Request, result *mcp.CallToolResult, began time.T
 			if inProse {
 				said.Applied = 1
 			}
-			if said.Applied > 0 {
+			if said.Status == "applied" {
+				said.removed = removalsIn(request)
+			}
+			if said.Applied+said.removed > 0 {
 				h.add(project, said, began)
 			}
 		case aoci.MaintainTool:
@@ -94,6 +98,13 @@ func (h *history) note(request Request, result *mcp.CallToolResult, began time.T
 			}
 		}
 	})
+}
+
+// removalsIn counts the entries that an update removes, as it can from aoci 0.2 on.
+func removalsIn(update Request) int {
+	var removals []json.RawMessage
+	_ = json.Unmarshal(update.Arguments["removals"], &removals)
+	return len(removals)
 }
 
 // checkSoon has a project checked because a write ended without an answer.

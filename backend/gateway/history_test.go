@@ -102,3 +102,15 @@ func TestOnlyWritesThatHappenedAreRecordedAndNoCallWaitsForIt(t *testing.T) {
 	require.Len(t, runs, 1)
 	assert.Equal(t, []int{0, 1}, []int{runs[0].Written, runs[0].Removed})
 }
+
+func TestRemovalsInsideAnUpdateAreRecorded(t *testing.T) {
+	r := newRig(t, nil)
+	r.program.Store(new(aocitest.As(t, aocitest.V02)))
+	shop := r.indexed("shop")
+	gittest.Git(t, shop.Root, "rm", "-q", "src/b.go")
+	r.call(shop, "aoci_update_entry", map[string]any{"removals": []map[string]string{{"path": "code:src/b.go"}}})
+	r.until(func() bool { return r.refreshes.Load() > 0 })
+	runs := r.runs(shop)
+	require.Len(t, runs, 1)
+	assert.Equal(t, 1, runs[0].Removed)
+}

@@ -56,6 +56,9 @@ func (f Files) FitForAoci() error {
 // Change runs aoci's commands alone among all our processes, after finishing any interrupted write.
 func (g *Gate) Change(ctx context.Context, root string, change func(aoci.Repo) error) error {
 	return g.Hold(ctx, root, func() error {
+		if g.stuck(root) {
+			return fault.New("write_interrupted")
+		}
 		repo, err := g.Repo(ctx, root)
 		if err != nil {
 			return err

@@ -113,10 +113,8 @@ func TestAociIsNeverRunWhereItsConfigurationIsLost(t *testing.T) {
 	}
 	assert.False(t, b.files.Has(aoci.ConfigFile))
 
-	if aocitest.Real() {
-		b.verdict()
-		assert.True(t, b.files.Has(aoci.ConfigFile), "without the gate, aoci makes one up")
-	}
+	b.verdict()
+	assert.True(t, b.files.Has(aoci.ConfigFile), "without the gate, aoci makes one up")
 }
 
 func TestOneJobAtATimeReservesARepository(t *testing.T) {
@@ -131,11 +129,11 @@ func TestOneJobAtATimeReservesARepository(t *testing.T) {
 	assert.False(t, gate.Reserved("/shop"))
 }
 
-// crash has the stand-in die at an update, which it has not begun.
-func (b bench) crash() {
+// crashAt has the stand-in die at a step of an update.
+func (b bench) crashAt(step string) {
 	session := b.open()
 	batch := b.batch(session)
-	aocitest.SetFaults(b.t, b.repo.Root, aocitest.Faults{Crash: []string{aoci.UpdateTool}})
+	aocitest.SetFaults(b.t, b.repo.Root, aocitest.Faults{Crash: []string{step}})
 	_, err := session.Call(b.t.Context(), aoci.UpdateTool, batch)
 	require.Error(b.t, err)
 	aocitest.SetFaults(b.t, b.repo.Root, aocitest.Faults{})
@@ -143,7 +141,7 @@ func (b bench) crash() {
 
 func TestAWriteThatNeverBeganIsNotSentAgain(t *testing.T) {
 	b := newBench(t, aocitest.StandIn)
-	b.crash()
+	b.crashAt(aoci.UpdateTool)
 	gittest.Write(t, b.repo.Root, "aoci.code.txt.aoci-cas.intent", "{}")
 	log := aocitest.LogCalls(t)
 	require.NoError(t, b.Recover(t.Context(), b.repo.Root))
@@ -152,13 +150,42 @@ func TestAWriteThatNeverBeganIsNotSentAgain(t *testing.T) {
 	assert.Empty(t, b.files.scratchFiles())
 }
 
+func TestTheNextWriteFinishesAnInterruptedOne(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	b.crashAt(aocitest.MidWrite)
+	require.True(t, b.verdict().RecoveryPending)
+	brief, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
+	defer cancel()
+	assert.ErrorIs(t, b.Recover(brief, b.repo.Root), context.DeadlineExceeded, "aoci still respects the dead writer's lock")
+
+	aocitest.AgeLock(t, b.repo.Root)
+	assert.Nil(t, b.batch(b.open()))
+	assert.Equal(t, "aligned", b.verdict().Result)
+}
+
+func TestAnAgentCanFinishAWriteThatWasBegunWithoutUs(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	session := b.open()
+	batch := b.batch(session)
+	aocitest.InterruptWrite(t, b.repo.Root, func() {
+		aocitest.CallTool(t, aocitest.Connect(t, b.repo.Program, b.repo.Root), aoci.UpdateTool, batch)
+	})
+	b.batch(session)
+	_, err := session.Call(t.Context(), aoci.UpdateTool, batch)
+	require.NoError(t, err)
+	assert.Equal(t, "aligned", b.verdict().Result)
+}
+
 func TestAWriteThatAociWillNotFinishEndsWithARestore(t *testing.T) {
 	b := newBench(t, aocitest.StandIn)
-	b.crash()
+	b.crashAt(aoci.UpdateTool)
 	aocitest.BeginWrite(t, b.repo.Root)
 	log := aocitest.LogCalls(t)
 	assert.Equal(t, "write_interrupted", fault.Code(b.Recover(t.Context(), b.repo.Root)))
 	assert.Len(t, log.Calls(aoci.UpdateTool), 1)
+	_, err := b.open().Call(t.Context(), aoci.MaintainTool, nil)
+	assert.Equal(t, "write_interrupted", fault.Code(err))
+	assert.Empty(t, log.Calls(aoci.MaintainTool), "another write would make the first one impossible to finish")
 
 	backups := b.Backups(b.repo.Root)
 	saved, err := backups.Open(backups.List()[0].Name)

@@ -35,12 +35,42 @@ type notedWrite struct {
 
 func (g *Gate) notePath(root string) string { return g.store.Path("writes", Key(root)+".json") }
 
-// note keeps a write before it is sent. The note of an earlier write that could not be finished
-// stays instead, since it is the only way to finish that one.
-func (g *Gate) note(root string, write notedWrite) error {
-	if paths.Exists(g.notePath(root)) {
-		return nil
+// admit readies the repository for a write, and notes that write. It needs the gate's lock.
+func (g *Gate) admit(ctx context.Context, root string, write notedWrite) error {
+	files := At(root)
+	if err := g.finishNotedWrite(ctx, root); err != nil {
+		return err
 	}
+	// aoci would take this write, and could then never finish the interrupted one.
+	if g.stuck(root) {
+		return fault.New("write_interrupted")
+	}
+	if err := files.FitForAoci(); err != nil {
+		return err
+	}
+	if len(files.receipts()) > 0 {
+		// This write was begun without us, by an aoci that may still be at work on it.
+		if err := files.awaitAociLock(ctx); err != nil {
+			return err
+		}
+	}
+	if len(files.receipts()) > 0 {
+		// Only that write's author can finish it, perhaps with this call. A note of ours would
+		// claim the receipt, and then refuse the author's next try.
+		return ctx.Err()
+	}
+	if err := g.note(root, write); err != nil && !isUnwritable(err) {
+		return err
+	}
+	return ctx.Err()
+}
+
+// stuck reports a noted write that is still open after finishNotedWrite.
+func (g *Gate) stuck(root string) bool {
+	return paths.Exists(g.notePath(root)) && len(At(root).receipts()) > 0
+}
+
+func (g *Gate) note(root string, write notedWrite) error {
 	if write.Tool == aoci.UpdateTool {
 		if err := g.ensureBackup(root); err != nil {
 			return err
@@ -89,7 +119,7 @@ func (g *Gate) Recover(ctx context.Context, root string) error {
 	if err := g.finishNotedWrite(ctx, root); err != nil {
 		return err
 	}
-	if paths.Exists(g.notePath(root)) && len(At(root).receipts()) > 0 {
+	if g.stuck(root) {
 		return fault.New("write_interrupted")
 	}
 	return nil

@@ -2,12 +2,10 @@ package index
 
 import (
 	"encoding/json"
-	"os"
 	"strconv"
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -34,9 +32,9 @@ func (b bench) killInMidWrite(reached func(before Version) bool) {
 		b.killWriter(answered, func() bool { return reached(before) })
 		<-answered
 		session.Close()
-		// The test does not wait out the minute for which aoci respects a dead writer's lock.
-		past := time.Now().Add(-2 * aociLockLife)
-		_ = os.Chtimes(b.files.Path(aociLockFile), past, past)
+		if b.files.Has(aociLockFile) {
+			aocitest.AgeLock(b.t, b.repo.Root)
+		}
 		if len(b.files.receipts()) > 0 {
 			return
 		}

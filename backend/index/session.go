@@ -96,17 +96,7 @@ func (s *Session) write(ctx context.Context, call *mcp.CallToolParams) (*mcp.Cal
 	} else if !isUnwritable(err) {
 		return nil, fault.From(err)
 	}
-	if err := s.gate.finishNotedWrite(ctx, s.root); err != nil {
-		return nil, err
-	}
-	if err := At(s.root).FitForAoci(); err != nil {
-		return nil, fault.From(err)
-	}
-	if err := ctx.Err(); err != nil {
-		return nil, err
-	}
-	err = s.gate.note(s.root, notedWrite{Tool: call.Name, Arguments: arguments})
-	if err != nil && !isUnwritable(err) {
+	if err := s.gate.admit(ctx, s.root, notedWrite{Tool: call.Name, Arguments: arguments}); err != nil {
 		return nil, fault.From(err)
 	}
 	// aoci's answer is the only sign that its write is over, and a cancelled call gets none.

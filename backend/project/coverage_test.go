@@ -23,7 +23,12 @@ func withoutEntries() map[string]string {
 }
 
 func TestFilesThatGetNoEntryAreNeitherWorkNorMissing(t *testing.T) {
-	b := newBench(t, aocitest.Program)
+	rc5 := func(t testing.TB) aoci.Program { return aocitest.As(t, aocitest.RC5) }
+	t.Run("the installed aoci", func(t *testing.T) { filesWithoutEntries(t, newBench(t, aocitest.Program)) })
+	t.Run("an aoci that asks for their entries", func(t *testing.T) { filesWithoutEntries(t, newBench(t, rc5)) })
+}
+
+func filesWithoutEntries(t *testing.T, b *bench) {
 	attached := b.attach(gittest.New(t, "app", withoutEntries()))
 	p := attached.Project
 	assert.Equal(t, 5, attached.Status.Files)
@@ -33,7 +38,11 @@ func TestFilesThatGetNoEntryAreNeitherWorkNorMissing(t *testing.T) {
 	status := b.checked(p)
 	assert.Equal(t, []int{5, 5}, []int{status.Entries, status.Files})
 	assert.Zero(t, status.Drift.Total())
-	assert.Contains(t, []state.Action{state.ActionNone, state.ActionRepairAoci}, status.Next, "aligned, unless this aoci never can be")
+	if b.aoci.Version == aocitest.RC5 {
+		assert.Equal(t, state.ActionRepairAoci, status.Next, "no job can align it")
+	} else {
+		assert.Equal(t, state.Aligned, status.State)
+	}
 
 	t.Log("an empty file that gains content is drift, and hides no other")
 	gittest.Write(t, p.Root, "src/empty.py", "x = 1\n")

@@ -168,7 +168,7 @@ func overBudget(budget aoci.Budget) verdict {
 			files = nil
 			break
 		}
-		files = append(files, violation.Path)
+		files = append(files, strings.TrimPrefix(violation.Path, "code:"))
 	}
 	if len(files) == 0 {
 		return review(i18n.M("summary.over_budget"), state.ActionCopyPrompt)

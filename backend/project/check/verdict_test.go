@@ -29,8 +29,8 @@ func TestFindingsOfLaterReleases(t *testing.T) {
 	for report, summary := range map[string]string{
 		fmt.Sprintf(blocked, "from_the_future", ""):                                                                    "error.aoci_not_understood",
 		fmt.Sprintf(blocked, "root_locale_mismatch", ""):                                                               "error.locale_mismatch",
-		fmt.Sprintf(blocked, "cognition_budget_exceeded", `{"path": "a.go"}`):                                          "summary.entries_too_long",
-		fmt.Sprintf(blocked, "cognition_budget_exceeded", `{"path": "a.go"}, {"code": "whole_index_budget_exceeded"}`): "summary.over_budget",
+		fmt.Sprintf(blocked, "cognition_budget_exceeded", `{"path": "code:a.go"}`):                                          "summary.entries_too_long",
+		fmt.Sprintf(blocked, "cognition_budget_exceeded", `{"path": "code:a.go"}, {"code": "whole_index_budget_exceeded"}`): "summary.over_budget",
 	} {
 		assert.Equal(t, summary, judgeFindings(factsOf(t, report)).summary.Key, report)
 	}

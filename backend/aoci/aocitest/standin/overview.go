@@ -33,7 +33,12 @@ func overview(s *state, a arguments) (any, error) {
 	}
 	identity := s.identity()
 	cursor := func(i int) string {
-		return cursorPrefix() + fmt.Sprintf("%s:%d:%d", identity, s.settings.Overview.ChunkTokens, i)
+		place := fmt.Sprintf("%s:%d:%d", identity, s.settings.Overview.ChunkTokens, i)
+		if cursorPrefix() == "" {
+			return place
+		}
+		signature := digest(cursorPrefix(), place)
+		return cursorPrefix() + place + ":" + signature
 	}
 	for i, chunk := range chunks {
 		if a.Cursor != "" && a.Cursor != cursor(i) {
