@@ -19,7 +19,6 @@ var order = []string{
 	"monitor", "crash",
 	"author",
 	"project",
-	"job",
 	"gateway", "notes", "search", "database", "release", "update", "scope", "resultsize",
 	"dsh",
 	"index",

@@ -3,40 +3,45 @@ package api
 import (
 	"context"
 
+	"aocitray/backend/author"
 	"aocitray/backend/dsh/bridge"
+	"aocitray/backend/dsh/model"
 	"aocitray/backend/engine"
-	"aocitray/backend/job"
 	"aocitray/backend/store"
 )
+
+// JobPlanRequest asks what a job would take.
+type JobPlanRequest struct {
+	ProjectRef
+	author.Options
+}
 
 // JobRequest starts the job that a person has just agreed to.
 type JobRequest struct {
 	ProjectRef
 	// Consent is that of the plan on the screen.
-	Consent job.Consent `json:"consent"`
+	Consent author.Consent `json:"consent"`
 }
 
 func init() {
 	// The confirmation behind "build_index" and "update_index". It takes seconds and spends nothing.
-	// Show status.drift (or the count, for a first build), "job.plan.cost", "job.plan.account" and
-	// "job.plan.privacy". The main button starts the job; with a problem, show it, make "copy the
-	// prompt and open DSH" the main button, and offer to start only if can_start.
-	registerForProject("job.plan", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (job.Plan, error) {
-		return e.Jobs().Plan(ctx, p)
+	// Plan with a limit for a trial. With a problem, a job cannot start: offer the prompt to copy.
+	registerForProject("job.plan", func(ctx context.Context, e *engine.Engine, p store.Project, request JobPlanRequest) (author.Plan, error) {
+		return e.Jobs.Plan(ctx, p, request.Options)
 	})
-	// Send it as a task: it answers when the job ends, perhaps hours later, and fails unless the
+	// Send it as a task: it answers when the job ends, and fails unless it was a trial or the
 	// index is then aligned. Progress is the project's job in the snapshot, and the ending is in its
 	// history and in a desktop notification. To continue after any ending, begin again at job.plan.
-	registerForProject("job.run", func(ctx context.Context, e *engine.Engine, p store.Project, request JobRequest) (store.Run, error) {
+	registerForProject("job.run", func(ctx context.Context, e *engine.Engine, p store.Project, request JobRequest) (author.Result, error) {
 		return e.RunJob(ctx, p, request.Consent)
 	})
 	// The Stop button, also for a job that a command started. The job shows "stopping" until it has gone.
 	registerForProject("job.stop", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
-		return None{}, job.Stop(e.Store, p.Slug)
+		return None{}, e.Jobs.Stop(p.Slug)
 	})
 	// Call it after copying a prompt.
 	register("dsh.open", func(context.Context, *engine.Engine, None) (None, error) {
-		return None{}, job.OpenDSH()
+		return None{}, model.OpenDSH()
 	})
 	// For Settings: a line for each part, with its label and why. Offer the setting
 	// dsh.bridge_untested when a part is switchable.

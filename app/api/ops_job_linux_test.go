@@ -8,12 +8,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/app/desktoptest"
+	"aocitray/backend/author"
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/i18n"
-	"aocitray/backend/job"
 	"aocitray/backend/link"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/platform/self"
@@ -42,29 +42,30 @@ func TestAJobEndsWithANotificationUnlessItWasStopped(t *testing.T) {
 	gittest.Write(t, p.Root, "src/a.go", "package src // edited\n")
 	dshtest.OnPath(t)
 	desktop := desktoptest.Start(t)
-	ref, author := ProjectRef{Project: p.Slug}, dshtest.Author("aoci-tray", p.Slug)
+	ref := ProjectRef{Project: p.Slug}
 
 	model := dshtest.NewModel(t, func(request dshtest.Request) dshtest.Step {
 		assert.NoError(t, address.Call(t.Context(), "job.stop", ref, nil))
-		return author(request)
+		<-t.Context().Done()
+		return dshtest.Writer(request)
 	})
-	var plan job.Plan
+	var plan author.Plan
 	require.NoError(t, address.Call(t.Context(), "job.plan", ref, &plan))
 	assert.Equal(t, []any{true, []string{"src/a.go"}}, []any{plan.CanStart, plan.Status.Drift.Changed})
 	var run store.Run
-	start := func(consent job.Consent) string {
+	start := func(consent author.Consent) string {
 		return fault.Code(address.Call(t.Context(), "job.run", JobRequest{ProjectRef: ref, Consent: consent}, &run))
 	}
-	assert.Equal(t, "job_unconfirmed", start(job.Consent{}))
-	assert.Empty(t, model.Requests(dshtest.Chat))
+	assert.Equal(t, "job_unconfirmed", start(author.Consent{}))
+	assert.Empty(t, model.Requests(dshtest.Packet))
 	assert.Equal(t, "job_stopped", start(plan.Consent))
 
-	dshtest.NewModel(t, dshtest.Steps(dshtest.Refuse(402)))
+	dshtest.NewModel(t, func(dshtest.Request) dshtest.Step { return dshtest.Refuse(402) })
 	assert.Equal(t, "job_no_quota", start(plan.Consent))
 	failed := desktop.WaitNotification("shop: the index was not finished")
 	assert.Contains(t, failed.Body, "quota")
 
-	dshtest.NewModel(t, author)
+	dshtest.NewModel(t, dshtest.Writer)
 	require.Empty(t, start(plan.Consent))
 	assert.Equal(t, state.Aligned, run.State)
 	done := desktop.WaitNotification("shop: the index is finished")

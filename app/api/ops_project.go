@@ -5,10 +5,10 @@ import (
 	"context"
 	"time"
 
+	"aocitray/backend/author"
 	"aocitray/backend/desktop"
 	"aocitray/backend/dsh"
 	"aocitray/backend/engine"
-	"aocitray/backend/job"
 	"aocitray/backend/project/attach"
 	"aocitray/backend/project/history"
 	"aocitray/backend/project/panel"
@@ -116,7 +116,7 @@ func projectDetail(ctx context.Context, e *engine.Engine, p store.Project, _ Pro
 	runs, err := e.History.Runs(p)
 	return ProjectDetail{
 		Runs: runs, CanUndoSetup: e.Projects.CanUndoSetup(p), HasPanel: panel.Offered(e.Release.Recorded()),
-		Prompt: job.Prompt(e.Store.Lang(), p, states.Of(p.Slug)),
+		Prompt: author.Prompt(e.Store.Lang(), p, states.Of(p.Slug)),
 	}, err
 }
 

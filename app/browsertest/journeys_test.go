@@ -116,7 +116,7 @@ func TestAConfirmedJobBringsTheIndexUpToDate(t *testing.T) {
 		for !paths.Exists(goAhead) && t.Context().Err() == nil {
 			time.Sleep(50 * time.Millisecond)
 		}
-		return dshtest.Author("aoci-tray", "shop")(request)
+		return dshtest.Writer(request)
 	})
 	m.command("install")
 	root := m.attached("shop", gittest.Sample())

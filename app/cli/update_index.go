@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"aocitray/backend/author"
 	"aocitray/backend/engine"
-	"aocitray/backend/job"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -15,6 +15,7 @@ func init() { register(updateIndexCommand) }
 
 func updateIndexCommand(s *session) *cobra.Command {
 	var yes, stop bool
+	var limit uint
 	command := &cobra.Command{
 		Use: "update-index PROJECT", Short: s.lang.T("command.update-index"), Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -25,18 +26,19 @@ func updateIndexCommand(s *session) *cobra.Command {
 			if stop {
 				return s.stopJob(p)
 			}
-			return s.updateIndex(command.Context(), p, yes)
+			return s.updateIndex(command.Context(), p, yes, author.Options{Limit: int(limit)})
 		},
 	}
 	command.Flags().BoolVar(&yes, "yes", false, s.lang.T("flag.update-index.yes"))
 	command.Flags().BoolVar(&stop, "stop", false, s.lang.T("flag.update-index.stop"))
+	command.Flags().UintVar(&limit, "limit", 0, s.lang.T("flag.update-index.limit"))
 	command.MarkFlagsMutuallyExclusive("yes", "stop")
 	return command
 }
 
 func (s *session) stopJob(p store.Project) error {
-	_, running := job.Running(s.Store)[p.Slug]
-	if err := job.Stop(s.Store, p.Slug); err != nil {
+	_, running := s.Jobs.Running()[p.Slug]
+	if err := s.Jobs.Stop(p.Slug); err != nil {
 		return err
 	}
 	return s.print(map[string]bool{"stopping": running}, func() {
@@ -48,45 +50,93 @@ func (s *session) stopJob(p store.Project) error {
 	})
 }
 
-func (s *session) updateIndex(ctx context.Context, p store.Project, yes bool) error {
-	plan, err := s.Jobs().Plan(ctx, p)
-	switch {
-	case err != nil:
+func (s *session) updateIndex(ctx context.Context, p store.Project, yes bool, options author.Options) error {
+	plan, err := s.Jobs.Plan(ctx, p, options)
+	if err != nil {
 		return err
-	case plan.Status.State == state.Aligned:
-		return s.print(store.Run{Project: p.Slug, Kind: store.RunJob, State: state.Aligned}, func() { s.say("job.nothing_to_do") })
-	case !yes:
+	}
+	if plan.Done {
+		nothing := store.Run{Project: p.Slug, Kind: store.RunJob, State: state.Aligned}
+		return s.print(nothing, func() { s.say("job.nothing_to_do") })
+	}
+	if !yes {
 		// A script that forgot --yes must not take this for an updated index.
 		s.exit = exitUsage
 		return s.print(plan, func() {
 			s.printJobPlan(p, plan)
-			if plan.CanStart {
-				s.say("job.plan.confirm")
-			}
-			s.line("\n" + s.lang.T("job.plan.paste") + "\n\n" + plan.Prompt)
+			s.printWaysToStart(plan)
 		})
-	case !plan.CanStart:
-		return plan.Problem
-	case !s.json:
+	}
+	if !s.json {
 		s.printJobPlan(p, plan)
 	}
-	run, err := s.Jobs().Run(ctx, p, plan.Consent)
-	if err != nil {
-		return err
+	if !plan.CanStart {
+		return plan.Problem
 	}
-	return s.print(run, func() { s.say("job.done", "count", run.Written) })
+	return s.runJob(ctx, p, plan)
 }
 
-func (s *session) printJobPlan(p store.Project, plan job.Plan) {
-	s.printProject(engine.ProjectStatus{Project: p, Status: plan.Status})
-	s.line("")
-	if cost := plan.Cost; cost.Entries > 0 {
-		s.say("job.plan.cost", "entries", cost.Entries, "rounds", cost.Rounds, "tokens", cost.Tokens, "minutes", cost.Minutes)
-		s.say("job.plan.privacy")
+func (s *session) runJob(ctx context.Context, p store.Project, plan author.Plan) error {
+	result, err := s.Jobs.Run(ctx, p, plan.Consent)
+	if err != nil {
+		if !s.json && len(result.Refused) > len(plan.Skipped) {
+			s.printObstacles(result.Refused)
+		}
+		return err
 	}
+	printed := struct {
+		author.Result
+		Cost author.Cost `json:"cost"`
+	}{result, plan.Cost}
+	return s.print(printed, func() {
+		if plan.Consent.Limit == 0 {
+			s.say("job.done", "count", result.Written)
+			return
+		}
+		for _, draft := range result.Drafts {
+			s.line(draft.Path + "\n  " + draft.Entry)
+		}
+		s.say("job.tried", "count", result.Drafted)
+	})
+}
+
+func (s *session) printJobPlan(p store.Project, plan author.Plan) {
+	s.printProject(engine.NewProjectStatus(p, plan.Status, nil))
+	s.line("")
+	cost := plan.Cost
+	if cost.Entries > 0 {
+		s.say("job.plan.privacy")
+		for _, file := range plan.Files {
+			s.line("  " + file)
+		}
+		s.say("job.plan.cost", "entries", cost.Entries, "requests", cost.Requests, "tokens", cost.Tokens, "minutes", cost.Minutes)
+	}
+	if cost.Reused+cost.Removed > 0 {
+		s.say("job.plan.free", "reused", cost.Reused, "removed", cost.Removed)
+	}
+	if plan.OverBudget {
+		s.say("job.plan.over_budget")
+	}
+	s.printObstacles(plan.Skipped)
 	if plan.Account != nil {
 		s.say("job.plan.account", "model", plan.Account.Choice.Model, "account", s.lang.Text(plan.Account.Name))
-	} else if plan.Problem != nil {
+	}
+}
+
+func (s *session) printObstacles(obstacles []store.Obstacle) {
+	if len(obstacles) > 0 {
+		s.say("job.plan.skipped")
+	}
+	for _, obstacle := range obstacles {
+		s.line("  " + obstacle.Path + ": " + obstacle.Cause.Text(s.lang))
+	}
+}
+
+func (s *session) printWaysToStart(plan author.Plan) {
+	if plan.CanStart {
+		s.say("job.plan.confirm")
+	} else {
 		s.line(plan.Problem.Text(s.lang))
 	}
+	s.line("\n" + s.lang.T("job.plan.paste") + "\n\n" + plan.Prompt)
 }

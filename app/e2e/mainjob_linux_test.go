@@ -41,7 +41,7 @@ func TestTheMainJob(t *testing.T) {
 // in the real window with the real DSH. m.Program is the program that firstStart starts.
 func mainJob(t *testing.T, m *machine, firstStart func() *exec.Cmd) {
 	dshtest.OnPath(t)
-	model := dshtest.NewModel(t, dshtest.Author("aoci-tray", "shop"))
+	model := dshtest.NewModel(t, dshtest.Writer)
 	desktop := desktoptest.Start(t)
 	desktop.StartScreenReader()
 	root := gittest.New(t, "shop 商店", gittest.Sample())

@@ -9,10 +9,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"aocitray/backend/author"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
-	"aocitray/backend/job"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 	"aocitray/backend/update"
@@ -72,7 +72,7 @@ func TestAJobShowsItsProgressAndOffersNoSecondOne(t *testing.T) {
 	m := menuOf(state.Status{State: state.Drifted, Next: state.ActionUpdateIndex, Alarm: true})
 	assert.Contains(t, labels(m.view().items), "Update the index…")
 	assert.Equal(t, lookDrifted, m.view().look)
-	m.Projects[0] = engine.NewProjectStatus(m.Projects[0].Project, m.Projects[0].Status, &job.Progress{Done: 3, Total: 40})
+	m.Projects[0] = engine.NewProjectStatus(m.Projects[0].Project, m.Projects[0].Status, &author.Progress{Done: 3, Total: 40})
 	assert.Equal(t, lookCalm, m.view().look, "the drift is being dealt with")
 	assert.Contains(t, m.view().tooltip, "0 of 1 up to date")
 	assert.Contains(t, labels(m.view().items), "p0  —  Updating the index: 3 of 40")

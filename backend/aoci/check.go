@@ -56,6 +56,7 @@ type CodeDrift struct {
 type Budget struct {
 	WholeIndexTokens int `json:"whole_index_tokens"`
 	MaxTokens        int `json:"max_tokens"`
+	FieldLimits
 	// Violations name the file whose entry is too long. That of the whole index has no path.
 	Violations []struct {
 		Path string `json:"path"`
@@ -65,6 +66,17 @@ type Budget struct {
 // Has reports whether a finding with that code is present.
 func (g Governance) Has(code string) bool {
 	return slices.ContainsFunc(g.Findings, func(f Finding) bool { return f.Code == code })
+}
+
+// Targets lists what the findings with these codes are about.
+func (g *Governance) Targets(codes ...string) []string {
+	var targets []string
+	for _, finding := range g.Findings {
+		if slices.Contains(codes, finding.Code) {
+			targets = append(targets, finding.Target)
+		}
+	}
+	return targets
 }
 
 // Check asks aoci for its verdict.

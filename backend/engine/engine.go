@@ -2,6 +2,7 @@
 package engine
 
 import (
+	"aocitray/backend/author"
 	"aocitray/backend/database"
 	"aocitray/backend/desktop/notify"
 	"aocitray/backend/dsh"
@@ -29,6 +30,7 @@ type Engine struct {
 	Repairs     *repair.Service
 	History     *history.Service
 	Panels      *panel.Service
+	Jobs        *author.Runner
 	ResultSizes resultsize.Service
 	// Revisions counts this process's view of changes; Tasks lists its long actions.
 	Revisions *Revisions
@@ -60,6 +62,7 @@ func New(s *store.Store) *Engine {
 	e.Repairs = repair.New(s, e.Gate, e.Checks, e.Databases)
 	e.History = history.New(s)
 	e.Panels = panel.New(e.Gate)
+	e.Jobs = &author.Runner{Store: s, Gate: e.Gate, Examine: e.Checks.Examine, Databases: e.Databases, StartModel: e.startModel}
 	return e
 }
 

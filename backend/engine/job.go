@@ -3,24 +3,34 @@ package engine
 import (
 	"context"
 
+	"aocitray/backend/author"
 	"aocitray/backend/desktop/notify"
+	"aocitray/backend/dsh/model"
 	"aocitray/backend/fault"
-	"aocitray/backend/job"
 	"aocitray/backend/link"
-	"aocitray/backend/project"
 	"aocitray/backend/store"
 )
 
-// Jobs returns the runner of index jobs.
-func (e *Engine) Jobs() *job.Runner {
-	return &job.Runner{Store: e.Store, DSH: e.DSH, Check: e.Checks.Check, LinesEach: project.LinesEach}
+// startModel starts DSH with the account of the first home that the person chose.
+func (e *Engine) startModel(ctx context.Context) (author.Model, model.Account, error) {
+	home := e.DSH.ChosenHomes()[0]
+	relay, err := model.Start(ctx, model.Options{
+		Home:         home,
+		DisabledRows: e.DSH.ToolRowIDs(home, model.Profile),
+		Scratch:      e.Store.Path("jobs"),
+	})
+	if err != nil {
+		return nil, model.Account{}, err
+	}
+	return relay, relay.Account, nil
 }
 
 // RunJob runs a job in the resident, and tells the desktop how it ended: the window may have
-// been closed for hours. A job that was refused at once, or that the person stopped, is no news.
-func (e *Engine) RunJob(ctx context.Context, p store.Project, consent job.Consent) (store.Run, error) {
-	run, err := e.Jobs().Run(ctx, p, consent)
-	if run.ID == "" || ctx.Err() != nil || fault.Code(err) == "job_stopped" {
+// been closed for hours. A job that was refused at once, or that the person stopped, is no news,
+// and neither is a trial, for which they wait.
+func (e *Engine) RunJob(ctx context.Context, p store.Project, consent author.Consent) (author.Result, error) {
+	run, err := e.Jobs.Run(ctx, p, consent)
+	if run.ID == "" || consent.Limit > 0 || ctx.Err() != nil || fault.Code(err) == "job_stopped" {
 		return run, err
 	}
 	lang := e.Store.Lang()

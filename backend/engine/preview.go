@@ -3,14 +3,16 @@ package engine
 import (
 	"context"
 
-	"aocitray/backend/job"
+	"aocitray/backend/aoci"
+	"aocitray/backend/author"
+	"aocitray/backend/index"
 	"aocitray/backend/project/attach"
 )
 
 // Preview is what attaching would do, and what the first build would then cost.
 type Preview struct {
 	attach.Plan
-	Cost job.Cost `json:"cost"`
+	Cost author.Cost `json:"cost"`
 }
 
 // Preview writes nothing outside our data folder.
@@ -19,5 +21,15 @@ func (e *Engine) Preview(ctx context.Context, request attach.Request) (Preview, 
 	if err != nil {
 		return Preview{}, err
 	}
-	return Preview{Plan: plan, Cost: job.Estimate(plan.Files, plan.Lines)}, nil
+	if len(plan.Wanted) == 0 {
+		return Preview{Plan: plan}, nil
+	}
+	program, err := e.Gate.Program(ctx)
+	if err != nil {
+		return Preview{}, err
+	}
+	// A set-up that was begun earlier may have a tag dictionary of its own.
+	meta := index.At(plan.Project.Root).Bytes(aoci.MetaFile)
+	rules, err := author.Rules(ctx, e.Store, program, plan.Locale, string(meta))
+	return Preview{Plan: plan, Cost: author.EstimateBuild(plan.Wanted, rules)}, err
 }

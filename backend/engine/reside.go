@@ -17,6 +17,7 @@ import (
 	"aocitray/backend/monitor"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/search"
+	"aocitray/backend/store"
 )
 
 const (
@@ -30,6 +31,7 @@ const (
 func (e *Engine) Reside(ctx context.Context) {
 	m := monitor.New(e.Store, monitor.World{
 		Check: e.Checks.Check, Occupied: e.Checks.Occupied,
+		HasJob: func(p store.Project) bool { return e.Gate.Reserved(p.Root) },
 		Notify: e.Notifier.Send, Present: desktop.Present, BatterySaver: desktop.BatterySaver, Now: time.Now,
 	})
 	var workers sync.WaitGroup

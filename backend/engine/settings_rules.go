@@ -13,9 +13,10 @@ import (
 )
 
 const (
-	mostFiles       = 100_000
-	minutesInADay   = 1440
-	secondsInAnHour = 3600
+	mostFiles          = 100_000
+	minutesInADay      = 1440
+	secondsInAnHour    = 3600
+	mostRequestsAtOnce = 64
 )
 
 // validateSettings refuses bad values, and tidies the typed ones. It judges only what differs
@@ -28,6 +29,7 @@ func (e *Engine) validateSettings(current store.Settings, wanted *store.Settings
 		within(current.Monitor.Changed, wanted.Monitor.Changed, 1, mostFiles),
 		within(current.Monitor.QuietMinutes, wanted.Monitor.QuietMinutes, 0, minutesInADay),
 		within(current.DSH.ToolTimeoutSeconds, wanted.DSH.ToolTimeoutSeconds, 10, secondsInAnHour),
+		within(current.Jobs.RequestsAtOnce, wanted.Jobs.RequestsAtOnce, 1, mostRequestsAtOnce),
 		validateAddresses(current.Network, &wanted.Network),
 		e.validateHomes(current.DSH, &wanted.DSH),
 	)

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"aocitray/backend/aoci"
-	"aocitray/backend/job"
+	"aocitray/backend/author"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -17,7 +17,7 @@ type ProjectStatus struct {
 	store.Project
 	state.Status
 	// Job is set while DSH is building or updating the index for us.
-	Job *job.Progress `json:"job,omitempty"`
+	Job *author.Progress `json:"job,omitempty"`
 
 	// The answers below are worked out here, so that the tray, the window and the commands agree.
 
@@ -31,7 +31,7 @@ type ProjectStatus struct {
 }
 
 // NewProjectStatus works out how a project is shown. running is nil unless it has a job.
-func NewProjectStatus(p store.Project, status state.Status, running *job.Progress) ProjectStatus {
+func NewProjectStatus(p store.Project, status state.Status, running *author.Progress) ProjectStatus {
 	view := ProjectStatus{Project: p, Status: status, Job: running, Shown: status.State}
 	if running != nil {
 		view.Shown = state.Busy
@@ -60,9 +60,9 @@ func (e *Engine) Status() (Overview, error) {
 	status := Overview{Aoci: e.Release.Recorded(), Projects: []ProjectStatus{}}
 	projects, err := e.Store.Projects.Read()
 	states, statesErr := e.Store.States.Read()
-	jobs := job.Running(e.Store)
+	jobs := e.Jobs.Running()
 	for _, p := range projects.Items {
-		var running *job.Progress
+		var running *author.Progress
 		if progress, found := jobs[p.Slug]; found {
 			running = &progress
 		}

@@ -7,7 +7,6 @@ import (
 	"aocitray/backend/desktop/autostart"
 	"aocitray/backend/desktop/notify"
 	"aocitray/backend/fault"
-	"aocitray/backend/job"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/store"
 )
@@ -41,7 +40,7 @@ func (e *Engine) Withdraw(ctx context.Context, keepDirect bool) (Withdrawal, err
 	if err != nil {
 		return Withdrawal{}, err
 	}
-	if len(job.Running(e.Store)) > 0 {
+	if len(e.Jobs.Running()) > 0 {
 		return Withdrawal{}, fault.New("project_busy")
 	}
 	report, err := e.DSH.Withdraw(ctx, keepDirect)

@@ -15,6 +15,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/filelock"
+	"aocitray/backend/state"
 )
 
 // A server with nothing to do ends in milliseconds. One that is stuck is not waited for.
@@ -67,6 +68,18 @@ func (s *Session) Call(ctx context.Context, tool string, arguments any) (Answer,
 		return Answer{}, err
 	}
 	return Answer{Text: aoci.Text(result), IsError: result.IsError}, nil
+}
+
+// RemoveEntry drops the entry of a deleted file or a dropped table, for good.
+func (s *Session) RemoveEntry(ctx context.Context, name string) error {
+	if !state.IsTable(name) {
+		name = "code:" + name
+	}
+	answer, err := s.Call(ctx, aoci.RemoveTool, map[string]string{"path": name})
+	if err == nil && answer.IsError {
+		return fault.Wrap(errors.New(answer.Text), "aoci_refused", "command", aoci.RemoveTool)
+	}
+	return err
 }
 
 // Send is Call with MCP's own types. A read ends when ctx does. A write waits for the gate, is

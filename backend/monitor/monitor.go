@@ -9,7 +9,6 @@ import (
 
 	"aocitray/backend/desktop/notify"
 	"aocitray/backend/git"
-	"aocitray/backend/job"
 	"aocitray/backend/monitor/watch"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -23,6 +22,7 @@ type World struct {
 	Check func(context.Context, store.Project, store.Trigger) (state.Status, error)
 	// Occupied is true while something else of ours checks or changes the project.
 	Occupied     func(store.Project) bool
+	HasJob       func(store.Project) bool
 	Notify       func(notify.Notification) error
 	Present      func() bool
 	BatterySaver func() bool
@@ -135,7 +135,7 @@ func (m *Monitor) check(ctx context.Context, p store.Project, why store.Trigger)
 		return false
 	}
 	if why != store.TriggerSchedule {
-		if _, building := job.Running(m.store)[p.Slug]; building || m.BatterySaver() {
+		if m.HasJob(p) || m.BatterySaver() {
 			return false
 		}
 		brief, cancel := context.WithTimeout(ctx, gitPatience)

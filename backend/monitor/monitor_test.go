@@ -48,6 +48,7 @@ func newLife(t *testing.T, slugs ...string) *life {
 			return l.unsendable
 		},
 		Occupied: func(p store.Project) bool { return p.Slug == l.occupied },
+		HasJob:   func(store.Project) bool { return false },
 	})
 	for _, slug := range slugs {
 		p := store.Project{Slug: slug, Name: slug, Root: gittest.New(t, slug, nil), AttachedAt: l.now, Schedule: store.Nightly()}

@@ -24,7 +24,7 @@ type RunKind string
 // The kinds of run.
 const (
 	RunCheck RunKind = "check"
-	// RunJob is a DSH job that we started to build or update an index.
+	// RunJob is a job of ours that built or updated an index.
 	RunJob RunKind = "job"
 	// RunUpdate is an index update that passed through the gateway.
 	RunUpdate RunKind = "update"
@@ -59,12 +59,41 @@ type Run struct {
 	Entries    int          `json:"entries,omitempty"`
 	Files      int          `json:"files,omitempty"`
 	// Written counts the entries that a job or an update wrote.
-	Written      int    `json:"written,omitempty"`
-	IndexHash    string `json:"index_hash,omitempty"`
-	AociVersion  string `json:"aoci_version,omitempty"`
-	Tokens       int64  `json:"tokens,omitempty"`
+	Written     int    `json:"written,omitempty"`
+	IndexHash   string `json:"index_hash,omitempty"`
+	AociVersion string `json:"aoci_version,omitempty"`
+	// Conversation is set only in the records of earlier releases.
 	Conversation string `json:"conversation,omitempty"`
+
+	// The rest describes a job. Drafted counts the entries that its model wrote, and Reused those
+	// among Written that had been paid for before.
+	Model   string `json:"model,omitempty"`
+	Drafted int    `json:"drafted,omitempty"`
+	Reused  int    `json:"reused,omitempty"`
+	// Tokens is InputTokens and OutputTokens together. Input that the provider had cached is counted apart.
+	Tokens       int64 `json:"tokens,omitempty"`
+	InputTokens  int64 `json:"input_tokens,omitempty"`
+	CachedTokens int64 `json:"cached_tokens,omitempty"`
+	OutputTokens int64 `json:"output_tokens,omitempty"`
+	// Refused lists what was left without an entry.
+	Refused []Obstacle `json:"refused,omitempty"`
 }
+
+// Obstacle is a file or a table that can get no entry, and so keeps an index from being complete.
+type Obstacle struct {
+	Path  string       `json:"path"`
+	Cause *fault.Error `json:"cause"`
+	Cure  Cure         `json:"cure"`
+}
+
+// Cure is what a person can do about an Obstacle.
+type Cure string
+
+// The cures.
+const (
+	CureLeaveOut    Cure = "leave_out"
+	CureUpgradeAoci Cure = "upgrade_aoci"
+)
 
 // NewRun begins the record of a run. Its id sorts by time and is safe as a file name.
 func NewRun(slug string, kind RunKind, trigger Trigger) Run {

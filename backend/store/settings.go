@@ -17,6 +17,7 @@ type Settings struct {
 	Monitor      MonitorSettings `json:"monitor"`
 	Network      NetworkSettings `json:"network"`
 	DSH          DSHSettings     `json:"dsh"`
+	Jobs         JobSettings     `json:"jobs"`
 }
 
 // Guide remembers how far the first run got.
@@ -56,11 +57,18 @@ type DSHSettings struct {
 	BridgeUntested bool `json:"bridge_untested"`
 }
 
+// JobSettings say how index jobs use the model.
+type JobSettings struct {
+	// RequestsAtOnce is the most requests in flight. Some providers allow only a few.
+	RequestsAtOnce int `json:"requests_at_once"`
+}
+
 // DefaultSettings are in force until the person changes them.
 func DefaultSettings() Settings {
 	return Settings{
 		Monitor: MonitorSettings{AddedOrRemoved: 10, Changed: 10, QuietMinutes: 30},
 		DSH:     DSHSettings{ToolTimeoutSeconds: 120, Bridge: true},
+		Jobs:    JobSettings{RequestsAtOnce: 16},
 	}
 }
 

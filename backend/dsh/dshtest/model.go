@@ -22,6 +22,8 @@ type Step struct {
 	Text string
 	Tool string
 	Args any
+	// MoreArgs calls the same tool again in the same step, once for each.
+	MoreArgs []any
 	// Status refuses the request with that HTTP status.
 	Status int
 	// PromptTokens is the size to report for the request, in place of a quarter of its bytes.
@@ -49,7 +51,7 @@ func Refuse(status int) Step {
 	return Step{Status: status, Text: http.StatusText(status)}
 }
 
-// Script gives the answer to a chat request. It runs on the server's goroutines, and may block.
+// Script gives the answer to a chat request or a packet. It runs on the server's goroutines, and may block.
 type Script func(Request) Step
 
 // Steps plays the steps in order in each conversation, and then says "done".
@@ -128,10 +130,11 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 	cachedTokens := m.record(&request)
 	step := Say("A title")
 	switch request.Kind {
-	case Chat:
+	case Chat, Packet:
 		step = m.script(request)
 	case Compaction:
 		step = Say(Summary)
+	case Title:
 	}
 	step.PromptTokens = cmp.Or(step.PromptTokens, request.tokens())
 	step.cachedTokens = min(cachedTokens, step.PromptTokens)
@@ -149,12 +152,16 @@ func (s Step) send(w http.ResponseWriter) {
 	}
 	delta, finish := object{"role": "assistant", "content": s.Text}, "stop"
 	if s.Tool != "" {
-		args, _ := json.Marshal(s.Args)
-		call := wireCall{ID: "call_" + rand.Text(), Type: "function"}
-		call.Function.Name, call.Function.Arguments = s.Tool, string(args)
-		delta, finish = object{"role": "assistant", "tool_calls": []wireCall{call}}, "tool_calls"
+		var calls []wireCall
+		for i, arguments := range append([]any{s.Args}, s.MoreArgs...) {
+			encoded, _ := json.Marshal(arguments)
+			call := wireCall{Index: i, ID: "call_" + rand.Text(), Type: "function"}
+			call.Function.Name, call.Function.Arguments = s.Tool, string(encoded)
+			calls = append(calls, call)
+		}
+		delta, finish = object{"role": "assistant", "tool_calls": calls}, "tool_calls"
 	}
-	const answerTokens = 10
+	answerTokens := max(len(s.Text)/4, 10)
 	usage := object{
 		"prompt_tokens": s.PromptTokens, "prompt_cache_hit_tokens": s.cachedTokens,
 		"completion_tokens": answerTokens, "total_tokens": s.PromptTokens + answerTokens,

@@ -15,6 +15,8 @@ const (
 	Chat       Kind = "chat"
 	Compaction Kind = "compaction"
 	Title      Kind = "title"
+	// Packet is a request of an index job. It belongs to no conversation.
+	Packet Kind = "packet"
 )
 
 // Request is one request that DSH made.
@@ -141,6 +143,9 @@ func readRequest(r *http.Request) (Request, error) {
 			called[call.ID] = call.Function.Name
 		}
 		request.Messages = append(request.Messages, Message{Role: message.Role, Text: message.Content, Tool: called[message.CallID]})
+	}
+	if request.Kind == Title && len(request.Files()) > 0 {
+		request.Kind = Packet
 	}
 	return request, nil
 }

@@ -2,12 +2,10 @@ package repair
 
 import (
 	"context"
-	"errors"
 	"os"
 	"path"
 	"slices"
 
-	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
 	"aocitray/backend/index"
@@ -65,12 +63,8 @@ func (s *Service) removeEntries(ctx context.Context, root string, deleted []stri
 	defer session.Close()
 	for i, file := range deleted {
 		progress.Report(ctx, progress.Update{Step: i18n.M("step.removing_entries"), Done: int64(i), Total: int64(len(deleted))})
-		answer, err := session.Call(ctx, aoci.RemoveTool, map[string]string{"path": "code:" + file})
-		if err != nil {
+		if err := session.RemoveEntry(ctx, file); err != nil {
 			return err
-		}
-		if answer.IsError {
-			return fault.Wrap(errors.New(answer.Text), "aoci_refused", "command", aoci.RemoveTool)
 		}
 	}
 	return nil

@@ -37,8 +37,8 @@ export interface Operations {
   'index.save_to_git': { request: ProjectRef; response: None }
   'index.scope_edit': { request: ProjectRef; response: AociScopePlan }
   'index.versions': { request: ProjectRef; response: Array<RepairRestorePoint> | null }
-  'job.plan': { request: ProjectRef; response: JobPlan }
-  'job.run': { request: JobRequest; response: StoreRun }
+  'job.plan': { request: JobPlanRequest; response: AuthorPlan }
+  'job.run': { request: JobRequest; response: AuthorResult }
   'job.stop': { request: ProjectRef; response: None }
   'machine.changes': { request: None; response: Array<StoreChange> | null }
   'machine.diagnose': { request: None; response: EngineDiagnosis }
@@ -118,6 +118,58 @@ export type Attached = {
   status: StateStatus
   tools: number
   problems: Array<FaultError | null> | null
+}
+
+export type AuthorConsent = AuthorOptions & {
+  cost: AuthorCost
+  choice: ModelChoice
+}
+
+export type AuthorCost = {
+  entries: number
+  reused: number
+  removed: number
+  requests: number
+  bytes: number
+  tokens: number
+  minutes: number
+}
+
+export type AuthorDraft = {
+  path: string
+  entry: string
+}
+
+export type AuthorOptions = {
+  limit?: number
+}
+
+export type AuthorPlan = {
+  status: StateStatus
+  done: boolean
+  cost: AuthorCost
+  files: Array<string> | null
+  skipped: Array<StoreObstacle> | null
+  over_budget: boolean
+  drafts: Array<AuthorDraft> | null
+  account?: ModelAccount
+  problem?: FaultError
+  can_start: boolean
+  prompt: string
+  consent: AuthorConsent
+}
+
+export type AuthorProgress = {
+  run_id: string
+  started_at: string
+  done: number
+  total: number
+  tokens: number
+  stopping: boolean
+}
+
+export type AuthorResult = StoreRun & {
+  drafts?: Array<AuthorDraft>
 }
 
 export type BridgePart = {
@@ -340,7 +392,7 @@ export type EngineOverview = {
 }
 
 export type EnginePreview = AttachPlan & {
-  cost: JobCost
+  cost: AuthorCost
 }
 
 export type EngineProjectDiagnosis = {
@@ -351,7 +403,7 @@ export type EngineProjectDiagnosis = {
 }
 
 export type EngineProjectStatus = StoreProject & StateStatus & {
-  job?: JobProgress
+  job?: AuthorProgress
   shown_state: State
   look: StateLook
   needs_attention: boolean
@@ -455,53 +507,25 @@ export type IndexedTablesRequest = ProjectRef & {
   query: DatabaseQuery
 }
 
-export type JobAccount = {
-  choice: JobChoice
-  name: I18nMessage
-}
-
-export type JobChoice = {
-  provider: string
-  model: string
-}
-
-export type JobConsent = {
-  cost: JobCost
-  choice: JobChoice
-}
-
-export type JobCost = {
-  entries: number
-  rounds: number
-  tokens: number
-  minutes: number
-}
-
-export type JobPlan = {
-  status: StateStatus
-  cost: JobCost
-  account?: JobAccount
-  problem?: FaultError
-  can_start: boolean
-  prompt: string
-  consent: JobConsent
-}
-
-export type JobProgress = {
-  run_id: string
-  started_at: string
-  done: number
-  total: number
-  tokens: number
-  stopping: boolean
-}
+export type JobPlanRequest = ProjectRef & AuthorOptions
 
 export type JobRequest = ProjectRef & {
-  consent: JobConsent
+  consent: AuthorConsent
 }
 
 export type LocateRequest = ProjectRef & {
   path: string
+}
+
+export type ModelAccount = {
+  choice: ModelChoice
+  name: I18nMessage
+}
+
+export type ModelChoice = {
+  provider: string
+  model: string
+  reasoning_effort?: string
 }
 
 export type None = Record<string, never>
@@ -742,6 +766,8 @@ export type StoreChange = {
 
 export type StoreChangeKind = 'row' | 'patch_file' | 'file' | 'autostart' | 'identity' | 'secret' | 'aoci' | 'git_trust'
 
+export type StoreCure = 'leave_out' | 'upgrade_aoci'
+
 export type StoreDSHSettings = {
   homes: Array<string> | null
   tool_timeout_seconds: number
@@ -754,6 +780,10 @@ export type StoreEntry = 'shared' | 'direct'
 export type StoreGuide = {
   step: string
   done: boolean
+}
+
+export type StoreJobSettings = {
+  requests_at_once: number
 }
 
 export type StoreMonitorSettings = {
@@ -774,6 +804,12 @@ export type StoreNotice = {
   id: string
   at: string
   message: I18nMessage
+}
+
+export type StoreObstacle = {
+  path: string
+  cause: FaultError | null
+  cure: StoreCure
 }
 
 export type StoreProject = {
@@ -805,8 +841,15 @@ export type StoreRun = {
   written?: number
   index_hash?: string
   aoci_version?: string
-  tokens?: number
   conversation?: string
+  model?: string
+  drafted?: number
+  reused?: number
+  tokens?: number
+  input_tokens?: number
+  cached_tokens?: number
+  output_tokens?: number
+  refused?: Array<StoreObstacle>
 }
 
 export type StoreRunKind = 'check' | 'job' | 'update'
@@ -826,6 +869,7 @@ export type StoreSettings = {
   monitor: StoreMonitorSettings
   network: StoreNetworkSettings
   dsh: StoreDSHSettings
+  jobs: StoreJobSettings
 }
 
 export type StoreTrigger = 'person' | 'schedule' | 'edits' | 'agent' | 'retry'

@@ -71,7 +71,7 @@ function Plan({ plan: { status, cost, account, problem, prompt } }: { plan: JobP
           look="figures"
           items={[
             [t('job.entries'), number(cost.entries)],
-            [t('job.rounds'), `≈ ${number(cost.rounds)}`],
+            [t('job.rounds'), `≈ ${number(cost.requests)}`],
             [t('job.tokens'), `≈ ${roughly(cost.tokens)}`],
             [t('job.time'), `≈ ${duration(cost.minutes * 60_000)}`],
           ]}

@@ -1,0 +1,87 @@
+package author
+
+import (
+	"log/slog"
+	"slices"
+	"time"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/store"
+)
+
+// Progress is how far a running job has got.
+type Progress struct {
+	RunID     string    `json:"run_id"`
+	StartedAt time.Time `json:"started_at"`
+	// Done of Total entries have been written by the model for this job.
+	Done   int   `json:"done"`
+	Total  int   `json:"total"`
+	Tokens int64 `json:"tokens"`
+	// Stopping is true from a cancel until the write in flight has finished.
+	Stopping bool `json:"stopping"`
+}
+
+// board is where jobs post their progress for our other processes, by slug. A job is alive while
+// it holds its repository's reservation.
+type board struct {
+	Jobs map[string]posting `json:"jobs"`
+}
+
+type posting struct {
+	Progress
+	Root string `json:"root"`
+	// Run is the job's record so far. It goes into the history if the job is killed.
+	Run store.Run `json:"run"`
+}
+
+func (r *Runner) board() *store.Doc[board] {
+	return store.NewDoc(r.Store, "jobs.json", func() board { return board{Jobs: map[string]posting{}} })
+}
+
+// Running returns the jobs that are running in any of our processes, by slug.
+// It moves any job that was killed to the history.
+func (r *Runner) Running() map[string]Progress {
+	running := map[string]Progress{}
+	posted, _ := r.board().Read()
+	for slug, job := range posted.Jobs {
+		if r.Gate.Reserved(job.Root) {
+			running[slug] = job.Progress
+		} else if err := r.recordKilled(slug, job); err != nil {
+			slog.Warn("could not record a job that was killed", "project", slug, "error", err)
+		}
+	}
+	return running
+}
+
+func (r *Runner) recordKilled(slug string, job posting) error {
+	// Of several processes that notice, the one that takes the posting down records it.
+	tookItDown := false
+	err := r.board().Update(func(b *board) error {
+		if now, posted := b.Jobs[slug]; posted && now.RunID == job.RunID {
+			job, tookItDown = now, true
+			delete(b.Jobs, slug)
+		}
+		return nil
+	})
+	if err != nil || !tookItDown || job.Run.ID == "" {
+		return err
+	}
+	runs, err := r.Store.Runs(slug)
+	if err != nil || slices.ContainsFunc(runs, func(run store.Run) bool { return run.ID == job.RunID }) {
+		return err
+	}
+	job.Run.Problem = fault.New("job_interrupted")
+	return r.Store.AppendRun(job.Run)
+}
+
+// Stop asks a project's job, in whichever process, to stop. It returns at once, and does nothing
+// if no job is running.
+func (r *Runner) Stop(slug string) error {
+	return r.board().Update(func(b *board) error {
+		if job, posted := b.Jobs[slug]; posted {
+			job.Stopping = true
+			b.Jobs[slug] = job
+		}
+		return nil
+	})
+}

@@ -1,0 +1,96 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/store"
+)
+
+// pass does the work that one check found: files, then removals, then tables, which aoci hands
+// out only when nothing else is in the way.
+func (j *job) pass(ctx context.Context, w *work) error {
+	s := &submitter{job: j, work: w}
+	defer s.close()
+
+	if err := j.writeAndSubmit(ctx, w, opening(w.rules), w.files, s.submitFiles); err != nil {
+		return err
+	}
+	if err := s.removeGone(ctx); err != nil || len(w.tables) == 0 {
+		return err
+	}
+	if err := j.Databases.JoinTables(ctx, j.project); err != nil {
+		return err
+	}
+	batch, err := s.nextTables(ctx)
+	if err != nil || len(batch.Tables) == 0 {
+		return err
+	}
+	batch.Rules.Locale = w.rules.Locale
+	return j.writeAndSubmit(ctx, w, opening(batch.Rules), w.tables, s.submitTables)
+}
+
+// writeAndSubmit goes round until each subject is in the index, or has had its tries.
+func (j *job) writeAndSubmit(ctx context.Context, w *work, opening string, subjects []*subject, submit func(context.Context, []*subject) error) error {
+	for {
+		writing := j.draft(ctx, w, opening, j.standing(w, subjects).unwritten)
+		// When the quota runs out half-way, what was written still goes into the index.
+		submitting := submit(ctx, j.standing(w, subjects).drafted)
+		if err := cmp.Or(writing, submitting); err != nil {
+			return err
+		}
+		if len(j.standing(w, subjects).unwritten) == 0 {
+			return nil
+		}
+	}
+}
+
+// standing leaves out the subjects that this job has finished with, one way or the other.
+func (j *job) standing(w *work, subjects []*subject) standing {
+	open := slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool {
+		return j.submitted[s.path] == s.hash || j.hasGivenUp(s.path)
+	})
+	return w.standingOf(open, j.consent.Choice.Model)
+}
+
+func (j *job) countSubmitted(subjects []*subject) {
+	reused := 0
+	for _, s := range subjects {
+		j.submitted[s.path] = s.hash
+		if !j.tally.hasDrafted(s.path) {
+			reused++
+		}
+	}
+	j.tally.change(func(run *store.Run) {
+		run.Written += len(subjects)
+		run.Reused += reused
+	})
+}
+
+func (j *job) giveUp(obstacle store.Obstacle) { j.givenUp[obstacle.Path] = obstacle }
+
+func (j *job) hasGivenUp(path string) bool {
+	_, givenUp := j.givenUp[path]
+	return givenUp
+}
+
+// leftOver lists what a check still wants and this job cannot give.
+func (j *job) leftOver(w *work) []store.Obstacle {
+	obstacles := w.obstacles(j.consent.Choice.Model)
+	for _, s := range slices.Concat(w.files, w.tables) {
+		if j.hasGivenUp(s.path) {
+			obstacles = append(obstacles, j.givenUp[s.path])
+		} else if j.submitted[s.path] == s.hash {
+			obstacles = append(obstacles, upgradeOrLeaveOut(s.path, fault.New("job_entry_not_kept"), w.program))
+		}
+	}
+	return obstacles
+}
+
+// hasMoreToDo reports whether another pass has anything to write, submit or remove.
+func (j *job) hasMoreToDo(w *work) bool {
+	open := j.standing(w, slices.Concat(w.files, w.tables))
+	return len(open.unwritten)+len(open.drafted)+len(w.gone) > 0
+}

@@ -1,0 +1,69 @@
+package author
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"aocitray/backend/git"
+	"aocitray/backend/index"
+	"aocitray/backend/source"
+)
+
+const (
+	// Each entry that is written from a diff leans on the one before, so errors would add up.
+	mostDiffsInARow = 4
+	// How many earlier versions of a file are looked at for the bytes that its entry describes.
+	versionsSearched = 30
+)
+
+// useDiffs has changed files sent as diffs, where Git still has the bytes that their entries describe.
+func useDiffs(ctx context.Context, repo git.Repo, subjects []*subject, baseline map[string]index.Baselined, written *drafts) {
+	changed := map[string]*subject{}
+	var paths []string
+	for _, s := range subjects {
+		if s.oldEntry != "" && baseline[s.path].SHA256 != "" {
+			changed[s.path] = s
+			paths = append(paths, s.path)
+		}
+	}
+	err := repo.EarlierVersions(ctx, paths, versionsSearched, func(path string, content []byte) (found bool) {
+		if !describes(baseline[path], content) {
+			return false
+		}
+		if old, err := source.Decode(path, content); err == nil {
+			earlier, _ := written.find(path, baseline[path].SHA256)
+			changed[path].useDiff(old.Text, earlier.Diffs)
+		}
+		return true
+	})
+	if err != nil {
+		slog.Warn("files are sent whole, because Git gave no earlier versions", "error", err)
+	}
+}
+
+// describes also knows a file that Git stores with other line ends than it has on disk.
+func describes(baselined index.Baselined, content []byte) bool {
+	sum := fmt.Sprintf("%x", sha256.Sum256(content))
+	return sum == baselined.SHA256 || sum == baselined.NormalizedSHA256
+}
+
+// useDiff sends the subject as its change since old, if that is the smaller and no whole reading is due.
+func (s *subject) useDiff(old string, earlierDiffs int) {
+	if earlierDiffs >= mostDiffsInARow {
+		return
+	}
+	diff := "(Only masked values or the encoding changed.)"
+	if old != s.text {
+		diff, _ = udiff.ToUnified("old", "new", old, udiff.Lines(old, s.text), udiff.DefaultContextLines)
+		diff = strings.TrimPrefix(diff, "--- old\n+++ new\n")
+	}
+	if diff != "" && len(diff) < len(s.text) {
+		s.diff = diff
+		s.diffsInARow = earlierDiffs + 1
+	}
+}

@@ -1,0 +1,249 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/dsh/model"
+	"aocitray/backend/fault"
+	"aocitray/backend/git"
+	"aocitray/backend/i18n"
+	"aocitray/backend/state"
+	"aocitray/backend/store"
+)
+
+const (
+	// Files that are edited during a job call for another pass. A person who keeps typing must not keep it going.
+	mostPasses = 3
+	// How long the closing check may hold up a caller who has already left.
+	partingCheck = 20 * time.Second
+)
+
+// Result is the record of a job.
+type Result struct {
+	store.Run
+	// Drafts shows what a trial wrote.
+	Drafts []Draft `json:"drafts,omitempty"`
+}
+
+// job is one confirmed piece of work.
+type job struct {
+	*Runner
+	project  store.Project
+	consent  Consent
+	branch   string
+	starting *startingModel
+	pace     pace
+	tally    *tally
+
+	// submitted holds, by path, the content whose entry aoci has taken from this job.
+	submitted map[string]string
+	givenUp   map[string]store.Obstacle
+
+	postMu sync.Mutex
+	posted posting
+}
+
+// Run writes the index until aoci calls it aligned, and returns the record of that. Any other
+// ending is an error, which the record holds too once work has begun. When ctx ends the job stops
+// as it does for Stop.
+func (r *Runner) Run(ctx context.Context, p store.Project, consent Consent) (Result, error) {
+	r.Running() // A killed job goes into the history before this one takes its place.
+	release, err := r.Gate.Reserve(ctx, p.Root)
+	if fault.Code(err) == "project_busy" {
+		return Result{}, fault.New("job_running", "project", p.Name)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	defer release()
+
+	j, err := r.newJob(ctx, p, consent)
+	if err != nil {
+		return Result{}, err
+	}
+	j.post(ctx)
+	defer j.takeDownPosting()
+
+	ctx, stop := context.WithCancelCause(ctx)
+	var watching sync.WaitGroup
+	watching.Go(func() { j.watch(ctx, stop) })
+	defer watching.Wait()
+	defer stop(nil)
+	if consent.Cost.Entries > 0 {
+		j.starting = r.startModel(ctx)
+		defer j.starting.close()
+	}
+	return j.run(ctx)
+}
+
+func (r *Runner) newJob(ctx context.Context, p store.Project, consent Consent) (*job, error) {
+	settings, err := r.Store.Settings.Read()
+	if err != nil {
+		return nil, err
+	}
+	branch, err := git.Repo{Root: p.Root}.Branch(ctx)
+	run := store.NewRun(p.Slug, store.RunJob, store.TriggerPerson)
+	run.Model = consent.Choice.Model
+	return &job{
+		Runner: r, project: p, consent: consent, branch: branch,
+		pace:      newPace(settings.Jobs.RequestsAtOnce),
+		tally:     &tally{run: run, done: map[string]bool{}, total: consent.Cost.Entries},
+		submitted: map[string]string{},
+		givenUp:   map[string]store.Obstacle{},
+	}, err
+}
+
+func (j *job) run(ctx context.Context) (Result, error) {
+	w, err := j.begin(ctx)
+	if err != nil {
+		return Result{}, cmp.Or(whyStopped(ctx), err)
+	}
+	var result Result
+	if w == nil {
+		result.Run, _ = j.tally.now()
+		return result, nil
+	}
+	if j.consent.Limit > 0 {
+		result.Drafts, err = j.trial(ctx, w)
+	} else {
+		err = j.untilAligned(ctx, w)
+	}
+	if err != nil {
+		err = cmp.Or(whyStopped(ctx), err)
+	}
+	if err := w.drafts.trim(); err != nil {
+		slog.Warn("could not trim the drafts", "project", j.project.Slug, "error", err)
+	}
+	result.Run, _ = j.tally.now()
+	result.Problem = fault.From(err)
+	return result, errors.Join(err, j.record(result.Run))
+}
+
+// whyStopped is nil while the job may go on.
+func whyStopped(ctx context.Context) error {
+	if ctx.Err() == nil {
+		return nil
+	}
+	if reason, isOurs := errors.AsType[*fault.Error](context.Cause(ctx)); isOurs {
+		return reason
+	}
+	return fault.New("job_stopped")
+}
+
+// begin checks the project, which also backs its index up, and holds the work against the consent.
+// The work is nil when there is none.
+func (j *job) begin(ctx context.Context) (*work, error) {
+	status, report, err := j.examine(ctx)
+	if err != nil || j.isComplete(j.project, status) {
+		return nil, err
+	}
+	if err := hindrance(ctx, j.project, status); err != nil {
+		return nil, err
+	}
+	w, err := j.gather(ctx, j.project, report)
+	if err != nil {
+		return nil, err
+	}
+	cost, _ := w.price(j.consent.Choice.Model, j.consent.Limit)
+	switch agreed := j.consent.Cost; {
+	case cost.Entries > 0 && (agreed.Entries <= 0 || agreed.Tokens <= 0):
+		return nil, fault.New("job_unconfirmed")
+	case cost.Tokens > agreed.allowance():
+		return nil, fault.New("job_grew")
+	}
+	return w, nil
+}
+
+// examine checks the project and notes the verdict in the job's record.
+func (j *job) examine(ctx context.Context) (state.Status, aoci.Governance, error) {
+	status, report, err := j.Examine(ctx, j.project)
+	if err == nil {
+		j.tally.change(func(run *store.Run) {
+			run.State, run.IndexHash = status.State, status.IndexHash
+			run.Entries, run.Files = status.Entries, status.Files
+		})
+	}
+	return status, report, err
+}
+
+// agreedModel returns the running model, provided that it is the one that the person was shown.
+func (j *job) agreedModel() (Model, error) {
+	if j.starting == nil {
+		return nil, fault.New("job_over_estimate")
+	}
+	running, account, err := j.starting.wait()
+	if err == nil && account.Choice != j.consent.Choice && j.consent.Choice != (model.Choice{}) {
+		return nil, fault.New("job_model_changed", "model", account.Choice.Model)
+	}
+	return running, err
+}
+
+// trial drafts a few entries and leaves the index as it is.
+func (j *job) trial(ctx context.Context, w *work) ([]Draft, error) {
+	_, chosen := w.price(j.consent.Choice.Model, j.consent.Limit)
+	err := j.draft(ctx, w, opening(w.rules), chosen)
+	return w.waitingDrafts(chosen), err
+}
+
+func (j *job) untilAligned(ctx context.Context, w *work) error {
+	for passes := 1; ; passes++ {
+		failure := j.pass(ctx, w)
+		status, report, err := j.examineAfterPass(ctx)
+		if err = cmp.Or(err, j.refuseOtherBranch(context.WithoutCancel(ctx))); err != nil {
+			return err
+		}
+		if j.isComplete(j.project, status) {
+			return nil
+		}
+		// An index that was thrown away meanwhile is the cause of whatever else went wrong.
+		if err := cmp.Or(hindrance(ctx, j.project, status), failure); err != nil {
+			return err
+		}
+		if w, err = j.gather(ctx, j.project, report); err != nil {
+			return err
+		}
+		if passes == mostPasses || !j.hasMoreToDo(w) {
+			return j.unfinished(w)
+		}
+	}
+}
+
+// examineAfterPass also checks for a caller who has left, so that the project shows what was written.
+func (j *job) examineAfterPass(ctx context.Context) (state.Status, aoci.Governance, error) {
+	if ctx.Err() != nil {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(context.WithoutCancel(ctx), partingCheck)
+		defer cancel()
+	}
+	return j.examine(ctx)
+}
+
+// unfinished says why a job that has done all it can has not reached "aligned".
+func (j *job) unfinished(w *work) error {
+	obstacles := j.leftOver(w)
+	if len(obstacles) > 0 {
+		j.tally.change(func(run *store.Run) { run.Refused = obstacles })
+		return leftOverError(obstacles)
+	}
+	if len(w.files)+len(w.gone) > 0 {
+		return fault.New("job_outrun")
+	}
+	return fault.New("job_not_ready", "project", j.project.Name)
+}
+
+// record keeps the run, and a notice of a failure: the window may have been closed for hours.
+func (j *job) record(run store.Run) error {
+	err := j.Store.AppendRun(run)
+	if run.Problem == nil || run.Problem.Code == "job_stopped" {
+		return err
+	}
+	lang := j.Store.Lang()
+	why := lang.Text(run.Problem.Cause()) + " " + lang.Text(run.Problem.Next())
+	return errors.Join(err, j.Store.Tell(i18n.M("notice.job_failed", "project", j.project.Name, "why", why)))
+}

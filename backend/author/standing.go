@@ -1,0 +1,92 @@
+package author
+
+import (
+	"slices"
+
+	"aocitray/backend/store"
+)
+
+// An entry that aoci refuses goes back to the model this many times.
+const mostMends = 2
+
+// standing divides subjects by what their drafts say.
+type standing struct {
+	// unwritten need the model, and drafted need only be submitted.
+	unwritten, drafted []*subject
+	// givenUp have had all their tries with this aoci and this model.
+	givenUp []store.Obstacle
+}
+
+// standingOf looks each subject up in the drafts. model is the one that would write, or "" if unknown.
+func (w *work) standingOf(subjects []*subject, model string) standing {
+	var st standing
+	for _, s := range subjects {
+		last, exists := w.drafts.find(s.path, s.hash)
+		s.refused = nil
+		switch {
+		case !exists:
+			st.unwritten = append(st.unwritten, s)
+		case last.Reason == "" || last.RefusedBy != w.program.Version:
+			// Another release of aoci may take what this one refused.
+			st.drafted = append(st.drafted, s)
+		case last.Refusals > mostMends && (model == "" || model == last.Model):
+			st.givenUp = append(st.givenUp, refusedForGood(last))
+		default:
+			s.refused = &last
+			st.unwritten = append(st.unwritten, s)
+		}
+	}
+	return st
+}
+
+// price gives the cost of the work, and the subjects that would be sent. A limit above zero makes
+// it a trial, which drafts that many files and changes nothing.
+func (w *work) price(model string, limit int) (Cost, []*subject) {
+	files, tables := w.standingOf(w.files, model), w.standingOf(w.tables, model)
+	cost := Cost{Reused: len(files.drafted) + len(tables.drafted), Removed: len(w.gone)}
+	if limit > 0 {
+		cost = Cost{}
+		files.unwritten, tables.unwritten = sample(files.unwritten, limit), nil
+	}
+	openingBytes := len(opening(w.rules))
+	cost.add(files.unwritten, w.project, openingBytes)
+	cost.add(tables.unwritten, w.project, openingBytes+tableRulesBytes)
+	return cost, slices.Concat(files.unwritten, tables.unwritten)
+}
+
+// sample picks subjects from all over the project, so that a trial shows more than one folder.
+func sample(subjects []*subject, count int) []*subject {
+	if len(subjects) <= count {
+		return subjects
+	}
+	picked := make([]*subject, count)
+	for i := range picked {
+		picked[i] = subjects[(2*i+1)*len(subjects)/(2*count)]
+	}
+	return picked
+}
+
+// obstacles lists all that will be left when the rest of the work is done.
+func (w *work) obstacles(model string) []store.Obstacle {
+	givenUp := w.standingOf(slices.Concat(w.files, w.tables), model).givenUp
+	return append(append([]store.Obstacle{}, w.unwritable...), givenUp...)
+}
+
+// Draft is an entry that the model has written and that is not in the index yet.
+type Draft struct {
+	Path  string `json:"path"`
+	Entry string `json:"entry"`
+}
+
+// Enough for a person to judge a trial by.
+const draftsShown = 50
+
+func (w *work) waitingDrafts(subjects []*subject) []Draft {
+	waiting := []Draft{}
+	for _, s := range subjects {
+		if last, exists := w.drafts.find(s.path, s.hash); exists && last.Reason == "" && len(waiting) < draftsShown {
+			waiting = append(waiting, Draft{Path: s.path, Entry: last.Entry})
+		}
+	}
+	return waiting
+}

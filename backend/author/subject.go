@@ -1,0 +1,86 @@
+package author
+
+import (
+	"maps"
+	"path"
+	"slices"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/source"
+	"aocitray/backend/state"
+)
+
+// subject is a file or a table that wants an entry, with all that the model is told of it.
+type subject struct {
+	// path is relative to the repository, or a table's "database://" name.
+	path string
+	// hash names the content that the entry will describe.
+	hash  string
+	text  string
+	lines int
+	// usedBy and uses name other files in the index.
+	usedBy, uses []string
+
+	// oldEntry is the entry that is out of date, if there is one.
+	oldEntry string
+	// diff is sent in place of text when it is not empty.
+	diff string
+	// diffsInARow counts the entries, this one included, that were written since the file was last read whole.
+	diffsInARow int
+
+	// refused is the draft that aoci would not take, with its reason.
+	refused *draft
+	// room is the most text to send. It shrinks when the model finds a request too long.
+	room int
+}
+
+// name is what the subject's entry begins with.
+func (s *subject) name() string {
+	if state.IsTable(s.path) {
+		_, _, table := aoci.TableRef(s.path).Parts()
+		return table
+	}
+	return path.Base(s.path)
+}
+
+// codebase is the text files that an index covers. A packet names no file outside it.
+type codebase struct {
+	files map[string]source.File
+	// byFolder lists the sorted paths in each folder.
+	byFolder     map[string][]string
+	usedBy, uses map[string][]string
+}
+
+func newCodebase(files []source.File) codebase {
+	c := codebase{files: map[string]source.File{}, byFolder: map[string][]string{}, uses: map[string][]string{}}
+	imports := map[string][]string{}
+	for _, file := range files {
+		if !file.NoEntry {
+			c.files[file.Path] = file
+			imports[file.Path] = source.Imports(file)
+		}
+	}
+	c.usedBy = source.Importers(imports)
+	for _, file := range c.paths() {
+		folder := path.Dir(file)
+		c.byFolder[folder] = append(c.byFolder[folder], file)
+		for _, importer := range c.usedBy[file] {
+			c.uses[importer] = append(c.uses[importer], file)
+		}
+	}
+	return c
+}
+
+func (c codebase) paths() []string { return slices.Sorted(maps.Keys(c.files)) }
+
+func (c codebase) subject(file string) *subject {
+	return &subject{
+		path:   file,
+		hash:   c.files[file].SHA256,
+		text:   c.files[file].Text,
+		lines:  c.files[file].Lines,
+		usedBy: c.usedBy[file],
+		uses:   c.uses[file],
+		room:   packetBytes,
+	}
+}

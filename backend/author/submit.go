@@ -1,0 +1,190 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/index"
+	"aocitray/backend/platform/digest"
+	"aocitray/backend/store"
+)
+
+// After this many single entries in a row fail for no reason of their own, the fault is not theirs.
+const mostBlindFailures = 20
+
+// submitter hands drafts to aoci, through one session of the gate.
+type submitter struct {
+	job  *job
+	work *work
+	// session is opened for the first write.
+	session *index.Session
+	// blindFailures counts the entries since the last success that aoci refused without naming them.
+	blindFailures int
+}
+
+// ready makes sure, before each write, that the job may still write and has a session.
+func (s *submitter) ready(ctx context.Context) error {
+	err := s.job.mayWrite(ctx)
+	if err == nil && s.session == nil {
+		s.session, err = s.job.Gate.Open(ctx, s.job.project.Root)
+	}
+	return err
+}
+
+func (s *submitter) call(ctx context.Context, tool string, arguments any) (index.Answer, error) {
+	if err := s.ready(ctx); err != nil {
+		return index.Answer{}, err
+	}
+	return s.session.Call(ctx, tool, arguments)
+}
+
+func (s *submitter) close() {
+	if s.session != nil {
+		s.session.Close()
+	}
+}
+
+// submitFiles submits the files' drafts. aoci's refusals are saved with the drafts.
+//
+// Each entry is bound to its file's hash and not to one of aoci's batches. Those come in path
+// order and are taken whole, so one refused file would hold up every file after it.
+func (s *submitter) submitFiles(ctx context.Context, subjects []*subject) error {
+	for some := range slices.Chunk(subjects, aoci.MostEntriesInAnUpdate) {
+		if err := s.submitTogether(ctx, some); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *submitter) submitTogether(ctx context.Context, subjects []*subject) error {
+	// A file that was edited meanwhile is left to the next check. Its draft serves if the edit is undone.
+	subjects = slices.DeleteFunc(slices.Clone(subjects), s.wasEdited)
+	if len(subjects) == 0 {
+		return nil
+	}
+	var update aoci.Update
+	for _, file := range subjects {
+		update.Entries = append(update.Entries, aoci.NewEntry{Path: file.path, SHA256: file.hash, Text: s.draftOf(file).Entry})
+	}
+	outcome, err := s.send(ctx, update, subjects)
+	switch {
+	case err != nil || outcome.Applied:
+		return err
+	case outcome.Problem == nil:
+		return s.submitTogether(ctx, slices.DeleteFunc(subjects, s.isRefused))
+	case slices.ContainsFunc(subjects, s.wasEdited):
+		return s.submitTogether(ctx, subjects)
+	case outcome.Conflict || s.blindFailures >= mostBlindFailures:
+		return outcome.Problem
+	case len(subjects) == 1:
+		s.blindFailures++
+		s.job.giveUp(leaveOut(subjects[0].path, fault.Wrap(errors.New(fault.From(outcome.Problem).Detail), "job_entry_refused")))
+		return nil
+	}
+	// aoci did not say whose fault it is, and halving finds out.
+	half := len(subjects) / 2
+	if err := s.submitTogether(ctx, subjects[:half]); err != nil {
+		return err
+	}
+	return s.submitTogether(ctx, subjects[half:])
+}
+
+func (s *submitter) wasEdited(file *subject) bool {
+	return !digest.Matches(filepath.Join(s.job.project.Root, filepath.FromSlash(file.path)), file.hash)
+}
+
+func (s *submitter) draftOf(of *subject) draft {
+	found, _ := s.work.drafts.find(of.path, of.hash)
+	return found
+}
+
+func (s *submitter) isRefused(of *subject) bool {
+	return s.draftOf(of).RefusedBy == s.work.program.Version
+}
+
+// send makes one update, whose entries are the subjects' in the same order, and notes how it went.
+func (s *submitter) send(ctx context.Context, update aoci.Update, subjects []*subject) (aoci.Outcome, error) {
+	answer, err := s.call(ctx, "aoci_update_entry", update)
+	if err != nil {
+		return aoci.Outcome{}, err
+	}
+	outcome := aoci.ParseOutcome(answer.Text, len(subjects))
+	if outcome.Conflict {
+		if answer, err = s.call(ctx, "aoci_update_entry", update.AsNew()); err != nil {
+			return aoci.Outcome{}, err
+		}
+		outcome = aoci.ParseOutcome(answer.Text, len(subjects))
+	}
+	if outcome.Applied {
+		s.blindFailures = 0
+		s.job.countSubmitted(subjects)
+		s.job.post(ctx)
+		return outcome, nil
+	}
+	var refused []draft
+	for position, reason := range outcome.Refused {
+		one := s.draftOf(subjects[position])
+		one.Refusals++
+		one.Reason, one.RefusedBy = cmp.Or(reason, "No reason was given."), s.work.program.Version
+		refused = append(refused, one)
+	}
+	return outcome, s.work.drafts.save(refused...)
+}
+
+// nextTables asks aoci for the batch of tables that it takes next.
+func (s *submitter) nextTables(ctx context.Context) (aoci.Batch, error) {
+	answer, err := s.call(ctx, "aoci_maintain", map[string]string{"scope": "database"})
+	if err != nil {
+		return aoci.Batch{}, err
+	}
+	return aoci.ParseBatch(answer.Text)
+}
+
+// submitTables submits drafts until aoci hands out a batch that they do not complete.
+// aoci takes a new table's entry in no other way.
+func (s *submitter) submitTables(ctx context.Context, drafted []*subject) error {
+	for len(drafted) > 0 {
+		batch, err := s.nextTables(ctx)
+		if err != nil || len(batch.Tables) == 0 {
+			return err
+		}
+		update := aoci.Update{TablesID: batch.TablesID}
+		var subjects []*subject
+		for _, table := range batch.Tables {
+			i := slices.IndexFunc(drafted, func(d *subject) bool { return d.path == table.Ref && d.hash == table.Evidence })
+			if i < 0 {
+				return nil
+			}
+			subjects = append(subjects, drafted[i])
+			update.Entries = append(update.Entries, aoci.NewEntry{Table: table.Ref, CandidateID: table.ID, Text: s.draftOf(drafted[i]).Entry})
+			drafted = slices.Delete(slices.Clone(drafted), i, i+1)
+		}
+		if outcome, err := s.send(ctx, update, subjects); err != nil || !outcome.Applied {
+			return cmp.Or(err, outcome.Problem)
+		}
+	}
+	return nil
+}
+
+// removeGone drops the entries of deleted files and dropped tables. The check has backed them up.
+func (s *submitter) removeGone(ctx context.Context) error {
+	if len(s.work.gone) == 0 {
+		return nil
+	}
+	if err := s.ready(ctx); err != nil {
+		return err
+	}
+	for _, name := range s.work.gone {
+		if err := s.session.RemoveEntry(ctx, name); err != nil {
+			return err
+		}
+		s.job.tally.change(func(run *store.Run) { run.Removed++ })
+	}
+	return nil
+}

@@ -1,0 +1,141 @@
+package author
+
+import (
+	"context"
+	"maps"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/git"
+	"aocitray/backend/index"
+	"aocitray/backend/source"
+	"aocitray/backend/state"
+	"aocitray/backend/store"
+)
+
+// work is what stands between an index and "aligned", as one check found it.
+type work struct {
+	program aoci.Program
+	rules   aoci.AuthoringRules
+	drafts  *drafts
+	project codebase
+
+	// files and tables want an entry. Some may have a draft already.
+	files, tables []*subject
+	// gone names the deleted files and dropped tables that still have an entry.
+	gone []string
+	// unwritable can get no entry, whatever is spent.
+	unwritable []store.Obstacle
+}
+
+// gather reads what a check has asked for. It changes nothing in the repository.
+func (r *Runner) gather(ctx context.Context, p store.Project, report aoci.Governance) (*work, error) {
+	files := index.At(p.Root)
+	w, err := r.newWork(ctx, p, report)
+	if err != nil {
+		return nil, err
+	}
+	entries, err := files.Entries()
+	if err != nil {
+		return nil, err
+	}
+	baseline, err := files.Baseline()
+	if err != nil {
+		return nil, err
+	}
+	oldEntries := map[string]string{}
+	for _, entry := range entries {
+		oldEntries[entry.Path] = entry.Text
+	}
+	w.gone = slices.Concat(report.CodeDrift.Orphan, report.Targets("database_cognition_orphan"))
+	wantedFiles := sortedSet(report.CodeDrift.Missing, report.CodeDrift.Stale, report.CodeDrift.Unbaselined)
+	wantedTables := sortedSet(r.Databases.WaitingTables(p),
+		report.Targets("database_cognition_missing", "database_cognition_stale", "database_cognition_unbaselined"))
+	if len(wantedFiles)+len(wantedTables) == 0 {
+		return w, nil
+	}
+
+	covered := slices.DeleteFunc(sortedSet(wantedFiles, slices.Collect(maps.Keys(oldEntries))), state.IsTable)
+	read, failures, err := readAll(ctx, p.Root, covered)
+	if err != nil {
+		return nil, err
+	}
+	w.project = newCodebase(read)
+	for _, file := range wantedFiles {
+		w.addFile(file, oldEntries[file], failures[file])
+	}
+	useDiffs(ctx, git.Repo{Root: p.Root}, w.files, baseline, w.drafts)
+	w.addTables(files, wantedTables, oldEntries)
+	return w, nil
+}
+
+func (r *Runner) newWork(ctx context.Context, p store.Project, report aoci.Governance) (*work, error) {
+	files := index.At(p.Root)
+	program, err := r.Gate.Program(ctx)
+	if err != nil {
+		return nil, err
+	}
+	config, err := files.Config()
+	if err != nil {
+		return nil, err
+	}
+	rules, err := Rules(ctx, r.Store, program, config.Locale, string(files.Bytes(aoci.MetaFile)))
+	if err != nil {
+		return nil, err
+	}
+	rules.Limits = report.Budget.FieldLimits // A repository may have set its own.
+	written, err := openDrafts(r.Store, p.Root, rules)
+	return &work{program: program, rules: rules, drafts: written}, err
+}
+
+func (w *work) addFile(file, oldEntry string, failure error) {
+	_, isText := w.project.files[file]
+	switch {
+	case !isText:
+		w.unwritable = append(w.unwritable, withheld(file, failure, w.program))
+	case hasRefusedName(file, w.program):
+		w.unwritable = append(w.unwritable, upgradeOrLeaveOut(file, fault.New("job_name_refused"), w.program))
+	default:
+		s := w.project.subject(file)
+		s.oldEntry = oldEntry
+		w.files = append(w.files, s)
+	}
+}
+
+// readAll reads files on every core, and says by path why the others were not read.
+func readAll(ctx context.Context, root string, paths []string) ([]source.File, map[string]error, error) {
+	tree, err := source.Open(ctx, root)
+	if err != nil {
+		return nil, nil, err
+	}
+	files, errs := make([]source.File, len(paths)), make([]error, len(paths))
+	var readers errgroup.Group
+	readers.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		readers.Go(func() error {
+			files[i], errs[i] = tree.Read(path)
+			return ctx.Err()
+		})
+	}
+	if err := readers.Wait(); err != nil {
+		return nil, nil, err
+	}
+	var read []source.File
+	failures := map[string]error{}
+	for i, path := range paths {
+		if errs[i] != nil {
+			failures[path] = errs[i]
+		} else {
+			read = append(read, files[i])
+		}
+	}
+	return read, failures, nil
+}
+
+func sortedSet(lists ...[]string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+}

@@ -1,0 +1,220 @@
+package author
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"aocitray/backend/dsh/model"
+	"aocitray/backend/fault"
+)
+
+const (
+	// A subject that an answer leaves out is asked for this often in all.
+	mostAsks = 3
+	// Until the first entry arrives, requests go one at a time. This many without one end the job.
+	mostFruitless = 3
+	// A file is not cut shorter than this for a model that finds it too long.
+	leastRoom = 2 << 10
+)
+
+// request is a packet on its way to the model, and what came back.
+type request struct {
+	packet packet
+	// asks counts the earlier answers that left these subjects out, and retries the failures to get one.
+	asks, retries int
+	// wait is the pause before it is sent.
+	wait time.Duration
+	// era and alone describe the pace at which it was sent.
+	era   int
+	alone bool
+
+	unanswered packet
+	err        error
+}
+
+// writer has the model draft entries, many packets at once. One goroutine makes all its decisions;
+// the others only wait for answers.
+type writer struct {
+	job     *job
+	work    *work
+	model   Model
+	opening string
+
+	queue []request
+	// ending is why no more is sent. The requests in flight are paid for, so they may finish.
+	ending    error
+	fruitless int
+}
+
+// draft has the model write the subjects' entries. Those that it will not write become obstacles.
+func (j *job) draft(ctx context.Context, w *work, opening string, subjects []*subject) error {
+	if len(subjects) == 0 {
+		return nil
+	}
+	running, err := j.agreedModel()
+	if err != nil {
+		return err
+	}
+	j.tally.expect(subjects)
+	wr := &writer{job: j, work: w, model: running, opening: opening}
+	for _, p := range pack(subjects) {
+		wr.queue = append(wr.queue, request{packet: p})
+	}
+	finished := make(chan request)
+	inFlight := 0
+	for {
+		for wr.ending == nil && len(wr.queue) > 0 && inFlight < j.pace.now {
+			if wr.sendNext(ctx, finished) {
+				inFlight++
+			}
+		}
+		if inFlight == 0 {
+			return wr.ending
+		}
+		j.post(ctx)
+		wr.settle(<-finished)
+		inFlight--
+	}
+}
+
+// sendNext starts the next request, unless that would spend more than the person agreed to.
+func (wr *writer) sendNext(ctx context.Context, finished chan<- request) (sent bool) {
+	next := wr.queue[0]
+	wr.queue = wr.queue[1:]
+	question := model.Request{System: wr.opening, User: next.packet.message(wr.work.project)}
+	expected := model.Usage{
+		Input:  int64(len(question.System)+len(question.User)) / bytesPerToken,
+		Output: int64(len(next.packet)) * tokensPerEntry,
+	}
+	run, _ := wr.job.tally.now()
+	if run.Tokens+expected.Input+expected.Output > wr.job.consent.Cost.allowance() {
+		wr.ending = fault.New("job_over_estimate")
+		return false
+	}
+	// Counted now, so that the cap and the record of a killed job include what is in flight.
+	wr.job.tally.spend(expected, +1)
+	next.era, next.alone = wr.job.pace.era, wr.job.pace.now == 1
+	go func() {
+		used := wr.ask(ctx, &next, question)
+		_, wasRefused := errors.AsType[*model.Failure](next.err)
+		if used != (model.Usage{}) || wasRefused && len(next.unanswered) == len(next.packet) {
+			wr.job.tally.spend(used, +1)
+			wr.job.tally.spend(expected, -1)
+		}
+		finished <- next
+	}()
+	return true
+}
+
+// ask sends one request, and saves each entry as it arrives.
+func (wr *writer) ask(ctx context.Context, r *request, question model.Request) model.Usage {
+	select {
+	case <-time.After(r.wait):
+	case <-ctx.Done():
+	}
+	reply := newAnswer(r.packet)
+	var unsaved error
+	used, err := wr.model.Ask(ctx, question, func(lines string) {
+		unsaved = cmp.Or(unsaved, wr.save(reply.hear(lines)))
+	})
+	if err == nil {
+		unsaved = cmp.Or(unsaved, wr.save(reply.remainder()))
+	}
+	r.unanswered, r.err = reply.unanswered(), cmp.Or(unsaved, err)
+	return used
+}
+
+func (wr *writer) save(entries map[*subject]string) error {
+	var fresh []draft
+	for s, entry := range entries {
+		one := draft{Path: s.path, Hash: s.hash, Entry: entry, Model: wr.job.consent.Choice.Model, Diffs: s.diffsInARow}
+		// Another model starts with all its tries.
+		if s.refused != nil && s.refused.Model == one.Model {
+			one.Refusals = s.refused.Refusals
+		}
+		fresh = append(fresh, one)
+		wr.job.tally.drafted(s.path)
+	}
+	return wr.work.drafts.save(fresh...)
+}
+
+// settle decides what follows a finished request.
+func (wr *writer) settle(r request) {
+	if len(r.unanswered) < len(r.packet) {
+		wr.job.pace.succeeded()
+	}
+	failure, isRefusal := errors.AsType[*model.Failure](r.err)
+	switch {
+	case r.err != nil && (!isRefusal || failure.Trouble == model.Lasting):
+		wr.ending = cmp.Or(wr.ending, r.err)
+	case len(r.unanswered) == 0:
+	case r.err == nil:
+		wr.askAgain(r)
+	case failure.Trouble == model.Crowded || failure.Trouble == model.Passing:
+		wr.retry(r, failure)
+	default:
+		wr.narrowDown(r, failure)
+	}
+}
+
+// askAgain follows an answer that left subjects out.
+func (wr *writer) askAgain(r request) {
+	wr.countIfFruitless(fault.New("job_no_progress"))
+	// An answer that got somewhere, such as one cut at the model's length limit, is no reason to give up.
+	if len(r.unanswered) == len(r.packet) {
+		r.asks++
+	}
+	if r.asks < mostAsks {
+		wr.queue = append(wr.queue, request{packet: r.unanswered, asks: r.asks})
+		return
+	}
+	for _, s := range r.unanswered {
+		wr.job.giveUp(leaveOut(s.path, fault.New("job_no_answer")))
+	}
+}
+
+func (wr *writer) retry(r request, failure *model.Failure) {
+	again := request{packet: r.unanswered, asks: r.asks, retries: r.retries, wait: pause(r.retries, failure.RetryAfter)}
+	if failure.Trouble == model.Crowded {
+		wr.job.pace.crowded(r.era)
+	}
+	// A rate limit counts against a request only once going slower cannot help.
+	if failure.Trouble != model.Crowded || r.alone {
+		again.retries++
+	}
+	if again.retries > mostRetries {
+		wr.ending = cmp.Or[error](wr.ending, failure)
+		return
+	}
+	wr.queue = slices.Insert(wr.queue, 0, again)
+}
+
+// narrowDown follows a request that the provider will not take. Halving it finds the one file at fault.
+func (wr *writer) narrowDown(r request, failure *model.Failure) {
+	if failure.Trouble != model.TooLong {
+		wr.countIfFruitless(failure)
+	}
+	left := r.unanswered
+	switch first := left[0]; {
+	case len(left) > 1:
+		wr.queue = append(wr.queue, request{packet: left[:len(left)/2]}, request{packet: left[len(left)/2:]})
+	case failure.Trouble == model.TooLong && first.size() > leastRoom:
+		first.room = first.size() / 2
+		wr.queue = append(wr.queue, request{packet: left})
+	default:
+		wr.job.giveUp(leaveOut(first.path, fault.Wrap(errors.New(failure.Problem.Detail), "job_provider_refused")))
+	}
+}
+
+func (wr *writer) countIfFruitless(cause error) {
+	if wr.job.pace.opened {
+		return
+	}
+	wr.fruitless++
+	if wr.fruitless >= mostFruitless {
+		wr.ending = cmp.Or(wr.ending, cause)
+	}
+}

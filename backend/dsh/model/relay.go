@@ -1,0 +1,184 @@
+// Package model borrows the model that a person has set up in DSH.
+//
+// Start runs DSH's headless profile with no agent, and with one plugin of ours, the relay. We
+// write requests to its input, it hands them to DSH's model service, and it prints the answers.
+// The model gets text and returns text: it has no tools, and no conversation is stored. The key
+// stays in DSH. Closing the relay's input ends DSH, so it cannot outlive us.
+package model
+
+import (
+	"bufio"
+	"context"
+	"crypto/rand"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/proc"
+)
+
+const (
+	// Profile is the DSH profile that lends its model.
+	Profile = "headless"
+
+	startPatience = 2 * time.Minute
+	lastWordsTime = 15 * time.Second
+	// DSH leaves at once when its input closes. One that does not is killed: it writes nothing.
+	leavingTime = 3 * time.Second
+)
+
+// Options say which DSH to start.
+type Options struct {
+	// Home is the DSH home whose account is used.
+	Home string
+	// DisabledRows are the rows that would start somebody's MCP server.
+	DisabledRows []string
+	// Scratch is a folder of ours. DSH works in a new folder inside it, far from any project's .env.
+	Scratch string
+}
+
+// Relay is a running DSH. It takes any number of requests at once.
+type Relay struct {
+	// Account is whose quota the requests spend.
+	Account Account
+
+	dir  string
+	kill context.CancelFunc
+	// ended is closed once DSH has gone, and complaint then says why.
+	ended     chan struct{}
+	complaint error
+
+	inputMu sync.Mutex
+	input   io.WriteCloser
+
+	listenersMu sync.Mutex
+	lastID      int
+	listeners   map[int]listener
+}
+
+// event is one line from the relay.
+type event struct {
+	Ready  *setup     `json:"ready"`
+	ID     int        `json:"id"`
+	Text   string     `json:"text"`
+	Usage  *wireUsage `json:"usage"`
+	Finish *finish    `json:"finish"`
+}
+
+// Start starts DSH and learns its account. It sends the model nothing.
+func Start(ctx context.Context, options Options) (*Relay, error) {
+	relay := &Relay{
+		dir:       filepath.Join(options.Scratch, rand.Text()),
+		ended:     make(chan struct{}),
+		listeners: map[int]listener{},
+	}
+	saved := savedChoice(options.Home)
+	ready, err := relay.launch(options, saved)
+	if err != nil {
+		_ = os.RemoveAll(relay.dir)
+		return nil, err
+	}
+	select {
+	case found := <-ready:
+		relay.Account, err = found.account(saved)
+		if len(found.Providers) == 0 {
+			err = relay.lastWords(err)
+		}
+	case <-relay.ended:
+		err = relay.complaint
+	case <-time.After(startPatience):
+		err = fault.New("job_silent", "minutes", int(startPatience.Minutes()))
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if err != nil {
+		relay.kill()
+		relay.Close()
+		return nil, err
+	}
+	return relay, nil
+}
+
+// lastWords waits for a DSH that is failing to start, and has taken its services down, to say why.
+func (r *Relay) lastWords(otherwise error) error {
+	select {
+	case <-r.ended:
+		return r.complaint
+	case <-time.After(lastWordsTime):
+		return otherwise
+	}
+}
+
+func (r *Relay) launch(options Options, saved Choice) (<-chan setup, error) {
+	launcher, err := findLauncher()
+	if err != nil {
+		return nil, err
+	}
+	marker := "aoci-tray-" + rand.Text() + " "
+	overlay, err := writeOverlay(r.dir, marker, saved, options.DisabledRows)
+	if err != nil {
+		return nil, err
+	}
+	cmd := command(launcher, overlay)
+	cmd.Dir = r.dir
+	cmd.Env = append(cmd.Environ(), "DSH_HOME="+options.Home)
+	if r.input, err = cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	output, outputEnd := io.Pipe()
+	var stderr tail
+	cmd.Stdout, cmd.Stderr = outputEnd, &stderr
+
+	life, kill := context.WithCancel(context.Background())
+	r.kill = kill
+	go func() {
+		_, err := proc.RunTree(life, cmd, false)
+		r.complaint = explainExit(err, string(stderr))
+		_ = outputEnd.Close()
+	}()
+	ready := make(chan setup, 1)
+	go func() {
+		defer close(r.ended)
+		r.readEvents(output, marker, ready)
+	}()
+	return ready, nil
+}
+
+// readEvents hands each event to whoever waits for it, until DSH has ended.
+func (r *Relay) readEvents(output io.Reader, marker string, ready chan<- setup) {
+	lines := bufio.NewReader(output)
+	for {
+		line, err := lines.ReadString('\n')
+		if err != nil {
+			return
+		}
+		text, isOurs := strings.CutPrefix(line, marker)
+		var e event
+		if !isOurs || json.Unmarshal([]byte(text), &e) != nil {
+			continue
+		}
+		if e.Ready == nil {
+			r.deliver(e)
+		} else if len(ready) == 0 {
+			ready <- *e.Ready
+		}
+	}
+}
+
+// Close ends DSH, and with it the requests in flight.
+func (r *Relay) Close() {
+	defer r.kill()
+	_ = r.input.Close()
+	select {
+	case <-r.ended:
+	case <-time.After(leavingTime):
+		r.kill()
+		<-r.ended
+	}
+	_ = os.RemoveAll(r.dir)
+}
