@@ -49,7 +49,8 @@ func Extract(ctx context.Context, source string, wanted Wanted, dir string) erro
 		err = x.tar(file)
 	}
 	_, onDisk := errors.AsType[*fs.PathError](err)
-	if _, named := errors.AsType[*fault.Error](err); err == nil || named || onDisk || ctx.Err() != nil {
+	_, named := errors.AsType[*fault.Error](err)
+	if err == nil || named || onDisk || ctx.Err() != nil {
 		return err
 	}
 	return fault.Wrap(err, "archive_damaged")
@@ -68,7 +69,7 @@ func (x *extraction) zip(file *os.File) error {
 	if err != nil {
 		return err
 	}
-	source := &rationed{file: file, left: maxZipTable}
+	source := &limitedFile{file: file, left: maxZipTable}
 	reader, err := zip.NewReader(source, info.Size())
 	if err != nil {
 		return err
@@ -115,7 +116,10 @@ func (x *extraction) take(name string, regular bool, size int64, open func() (io
 	clean := path.Clean(strings.ReplaceAll(name, `\`, "/"))
 	limit, wanted := x.wanted[path.Base(clean)]
 	wanted = wanted && strings.Count(clean, "/") <= 1
-	if x.entries++; x.entries > maxEntries || size < 0 || size > MaxUnpacked-x.unpacked || wanted && size > limit {
+	x.entries++
+	archiveTooLarge := x.entries > maxEntries || size < 0 || size > MaxUnpacked-x.unpacked
+	fileTooLarge := wanted && size > limit
+	if archiveTooLarge || fileTooLarge {
 		return fault.New("archive_too_large")
 	}
 	x.unpacked += size
@@ -149,14 +153,15 @@ func (x *extraction) take(name string, regular bool, size int64, open func() (io
 	return errors.Join(err, out.Close())
 }
 
-// rationed is a file of which only so much may be read.
-type rationed struct {
+// limitedFile is a file of which only so much may be read.
+type limitedFile struct {
 	file *os.File
 	left int64
 }
 
-func (r *rationed) ReadAt(buffer []byte, offset int64) (int, error) {
-	if r.left -= int64(len(buffer)); r.left < 0 {
+func (r *limitedFile) ReadAt(buffer []byte, offset int64) (int, error) {
+	r.left -= int64(len(buffer))
+	if r.left < 0 {
 		return 0, fault.New("archive_too_large")
 	}
 	if offset < 0 {

@@ -42,7 +42,8 @@ func SessionBus() (*dbus.Conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = bus.Auth(nil); err == nil {
+	err = bus.Auth(nil)
+	if err == nil {
 		err = bus.Hello()
 	}
 	if err != nil {

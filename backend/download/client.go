@@ -1,4 +1,8 @@
 // Package download fetches files over networks that are slow, cut or filtered.
+//
+// There are two kinds of fetch. Bytes gets a small document that we will believe, such as a list of
+// hashes, so every hop must be secure. File gets a large one whose hash we know, so it may come from
+// anywhere, and in pieces. Neither has a time limit: a server may be slow, but not silent.
 package download
 
 import (
@@ -73,12 +77,16 @@ func (c Client) open(ctx context.Context, address string, header http.Header, be
 	header.Set("User-Agent", "aoci-tray/"+buildinfo.Version)
 	watch := &watchdog{ctx: ctx, host: request.URL.Host, patience: cmp.Or(c.Stall, defaultStall)}
 	watch.timer = time.AfterFunc(watch.patience, func() { cancel(fault.New("download_stalled", "host", watch.host)) })
-	stop := func() { watch.timer.Stop(); cancel(nil) }
+	stop := func() {
+		watch.timer.Stop()
+		cancel(nil)
+	}
 	client := http.Client{
 		// No idle connection is kept: the resident downloads a few times a year.
-		Transport: &http.Transport{Proxy: proxy.For(c.Proxy), DisableKeepAlives: true, OnProxyConnectResponse: admitted},
+		Transport: &http.Transport{Proxy: proxy.For(c.Proxy), DisableKeepAlives: true, OnProxyConnectResponse: checkProxySignIn},
 		CheckRedirect: func(next *http.Request, via []*http.Request) error {
-			if believed && (!Secure(next.URL) || request.URL.Scheme == "https" && next.URL.Scheme != "https") {
+			downgraded := request.URL.Scheme == "https" && next.URL.Scheme != "https"
+			if believed && (downgraded || !Secure(next.URL)) {
 				return fault.New("address_insecure", "address", next.URL.Redacted())
 			}
 			if len(via) > maxRedirects {
@@ -99,7 +107,7 @@ func (c Client) open(ctx context.Context, address string, header http.Header, be
 	}}, nil
 }
 
-func admitted(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
+func checkProxySignIn(_ context.Context, _ *url.URL, _ *http.Request, response *http.Response) error {
 	if response.StatusCode == http.StatusProxyAuthRequired {
 		return fault.New("proxy_sign_in")
 	}
@@ -121,12 +129,14 @@ func (a *answer) refusal() error {
 		return fault.New("download_refused", "host", a.host, "status", a.StatusCode)
 	}
 	// Sign-in pages and block notices come with status 200. A failed read is met again by the caller.
-	if start, _ := a.body.Peek(64); strings.HasPrefix(http.DetectContentType(start), "text/html") {
+	start, _ := a.body.Peek(64)
+	if strings.HasPrefix(http.DetectContentType(start), "text/html") {
 		return fault.New("download_web_page", "host", a.host)
 	}
 	return nil
 }
 
+// watchdog reads a body, and puts off the timer that would cancel the request at each read.
 type watchdog struct {
 	ctx      context.Context
 	host     string

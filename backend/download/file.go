@@ -27,7 +27,7 @@ type Want struct {
 	Step i18n.Message
 }
 
-// File downloads a file, going on from what an earlier try left, for as long as each try gets further.
+// File downloads a file, going on from what an earlier try left.
 func (c Client) File(ctx context.Context, want Want) error {
 	if digest.Matches(want.Path, want.SHA256) {
 		return nil
@@ -35,23 +35,33 @@ func (c Client) File(ctx context.Context, want Want) error {
 	if err := os.MkdirAll(filepath.Dir(want.Path), 0o700); err != nil {
 		return err
 	}
-	inherited := size(want.Path) > 0
-	for furthest := size(want.Path); ; furthest = size(want.Path) {
-		err := c.extend(ctx, want)
-		if code := fault.Code(err); (code == "download_cut" || code == "download_stalled") && size(want.Path) > furthest {
-			continue
-		}
-		if err != nil || digest.Matches(want.Path, want.SHA256) {
-			return err
-		}
-		if err := os.Remove(want.Path); err != nil {
-			return err
-		}
-		if !inherited {
-			return fault.New("download_mismatch")
-		}
+	resumed := size(want.Path) > 0
+	if err := c.fetchToEnd(ctx, want); err != nil {
+		return err
+	}
+	if digest.Matches(want.Path, want.SHA256) {
+		return nil
+	}
+	if err := os.Remove(want.Path); err != nil {
+		return err
+	}
+	if resumed {
 		// The wrong bytes may be another server's, so this one gets a try of its own.
 		return c.File(ctx, want)
+	}
+	return fault.New("download_mismatch")
+}
+
+// fetchToEnd asks again after a cut or a stall, for as long as each try gets further.
+func (c Client) fetchToEnd(ctx context.Context, want Want) error {
+	for {
+		before := size(want.Path)
+		err := c.extend(ctx, want)
+		code := fault.Code(err)
+		interrupted := code == "download_cut" || code == "download_stalled"
+		if !interrupted || size(want.Path) <= before {
+			return err
+		}
 	}
 }
 
@@ -68,16 +78,17 @@ func (c Client) extend(ctx context.Context, want Want) error {
 		return err
 	}
 	defer answer.close()
+	if have > 0 && answer.StatusCode == http.StatusRequestedRangeNotSatisfiable {
+		return nil // We have it all.
+	}
 	flags := os.O_WRONLY | os.O_CREATE | os.O_APPEND
-	switch {
-	case have > 0 && answer.StatusCode == http.StatusRequestedRangeNotSatisfiable:
-		return nil
-	case answer.StatusCode == http.StatusPartialContent && strings.HasPrefix(answer.Header.Get("Content-Range"), fmt.Sprintf("bytes %d-", have)):
-	default:
+	if !answer.continuesFrom(have) {
 		if err := answer.refusal(); err != nil {
 			return err
 		}
-		have, flags = 0, os.O_WRONLY|os.O_CREATE|os.O_TRUNC
+		// The server sends the whole file, so start over.
+		have = 0
+		flags = os.O_WRONLY | os.O_CREATE | os.O_TRUNC
 	}
 	meter := &meter{ctx: ctx, update: progress.Update{Step: want.Step, Done: have}}
 	if answer.ContentLength > 0 {
@@ -95,12 +106,20 @@ func (c Client) extend(ctx context.Context, want Want) error {
 		return err
 	}
 	_, err = io.Copy(io.MultiWriter(file, meter), io.LimitReader(answer.body, want.Limit-have+1))
-	if err = errors.Join(err, file.Close()); meter.update.Done > want.Limit {
+	err = errors.Join(err, file.Close())
+	if meter.update.Done > want.Limit {
 		return errors.Join(tooLarge, os.Remove(want.Path))
 	}
 	return err
 }
 
+// continuesFrom reports whether an answer is the rest of a file, from that byte on.
+func (a *answer) continuesFrom(offset int64) bool {
+	wanted := fmt.Sprintf("bytes %d-", offset)
+	return a.StatusCode == http.StatusPartialContent && strings.HasPrefix(a.Header.Get("Content-Range"), wanted)
+}
+
+// meter reports the bytes that are written to it as progress.
 type meter struct {
 	ctx    context.Context
 	update progress.Update

@@ -28,7 +28,9 @@ func (l Looks) Due(now time.Time) bool {
 
 // Note records a try.
 func (l *Looks) Note(now time.Time, failure error) {
-	if l.TriedAt, l.Problem = now, fault.From(failure); failure == nil {
+	l.TriedAt = now
+	l.Problem = fault.From(failure)
+	if failure == nil {
 		l.LookedAt = now
 	}
 }

@@ -55,7 +55,7 @@ func (m *Manager) Install(ctx context.Context, o Options) (Installed, error) {
 			return Installed{}, err
 		}
 	}
-	return m.alone(ctx, func(r record, work string) error {
+	return m.withInstallLock(ctx, func(r record, work string) error {
 		if o.TrustChanged && r.Current != nil {
 			o.Use = r.Current.Path
 		}
@@ -83,15 +83,19 @@ func checkVersion(v string) error {
 	return nil
 }
 
-// alone runs one change of program at a time, with a scratch folder, and returns the record after it.
-func (m *Manager) alone(ctx context.Context, change func(r record, work string) error) (Installed, error) {
+// withInstallLock runs one change of program at a time, with a scratch folder, and returns the record after it.
+func (m *Manager) withInstallLock(ctx context.Context, change func(r record, work string) error) (Installed, error) {
 	unlock, err := filelock.Lock(ctx, m.store.LockPath("aoci-install"))
 	if err != nil {
 		return Installed{}, err
 	}
 	defer unlock()
-	var r record
-	if err := m.settled(ctx, func(now record) error { r = now; return nil }); err != nil {
+	var before record
+	err = m.withSwitchLock(ctx, func(r record) error {
+		before = r
+		return nil
+	})
+	if err != nil {
 		return Installed{}, err
 	}
 	scratch := m.store.Path("downloads", "trial")
@@ -104,13 +108,14 @@ func (m *Manager) alone(ctx context.Context, change func(r record, work string) 
 	if err != nil {
 		return Installed{}, err
 	}
-	if err := change(r, work); err != nil {
+	if err := change(before, work); err != nil {
 		return Installed{}, err
 	}
-	if r, err = m.record.Read(); r.Current == nil {
+	after, err := m.record.Read()
+	if after.Current == nil {
 		return Installed{}, err
 	}
-	return *r.Current, nil
+	return *after.Current, nil
 }
 
 func (m *Manager) install(ctx context.Context, o Options, r record, work string) error {
@@ -122,9 +127,9 @@ func (m *Manager) install(ctx context.Context, o Options, r record, work string)
 		if o.Version == "" {
 			o.Version = r.defaultVersion()
 		}
-		if r.Current != nil && r.Current.Version == o.Version && r.Current.Path == target && r.Current.Vouch != VouchAdopted &&
-			o.SHA256 == "" && !o.Sums.given() && digest.Matches(target, r.Current.SHA256) {
-			return answers(ctx, r.Current.Program)
+		hashGiven := o.SHA256 != "" || o.Sums.given()
+		if !hashGiven && r.hasInstalled(o.Version, target) {
+			return confirmInPlace(ctx, r.Current.Program)
 		}
 	}
 	next, err := m.unpack(ctx, o, work)
@@ -137,11 +142,20 @@ func (m *Manager) install(ctx context.Context, o Options, r record, work string)
 	progress.Step(ctx, "progress.aoci_place", "path", target)
 	source := next.Path
 	next.Path = target
-	err = m.settled(ctx, func(r record) error { return m.place(ctx, r, next, source, o.ReplaceForeign) })
+	err = m.withSwitchLock(ctx, func(r record) error { return m.place(ctx, r, next, source, o.ReplaceForeign) })
 	if err == nil {
 		_ = os.RemoveAll(m.store.Path("downloads", "aoci"))
 	}
 	return err
+}
+
+// hasInstalled reports whether we have put that version at target, and it is still there.
+func (r record) hasInstalled(version, target string) bool {
+	current := r.Current
+	if current == nil || current.Vouch == VouchAdopted {
+		return false
+	}
+	return current.Version == version && current.Path == target && digest.Matches(target, current.SHA256)
 }
 
 // unpack gets an archive, checks it, and takes the program and its licence files out into work.
@@ -150,7 +164,7 @@ func (m *Manager) unpack(ctx context.Context, o Options, work string) (Installed
 	if err != nil {
 		return Installed{}, err
 	}
-	var source checked
+	var source vouchedArchive
 	if o.Archive.given() {
 		source, err = m.accept(ctx, o, supplied, work)
 	} else {
@@ -186,7 +200,7 @@ func (m *Manager) adopt(ctx context.Context, o Options, work string) error {
 	if err := examine(ctx, &next, o.Anyway, work); err != nil {
 		return err
 	}
-	return m.settled(ctx, func(r record) error {
+	return m.withSwitchLock(ctx, func(r record) error {
 		if r.Current != nil && r.Current.Program == next.Program {
 			return nil
 		}
@@ -196,10 +210,12 @@ func (m *Manager) adopt(ctx context.Context, o Options, work string) error {
 
 // examine fills in a program's hash and version, and puts it through the trial.
 func examine(ctx context.Context, next *Installed, anyway bool, work string) (err error) {
-	if next.SHA256, err = digest.File(next.Path); err != nil {
+	next.SHA256, err = digest.File(next.Path)
+	if err != nil {
 		return err
 	}
-	if next.Version, err = confirmVersion(ctx, next.Program); err != nil {
+	next.Version, err = confirmVersion(ctx, next.Program)
+	if err != nil {
 		return err
 	}
 	next.At = time.Now()
@@ -207,7 +223,7 @@ func examine(ctx context.Context, next *Installed, anyway bool, work string) (er
 	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case err != nil && step == "":
+	case err != nil && step == "": // The trial could not be set up, which is not the program's fault.
 		return err
 	case err != nil && !anyway:
 		return fault.Wrap(err, "aoci_trial_failed", "version", next.Version, "step", step)

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -60,16 +61,26 @@ func (l listing) newerThan(current *Installed) []Release {
 	}
 	all := append(slices.Clone(l.Releases), listed{Tag: "v" + Pinned})
 	slices.SortStableFunc(all, newestFirst)
+	all = slices.CompactFunc(all, func(a, b listed) bool { return a.version() == b.version() })
 	newer := []Release{}
-	for _, item := range slices.CompactFunc(all, func(a, b listed) bool { return a.version() == b.version() }) {
-		if v := item.version(); version.Compare(v, floor) > 0 {
-			newer = append(newer, Release{
-				Version: v, Notes: item.Notes, Page: origin() + "/tag/v" + v, PublishedAt: item.PublishedAt,
-				Untested: version.Compare(v, Pinned) > 0, Links: linksOf(v),
-			})
+	for _, item := range all {
+		if version.Compare(item.version(), floor) > 0 {
+			newer = append(newer, item.release())
 		}
 	}
 	return newer
+}
+
+func (l listed) release() Release {
+	v := l.version()
+	return Release{
+		Version:     v,
+		Notes:       l.Notes,
+		Page:        origin() + "/tag/v" + v,
+		PublishedAt: l.PublishedAt,
+		Untested:    version.Compare(v, Pinned) > 0,
+		Links:       linksOf(v),
+	}
 }
 
 // Look asks the origin for its releases, which Status then shows. It downloads none of them.
@@ -94,7 +105,11 @@ func (m *Manager) LookIfDue(ctx context.Context, now time.Time) error {
 		return nil
 	}
 	newest := status.Newer[0].Version
-	if err := m.listing.Update(func(l *listing) error { l.Announced = newest; return nil }); err != nil {
+	err = m.listing.Update(func(l *listing) error {
+		l.Announced = newest
+		return nil
+	})
+	if err != nil {
 		return err
 	}
 	return m.store.Tell(i18n.M("notice.aoci_newer", "version", newest))
@@ -105,27 +120,30 @@ func (m *Manager) look(ctx context.Context, now time.Time) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	releases = slices.DeleteFunc(releases, func(l listed) bool { return l.Draft || !version.Valid(l.version()) })
-	slices.SortFunc(releases, newestFirst)
-	releases = releases[:min(len(releases), maxReleases)]
 	err := m.listing.Update(func(l *listing) error {
-		if l.Note(now, failure); failure != nil {
-			return nil
+		l.Note(now, failure)
+		if failure == nil {
+			l.Releases = toKeep(releases, l.Releases)
 		}
-		for i, item := range releases {
-			if j := slices.IndexFunc(l.Releases, func(old listed) bool { return old.Tag == item.Tag }); j >= 0 && item.Notes == "" {
-				item = l.Releases[j]
-			}
-			item.Notes = fmt.Sprintf("%.*s", maxNotes, item.Notes)
-			releases[i] = item
-		}
-		l.Releases = releases
 		return nil
 	})
-	if failure != nil {
-		return failure
+	return cmp.Or(failure, err)
+}
+
+// toKeep picks the newest releases that can be installed. One that came without notes keeps those that we had.
+func toKeep(found, earlier []listed) []listed {
+	found = slices.DeleteFunc(found, func(l listed) bool { return l.Draft || !version.Valid(l.version()) })
+	slices.SortFunc(found, newestFirst)
+	found = found[:min(len(found), maxReleases)]
+	for i, item := range found {
+		known := slices.IndexFunc(earlier, func(old listed) bool { return old.Tag == item.Tag })
+		if known >= 0 && item.Notes == "" {
+			item = earlier[known]
+		}
+		item.Notes = fmt.Sprintf("%.*s", maxNotes, item.Notes)
+		found[i] = item
 	}
-	return err
+	return found
 }
 
 var feedTag = regexp.MustCompile(`<link [^>]*href="[^"]*/tag/(v[^"/]+)"`)
@@ -143,7 +161,10 @@ func (m *Manager) list(ctx context.Context) (releases []listed, failure error) {
 	}
 	data, _ = m.client().Bytes(ctx, feed, maxListSize)
 	for _, match := range feedTag.FindAllSubmatch(data, -1) {
-		releases, failure = append(releases, listed{Tag: string(match[1])}), nil
+		releases = append(releases, listed{Tag: string(match[1])})
 	}
-	return releases, failure
+	if len(releases) == 0 {
+		return nil, failure
+	}
+	return releases, nil
 }

@@ -1,4 +1,17 @@
 // Package release finds, downloads, verifies, installs and rolls back the aoci program.
+//
+// The record, aoci.json, names the one program that may run, with its hash. Program hands it out
+// only while the file still has that hash. An install goes in four steps:
+//
+//  1. Obtain an archive, and a hash for it (obtain.go). The archive may come from any mirror. The
+//     hash comes only from our build, from the person, or from aoci's own releases.
+//  2. Unpack it, and try the program on a throw-away project (trial.go).
+//  3. Place it: note what we are about to change, and copy it beside its target (place.go).
+//  4. Switch: write a journal into the record, swap the files, and ask the new program for its
+//     version (switch.go). After a crash, whoever comes next completes the journal or undoes it.
+//
+// There are two locks. The install lock is held through all four steps, which can take minutes.
+// The switch lock is held for the last two, and is the only one that a user of aoci waits for.
 package release
 
 import (
@@ -92,56 +105,74 @@ func New(s *store.Store) *Manager {
 
 // Recorded is the program in our record, or zero. It is for showing and naming, not for running.
 func (m *Manager) Recorded() aoci.Program {
-	if r, _ := m.record.Read(); r.Current != nil {
-		return r.Current.Program
+	r, _ := m.record.Read()
+	if r.Current == nil {
+		return aoci.Program{}
 	}
-	return aoci.Program{}
+	return r.Current.Program
 }
 
 // Program returns the recorded aoci if its file still has the recorded hash, and otherwise the fault
-// aoci_not_installed, aoci_missing or aoci_replaced. It first settles a switch that a crash cut short.
+// aoci_not_installed, aoci_missing or aoci_replaced. It first finishes a switch that a crash cut short.
 func (m *Manager) Program(ctx context.Context) (aoci.Program, error) {
 	r, err := m.record.Read()
 	if err != nil {
 		return aoci.Program{}, err
 	}
 	if r.Pending == nil {
-		if program, err := m.intact(r, false); err == nil || r.Current == nil {
+		program, err := m.verify(r, toRun)
+		if err == nil || r.Current == nil {
 			return program, err
 		}
 	}
 	// What looks wrong may be another process in mid-switch, so look again once that is over.
 	var program aoci.Program
-	err = m.settled(ctx, func(r record) (err error) {
-		program, err = m.intact(r, false)
+	err = m.withSwitchLock(ctx, func(r record) (err error) {
+		program, err = m.verify(r, toRun)
 		return err
 	})
 	return program, err
 }
 
-// intact compares the current program's file with its record. A glance takes an unchanged size and time for enough.
-func (m *Manager) intact(r record, glance bool) (aoci.Program, error) {
+// purpose says how sure verify must be.
+type purpose int
+
+const (
+	// toShow takes an unchanged size and time for enough.
+	toShow purpose = iota
+	// toRun wants a recent hash.
+	toRun
+)
+
+// verify compares the current program's file with its record.
+func (m *Manager) verify(r record, purpose purpose) (aoci.Program, error) {
 	if r.Current == nil {
 		return aoci.Program{}, fault.New("aoci_not_installed")
 	}
 	program := r.Current.Program
 	info, err := os.Stat(program.Path)
-	var sha256 string
-	if err == nil {
-		if glance && stampOf(info) == r.Stamp && !m.knownToDiffer(info, program.SHA256) {
-			return program, nil
-		}
-		sha256, err = m.hash(program.Path, info, glance)
+	if err != nil {
+		return aoci.Program{}, missing(program, err)
 	}
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return aoci.Program{}, fault.New("aoci_missing", "path", program.Path)
-	case err != nil:
-		return aoci.Program{}, fault.Wrap(err, "aoci_missing", "path", program.Path)
-	case sha256 != program.SHA256:
+	if purpose == toShow && stampOf(info) == r.Stamp && !m.knownToDiffer(info, program.SHA256) {
+		return program, nil
+	}
+	sha256, err := m.hash(program.Path, info, purpose)
+	if err != nil {
+		return aoci.Program{}, missing(program, err)
+	}
+	if sha256 != program.SHA256 {
 		return aoci.Program{}, fault.New("aoci_replaced", "path", program.Path)
 	}
 	return program, nil
+}
+
+// missing gives the cause as a detail only when it says more than "not there".
+func missing(program aoci.Program, cause error) error {
+	if errors.Is(cause, fs.ErrNotExist) {
+		cause = nil
+	}
+	return fault.Wrap(cause, "aoci_missing", "path", program.Path)
 }
 
 func (m *Manager) knownToDiffer(info fs.FileInfo, sha256 string) bool {
@@ -150,19 +181,23 @@ func (m *Manager) knownToDiffer(info fs.FileInfo, sha256 string) bool {
 	return m.remembers(info) && m.hashed.sha256 != sha256
 }
 
+// remembers reports whether the last hash was of this file as it is now. The caller holds mu.
 func (m *Manager) remembers(info fs.FileInfo) bool {
 	return os.SameFile(m.hashed.file, info) && stampOf(m.hashed.file) == stampOf(info)
 }
 
-func (m *Manager) hash(path string, info fs.FileInfo, anyAge bool) (string, error) {
+func (m *Manager) hash(path string, info fs.FileInfo, purpose purpose) (string, error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !m.remembers(info) || !anyAge && time.Since(m.hashed.at) > hashLifetime {
+	tooOld := purpose == toRun && time.Since(m.hashed.at) > hashLifetime
+	if tooOld || !m.remembers(info) {
 		sha256, err := digest.File(path)
 		if err != nil {
 			return "", err
 		}
-		m.hashed.file, m.hashed.sha256, m.hashed.at = info, sha256, time.Now()
+		m.hashed.file = info
+		m.hashed.sha256 = sha256
+		m.hashed.at = time.Now()
 	}
 	return m.hashed.sha256, nil
 }

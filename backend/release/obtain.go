@@ -2,6 +2,7 @@ package release
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -33,7 +34,8 @@ func (f File) given() bool { return f.Path != "" || f.Name != "" || f.Data != ni
 func (f File) copyTo(out io.Writer, limit int64) (int64, error) {
 	var in io.Reader = bytes.NewReader(f.Data)
 	if f.Path != "" {
-		if info, err := os.Stat(f.Path); err != nil || !paths.IsFile(info) {
+		info, err := os.Stat(f.Path)
+		if err != nil || !paths.IsFile(info) {
 			return 0, fault.Wrap(err, "release_file_missing", "path", f.Path)
 		}
 		file, err := os.Open(f.Path)
@@ -46,8 +48,8 @@ func (f File) copyTo(out io.Writer, limit int64) (int64, error) {
 	return io.Copy(out, io.LimitReader(in, limit+1))
 }
 
-// checked is an archive whose hash somebody has vouched for.
-type checked struct {
+// vouchedArchive is an archive whose hash somebody has vouched for.
+type vouchedArchive struct {
 	path  string
 	vouch Vouch
 	// version is "" for an archive of which we know only the hash.
@@ -58,24 +60,26 @@ type checked struct {
 var versionInName = regexp.MustCompile(`aoci_([^_]+)_[a-z]+_[a-z0-9]+`)
 
 // download fetches the archive of a version, from the mirror first if there is one.
-func (m *Manager) download(ctx context.Context, o Options, supplied sums) (checked, error) {
+func (m *Manager) download(ctx context.Context, o Options, supplied sums) (vouchedArchive, error) {
 	hash, vouch, err := m.expectedHash(ctx, o, supplied)
 	if err != nil {
-		return checked{}, err
+		return vouchedArchive{}, err
 	}
 	addresses, err := m.archiveURLs(o.Version)
 	if err != nil {
-		return checked{}, err
+		return vouchedArchive{}, err
 	}
 	want := download.Want{
 		SHA256: hash, Path: m.store.Path("downloads", "aoci", hash), Limit: archive.MaxSize,
 		Step: i18n.M("progress.aoci_download", "version", o.Version),
 	}
 	var first error
-	for _, want.URL = range addresses {
+	for _, address := range addresses {
+		want.URL = address
 		err := m.client().File(ctx, want)
-		if code := fault.Code(err); !strings.HasPrefix(code, "download_") {
-			return checked{path: want.Path, vouch: vouch, version: o.Version}, err
+		// It has worked, or has failed in a way that another server cannot mend.
+		if !strings.HasPrefix(fault.Code(err), "download_") {
+			return vouchedArchive{path: want.Path, vouch: vouch, version: o.Version}, err
 		}
 		slog.Warn("aoci was not downloaded", "cause", fault.Code(err), "host", fault.From(err).Args["host"])
 		// The first failure says most, but "not found" may only mean that the mirror has the other layout.
@@ -83,15 +87,16 @@ func (m *Manager) download(ctx context.Context, o Options, supplied sums) (check
 			first = err
 		}
 	}
-	return checked{}, first
+	return vouchedArchive{}, first
 }
 
 // expectedHash takes the hash of a version's archive from our table, the person, or the trusted origin.
 func (m *Manager) expectedHash(ctx context.Context, o Options, supplied sums) (string, Vouch, error) {
 	name := ownAsset(o.Version)
-	hash, vouch := o.SHA256, VouchSupplied
+	hash := o.SHA256
 	if hash == "" && supplied != nil {
-		if hash = supplied[name]; hash == "" {
+		hash = supplied[name]
+		if hash == "" {
 			return "", "", fault.New("sums_no_line", "name", name)
 		}
 	}
@@ -102,7 +107,7 @@ func (m *Manager) expectedHash(ctx context.Context, o Options, supplied sums) (s
 		return official, VouchVerified, nil
 	}
 	if hash != "" {
-		return hash, vouch, nil
+		return hash, VouchSupplied, nil
 	}
 	progress.Step(ctx, "progress.aoci_sums")
 	table, err := fetchSums(ctx, m.client(), o.Version)
@@ -113,63 +118,82 @@ func (m *Manager) expectedHash(ctx context.Context, o Options, supplied sums) (s
 }
 
 // accept checks an archive from the person. It works on a copy, which cannot change after the check.
-func (m *Manager) accept(ctx context.Context, o Options, supplied sums, work string) (checked, error) {
-	result := checked{path: filepath.Join(work, "archive")}
-	copied, err := os.Create(result.path)
+func (m *Manager) accept(ctx context.Context, o Options, supplied sums, work string) (vouchedArchive, error) {
+	path := filepath.Join(work, "archive")
+	actual, err := copyArchive(o.Archive, path)
 	if err != nil {
-		return result, err
-	}
-	size, err := o.Archive.copyTo(copied, archive.MaxSize)
-	if err = errors.Join(err, copied.Close()); err != nil {
-		return result, err
-	}
-	if size > archive.MaxSize {
-		return result, fault.New("archive_too_large")
-	}
-	actual, err := digest.File(result.path)
-	if err != nil {
-		return result, err
+		return vouchedArchive{}, err
 	}
 	name := identify(o.Archive, actual, supplied, pinnedSums())
-	if match := versionInName.FindStringSubmatch(name); match != nil {
-		if !strings.HasPrefix(ownAsset(match[1]), match[0]+".") {
-			return result, fault.New("archive_other_system", "name", name, "wanted", ownAsset(match[1]))
-		}
-		if o.Version == "" {
-			o.Version = match[1]
-		}
+	named, err := versionNamedBy(name)
+	if err != nil {
+		return vouchedArchive{}, err
 	}
-	if result.version = o.Version; o.Version == "" {
-		o.Version = Pinned
-	}
+	version := cmp.Or(o.Version, named)
+	// An archive that says nothing about itself is taken for the pinned version's.
+	o.Version = cmp.Or(version, Pinned)
 	if err := checkVersion(o.Version); err != nil {
-		return result, err
+		return vouchedArchive{}, err
 	}
-	var expected string
-	if expected, result.vouch, err = m.expectedHash(ctx, o, supplied); err == nil && expected != actual {
-		err = fault.New("archive_mismatch", "name", name)
+	expected, vouch, err := m.expectedHash(ctx, o, supplied)
+	if err != nil {
+		return vouchedArchive{}, err
 	}
-	return result, err
+	if expected != actual {
+		return vouchedArchive{}, fault.New("archive_mismatch", "name", name)
+	}
+	return vouchedArchive{path: path, vouch: vouch, version: version}, nil
+}
+
+// copyArchive copies the person's file to path, and returns the copy's hash.
+func copyArchive(file File, path string) (string, error) {
+	copied, err := os.Create(path)
+	if err != nil {
+		return "", err
+	}
+	size, err := file.copyTo(copied, archive.MaxSize)
+	if err := errors.Join(err, copied.Close()); err != nil {
+		return "", err
+	}
+	if size > archive.MaxSize {
+		return "", fault.New("archive_too_large")
+	}
+	return digest.File(path)
+}
+
+// versionNamedBy gives the version in an archive's name, or "". It refuses another system's archive.
+func versionNamedBy(name string) (string, error) {
+	match := versionInName.FindStringSubmatch(name)
+	if match == nil {
+		return "", nil
+	}
+	stem, version := match[0], match[1]
+	if !strings.HasPrefix(ownAsset(version), stem+".") {
+		return "", fault.New("archive_other_system", "name", name, "wanted", ownAsset(version))
+	}
+	return version, nil
 }
 
 // identify names an archive by its hash if a table knows it, because files get renamed on the way.
+// Of several names with that hash, this system's is preferred.
 func identify(file File, hash string, tables ...sums) string {
-	given := file.Name
+	best := file.Name
 	if file.Path != "" {
-		given = filepath.Base(file.Path)
+		best = filepath.Base(file.Path)
 	}
-	known := given
 	for _, table := range tables {
 		for _, name := range table.archives() {
 			if table[name] != hash {
 				continue
 			}
-			if known = name; name == ownAsset(archiveName.FindStringSubmatch(name)[1]) {
+			version := archiveName.FindStringSubmatch(name)[1]
+			if name == ownAsset(version) {
 				return name
 			}
+			best = name
 		}
 	}
-	return known
+	return best
 }
 
 func suppliedSums(file File) (sums, error) {

@@ -61,11 +61,26 @@ func (m *Manager) placements() ([]placement, error) {
 	return all, err
 }
 
+// placementAt is what we have done at a path so far, which may be nothing.
+func (m *Manager) placementAt(target string) (p placement, found bool, err error) {
+	placed, err := m.placements()
+	for _, p := range placed {
+		if p.target == target {
+			return p, true, err
+		}
+	}
+	return placement{target: target}, false, err
+}
+
 // folder is where an install goes. Other tools' settings name that path, so it stays once chosen.
 func (m *Manager) folder(r record) string {
-	placed, _ := m.placements()
-	if r.Current != nil && slices.ContainsFunc(placed, func(p placement) bool { return p.target == r.Current.Path }) &&
-		(os.Getenv("AOCI_TRAY_BIN_DIR") == "" || r.Current.Path == programIn(userFolder())) {
+	if r.Current == nil {
+		return defaultFolder()
+	}
+	_, placedByUs, _ := m.placementAt(r.Current.Path)
+	// The variable overrides our earlier choice, but not the person's choice of their own folder.
+	overridden := os.Getenv("AOCI_TRAY_BIN_DIR") != "" && r.Current.Path != programIn(userFolder())
+	if placedByUs && !overridden {
 		return filepath.Dir(r.Current.Path)
 	}
 	return defaultFolder()
@@ -84,15 +99,11 @@ func (m *Manager) place(ctx context.Context, r record, next Installed, source st
 	if digest.Matches(next.Path, next.SHA256) {
 		return m.switchTo(ctx, r, next, nil)
 	}
-	placed, err := m.placements()
+	before, _, err := m.placementAt(next.Path)
 	if err != nil {
 		return err
 	}
-	p := placement{target: next.Path}
-	if i := slices.IndexFunc(placed, func(p placement) bool { return p.target == next.Path }); i >= 0 {
-		p = placed[i]
-	}
-	before := p
+	p := before
 	foreign := paths.Exists(p.target) && !p.holdsOurs()
 	if foreign && !replaceForeign {
 		return fault.New("aoci_foreign", "path", p.target)
@@ -101,52 +112,72 @@ func (m *Manager) place(ctx context.Context, r record, next Installed, source st
 	if displace {
 		p.Displaced = p.target + ".before-" + time.Now().Format("20060102-150405.000")
 	}
-	if next.Vouch != VouchAdopted && source != before.Displaced && !slices.Contains(p.Hashes, next.SHA256) {
+	// A rollback can put the person's own program here, and that does not make it ours to remove.
+	ours := next.Vouch != VouchAdopted && source != before.Displaced
+	if ours && !slices.Contains(p.Hashes, next.SHA256) {
 		p.Hashes = append(slices.Clone(p.Hashes), next.SHA256)
 	}
-	missing := missingFolders(filepath.Dir(p.target))
-	p.Folders = slices.Compact(slices.Sorted(slices.Values(slices.Concat(p.Folders, missing))))
+	newFolders := missingFolders(filepath.Dir(p.target))
+	p.Folders = slices.Concat(p.Folders, newFolders)
+	slices.Sort(p.Folders)
+	p.Folders = slices.Compact(p.Folders)
 	if err := m.store.Record(p.change()); err != nil {
 		return err
 	}
-	file, err := stage(missing, source, next)
-	if err == nil {
-		if displace {
-			file.Aside = p.Displaced
-		}
-		err = m.switchTo(ctx, r, next, &file)
+
+	file, err := stage(newFolders, source, next)
+	if err != nil {
+		err = explainRefusal(err, filepath.Dir(p.target))
+		m.takeBack(p, before)
+		return err
 	}
-	if now, _ := m.record.Read(); err != nil && now.Pending == nil {
-		if before.Hashes == nil {
-			_ = m.clear(p)
-		} else {
-			_ = m.store.Record(before.change())
-		}
+	if displace {
+		file.Aside = p.Displaced
+	}
+	if err := m.switchTo(ctx, r, next, &file); err != nil {
+		m.takeBack(p, before)
+		return err
+	}
+	return nil
+}
+
+// takeBack undoes a placement that failed, unless a journal still needs its files.
+func (m *Manager) takeBack(failed, before placement) {
+	r, _ := m.record.Read()
+	switch {
+	case r.Pending != nil:
+	case before.Hashes == nil: // It was our first program there.
+		_ = m.removeFiles(failed)
+	default:
+		_ = m.store.Record(before.change())
+	}
+}
+
+// explainRefusal offers the person's own folder when another one cannot be made or written.
+func explainRefusal(err error, folder string) error {
+	forbidden := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
+	notMade := !paths.IsDir(folder) && fault.Code(err) != "disk_full"
+	if (forbidden || notMade) && folder != userFolder() {
+		return fault.Wrap(err, "aoci_folder_refused", "path", folder, "other", userFolder())
 	}
 	return err
 }
 
-func stage(missing []string, source string, next Installed) (file swap.File, err error) {
-	folder := filepath.Dir(next.Path)
-	defer func() {
-		refused := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) ||
-			err != nil && !paths.IsDir(folder) && fault.Code(err) != "disk_full"
-		if refused && folder != userFolder() {
-			err = fault.Wrap(err, "aoci_folder_refused", "path", folder, "other", userFolder())
-		}
-	}()
-	for _, dir := range missing {
+// stage makes the folders, and copies the program and its licence files beside its target.
+func stage(newFolders []string, source string, next Installed) (swap.File, error) {
+	for _, dir := range newFolders {
 		if err := crashpoint.Reach("mkdir " + dir); err != nil {
-			return file, err
+			return swap.File{}, err
 		}
 		if err := makeFolder(dir); err != nil {
-			return file, err
+			return swap.File{}, err
 		}
 	}
+	folder := filepath.Dir(next.Path)
 	// After a rollback the source lies in the folder itself, and the files beside it are not aoci's.
 	if filepath.Dir(source) != folder {
 		if err := copyLicences(filepath.Dir(source), filepath.Join(folder, licenceFolder)); err != nil {
-			return file, err
+			return swap.File{}, err
 		}
 	}
 	return swap.Stage(source, next.SHA256, next.Path)

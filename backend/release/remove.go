@@ -16,17 +16,17 @@ import (
 // Remove takes away every aoci that we installed, with the folders that we made for it, and puts back a
 // file that it displaced. A copy that we adopted stays, as do the paths in keep. No running aoci is ended.
 func (m *Manager) Remove(ctx context.Context, keep ...string) error {
-	_, err := m.alone(ctx, func(record, string) error {
-		return m.settled(ctx, func(record) error {
+	_, err := m.withInstallLock(ctx, func(record, string) error {
+		return m.withSwitchLock(ctx, func(record) error {
 			placed, err := m.placements()
 			if err != nil {
 				return err
 			}
 			for _, p := range placed {
-				if slices.ContainsFunc(keep, func(path string) bool { return paths.Same(paths.Resolve(path), paths.Resolve(p.target)) }) {
+				if namedIn(keep, p.target) {
 					continue
 				}
-				if err := m.disown(p); err != nil {
+				if err := m.removePlacement(p); err != nil {
 					return err
 				}
 			}
@@ -36,27 +36,26 @@ func (m *Manager) Remove(ctx context.Context, keep ...string) error {
 	return err
 }
 
-// disown drops a path from the record before its files go, so that a crash never looks like a virus scanner's work.
-func (m *Manager) disown(p placement) error {
-	gone := func(program Installed) bool {
-		return program.Path == p.target && slices.Contains(p.Hashes, program.SHA256)
-	}
+// removePlacement drops a path from the record before its files go, so that a crash never looks like a virus scanner's work.
+func (m *Manager) removePlacement(p placement) error {
 	err := m.record.Update(func(r *record) error {
-		if r.Previous != nil && (r.Previous.Path == p.target || r.Current != nil && gone(*r.Current)) {
+		if r.Current != nil && r.Current.Path == p.target && slices.Contains(p.Hashes, r.Current.SHA256) {
+			r.Current = nil
 			r.Previous = nil
 		}
-		if r.Current != nil && gone(*r.Current) {
-			r.Current = nil
+		if r.Previous != nil && r.Previous.Path == p.target {
+			r.Previous = nil
 		}
 		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return m.clear(p)
+	return m.removeFiles(p)
 }
 
-func (m *Manager) clear(p placement) error {
+// removeFiles takes away what we put at a path, and puts back the file that was there before.
+func (m *Manager) removeFiles(p placement) error {
 	files := swap.Leftovers(p.target)
 	if p.holdsOurs() {
 		files = append(files, p.target)
@@ -73,7 +72,8 @@ func (m *Manager) clear(p placement) error {
 			return err
 		}
 	}
-	if licences := filepath.Join(filepath.Dir(p.target), licenceFolder); paths.IsDir(licences) {
+	licences := filepath.Join(filepath.Dir(p.target), licenceFolder)
+	if paths.IsDir(licences) {
 		if err := os.RemoveAll(licences); err != nil {
 			return err
 		}

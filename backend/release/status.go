@@ -40,25 +40,43 @@ type Installation struct {
 
 // Status runs nothing, sends nothing, and hashes the program only when its size or time has changed.
 func (m *Manager) Status() Installation {
-	r, err := m.record.Read()
-	if err == nil && r.Current != nil && r.Pending == nil {
-		if _, err = m.intact(r, true); err != nil {
-			if now, _ := m.record.Read(); now.Pending != nil || now.Stamp != r.Stamp {
-				r, err = now, nil // A switch came between the record and the file.
-			}
-		}
-	}
+	r, err := m.recordToShow()
 	seen, _ := m.listing.Read()
 	status := Installation{
-		Installed: r.Current, Problem: fault.From(err), Pinned: Pinned,
-		Folder: m.folder(r), UserFolder: userFolder(), Found: otherCopies(r),
-		Newer: seen.newerThan(r.Current), LookedAt: seen.LookedAt, LookProblem: seen.Problem,
-		Links: linksOf(r.defaultVersion()), Licence: "FSL-1.1-MIT", LicenceURL: repository + "/blob/v" + Pinned + "/LICENSE",
+		Installed:   r.Current,
+		Problem:     fault.From(err),
+		Pinned:      Pinned,
+		Folder:      m.folder(r),
+		UserFolder:  userFolder(),
+		Found:       otherCopies(r),
+		Newer:       seen.newerThan(r.Current),
+		LookedAt:    seen.LookedAt,
+		LookProblem: seen.Problem,
+		Links:       linksOf(r.defaultVersion()),
+		Licence:     "FSL-1.1-MIT",
+		LicenceURL:  repository + "/blob/v" + Pinned + "/LICENSE",
 	}
 	if r.Previous != nil && paths.Exists(r.Previous.File) {
 		status.Previous = r.Previous.Version
 	}
 	return status
+}
+
+// recordToShow reads the record, and says what is wrong with its program. It waits for no lock.
+func (m *Manager) recordToShow() (record, error) {
+	r, err := m.record.Read()
+	if err != nil || r.Current == nil || r.Pending != nil {
+		return r, err
+	}
+	_, problem := m.verify(r, toShow)
+	if problem == nil {
+		return r, nil
+	}
+	now, _ := m.record.Read()
+	if now.Pending != nil || now.Stamp != r.Stamp {
+		return now, nil // A switch came between our reading of the record and of the file.
+	}
+	return r, problem
 }
 
 // LinksFor returns the two files of a version, or for "" of the one that an install would fetch.
@@ -84,10 +102,12 @@ func otherCopies(r record) []string {
 	}
 	found := []string{}
 	for _, path := range candidates {
-		same := func(other string) bool { return paths.Same(paths.Resolve(other), paths.Resolve(path)) }
 		info, err := os.Stat(path)
-		if err == nil && paths.IsFile(info) && filepath.IsAbs(path) &&
-			!slices.ContainsFunc(found, same) && (r.Current == nil || !same(r.Current.Path)) {
+		if err != nil || !paths.IsFile(info) || !filepath.IsAbs(path) {
+			continue
+		}
+		isCurrent := r.Current != nil && samePlace(r.Current.Path, path)
+		if !isCurrent && !namedIn(found, path) {
 			found = append(found, path)
 		}
 	}
@@ -95,3 +115,10 @@ func otherCopies(r record) []string {
 }
 
 func programIn(folder string) string { return filepath.Join(folder, self.Exe("aoci")) }
+
+func samePlace(a, b string) bool { return paths.Same(paths.Resolve(a), paths.Resolve(b)) }
+
+// namedIn reports whether a list has a path, under any name.
+func namedIn(list []string, path string) bool {
+	return slices.ContainsFunc(list, func(other string) bool { return samePlace(other, path) })
+}

@@ -22,8 +22,8 @@ type journal struct {
 
 // Rollback brings the previous program back. The one it replaces becomes the previous one.
 func (m *Manager) Rollback(ctx context.Context) (Installed, error) {
-	return m.alone(ctx, func(record, string) error {
-		return m.settled(ctx, func(r record) error {
+	return m.withInstallLock(ctx, func(record, string) error {
+		return m.withSwitchLock(ctx, func(r record) error {
 			previous := r.Previous
 			if previous == nil || !digest.Matches(previous.File, previous.SHA256) {
 				return fault.New("aoci_no_previous")
@@ -32,59 +32,55 @@ func (m *Manager) Rollback(ctx context.Context) (Installed, error) {
 			if previous.File == previous.Path {
 				return m.switchTo(ctx, r, previous.Installed, nil)
 			}
-			if _, err := m.intact(r, false); fault.Code(err) == "aoci_replaced" {
+			_, err := m.verify(r, toRun)
+			if fault.Code(err) == "aoci_replaced" {
 				return err
 			}
 			// Asking to leave the current program is consent to move it, whoever installed it.
-			return m.place(ctx, r, previous.Installed, previous.File, r.Current != nil && r.Current.Path == previous.Path)
+			replaceForeign := r.Current != nil && r.Current.Path == previous.Path
+			return m.place(ctx, r, previous.Installed, previous.File, replaceForeign)
 		})
 	})
 }
 
-// Tidy settles a switch that a crash cut short, and removes old programs that were still running at the last one.
+// Tidy finishes a switch that a crash cut short, and removes old programs that were still running at the last one.
 func (m *Manager) Tidy(ctx context.Context) error {
-	return m.settled(ctx, func(r record) error {
+	return m.withSwitchLock(ctx, func(r record) error {
 		m.sweep(r)
 		return nil
 	})
 }
 
-// settled runs use while no switch is under way, after completing or undoing one that a crash left.
-func (m *Manager) settled(ctx context.Context, use func(record) error) error {
+// withSwitchLock runs use while no switch is under way, after completing or undoing one that a crash left.
+func (m *Manager) withSwitchLock(ctx context.Context, use func(record) error) error {
 	unlock, err := filelock.Lock(ctx, m.store.LockPath("aoci-switch"))
 	if err != nil {
 		return err
 	}
 	defer unlock()
 	r, err := m.record.Read()
-	if err == nil && r.Pending != nil {
-		failure := m.finish(ctx, *r.Pending)
-		slog.Info("found an interrupted switch of aoci", "failure", fault.Code(failure))
-		if r, err = m.record.Read(); err == nil && r.Pending != nil {
-			err = failure
-		}
-	}
 	if err != nil {
 		return err
+	}
+	if r.Pending == nil {
+		return use(r)
+	}
+	failure := m.finish(ctx, *r.Pending)
+	slog.Info("found an interrupted switch of aoci", "failure", fault.Code(failure))
+	r, err = m.record.Read()
+	if err != nil {
+		return err
+	}
+	if r.Pending != nil { // It could be neither completed nor undone.
+		return failure
 	}
 	return use(r)
 }
 
 // switchTo makes next the current program. file is nil when next is in its place already.
 func (m *Manager) switchTo(ctx context.Context, r record, next Installed, file *swap.File) error {
-	plan := journal{Next: next, Previous: r.Previous, Swap: file}
-	// A repair has no good program to keep, so the earlier one stays the one to go back to.
-	if current := r.Current; current != nil && (current.SHA256 != next.SHA256 || current.Path != next.Path) &&
-		digest.Matches(current.Path, current.SHA256) {
-		plan.Previous = &kept{Installed: *current, File: current.Path}
-	}
-	if plan.Previous != nil && file != nil && plan.Previous.File == file.Target {
-		plan.Previous = &kept{Installed: plan.Previous.Installed, File: file.Aside}
-	}
-	if plan.Previous != nil && plan.Previous.Program == next.Program {
-		plan.Previous = nil
-	}
-	if err := m.record.Update(func(r *record) error { r.Pending = &plan; return nil }); err != nil {
+	plan := journal{Next: next, Previous: r.previousAfter(next, file), Swap: file}
+	if err := m.setPending(&plan); err != nil {
 		if file != nil {
 			_ = file.Undo()
 		}
@@ -93,21 +89,53 @@ func (m *Manager) switchTo(ctx context.Context, r record, next Installed, file *
 	return m.finish(ctx, plan)
 }
 
+// previousAfter is the program that a rollback would bring back after a switch to next, or nil.
+func (r record) previousAfter(next Installed, file *swap.File) *kept {
+	previous := r.Previous
+	if r.Current != nil {
+		differs := r.Current.SHA256 != next.SHA256 || r.Current.Path != next.Path
+		// A repair has no good program to keep, so the earlier one stays the one to go back to.
+		if differs && digest.Matches(r.Current.Path, r.Current.SHA256) {
+			previous = &kept{Installed: *r.Current, File: r.Current.Path}
+		}
+	}
+	if previous == nil || previous.Program == next.Program {
+		return nil
+	}
+	if file != nil && previous.File == file.Target {
+		return &kept{Installed: previous.Installed, File: file.Aside}
+	}
+	return previous
+}
+
+func (m *Manager) setPending(plan *journal) error {
+	return m.record.Update(func(r *record) error {
+		r.Pending = plan
+		return nil
+	})
+}
+
 // finish completes a journalled switch or, failing that, undoes it. Cancelling does not leave it half done.
 func (m *Manager) finish(ctx context.Context, plan journal) error {
-	err := m.complete(context.WithoutCancel(ctx), plan)
-	if err != nil {
-		if plan.Swap != nil {
-			if undoErr := plan.Swap.Undo(); undoErr != nil {
-				return errors.Join(err, undoErr)
-			}
-		}
-		err = errors.Join(err, m.record.Update(func(r *record) error { r.Pending = nil; return nil }))
+	failure := m.complete(context.WithoutCancel(ctx), plan)
+	if failure != nil {
+		failure = errors.Join(failure, m.undo(plan))
 	}
-	if r, readErr := m.record.Read(); readErr == nil && r.Pending == nil {
+	r, err := m.record.Read()
+	if err == nil && r.Pending == nil {
 		m.sweep(r)
 	}
-	return err
+	return failure
+}
+
+// undo keeps the journal if the old program cannot be put back, so that the next caller tries again.
+func (m *Manager) undo(plan journal) error {
+	if plan.Swap != nil {
+		if err := plan.Swap.Undo(); err != nil {
+			return err
+		}
+	}
+	return m.setPending(nil)
 }
 
 func (m *Manager) complete(ctx context.Context, plan journal) error {
@@ -120,7 +148,7 @@ func (m *Manager) complete(ctx context.Context, plan journal) error {
 	if err != nil {
 		return fault.Wrap(err, "program_altered", "path", plan.Next.Path)
 	}
-	if err := answers(ctx, plan.Next.Program); err != nil {
+	if err := confirmInPlace(ctx, plan.Next.Program); err != nil {
 		return err
 	}
 	return m.record.Update(func(r *record) error {

@@ -29,8 +29,8 @@ func confirmVersion(ctx context.Context, program aoci.Program) (string, error) {
 	return actual, err
 }
 
-// answers proves that a path holds the program that we mean, and that it starts from there.
-func answers(ctx context.Context, program aoci.Program) error {
+// confirmInPlace proves that a path holds the program that we mean, and that it starts from there.
+func confirmInPlace(ctx context.Context, program aoci.Program) error {
 	if !digest.Matches(program.Path, program.SHA256) {
 		return fault.New("program_altered", "path", program.Path)
 	}
@@ -48,15 +48,19 @@ func trial(ctx context.Context, program aoci.Program, work string) (failed strin
 		name string
 		run  func(context.Context) error
 	}{
-		// Unlike Init and Scan, Try can be cut short, which does a throw-away project no harm.
+		// Unlike Init and Scan, these can be cut short, which does a throw-away project no harm.
 		{"init", func(ctx context.Context) error { return repo.DoInScratch(ctx, "init", "--locale", "en-US") }},
 		{"scan", func(ctx context.Context) error { return repo.DoInScratch(ctx, "scan") }},
 		{"check", func(ctx context.Context) error {
 			report, err := repo.Check(ctx)
-			if g := report.Governance; err == nil && (g == nil || g.Result == "blocked" || g.CodeSourceCount == 0) {
-				return fmt.Errorf("a new project was not found ready for indexing: %+v", g)
+			if err != nil {
+				return err
 			}
-			return err
+			found := report.Governance
+			if found == nil || found.Result == "blocked" || found.CodeSourceCount == 0 {
+				return fmt.Errorf("a new project was not found ready for indexing: %+v", found)
+			}
+			return nil
 		}},
 		{"mcp", func(ctx context.Context) error {
 			_, err := aoci.Handshake(ctx, repo.ServerCommand())

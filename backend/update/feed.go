@@ -82,7 +82,8 @@ func WriteFeed(path, privateKey, release, notes string, packages ...Package) err
 	var signed feed
 	for _, p := range packages {
 		offer := Offer{Version: release, Platform: p.GOOS + "/" + p.GOARCH, File: filepath.Base(p.Path), Notes: notes}
-		if offer.SHA256, err = digest.File(p.Path); err != nil {
+		offer.SHA256, err = digest.File(p.Path)
+		if err != nil {
 			return err
 		}
 		offer.Signature = ed25519.Sign(key, offer.statement())

@@ -3,7 +3,7 @@
 package update
 
 // recoverAtLogin has nothing to do: a program's path is replaced in one step.
-func (home) recoverAtLogin(bool) {}
+func (programFolder) recoverAtLogin(bool) {}
 
 // listAs has nothing to do: no system list names our version.
-func (home) listAs(string) {}
+func (programFolder) listAs(string) {}

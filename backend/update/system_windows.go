@@ -22,7 +22,7 @@ var regFlushKey = windows.NewLazySystemDLL("advapi32.dll").NewProc("RegFlushKey"
 // recoverAtLogin has the next login open the window, which recovers and starts the resident: a crash
 // between its two renames leaves the resident unable to do that itself. Windows removes the entry
 // as it runs it. An update goes ahead without one.
-func (h home) recoverAtLogin(on bool) {
+func (f programFolder) recoverAtLogin(on bool) {
 	key, _, err := registry.CreateKey(registry.CURRENT_USER, runOnceKey, registry.SET_VALUE|registry.QUERY_VALUE)
 	if err != nil {
 		return
@@ -30,19 +30,20 @@ func (h home) recoverAtLogin(on bool) {
 	defer key.Close()
 	if !on {
 		_ = key.DeleteValue(runOnceValue)
-	} else if key.SetStringValue(runOnceValue, `"`+h.path(filepath.Base(self.Window()))+`"`) == nil {
+	} else if key.SetStringValue(runOnceValue, `"`+f.path(filepath.Base(self.Window()))+`"`) == nil {
 		_, _, _ = regFlushKey.Call(uintptr(key)) // Or a power cut could keep the rename and lose this.
 	}
 }
 
 // listAs corrects the version under "Installed apps", if that entry is this folder's.
-func (h home) listAs(version string) {
+func (f programFolder) listAs(version string) {
 	key, err := registry.OpenKey(registry.CURRENT_USER, uninstallKey, registry.SET_VALUE|registry.QUERY_VALUE)
 	if err != nil {
 		return
 	}
 	defer key.Close()
-	if folder, _, err := key.GetStringValue("InstallLocation"); err == nil && paths.Same(paths.Resolve(folder), paths.Resolve(string(h))) {
+	folder, _, err := key.GetStringValue("InstallLocation")
+	if err == nil && paths.Same(paths.Resolve(folder), paths.Resolve(string(f))) {
 		_ = key.SetStringValue("DisplayVersion", version)
 	}
 }

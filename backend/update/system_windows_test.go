@@ -20,21 +20,21 @@ func openKey(t *testing.T, path string) registry.Key {
 }
 
 func TestTheLoginEntryLastsUntilTheUpdateIsSettled(t *testing.T) {
-	key, h := openKey(t, runOnceKey), home(t.TempDir())
-	h.recoverAtLogin(true)
+	key, f := openKey(t, runOnceKey), programFolder(t.TempDir())
+	f.recoverAtLogin(true)
 	command, _, _ := key.GetStringValue(runOnceValue)
-	assert.Equal(t, `"`+h.path("aoci-tray-window.exe")+`"`, command)
-	require.NoError(t, h.abandon())
+	assert.Equal(t, `"`+f.path("aoci-tray-window.exe")+`"`, command)
+	require.NoError(t, f.abandon())
 	_, _, err := key.GetStringValue(runOnceValue)
 	assert.ErrorIs(t, err, registry.ErrNotExist)
 }
 
 func TestOnlyTheInstalledCopyChangesTheListedVersion(t *testing.T) {
-	key, installed := openKey(t, uninstallKey), home(t.TempDir())
+	key, installed := openKey(t, uninstallKey), programFolder(t.TempDir())
 	defer func() { _ = registry.DeleteKey(registry.CURRENT_USER, uninstallKey) }()
 	require.NoError(t, key.SetStringValue("InstallLocation", string(installed)))
 	installed.listAs("1.1.0")
-	home(t.TempDir()).listAs("1.2.0")
+	programFolder(t.TempDir()).listAs("1.2.0")
 	listed, _, _ := key.GetStringValue("DisplayVersion")
 	assert.Equal(t, "1.1.0", listed)
 }

@@ -1,4 +1,12 @@
 // Package update replaces our own programs with a newer release that our key has signed.
+//
+// A feed lists offers: a version, an archive and its hash, signed together (feed.go). The feed's
+// server is not trusted; only the public key in our build is. Once the person agrees, the archive is
+// downloaded and unpacked, and its resident is started once to see that it runs.
+//
+// The programs are then replaced as one (folder.go): each is copied beside its target, a journal is
+// written, and the files are swapped. Every program of ours reads that journal as it starts, and
+// completes or undoes an update that a crash cut short.
 package update
 
 import (
@@ -47,21 +55,22 @@ type Standing struct {
 	LookProblem *fault.Error `json:"look_problem,omitempty"`
 }
 
-type state struct {
+// lastLook is what the last look at the feed found.
+type lastLook struct {
 	download.Looks
 	Offer *Offer `json:"offer,omitempty"`
 }
 
 // Updater looks for updates and applies them.
 type Updater struct {
-	store *store.Store
-	state *store.Doc[state]
-	home  home
+	store    *store.Store
+	lastLook *store.Doc[lastLook]
+	folder   programFolder
 }
 
 // New returns the updater of the programs that lie beside this one.
 func New(s *store.Store) *Updater {
-	return &Updater{store: s, state: store.NewDoc[state](s, "update.json", nil), home: ownHome()}
+	return &Updater{store: s, lastLook: store.NewDoc[lastLook](s, "update.json", nil), folder: ownFolder()}
 }
 
 // Enabled reports whether this build can update itself.
@@ -73,9 +82,9 @@ func (u *Updater) Status() Standing {
 	if !status.Enabled {
 		return status
 	}
-	seen, _ := u.state.Read()
+	seen, _ := u.lastLook.Read()
 	status.LookedAt, status.LookProblem = seen.LookedAt, seen.Problem
-	onDisk := u.home.version()
+	onDisk := u.folder.version()
 	if onDisk != buildinfo.Version {
 		status.Installed = onDisk
 	}
@@ -94,7 +103,7 @@ func (u *Updater) LookIfDue(ctx context.Context, now time.Time) error {
 	if err != nil || !Enabled() || !settings.Network.CheckReleases {
 		return err
 	}
-	seen, err := u.state.Read()
+	seen, err := u.lastLook.Read()
 	if err != nil || !seen.Due(now) {
 		return err
 	}
@@ -102,7 +111,8 @@ func (u *Updater) LookIfDue(ctx context.Context, now time.Time) error {
 	if err := u.look(ctx, now); err != nil {
 		return err
 	}
-	if available := u.Status().Available; available != "" && available != known {
+	available := u.Status().Available
+	if available != "" && available != known {
 		return u.store.Tell(i18n.M("notice.update_available", "version", available))
 	}
 	return nil
@@ -116,8 +126,9 @@ func (u *Updater) look(ctx context.Context, now time.Time) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	err := u.state.Update(func(s *state) error {
-		if s.Note(now, failure); failure == nil {
+	err := u.lastLook.Update(func(s *lastLook) error {
+		s.Note(now, failure)
+		if failure == nil {
 			s.Offer = offer
 		}
 		return nil
@@ -163,12 +174,13 @@ func (u *Updater) Apply(ctx context.Context, agreed string) error {
 		return err
 	}
 	defer unlock()
-	seen, err := u.state.Read()
+	seen, err := u.lastLook.Read()
 	if err != nil {
 		return err
 	}
 	offer := seen.Offer
-	if offer == nil || offer.Version != agreed || !offer.signedBy(PublicKey) || version.Compare(agreed, u.home.version()) <= 0 {
+	offered := offer != nil && offer.Version == agreed && offer.signedBy(PublicKey)
+	if !offered || version.Compare(agreed, u.folder.version()) <= 0 {
 		return fault.New("update_not_offered", "version", agreed)
 	}
 	folder := u.store.Path("downloads", "update")
@@ -177,7 +189,7 @@ func (u *Updater) Apply(ctx context.Context, agreed string) error {
 		return err
 	}
 	progress.Step(ctx, "progress.update_place")
-	if err := u.home.replace(ctx, unpacked, agreed); err != nil {
+	if err := u.folder.replace(ctx, unpacked, agreed); err != nil {
 		return err
 	}
 	_ = os.RemoveAll(folder)

@@ -58,7 +58,8 @@ func (n *Notifier) send(notification Notification) error {
 	var actions []string
 	links := map[string]string{}
 	offer := func(key string, action Action) {
-		actions, links[key] = append(actions, key, busText(action.Label)), action.Link
+		actions = append(actions, key, busText(action.Label))
+		links[key] = action.Link
 	}
 	if notification.Link != "" {
 		offer("default", Action{Label: appName, Link: notification.Link})

@@ -20,12 +20,14 @@ func (m manual) choose(target *url.URL) (*url.URL, error) {
 		return nil, nil
 	}
 	byScheme := map[string]string{}
+	// Backwards, so that the first server for a scheme wins.
 	for _, item := range slices.Backward(items(m.servers)) {
 		scheme, server, named := strings.Cut(item, "=")
 		if !named {
 			scheme, server = "", item
 		}
-		if scheme = strings.ToLower(scheme); scheme == "socks" && !strings.Contains(server, "://") {
+		scheme = strings.ToLower(scheme)
+		if scheme == "socks" && !strings.Contains(server, "://") {
 			server = "socks5://" + server
 		}
 		byScheme[scheme] = server

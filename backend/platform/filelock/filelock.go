@@ -15,7 +15,8 @@ const retryEvery = 5 * time.Millisecond
 // Lock waits for the lock at path.
 func Lock(ctx context.Context, path string) (unlock func(), err error) {
 	for pause := retryEvery; ; pause = min(pause+time.Millisecond, 10*retryEvery) {
-		if unlock, err = Try(path); unlock != nil || err != nil {
+		unlock, err = Try(path)
+		if unlock != nil || err != nil {
 			return unlock, err
 		}
 		select {

@@ -1,4 +1,5 @@
 // Package proc starts every child process, so that none flashes a console window.
+// Run and RunTree can end a child with all its descendants. Command and Detach never end one.
 package proc
 
 import (
@@ -60,12 +61,13 @@ func RunTree(ctx context.Context, cmd *exec.Cmd, background bool) (exit int, err
 		return -1, err
 	}
 	defer tree.release()
-	spare := context.AfterFunc(ctx, tree.kill)
+	callOffKill := context.AfterFunc(ctx, tree.kill)
 	err = cmd.Wait()
-	if !spare() {
+	if !callOffKill() {
 		return -1, ctx.Err()
 	}
-	if _, exited := errors.AsType[*exec.ExitError](err); exited || errors.Is(err, exec.ErrWaitDelay) {
+	_, exited := errors.AsType[*exec.ExitError](err)
+	if exited || errors.Is(err, exec.ErrWaitDelay) {
 		err = nil
 	}
 	return cmd.ProcessState.ExitCode(), err

@@ -36,7 +36,8 @@ func WebPage(w http.ResponseWriter, _ *http.Request, _ []byte) {
 
 // Corrupt changes the first byte.
 func Corrupt(w http.ResponseWriter, r *http.Request, data []byte) {
-	if data = slices.Clone(data); len(data) > 0 {
+	data = slices.Clone(data)
+	if len(data) > 0 {
 		data[0]++
 	}
 	Behave(w, r, data)
@@ -70,7 +71,8 @@ type shortWriter struct {
 
 func (w *shortWriter) Write(data []byte) (int, error) {
 	n, err := w.ResponseWriter.Write(data[:min(len(data), w.left)])
-	if w.left -= n; err != nil || n == len(data) {
+	w.left -= n
+	if err != nil || n == len(data) {
 		return n, err
 	}
 	_ = http.NewResponseController(w.ResponseWriter).Flush()

@@ -24,7 +24,8 @@ func main() {
 		_, _ = io.Copy(os.Stdout, os.Stdin)
 	case "update":
 		updater := update.New(store.Open(store.DefaultDir()))
-		if err = updater.Apply(context.Background(), os.Args[2]); err == nil {
+		err = updater.Apply(context.Background(), os.Args[2])
+		if err == nil {
 			fmt.Print(updater.Status().Installed)
 		}
 	}

@@ -27,21 +27,21 @@ import (
 // An antivirus program can hold up the first start of a new program for a long time.
 const startPatience = 2 * time.Minute
 
-// home is the folder of our programs. The journal lies with them, so it serves every data folder.
-type home string
+// programFolder is the folder of our programs. The journal lies with them, so it serves every data folder.
+type programFolder string
 
-func ownHome() home { return home(self.Dir()) }
+func ownFolder() programFolder { return programFolder(self.Dir()) }
 
 // programs names our files, the resident last: it is the one that everything else starts.
 func programs() []string {
 	return slices.Compact([]string{filepath.Base(self.Window()), filepath.Base(self.Console()), filepath.Base(self.Resident())})
 }
 
-func (h home) path(name string) string { return filepath.Join(string(h), name) }
+func (f programFolder) path(name string) string { return filepath.Join(string(f), name) }
 
-func (h home) journalPath() string { return h.path(".aoci-tray-update.json") }
+func (f programFolder) journalPath() string { return f.path(".aoci-tray-update.json") }
 
-func (h home) lockPath() string { return h.path(".aoci-tray-update.lock") }
+func (f programFolder) lockPath() string { return f.path(".aoci-tray-update.lock") }
 
 // journal is the last update. Its files are named without their folder, which a person may move.
 type journal struct {
@@ -53,21 +53,21 @@ type journal struct {
 	Resident time.Time `json:"resident,omitzero"`
 }
 
-func (h home) read() (j journal, found bool) {
-	data, err := atomicfile.Read(h.journalPath())
+func (f programFolder) read() (j journal, found bool) {
+	data, err := atomicfile.Read(f.journalPath())
 	return j, err == nil && json.Unmarshal(data, &j) == nil
 }
 
-func (h home) write(j journal) error {
+func (f programFolder) write(j journal) error {
 	data, err := json.Marshal(j)
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(h.journalPath(), data, 0o644)
+	return atomicfile.Write(f.journalPath(), data, 0o644)
 }
 
-func (h home) residentTime() time.Time {
-	info, err := os.Stat(h.path(filepath.Base(self.Resident())))
+func (f programFolder) residentTime() time.Time {
+	info, err := os.Stat(f.path(filepath.Base(self.Resident())))
 	if err != nil {
 		return time.Time{}
 	}
@@ -75,8 +75,9 @@ func (h home) residentTime() time.Time {
 }
 
 // version is that of the programs on disk, which is newer than ours when we have run since before an update.
-func (h home) version() string {
-	if j, _ := h.read(); j.Done && version.Compare(j.To, buildinfo.Version) > 0 && j.Resident.Equal(h.residentTime()) {
+func (f programFolder) version() string {
+	j, _ := f.read()
+	if j.Done && version.Compare(j.To, buildinfo.Version) > 0 && j.Resident.Equal(f.residentTime()) {
 		return j.To
 	}
 	return buildinfo.Version
@@ -84,38 +85,39 @@ func (h home) version() string {
 
 // Recover completes or undoes an update that a crash cut short, and clears away old programs.
 // Each of our programs calls it as it starts. Where no update was ever begun it costs one stat.
-func Recover() error { return ownHome().recover() }
+func Recover() error { return ownFolder().recover() }
 
-func (h home) recover() error {
-	if !paths.Exists(h.lockPath()) {
+func (f programFolder) recover() error {
+	if !paths.Exists(f.lockPath()) {
 		return nil
 	}
-	unlock, err := filelock.Try(h.lockPath())
+	unlock, err := filelock.Try(f.lockPath())
 	if unlock == nil {
 		return err // With no error, the update is still under way, and we may be its test start.
 	}
 	defer unlock()
-	return h.settle()
+	return f.finishInterrupted()
 }
 
-func (h home) settle() error {
-	j, found := h.read()
+// finishInterrupted deals with what the last update left. The caller holds the lock.
+func (f programFolder) finishInterrupted() error {
+	j, found := f.read()
 	switch {
 	case !found || j.Done:
-		h.sweep()
+		f.sweep()
 		return nil
 	case buildinfo.Version != j.From && buildinfo.Version != j.To:
 		// An installer has been here since, and going on would mix its programs with the journal's.
-		return h.abandon()
+		return f.abandon()
 	}
-	return h.finish(j)
+	return f.finish(j)
 }
 
 // replace puts the programs in the folder source in place of ours.
-func (h home) replace(ctx context.Context, source, to string) (err error) {
+func (f programFolder) replace(ctx context.Context, source, to string) (err error) {
 	defer func() {
 		if fault.Code(err) == "access_denied" && errors.Is(err, fs.ErrPermission) {
-			err = fault.Wrap(err, "update_folder_refused", "path", string(h))
+			err = fault.Wrap(err, "update_folder_refused", "path", string(f))
 		}
 	}()
 	for _, name := range programs() {
@@ -123,35 +125,39 @@ func (h home) replace(ctx context.Context, source, to string) (err error) {
 			return fault.New("archive_no_program", "name", name)
 		}
 	}
-	if err := home(source).starts(ctx, to); err != nil {
+	if err := programFolder(source).confirmStarts(ctx, to); err != nil {
 		return err
 	}
-	unlock, err := filelock.Lock(ctx, h.lockPath())
+	unlock, err := filelock.Lock(ctx, f.lockPath())
 	if err != nil {
 		return err
 	}
 	defer unlock()
-	if err := h.settle(); err != nil || h.version() == to {
+	if err := f.finishInterrupted(); err != nil {
 		return err
 	}
-	j := journal{From: h.version(), To: to}
-	if j.Files, err = h.stage(source); err == nil {
-		err = h.write(j)
+	if f.version() == to { // Another process has done it meanwhile.
+		return nil
+	}
+	j := journal{From: f.version(), To: to}
+	j.Files, err = f.stage(source)
+	if err == nil {
+		err = f.write(j)
 	}
 	if err != nil {
-		h.sweep()
+		f.sweep()
 		return err
 	}
-	return h.finish(j)
+	return f.finish(j)
 }
 
-func (h home) stage(source string) (files []swap.File, err error) {
+func (f programFolder) stage(source string) (files []swap.File, err error) {
 	for _, name := range programs() {
 		hash, err := digest.File(filepath.Join(source, name))
 		if err != nil {
 			return nil, err
 		}
-		file, err := swap.Stage(filepath.Join(source, name), hash, h.path(name))
+		file, err := swap.Stage(filepath.Join(source, name), hash, f.path(name))
 		if err != nil {
 			return nil, err
 		}
@@ -160,64 +166,66 @@ func (h home) stage(source string) (files []swap.File, err error) {
 	return files, nil
 }
 
-func relocate(file swap.File, h home) swap.File {
-	file.Target = h.path(filepath.Base(file.Target))
+// relocate names a file within a folder. With "" it gives the bare names that the journal keeps.
+func relocate(file swap.File, f programFolder) swap.File {
+	file.Target = f.path(filepath.Base(file.Target))
 	if file.Aside != "" {
-		file.Aside = h.path(filepath.Base(file.Aside))
+		file.Aside = f.path(filepath.Base(file.Aside))
 	}
 	return file
 }
 
 // finish completes a journalled update or, failing that, undoes it.
-func (h home) finish(j journal) error {
-	h.recoverAtLogin(true)
-	err := h.complete(j)
+func (f programFolder) finish(j journal) error {
+	f.recoverAtLogin(true)
+	err := f.complete(j)
 	if err == nil {
-		h.recoverAtLogin(false)
-		h.listAs(j.To)
-		h.sweep()
+		f.recoverAtLogin(false)
+		f.listAs(j.To)
+		f.sweep()
 		return nil
 	}
 	for _, file := range slices.Backward(j.Files) {
-		if undoErr := relocate(file, h).Undo(); undoErr != nil {
+		if undoErr := relocate(file, f).Undo(); undoErr != nil {
 			return errors.Join(err, undoErr)
 		}
 	}
-	return errors.Join(err, h.abandon())
+	return errors.Join(err, f.abandon())
 }
 
-func (h home) complete(j journal) error {
+func (f programFolder) complete(j journal) error {
 	for _, file := range j.Files {
-		if err := relocate(file, h).Commit(); err != nil {
+		if err := relocate(file, f).Commit(); err != nil {
 			return err
 		}
 	}
-	if err := h.starts(context.Background(), j.To); err != nil {
+	if err := f.confirmStarts(context.Background(), j.To); err != nil {
 		return err
 	}
-	return h.write(journal{From: j.From, To: j.To, Done: true, Resident: h.residentTime()})
+	return f.write(journal{From: j.From, To: j.To, Done: true, Resident: f.residentTime()})
 }
 
-func (h home) abandon() error {
-	if err := atomicfile.Remove(h.journalPath()); err != nil {
+// abandon forgets the journal, and leaves the programs as they are.
+func (f programFolder) abandon() error {
+	if err := atomicfile.Remove(f.journalPath()); err != nil {
 		return err
 	}
-	h.recoverAtLogin(false)
-	h.sweep()
+	f.recoverAtLogin(false)
+	f.sweep()
 	return nil
 }
 
-func (h home) sweep() {
+func (f programFolder) sweep() {
 	for _, name := range programs() {
-		swap.Sweep(h.path(name))
+		swap.Sweep(f.path(name))
 	}
 }
 
-// starts proves that the resident in this folder runs, and is that version.
-func (h home) starts(ctx context.Context, want string) error {
+// confirmStarts proves that the resident in this folder runs, and is that version.
+func (f programFolder) confirmStarts(ctx context.Context, want string) error {
 	limited, cancel := context.WithTimeout(ctx, startPatience)
 	defer cancel()
-	result, err := proc.Run(limited, proc.Spec{Path: h.path(filepath.Base(self.Resident())), Args: []string{"--version"}})
+	result, err := proc.Run(limited, proc.Spec{Path: f.path(filepath.Base(self.Resident())), Args: []string{"--version"}})
 	if err == nil && !slices.Contains(strings.Fields(string(result.Stdout)), want) {
 		err = fmt.Errorf("exit %d: %.200s %.200s", result.Exit, result.Stdout, result.Stderr)
 	}
