@@ -22,7 +22,7 @@ const (
 	ourNextVersion = "99.0.0"
 )
 
-var aociVersions = []string{release.Pinned, "0.1.0-rc22", "0.1.0-rc23"}
+var aociVersions = []string{release.Pinned, "0.1.0-rc24", "0.1.0-rc25"}
 
 // releases serves three versions of aoci for Windows, and a signed update of our own.
 type releases struct {

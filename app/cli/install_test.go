@@ -45,7 +45,7 @@ func updatableTray(t *testing.T) string {
 }
 
 func TestRowsAndProjectsFollowAnUpgradeARollbackAndARepair(t *testing.T) {
-	const newer = "0.1.0-rc22"
+	const newer = "0.1.0-rc24"
 	m := traytest.New(t, aocitest.StandIn(t)).WithReleases()
 	require.NoError(t, m.Releases.Add(newer, aocitest.Build(t, runtime.GOOS, newer)))
 	m.Exits(2, "install", "--use", "")

@@ -103,12 +103,12 @@ func (c *crashSite) assertEveryFileIsWhole(when string) {
 }
 
 func TestAnyMishapLeavesWholeFilesAndTheNextRunFinishes(t *testing.T) {
-	standIn, newer := aocitest.StandIn(t), aocitest.Build(t, "linux", "0.1.0-rc22")
+	standIn, newer := aocitest.StandIn(t), aocitest.Build(t, "linux", "0.1.0-rc24")
 	c := &crashSite{machine: newMachine(t, standIn), saved: filepath.Join(t.TempDir(), "saved"), patches: map[string]bool{}}
 	armed := traytest.Headless()
 	armed.Tags = "crashpoints"
 	c.Program, c.root = machinetest.Build(t, armed), filepath.Join(c.Home, "app")
-	require.NoError(t, c.Releases.Add("0.1.0-rc22", newer))
+	require.NoError(t, c.Releases.Add("0.1.0-rc24", newer))
 	require.NoError(t, os.Rename(gittest.New(t, "app", gittest.Sample()), c.root))
 	gittest.Write(t, c.DSHHome, "cordis.patch.yml", ownPatch)
 
@@ -118,7 +118,7 @@ func TestAnyMishapLeavesWholeFilesAndTheNextRunFinishes(t *testing.T) {
 		{"attach", c.root, "--exclude", "docs"},
 		{"attach", c.root, "--entry", "direct"},
 		{"check"},
-		{"install", "--version", "0.1.0-rc22"},
+		{"install", "--version", "0.1.0-rc24"},
 		{"detach", c.root, "--undo-setup"},
 	}
 	random := rand.New(rand.NewPCG(8, 0))

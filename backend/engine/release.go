@@ -71,10 +71,11 @@ func (e *Engine) switchAoci(ctx context.Context, change func(context.Context) (r
 // Updater updates our own programs.
 func (e *Engine) Updater() *update.Updater { return update.New(e.Store) }
 
-// WatchReleases settles a switch of aoci that a crash cut short, and makes the daily look for releases
-// if it is allowed and due. The resident can call it as often as it likes.
+// WatchReleases finishes a switch of aoci that a crash cut short, recommends the pinned version, and makes
+// the daily look for releases if it is allowed and due. The resident can call it as often as it likes.
 func (e *Engine) WatchReleases(ctx context.Context) {
 	logFailure("tidying aoci's folder", e.Release.Tidy(ctx))
+	logFailure("recommending the pinned aoci", e.Release.RecommendPinned())
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Minute) // A server may trickle without ever stalling.
 	defer cancel()
 	logFailure("looking for aoci releases", e.Release.LookIfDue(ctx, time.Now()))

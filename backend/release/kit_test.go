@@ -21,7 +21,7 @@ import (
 	"aocitray/backend/store"
 )
 
-const first, second, third = aocitest.Version, "0.1.0-rc22", "0.1.0-rc23"
+const first, second, third = aocitest.Version, "0.1.0-rc24", "0.1.0-rc25"
 
 // world is a scratch account with a release server that offers three versions of the stand-in.
 type world struct {

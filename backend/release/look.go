@@ -39,6 +39,8 @@ type listing struct {
 	Releases []listed `json:"releases"`
 	// Announced is the newest version that the person has been told of.
 	Announced string `json:"announced,omitempty"`
+	// Recommended is the pinned version that the person was last advised to upgrade to.
+	Recommended string `json:"recommended,omitempty"`
 }
 
 // listed is a release in the words of GitHub's API.
@@ -86,6 +88,26 @@ func (l listed) release() Release {
 // Look asks the origin for its releases, which Status then shows. It downloads none of them.
 func (m *Manager) Look(ctx context.Context) error { return m.look(ctx, time.Now()) }
 
+// RecommendPinned leaves a notice, once for each pinned version, if the installed aoci is older. It sends nothing.
+func (m *Manager) RecommendPinned() error {
+	installed := m.Recorded().Version
+	if !version.Valid(installed) || version.Compare(installed, Pinned) >= 0 {
+		return nil
+	}
+	seen, err := m.listing.Read()
+	if err != nil || seen.Recommended == Pinned {
+		return err
+	}
+	err = m.listing.Update(func(l *listing) error {
+		l.Recommended = Pinned
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return m.store.Tell(i18n.M("notice.aoci_recommended", "version", Pinned, "installed", installed))
+}
+
 // LookIfDue looks once a day, if the person allows it, and leaves a notice of each newest version once.
 // It is cheap when there is nothing to do.
 func (m *Manager) LookIfDue(ctx context.Context, now time.Time) error {
@@ -101,10 +123,13 @@ func (m *Manager) LookIfDue(ctx context.Context, now time.Time) error {
 		return err
 	}
 	status := m.Status()
-	if status.Installed == nil || len(status.Newer) == 0 || status.Newer[0].Version == seen.Announced {
+	if status.Installed == nil || len(status.Newer) == 0 {
 		return nil
 	}
 	newest := status.Newer[0].Version
+	if newest == seen.Announced || newest == seen.Recommended {
+		return nil
+	}
 	err = m.listing.Update(func(l *listing) error {
 		l.Announced = newest
 		return nil

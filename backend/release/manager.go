@@ -29,7 +29,7 @@ import (
 )
 
 // Pinned is the version of aoci that we install by default. A build can set it with -X.
-var Pinned = "0.1.0-rc21"
+var Pinned = "0.1.0-rc23"
 
 // A file can change and keep its size and time, so a hash is believed only this long.
 const hashLifetime = time.Minute

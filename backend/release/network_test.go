@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/release"
 	"aocitray/backend/release/releasetest"
@@ -153,4 +154,32 @@ func TestTheFeedStandsInForARateLimitedAPI(t *testing.T) {
 	assert.Equal(t, "download_rate_limited", fault.Code(w.Look(t.Context())))
 	assert.Equal(t, "download_rate_limited", w.Status().LookProblem.Code)
 	assert.Len(t, w.Status().Newer, 3)
+}
+
+func TestSomeoneWithAnOlderAociIsOfferedThePinnedOneOnceAndOffline(t *testing.T) {
+	const older = "0.1.0-rc21"
+	w := newWorld(t)
+	require.NoError(t, w.server.Add(older, write(t, filepath.Join(t.TempDir(), "aoci"), standIn(t, older))))
+	noticesAfterAdvice := func() int {
+		require.NoError(t, w.RecommendPinned())
+		notices, err := w.store.Notices.Read()
+		require.NoError(t, err)
+		for _, notice := range notices.Items {
+			require.NoError(t, w.store.Dismiss(notice.ID))
+		}
+		return len(notices.Items)
+	}
+	assert.Zero(t, noticesAfterAdvice(), "nothing is installed yet")
+	w.install(release.Options{})
+	assert.Zero(t, noticesAfterAdvice())
+
+	w.install(release.Options{Version: older})
+	requests := len(w.server.Requests())
+	assert.Equal(t, 1, noticesAfterAdvice())
+	assert.Zero(t, noticesAfterAdvice())
+	offered := w.Status().Newer
+	require.Equal(t, []string{aocitest.RC23}, versions(offered))
+	assert.False(t, offered[0].Untested)
+	assert.Len(t, w.server.Requests(), requests)
+	assert.Equal(t, older, w.running(), "nothing is upgraded unasked")
 }

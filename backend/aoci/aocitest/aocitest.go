@@ -29,7 +29,7 @@ const (
 	// V02 ties cursors to one process, sends its authoring rules once, and takes removals in an update.
 	V02 = "0.2.0-rc4"
 	// Version is the release that StandIn plays: the one that we pin.
-	Version = "0.1.0-rc21"
+	Version = RC23
 )
 
 // Real reports whether Program is the real aoci.

@@ -30,6 +30,8 @@ export function AociVersions() {
   const install = useAction('aoci.install')
   const [upgrade, setUpgrade] = useState<Release>()
   const { installed, problem, previous, newer } = release
+  // The pinned version is the one that we recommend, however many have come out since.
+  const offers = newer?.filter(({ version }, place) => place < releasesOffered || version === release.pinned)
   const dialog = openedStep.useValue() ?? upgrade
   return (
     <Section title="aoci">
@@ -50,7 +52,7 @@ export function AociVersions() {
           <Activity of={install} />
         </div>
       )}
-      {newer?.slice(0, releasesOffered).map((offered) => (
+      {offers?.map((offered) => (
         <Line
           key={offered.version}
           icon={<ArrowUpRegular />}
