@@ -122,7 +122,7 @@ func TestAConfirmedJobBringsTheIndexUpToDate(t *testing.T) {
 	root := m.attached("shop", gittest.Sample())
 	gittest.Write(t, root, "cart.go", "package shop\n")
 
-	m.drive("job", map[string]any{"goAhead": goAhead})
+	m.drive("job", map[string]any{"goAhead": goAhead, "edited": filepath.Join(root, "cart.go")})
 
 	runs, err := m.Store.Runs("shop")
 	require.NoError(t, err)

@@ -35,9 +35,8 @@ type stage struct {
 // A rehearsal is what aoci answered when it was set up on a stage.
 type rehearsal struct {
 	Indexed []string `json:"indexed"`
-	// Agents is AGENTS.md as the set-up leaves it, and Meta is the tag dictionary.
+	// Agents is AGENTS.md as the set-up leaves it.
 	Agents []byte `json:"agents"`
-	Meta   []byte `json:"meta"`
 	// TokenBudget is the most that the index may grow to, or 0 for no limit.
 	TokenBudget int `json:"token_budget"`
 }
@@ -103,7 +102,6 @@ func (on stage) play(ctx context.Context, dir string) (result rehearsal, err err
 		}
 	}
 	result.Agents, _ = os.ReadFile(filepath.Join(dir, aoci.AgentsFile))
-	result.Meta, _ = os.ReadFile(filepath.Join(dir, aoci.MetaFile))
 	report, err := repo.Check(ctx)
 	if err != nil {
 		return result, err

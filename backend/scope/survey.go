@@ -53,8 +53,7 @@ type Survey struct {
 	// TokenBudget is the installed aoci's limit, or 0 if it has none.
 	TokenBudget int  `json:"token_budget"`
 	OverBudget  bool `json:"over_budget"`
-	// Wanted is what a first build would send, and Meta the tag dictionary that would go with it.
-	Meta   string        `json:"-"`
+	// Wanted is what a first build would send.
 	Wanted []source.File `json:"-"`
 }
 
@@ -88,7 +87,7 @@ func (s Surveyor) Survey(ctx context.Context, setup Setup) (Survey, error) {
 		return Survey{}, err
 	}
 
-	survey := Survey{Meta: string(rehearsed.Meta), Generated: []GeneratedFile{}, Secret: []string{}, TokenBudget: rehearsed.TokenBudget}
+	survey := Survey{Generated: []GeneratedFile{}, Secret: []string{}, TokenBudget: rehearsed.TokenBudget}
 	folders := folderTotals{}
 	for _, name := range rehearsed.Indexed {
 		if ctx.Err() != nil {

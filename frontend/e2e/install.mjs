@@ -17,7 +17,7 @@ await journey(async () => {
 
   await page.getByLabel('Path of a folder').waitFor()
   await page.evaluate((detail) => dispatchEvent(new CustomEvent('native-drop', { detail })), facts.folders)
-  await see('Files to describe')
+  await see('Entries to write')
   await inspect('add-many')
   await button('Start tracking with Git').click()
   await button('Add 2 projects').click()

@@ -1,5 +1,6 @@
 // What the scripts share. app/browsertest runs each of them with one argument, which is `given`.
 import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import axe from 'axe-core'
 import { chromium } from 'playwright-core'
@@ -29,10 +30,17 @@ page.on(
 )
 
 export const button = (name, within = page) => within.getByRole('button', { name, exact: true })
-export const see = (text, within = page) => within.getByText(text).first().waitFor()
+export const see = (words, within = page) => within.getByText(words).first().waitFor()
 export const row = (name) => page.getByRole('listitem').filter({ has: page.getByRole('link', { name, exact: true }) })
 export const tab = (name) => page.getByRole('tab', { name }).click()
 export const clipboard = () => page.evaluate(() => navigator.clipboard.readText())
+
+/** A text in the language of facts.language. The catalogue is a folder of the window, or one of the backend's files. */
+export function text(catalogue, key, args = {}) {
+  const file = catalogue.endsWith('.json') ? `../../backend/i18n/locales/${catalogue}` : `../src/${catalogue}/texts.json`
+  const texts = JSON.parse(readFileSync(new URL(file, import.meta.url), 'utf8'))
+  return texts[key][facts.language].replace(/\{(\w+)\}/g, (_, name) => args[name])
+}
 
 /** Goes to a page as a link would, and waits until it has left the last one. */
 export const visit = (hash) =>
@@ -97,11 +105,11 @@ export async function inspect(name, themes = ['dark', 'light']) {
 }
 
 export async function expectTidy(name) {
-  const { text, overflow } = await page.evaluate(() => ({
-    text: document.body.innerText,
+  const { shown, overflow } = await page.evaluate(() => ({
+    shown: document.body.innerText,
     overflow: [...document.querySelectorAll('html, main, .modal-content')].some((box) => box.scrollWidth > box.clientWidth + 1),
   }))
-  const raw = text
+  const raw = shown
     .replaceAll(facts?.hostile ?? '', '')
     .match(/\{[a-z_]+\}|\b(error|summary|state|action|change|step|db)\.[a-z]+_?[a-z]{3,}\b|undefined|NaN/)
   if (raw) complaints.push(`${name} shows "${raw[0]}"`)

@@ -4,8 +4,9 @@ import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'rea
 import { useAction, useRead } from '../api/hooks'
 import type { DshFileDiff, EnginePreview } from '../api/types.gen'
 import { shared } from '../i18n/backend'
-import { baseName, duration, list, number, roughly } from '../i18n/format'
+import { baseName, list, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
+import { CostFigures } from '../job/CostFigures'
 import { gitDownload } from '../machine/tools'
 import { TrustFolder } from '../steps/TrustFolder'
 import { SelectLine } from '../ui/controls'
@@ -99,15 +100,7 @@ export function Preview({ choice, alone, onReady, children }: Props) {
 function NewIndex({ plan, choice }: { plan: EnginePreview; choice: Choice }) {
   return (
     <>
-      <Facts
-        look="figures"
-        items={[
-          [t('files'), number(plan.files)],
-          [t('size'), `≈ ${roughly(plan.index_tokens)}`],
-          [t('tokens'), `≈ ${roughly(plan.cost.tokens)}`],
-          [t('time'), `≈ ${duration(plan.cost.minutes * 60_000)}`],
-        ]}
-      />
+      <CostFigures cost={plan.cost} also={[t('size'), `≈ ${roughly(plan.index_tokens)}`]} />
       <p className="quiet small">{t('free')}</p>
       {plan.over_budget && (
         <Note tone="drift">{t('over_budget', { size: roughly(plan.index_tokens), budget: roughly(plan.token_budget) })}</Note>

@@ -4,8 +4,9 @@ import { useMemo, useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { StoreRun } from '../api/types.gen'
 import { cause } from '../i18n/backend'
-import { duration, list, moment, number } from '../i18n/format'
+import { duration, list, moment, number, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
+import { Cause } from '../job/Obstacles'
 import { Saving } from '../ui/controls'
 import { Empty, Fault, Loaded } from '../ui/feedback'
 import { FileList, filesOf } from '../ui/FileList'
@@ -22,8 +23,11 @@ const whatRan = (run: StoreRun) => t(run.kind === 'check' ? `run.${run.trigger}`
 
 function outcomeOf(run: StoreRun) {
   if (run.problem) return cause(run.problem)
-  if (run.kind !== 'check') return t('run.written', { count: run.written ?? 0 })
-  return driftOf(run) > 0 ? t('run.drift', { count: driftOf(run) }) : ''
+  if (run.kind === 'check') return driftOf(run) > 0 ? t('run.drift', { count: driftOf(run) }) : ''
+  // A trial writes entries without putting them in the index.
+  const isTrial = !run.written && !!run.drafted
+  const done = isTrial ? t('run.tried', { count: run.drafted ?? 0 }) : t('run.written', { count: run.written ?? 0 })
+  return run.tokens ? `${done} · ${t('run.spent', { tokens: roughly(run.tokens) })}` : done
 }
 
 export function History({ slug, runs }: { slug: string; runs: StoreRun[] }) {
@@ -67,14 +71,23 @@ function Run({ run, onClose }: { run: StoreRun; onClose: () => void }) {
   const count = (value?: number) => value && number(value)
   return (
     <Modal title={`${whatRan(run)} · ${moment(run.started_at)}`} onClose={onClose}>
-      <Fault fault={run.problem} tone="drift" />
+      {run.refused ? (
+        <LongList label={t('run.refused')} items={run.refused} rows={5}>
+          {(obstacle) => <Cause of={obstacle} />}
+        </LongList>
+      ) : (
+        <Fault fault={run.problem} tone="drift" />
+      )}
       <Facts
         items={[
           [t('run.state'), run.state && <StatePill key="state" state={run.state} />],
           [t('run.duration'), duration(run.duration_ms)],
           [t('chart.entries'), count(run.entries)],
           [t('written'), count(run.written)],
+          [t('run.reused'), count(run.reused)],
+          [t('run.model'), run.model],
           [t('run.tokens'), count(run.tokens)],
+          [t('run.cached'), count(run.cached_tokens)],
           [t('run.conversation'), run.conversation],
           [t('run.aoci'), run.aoci_version],
           [t('run.hash'), run.index_hash && <code key="hash">{run.index_hash}</code>],

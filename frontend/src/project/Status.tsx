@@ -5,6 +5,8 @@ import { useView, type Project } from '../api/view'
 import { advice, say, shared } from '../i18n/backend'
 import { moment, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
+import { Obstacles } from '../job/Obstacles'
+import { JobProgress } from '../job/Progress'
 import { projectPage } from '../shell/route'
 import { NextStep } from '../steps/NextStep'
 import { openedStep } from '../steps/opened'
@@ -21,16 +23,9 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
   const warnings = useView().warnings?.[slug]
   const mend = useAction('result_size.mend', slug)
   const state = stateOf(project)
-  const lastJob = runs.findLast((run) => run.kind === 'job')
-  const jobStillMatters =
-    !job &&
-    project.state !== 'aligned' &&
-    lastJob &&
-    !runs.slice(runs.indexOf(lastJob) + 1).some((run) => run.state === 'aligned')
   const remarks = job
     ? [t('job.since', { time: moment(job.started_at) }), job.tokens > 0 && t('job.tokens', { tokens: roughly(job.tokens) })]
     : [checked_at && t('checked', { time: moment(checked_at) }), editsOf(project)]
-  const progress = job ? job.done / Math.max(job.total, 1) : state === 'needs_index' ? coverageOf(project) : undefined
   return (
     <>
       <section className="card stack status">
@@ -45,16 +40,15 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
           </div>
           <NextStep project={project} appearance="primary" />
         </div>
-        {progress !== undefined && (
-          <ProgressBar aria-label={t('written')} thickness="large" value={job?.done === 0 ? undefined : progress} />
-        )}
+        {job && <JobProgress job={job} />}
+        {state === 'needs_index' && <ProgressBar aria-label={t('written')} thickness="large" value={coverageOf(project)} />}
         {problem?.detail && (
           <More title={t('aoci_said')}>
             <pre>{problem.detail}</pre>
           </More>
         )}
       </section>
-      {jobStillMatters && <Fault fault={lastJob.problem} about={t('job.last')} tone="drift" />}
+      <LastJob project={project} runs={runs} />
       {warnings?.connection && (
         <Note
           tone="drift"
@@ -84,4 +78,14 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
       )}
     </>
   )
+}
+
+/** How the last job failed, until another starts or the index has been up to date. */
+function LastJob({ project, runs }: { project: Project; runs: StoreRun[] }) {
+  const last = runs.findLast((run) => run.kind === 'job')
+  if (!last || project.job || project.state === 'aligned') return null
+  const since = runs.slice(runs.indexOf(last) + 1)
+  if (since.some((run) => run.state === 'aligned')) return null
+  if (last.refused) return <Obstacles key={last.id} slug={project.slug} obstacles={last.refused} explains={last.problem} />
+  return <Fault fault={last.problem} about={t('job.last')} tone="drift" />
 }

@@ -1,6 +1,7 @@
 import { Button } from '@fluentui/react-components'
 import {
   AlertSnoozeRegular,
+  ArrowSplitRegular,
   BeakerRegular,
   ClockRegular,
   DarkThemeRegular,
@@ -117,7 +118,7 @@ function Notifications() {
 }
 
 function Dsh() {
-  const { dsh } = useView().settings
+  const { dsh, jobs } = useView().settings
   const machine = useRead('machine.survey', {})
   const bridge = useRead('dsh.bridge', {}, { everySeconds: 10 })
   return (
@@ -134,6 +135,13 @@ function Dsh() {
         text={t('timeout.text')}
         value={dsh.tool_timeout_seconds}
         patch={(tool_timeout_seconds) => ({ dsh: { tool_timeout_seconds } })}
+      />
+      <NumberSetting
+        icon={<ArrowSplitRegular />}
+        title={t('at_once')}
+        text={t('at_once.text')}
+        value={jobs.requests_at_once}
+        patch={(requests_at_once) => ({ jobs: { requests_at_once } })}
       />
       <div className="stack">
         <SwitchSetting

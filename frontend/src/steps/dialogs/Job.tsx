@@ -1,90 +1,102 @@
 import { Button } from '@fluentui/react-components'
 import { CopyRegular } from '@fluentui/react-icons'
+import { useState, type ReactNode } from 'react'
 import { call } from '../../api/client'
-import { taskId, useRead } from '../../api/hooks'
-import type { JobPlan } from '../../api/types.gen'
-import { say, shared } from '../../i18n/backend'
-import { duration, number, roughly } from '../../i18n/format'
+import { taskId, useAction, useRead } from '../../api/hooks'
+import type { AuthorConsent, AuthorPlan } from '../../api/types.gen'
+import type { Project } from '../../api/view'
+import { shared } from '../../i18n/backend'
 import { translator } from '../../i18n/translate'
-import { Fault, Loaded, Note } from '../../ui/feedback'
-import { FileList, filesOf } from '../../ui/FileList'
-import { Facts, More } from '../../ui/layout'
+import { onlyObstaclesLeft, Plan } from '../../job/Plan'
+import { JobProgress } from '../../job/Progress'
+import { Fault, Loading, Note } from '../../ui/feedback'
 import { Modal } from '../../ui/Modal'
+import { summaryOf } from '../../ui/state'
 import { copy, toast, toastError } from '../../ui/toast'
 import { CopyAndOpen } from '../CopyAndOpen'
+import { NextStep } from '../NextStep'
 import type { StepProps } from '../opened'
 import texts from '../texts.json'
 
 const t = translator(texts)
+const trialFiles = 20
 
-/** The confirmation of a job. Nothing is spent until its main button is pressed. */
+/** The confirmation of a job, or of a trial before it. Nothing is spent until a main button is pressed. */
 export function Job({ project, onClose }: StepProps) {
-  const reading = useRead('job.plan', { project: project.slug }, { costly: true })
-  const plan = reading.data?.status.state === 'aligned' ? undefined : reading.data
-  const start = ({ consent }: JobPlan) => {
-    // The answer may be hours away. Meanwhile the project shows the progress.
-    call('job.run', { project: project.slug, consent }, { task: taskId('job.run', project.slug) }).then(
+  const { slug } = project
+  const [limit, setLimit] = useState(0)
+  const trial = useAction('job.run', slug)
+  const running = trial.pending || project.job !== undefined
+  // The stamp has the job planned again after a trial, now with the entries that the trial wrote.
+  const reading = useRead('job.plan', { project: slug, limit }, { costly: true, enabled: !running, stamp: running })
+  // An earlier plan must not stay on show while the next is made: its consent could be clicked.
+  const plan = running || reading.fetching || reading.fault ? undefined : reading.data
+
+  const startTrial = async (consent: AuthorConsent) => {
+    await trial.run({ project: slug, consent })
+    setLimit(0)
+  }
+  const start = (consent: AuthorConsent) => {
+    // The answer may be a long way off. Meanwhile the project shows the progress.
+    call('job.run', { project: slug, consent }, { task: taskId('job.run', slug) }).then(
       (run) => toast(shared('job.done', { count: run.written ?? 0 })),
       toastError,
     )
     toast(t('job.started'))
     onClose()
   }
-  const actions = plan && (
-    <>
-      {plan.problem && <CopyAndOpen prompt={plan.prompt} />}
-      {plan.can_start && (
-        <Button appearance={plan.problem ? undefined : 'primary'} onClick={() => start(plan)}>
-          {t(plan.problem ? 'job.start_anyway' : 'job.start')}
-        </Button>
-      )}
-      {!plan.problem && (
-        <Button icon={<CopyRegular />} onClick={() => copy(plan.prompt)}>
-          {t('copy')}
-        </Button>
-      )}
-    </>
-  )
+
+  let actions: ReactNode
+  if (running) actions = <NextStep project={project} />
+  else if (plan) actions = <Choices plan={plan} start={limit > 0 ? startTrial : start} setLimit={setLimit} />
+  const title = t(project.state === 'needs_index' ? 'job.build' : 'job.update', { name: project.name })
   return (
-    <Modal
-      title={t(project.state === 'needs_index' ? 'job.build' : 'job.update', { name: project.name })}
-      actions={actions}
-      onClose={onClose}
-    >
-      <Loaded reading={reading} label={t('job.planning')}>
-        {() => (plan ? <Plan plan={plan} /> : <Note tone="good">{shared('job.nothing_to_do')}</Note>)}
-      </Loaded>
+    <Modal title={title} actions={actions} onClose={onClose}>
+      {running && <Running project={project} />}
+      {!running && <Fault fault={trial.fault} tone="drift" />}
+      {!running && <Fault fault={reading.fault} retry={reading.retry} />}
+      {!running && !reading.fault && !plan && <Loading label={t('job.planning')} />}
+      {plan?.done && <Note tone="good">{shared('job.nothing_to_do')}</Note>}
+      {plan && !plan.done && <Plan project={project} plan={plan} replan={reading.retry} />}
     </Modal>
   )
 }
 
-function Plan({ plan: { status, cost, account, problem, prompt } }: { plan: JobPlan }) {
-  const files = filesOf(status.drift)
-  const unlisted = status.drift.added_total + status.drift.changed_total + status.drift.removed_total - files.length
+function Running({ project }: { project: Project }) {
   return (
     <>
-      <p>{say(status.summary)}</p>
-      <FileList label={t('files')} files={files} rows={4} />
-      {unlisted > 0 && <p className="quiet small">{t('job.more', { count: unlisted })}</p>}
-      {cost.entries > 0 && (
-        <Facts
-          look="figures"
-          items={[
-            [t('job.entries'), number(cost.entries)],
-            [t('job.rounds'), `≈ ${number(cost.requests)}`],
-            [t('job.tokens'), `≈ ${roughly(cost.tokens)}`],
-            [t('job.time'), `≈ ${duration(cost.minutes * 60_000)}`],
-          ]}
-        />
-      )}
-      <Fault fault={problem} tone="drift" />
-      <Note>
-        {account && <p>{shared('job.plan.account', { model: account.choice.model, account: say(account.name) })}</p>}
-        <p>{shared('job.plan.privacy')}</p>
-      </Note>
-      <More title={t('job.prompt')}>
-        <pre>{prompt}</pre>
-      </More>
+      <output>{project.job ? summaryOf(project) : t('job.started')}</output>
+      <JobProgress job={project.job} />
+    </>
+  )
+}
+
+type ChoicesProps = { plan: AuthorPlan; start: (consent: AuthorConsent) => void; setLimit: (limit: number) => void }
+
+function Choices({ plan, start, setLimit }: ChoicesProps) {
+  if (plan.done || onlyObstaclesLeft(plan)) return null
+  if (!plan.can_start) return <CopyAndOpen prompt={plan.prompt} />
+  if (plan.consent.limit) {
+    return (
+      <>
+        <Button appearance="primary" onClick={() => start(plan.consent)}>
+          {t('job.start_trial')}
+        </Button>
+        <Button onClick={() => setLimit(0)}>{t('job.back')}</Button>
+      </>
+    )
+  }
+  const files = (plan.files ?? []).filter((path) => !path.startsWith('database://'))
+  const worthATrial = files.length > trialFiles && !plan.drafts?.length
+  return (
+    <>
+      <Button appearance={plan.over_budget ? undefined : 'primary'} onClick={() => start(plan.consent)}>
+        {t(plan.over_budget ? 'job.start_anyway' : 'job.start')}
+      </Button>
+      {worthATrial && <Button onClick={() => setLimit(trialFiles)}>{t('job.try', { count: trialFiles })}</Button>}
+      <Button icon={<CopyRegular />} onClick={() => copy(plan.prompt)}>
+        {t('copy')}
+      </Button>
     </>
   )
 }

@@ -1,0 +1,23 @@
+import type { ReactNode } from 'react'
+import type { AuthorCost } from '../api/types.gen'
+import { duration, number, roughly } from '../i18n/format'
+import { translator } from '../i18n/translate'
+import { Facts } from '../ui/layout'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+/** The price of a job. The preview and the confirmation both use this, so the same numbers read the same. */
+export function CostFigures({ cost, also }: { cost: AuthorCost; also: [string, ReactNode] }) {
+  return (
+    <Facts
+      look="figures"
+      items={[
+        [t('entries'), number(cost.entries)],
+        [t('tokens'), `≈ ${roughly(cost.tokens)}`],
+        [t('time'), `≈ ${duration(cost.minutes * 60_000)}`],
+        also,
+      ]}
+    />
+  )
+}

@@ -1,0 +1,83 @@
+import { Button } from '@fluentui/react-components'
+import type { AuthorDraft, AuthorPlan } from '../api/types.gen'
+import type { Project } from '../api/view'
+import { say, shared } from '../i18n/backend'
+import { list, number } from '../i18n/format'
+import { translator } from '../i18n/translate'
+import { openedStep } from '../steps/opened'
+import { Fault, Note } from '../ui/feedback'
+import { PathList } from '../ui/FileList'
+import { More } from '../ui/layout'
+import { LongList } from '../ui/LongList'
+import { CostFigures } from './CostFigures'
+import './job.css'
+import { Obstacles } from './Obstacles'
+import texts from './texts.json'
+
+const t = translator(texts)
+// A longer list of files starts folded, so that the price stays in sight.
+const fewFiles = 10
+
+/** Whether all that is left to do is what no job can do. */
+export const onlyObstaclesLeft = (plan: AuthorPlan) => plan.problem?.code === 'job_left_over'
+
+/** All that a person agrees to by starting a job. */
+export function Plan({ project, plan, replan }: { project: Project; plan: AuthorPlan; replan: () => void }) {
+  const { status, cost, account, consent } = plan
+  const files = plan.files ?? []
+  const free = [
+    cost.reused > 0 && t('reused', { count: cost.reused }),
+    cost.removed > 0 && t('removed', { count: cost.removed }),
+  ].filter((part) => part !== false)
+  return (
+    <>
+      <p>{consent.limit ? t('trial.text', { count: cost.entries }) : say(status.summary)}</p>
+      {!consent.limit && <Drafts drafts={plan.drafts ?? []} />}
+      {cost.entries > 0 && <CostFigures cost={cost} also={[t('requests'), number(cost.requests)]} />}
+      {free.length > 0 && <p>{t('free', { what: list(free) })}</p>}
+      {plan.over_budget && <OverBudget project={project} />}
+      {!onlyObstaclesLeft(plan) && <Fault fault={plan.problem} tone="drift" />}
+      <Obstacles slug={project.slug} obstacles={plan.skipped ?? []} explains={obstaclesFault(plan)} onLeftOut={replan} />
+      {account && cost.entries > 0 && (
+        <Note>
+          <p>{shared('job.plan.account', { model: account.choice.model, account: say(account.name) })}</p>
+          <p>{t('privacy')}</p>
+        </Note>
+      )}
+      {files.length > 0 && (
+        <More title={t('sent', { count: files.length })} open={files.length <= fewFiles}>
+          <PathList label={t('sent', { count: files.length })} paths={files} rows={6} />
+        </More>
+      )}
+    </>
+  )
+}
+
+const obstaclesFault = (plan: AuthorPlan) => (onlyObstaclesLeft(plan) ? plan.problem : undefined)
+
+function OverBudget({ project: { slug, entries } }: { project: Project }) {
+  const startOver = entries === 0 && <Button onClick={() => openedStep.set({ slug, step: 'detach' })}>{t('start_over')}</Button>
+  return (
+    <Note tone="drift" actions={startOver}>
+      <p>{shared('job.plan.over_budget')}</p>
+      {startOver && <p>{t('start_over.text')}</p>}
+    </Note>
+  )
+}
+
+/** Entries that were paid for and are not in the index yet, as a trial leaves them. */
+function Drafts({ drafts }: { drafts: AuthorDraft[] }) {
+  if (drafts.length === 0) return null
+  return (
+    <More title={t('drafts')} open>
+      <LongList label={t('drafts')} items={drafts} rows={6}>
+        {({ path, entry }) => (
+          <div className="grow two-lines">
+            <p>{path}</p>
+            <p className="quiet small">{entry}</p>
+          </div>
+        )}
+      </LongList>
+    </More>
+  )
+}

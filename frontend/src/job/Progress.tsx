@@ -1,0 +1,12 @@
+import { ProgressBar } from '@fluentui/react-components'
+import type { AuthorProgress } from '../api/types.gen'
+import { translator } from '../i18n/translate'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+/** Moves without a measure until the first entry has come. */
+export function JobProgress({ job }: { job: AuthorProgress | undefined }) {
+  const share = job && job.done > 0 ? job.done / Math.max(job.total, job.done) : undefined
+  return <ProgressBar aria-label={t('progress')} thickness="large" value={share} />
+}
