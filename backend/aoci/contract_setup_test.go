@@ -56,6 +56,32 @@ func TestSettingUp(t *testing.T) {
 	})
 }
 
+func TestOnlyAFileThatIsNotInTheBaselineCanBeLeftOutUnapproved(t *testing.T) {
+	contract(t, func(t *testing.T, program aoci.Program) {
+		repo, ctx := program.In(gittest.New(t, "one", gittest.Sample())), t.Context()
+		require.NoError(t, repo.Init(ctx, "en-US"))
+		require.NoError(t, repo.Scan(ctx))
+		leaveOut := func(id, file string) aoci.ScopePlan {
+			require.NoError(t, repo.Exclude(ctx, aoci.Rule{ID: id, Pattern: file, Kind: "file"}, "not wanted"))
+			plan, err := repo.PlanScope(ctx, t.TempDir())
+			require.NoError(t, err)
+			return plan
+		}
+		config := gittest.Read(t, repo.Root, aoci.ConfigFile)
+		plan := leaveOut("no-old", "src/a.go")
+		assert.Equal(t, program.Version != aocitest.RC5, plan.NeedsApproval)
+		requireRefusal(t, repo.ApplyScope(ctx, plan, ""), 2, "managed_scope_invalid")
+		require.NoError(t, repo.RemoveRule(ctx, "no-old"))
+		assert.Equal(t, config, gittest.Read(t, repo.Root, aoci.ConfigFile))
+
+		write("src/new.go", "package src\n")(t, repo)
+		require.NoError(t, repo.ApplyScope(ctx, leaveOut("no-new", "src/new.go"), ""))
+		facts := verdict(t, repo)
+		assert.Equal(t, "authoring_required", facts.Result)
+		assert.NotContains(t, facts.CodeDrift.Missing, "src/new.go")
+	})
+}
+
 func TestSettingsBeforeInitGiveTheLegacyLayout(t *testing.T) {
 	contract(t, func(t *testing.T, program aoci.Program) {
 		if program.Version == aocitest.V02 {
