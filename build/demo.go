@@ -23,40 +23,67 @@ func demo() error {
 		return err
 	}
 	defer os.RemoveAll(home)
-	standIn, project := filepath.Join(home, host().exe("stand-in")), filepath.Join(home, "demo-project")
-	build := command("go", "build", "-o", standIn, "-ldflags", "-X main.version="+release.Pinned, "./backend/aoci/aocitest/standin")
-	if err := errors.Join(run(withEnv(build, "CGO_ENABLED=0")), demoProject(project), os.Mkdir(filepath.Join(home, ".dsh"), 0o755)); err != nil {
+	project := filepath.Join(home, "demo-project")
+	if err := demoProject(project); err != nil {
+		return err
+	}
+	if err := os.Mkdir(filepath.Join(home, ".dsh"), 0o755); err != nil {
 		return err
 	}
 	releases := releasetest.Start()
 	defer releases.Close()
-	if err := releases.Add(release.Pinned, standIn); err != nil {
+	if err := offerStandIn(releases, home); err != nil {
 		return err
 	}
 
 	say("DEMO: aoci is a stand-in, no model is reached, and all is deleted when you quit")
 	say("when the guide asks for a project, choose %s", project)
+	const dir = "build/cache/demo"
 	t := host()
 	t.stamps = []string{"aocitray/backend/buildinfo.Name=AOCI Tray (demo)"}
-	const nowhere = "http://127.0.0.1:1"
-	const dir = "build/cache/demo"
-	env := []string{
-		"AOCI_TRAY_HOME=" + filepath.Join(home, "data"), "AOCI_TRAY_BIN_DIR=" + filepath.Join(home, "bin"),
-		"AOCI_TRAY_RELEASES=" + releases.URL, "DSH_HOME=" + filepath.Join(home, ".dsh"),
-		"XDG_CONFIG_HOME=" + filepath.Join(home, "config"), "XDG_DATA_HOME=" + filepath.Join(home, "share"),
-		"DEEPSEEK_API_KEY=", "DEEPSEEK_BASE_URL=" + nowhere, "DEEPSEEK_SEARCH_BASE_URL=" + nowhere, "DSH_TELEMETRY_DISABLED=1",
-	}
+	env := demoEnv(home, releases.URL)
 	err = buildAndStart(dir, t, env)
-	// The login entry, registry keys and keyring items lie outside any folder.
+
+	// Deleting the home would leave the login entry, registry keys and keyring items behind.
 	withdraw := withEnv(command(filepath.Join(dir, t.console()), "withdraw"), env...)
 	withdraw.Stdout = nil
 	return errors.Join(err, run(withdraw))
 }
 
+// offerStandIn builds the stand-in in dir, and has the server offer it as the pinned aoci.
+func offerStandIn(releases *releasetest.Server, dir string) error {
+	standIn := filepath.Join(dir, host().exe("stand-in"))
+	build := command("go", "build", "-o", standIn, "-ldflags", "-X main.version="+release.Pinned, "./backend/aoci/aocitest/standin")
+	if err := run(withEnv(build, "CGO_ENABLED=0")); err != nil {
+		return err
+	}
+	return releases.Add(release.Pinned, standIn)
+}
+
+// demoEnv keeps the app in the scratch home, and points DSH's model at a closed port.
+func demoEnv(home, releasesURL string) []string {
+	const nowhere = "http://127.0.0.1:1"
+	return []string{
+		"AOCI_TRAY_HOME=" + filepath.Join(home, "data"),
+		"AOCI_TRAY_BIN_DIR=" + filepath.Join(home, "bin"),
+		"AOCI_TRAY_RELEASES=" + releasesURL,
+		"XDG_CONFIG_HOME=" + filepath.Join(home, "config"),
+		"XDG_DATA_HOME=" + filepath.Join(home, "share"),
+		"DSH_HOME=" + filepath.Join(home, ".dsh"),
+		"DSH_TELEMETRY_DISABLED=1",
+		"DEEPSEEK_API_KEY=",
+		"DEEPSEEK_BASE_URL=" + nowhere,
+		"DEEPSEEK_SEARCH_BASE_URL=" + nowhere,
+	}
+}
+
 func demoProject(root string) error {
 	for name, content := range demoFiles {
 		path := filepath.Join(root, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			return err
+		}
+		if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
 			return err
 		}
 	}

@@ -51,7 +51,7 @@ func signedInstaller(t *testing.T, stamps string) (installer, authority string) 
 	desktoptest.BuildForWine(t, "./app/aoci-tray", programs[0], "-H windowsgui", stamps)
 	require.NoError(t, addResources(programs[0], buildinfo.Version))
 	require.NoError(t, consoleCopy(programs[0], programs[1]))
-	require.NoError(t, parseTarget("windows/amd64").program(".", programs[2], windowTags))
+	require.NoError(t, parseTarget("windows/amd64").buildProgram(".", programs[2], windowTags))
 	require.NoError(t, os.WriteFile(dir+"/LICENSE.txt", nil, 0o644))
 	require.NoError(t, sign(programs))
 	installer = scratch + "/aoci-tray_setup.exe"

@@ -17,11 +17,11 @@ import (
 
 const (
 	distDir            = "build/dist"
-	maxInstallerSize   = 10_000_000
 	updateKeyVariable  = "AOCI_TRAY_UPDATE_KEY"
 	updateFeedVariable = "AOCI_TRAY_UPDATE_FEED"
 )
 
+// packaging holds the options of the package task.
 type packaging struct {
 	version, notes string
 	pinSums        bool
@@ -34,8 +34,10 @@ func (p *packaging) run() error {
 	return p.writeTo(distDir)
 }
 
+// writeTo replaces the contents of dist with the packages, their update feed and their sums.
 func (p *packaging) writeTo(dist string) error {
-	if p.version = strings.TrimPrefix(p.version, "v"); !version.Valid(p.version) {
+	p.version = strings.TrimPrefix(p.version, "v")
+	if !version.Valid(p.version) {
 		return fmt.Errorf("%q is not a version such as 1.2.3", p.version)
 	}
 	if !installed("makensis") {
@@ -45,18 +47,17 @@ func (p *packaging) writeTo(dist string) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(os.RemoveAll(dist), os.MkdirAll(dist, 0o755)); err != nil {
+	if err := os.RemoveAll(dist); err != nil {
 		return err
 	}
-	targets := []target{parseTarget("windows/amd64"), parseTarget("windows/arm64")}
-	if runtime.GOOS == "linux" && hasToolkit() {
-		targets = append(targets, host())
-	} else {
-		say("leaving out the Linux archive: it needs Linux and %s", toolkitPackages)
+	if err := os.MkdirAll(dist, 0o755); err != nil {
+		return err
 	}
 	var archives []update.Package
-	for _, t := range targets {
-		t.version, t.stamps, t.release = p.version, stamps, true
+	for _, t := range packagedTargets() {
+		t.version = p.version
+		t.stamps = stamps
+		t.release = true
 		archive, err := t.pack(dist)
 		if err != nil {
 			return err
@@ -71,6 +72,16 @@ func (p *packaging) writeTo(dist string) error {
 	return writeSums(dist)
 }
 
+func packagedTargets() []target {
+	targets := []target{parseTarget("windows/amd64"), parseTarget("windows/arm64")}
+	if runtime.GOOS != "linux" || !hasToolkit() {
+		say("leaving out the Linux archive: it needs Linux and %s", toolkitPackages)
+		return targets
+	}
+	return append(targets, host())
+}
+
+// stamps returns what the linker builds in: aoci's checksums, and where updates come from.
 func (p *packaging) stamps() (stamps []string, err error) {
 	if p.pinSums {
 		table, err := release.FetchPinnedSums(context.Background())
@@ -87,7 +98,10 @@ func (p *packaging) stamps() (stamps []string, err error) {
 		return stamps, nil
 	}
 	public, err := update.PublicKeyOf(key)
-	return append(stamps, "aocitray/backend/update.FeedURL="+feed, "aocitray/backend/update.PublicKey="+public), err
+	if err != nil {
+		return nil, err
+	}
+	return append(stamps, "aocitray/backend/update.FeedURL="+feed, "aocitray/backend/update.PublicKey="+public), nil
 }
 
 // pack writes the target's portable archive, whose path it returns, and its installer if it has one.
@@ -103,8 +117,11 @@ func (t target) pack(dist string) (archive string, err error) {
 	if err := t.build(dir); err != nil {
 		return "", err
 	}
+	if err := addLicences(dir); err != nil {
+		return "", err
+	}
 	programs, _ := filepath.Glob(filepath.Join(dir, "*.exe"))
-	if err := errors.Join(addLicences(dir), sign(programs)); err != nil {
+	if err := sign(programs); err != nil {
 		return "", err
 	}
 	if t.os != "windows" {
@@ -118,39 +135,6 @@ func (t target) pack(dist string) (archive string, err error) {
 	}
 	archive = filepath.Join(dist, name+".zip")
 	return archive, writeZip(archive, stage)
-}
-
-// writeInstaller makes the installer of the programs and licences in dir.
-func writeInstaller(path, dir, number string) error {
-	iconFile, err := os.CreateTemp("", "*.ico")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(iconFile.Name())
-	appIcon, err := windowsIcon()
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(appIcon.SaveICO(iconFile), iconFile.Close()); err != nil {
-		return err
-	}
-	numeric, _, _ := strings.Cut(number, "-")
-	args := []string{"-V2", "-WX", "-INPUTCHARSET", "UTF8", "-DVERSION=" + number, "-DNUMERIC_VERSION=" + numeric,
-		"-DSOURCE=" + absolute(dir), "-DICON=" + iconFile.Name(), "-DOUTPUT=" + absolute(path)}
-	if signing() {
-		args = append(args, "-DSIGN")
-	}
-	if err := run(command("makensis", append(args, "build/installer.nsi")...)); err != nil {
-		return err
-	}
-	if err := sign([]string{path}); err != nil {
-		return err
-	}
-	info, err := os.Stat(path)
-	if err == nil && info.Size() > maxInstallerSize {
-		err = fmt.Errorf("%s has %d bytes, and may have %d", path, info.Size(), maxInstallerSize)
-	}
-	return err
 }
 
 func writeSums(dir string) error {

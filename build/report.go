@@ -14,8 +14,10 @@ import (
 // report reads the output of "go test -json". It shows failures in full as they come, and ends
 // with what was skipped, and why.
 type report struct {
-	out            io.Writer
-	partial        []byte
+	out io.Writer
+	// partial is the start of a line whose end has not come yet.
+	partial []byte
+	// printed holds the output of the tests that are still running.
 	printed        map[testID]string
 	passed, failed int
 	// failedIn holds the packages in which a failure has been counted.
@@ -55,16 +57,17 @@ func (r *report) Write(data []byte) (int, error) {
 }
 
 func (r *report) take(e testEvent) {
-	switch {
-	case e.Action == "build-output":
+	switch e.Action {
+	case "build-output":
 		fmt.Fprint(r.out, e.Output)
-	case e.Action == "output":
+	case "output":
 		r.printed[e.testID] += e.Output
-	case e.Action != "pass" && e.Action != "fail" && e.Action != "skip":
-	case e.Test == "":
-		r.endPackage(e)
-	default:
-		r.endTest(e)
+	case "pass", "fail", "skip":
+		if e.Test == "" {
+			r.endPackage(e)
+		} else {
+			r.endTest(e)
+		}
 	}
 }
 
@@ -79,12 +82,18 @@ func (r *report) endTest(e testEvent) {
 		r.failedIn[e.Package] = true
 		fmt.Fprint(r.out, printed)
 	case "skip":
-		reason := "no reason given"
-		if lines := logLine.FindAllStringSubmatch(printed, -1); lines != nil {
-			reason = lines[len(lines)-1][1]
-		}
+		reason := skipReason(printed)
 		r.skipped[reason] = append(r.skipped[reason], strings.TrimPrefix(e.Package, "aocitray/")+"."+e.Test)
 	}
+}
+
+// skipReason is the last thing that a skipped test logged.
+func skipReason(printed string) string {
+	logged := logLine.FindAllStringSubmatch(printed, -1)
+	if len(logged) == 0 {
+		return "no reason given"
+	}
+	return logged[len(logged)-1][1]
 }
 
 func (r *report) endPackage(e testEvent) {

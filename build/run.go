@@ -16,13 +16,7 @@ func buildAndStart(dir string, t target, env []string) error {
 	if err := frontend("build"); err != nil {
 		return err
 	}
-	t.headless = runtime.GOOS != "windows" && os.Getenv("DISPLAY")+os.Getenv("WAYLAND_DISPLAY") == ""
-	if !t.headless && !hasToolkit() {
-		if err := installToolkit(); err != nil {
-			say("the icon and the window need your system's equivalents of %s (%v)", toolkitPackages, err)
-			t.headless = true
-		}
-	}
+	t.headless = !prepareDesktop()
 	say("building into %s", dir)
 	if err := t.build(dir); err != nil {
 		return err
@@ -32,7 +26,23 @@ func buildAndStart(dir string, t target, env []string) error {
 		say("there is no icon or window here: open the link below in a browser")
 		start = "serve"
 	}
-	// Ctrl+C reaches the app too; stay to see it out.
+	// Ctrl+C reaches the app too. We ignore it, so that we end only after the app has.
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt)
 	return run(withEnv(command(filepath.Join(dir, t.console()), start), env...))
+}
+
+// prepareDesktop reports whether an icon and a window can be built and shown here.
+// On Linux it installs the libraries that they need.
+func prepareDesktop() bool {
+	if runtime.GOOS != "windows" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
+		return false
+	}
+	if hasToolkit() {
+		return true
+	}
+	if err := installToolkit(); err != nil {
+		say("the icon and the window need your system's equivalents of %s (%v)", toolkitPackages, err)
+		return false
+	}
+	return true
 }

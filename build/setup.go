@@ -13,7 +13,10 @@ import (
 var toolkitPackages = []string{"gcc", "pkg-config", "libgtk-3-dev", "libwebkit2gtk-4.1-dev", "libayatana-appindicator3-dev"}
 
 func hasToolkit() bool {
-	return runtime.GOOS == "windows" || exec.Command("pkg-config", "--exists", "gtk+-3.0", "webkit2gtk-4.1", "ayatana-appindicator3-0.1").Run() == nil
+	if runtime.GOOS == "windows" {
+		return true
+	}
+	return exec.Command("pkg-config", "--exists", "gtk+-3.0", "webkit2gtk-4.1", "ayatana-appindicator3-0.1").Run() == nil
 }
 
 func installToolkit() error {
@@ -21,13 +24,15 @@ func installToolkit() error {
 		return errors.New("apt-get is not here")
 	}
 	say("installing %s", toolkitPackages)
-	apt := func(args ...string) *exec.Cmd {
-		if os.Geteuid() == 0 {
-			return command("apt-get", args...)
-		}
-		return command("sudo", append([]string{"apt-get"}, args...)...)
+	install := append([]string{"install", "-qy", "--no-install-recommends"}, toolkitPackages...)
+	return run(aptGet("update", "-q"), aptGet(install...))
+}
+
+func aptGet(args ...string) *exec.Cmd {
+	if os.Geteuid() == 0 {
+		return command("apt-get", args...)
 	}
-	return run(apt("update", "-q"), apt(append([]string{"install", "-qy", "--no-install-recommends"}, toolkitPackages...)...))
+	return command("sudo", append([]string{"apt-get"}, args...)...)
 }
 
 // installModules runs install, unless dir/node_modules came from the lock file as it is now.
@@ -37,7 +42,8 @@ func installModules(dir, lockFile string, install func() error) error {
 		return err
 	}
 	stamp := filepath.Join(dir, "node_modules", ".installed-from")
-	if previous, _ := os.ReadFile(stamp); bytes.Equal(previous, lock) {
+	installedFrom, _ := os.ReadFile(stamp)
+	if bytes.Equal(installedFrom, lock) {
 		return nil
 	}
 	say("installing the npm packages of %s", dir)
@@ -52,20 +58,13 @@ func frontend(scripts ...string) error {
 	err := installModules("frontend", "frontend/package-lock.json", func() error {
 		return run(commandIn("frontend", "npm", "ci", "--no-audit", "--no-fund"))
 	})
-	for _, script := range scripts {
-		if err == nil {
-			err = run(commandIn("frontend", "npm", "run", "--silent", script))
-		}
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func installDSH() error {
-	const pinned, dir = "backend/dsh/dshtest/install", "build/cache/dsh"
-	return installModules(dir, pinned+"/pnpm-lock.yaml", func() error {
-		if err := errors.Join(os.RemoveAll(dir), os.CopyFS(dir, os.DirFS(pinned))); err != nil {
+	for _, script := range scripts {
+		if err := run(commandIn("frontend", "npm", "run", "--silent", script)); err != nil {
 			return err
 		}
-		return run(commandIn(dir, "npx", "--yes", "pnpm@10.34.11", "install", "--frozen-lockfile", "--ignore-scripts", "--reporter=append-only", "--loglevel=warn"))
-	})
+	}
+	return nil
 }

@@ -43,42 +43,61 @@ func (t target) console() string {
 	return "aoci-tray"
 }
 
+// build writes all the programs into dir.
 func (t target) build(dir string) error {
-	if err := t.buildResident(dir); err != nil || t.headless {
+	if err := t.buildResident(dir); err != nil {
 		return err
 	}
-	return t.program(".", filepath.Join(dir, t.exe("aoci-tray-window")), windowTags)
+	if t.headless {
+		return nil
+	}
+	return t.buildProgram(".", filepath.Join(dir, t.exe("aoci-tray-window")), windowTags)
 }
 
 // Without the last tag, Wails would download WebView2 by itself.
 const windowTags = "desktop,production,webkit2_41,wv2runtime.error"
 
+// buildResident writes aoci-tray and, for Windows, its twin for consoles.
 func (t target) buildResident(dir string) error {
 	resident := filepath.Join(dir, t.exe("aoci-tray"))
-	if err := t.program("./app/aoci-tray", resident, ""); err != nil || t.os != "windows" {
+	if err := t.buildProgram("./app/aoci-tray", resident, ""); err != nil {
 		return err
+	}
+	if t.os != "windows" {
+		return nil
 	}
 	return consoleCopy(resident, filepath.Join(dir, t.console()))
 }
 
-func (t target) program(pkg, path, tags string) error {
-	flags, cgo := "-s -w", "0"
-	for _, stamp := range append([]string{"aocitray/backend/buildinfo.Version=" + t.version}, t.stamps...) {
+func (t target) buildProgram(pkg, path, tags string) error {
+	args := []string{"build", "-tags", tags, "-ldflags", t.linkerFlags(), "-o", path}
+	if t.release {
+		args = append(args, "-trimpath")
+	}
+	// Only Linux's icon and window are written in C.
+	cgo := "0"
+	if t.os != "windows" && !t.headless {
+		cgo = "1"
+	}
+	// If last time's program were there, the go tool would keep it, and it would get its resources twice.
+	_ = os.Remove(path)
+	build := command("go", append(args, pkg)...)
+	if err := run(withEnv(build, "GOOS="+t.os, "GOARCH="+t.arch, "CGO_ENABLED="+cgo)); err != nil {
+		return err
+	}
+	if t.os != "windows" {
+		return nil
+	}
+	return addResources(path, t.version)
+}
+
+func (t target) linkerFlags() string {
+	flags := "-s -w -X 'aocitray/backend/buildinfo.Version=" + t.version + "'"
+	for _, stamp := range t.stamps {
 		flags += " -X '" + stamp + "'"
 	}
 	if t.os == "windows" {
 		flags += " -H windowsgui"
-	} else if !t.headless {
-		cgo = "1"
 	}
-	args := []string{"build", "-tags", tags, "-ldflags", flags, "-o", path}
-	if t.release {
-		args = append(args, "-trimpath")
-	}
-	// The go tool would take last time's program, resources and all, for up to date.
-	_ = os.Remove(path)
-	if err := run(withEnv(command("go", append(args, pkg)...), "GOOS="+t.os, "GOARCH="+t.arch, "CGO_ENABLED="+cgo)); err != nil || t.os != "windows" {
-		return err
-	}
-	return addResources(path, t.version)
+	return flags
 }

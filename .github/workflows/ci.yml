@@ -28,8 +28,6 @@ jobs:
       - name: Lint, and test with the stand-in
         if: runner.os == 'Linux'
         run: .ci/run
-      - name: Install DSH
-        run: go run ./build dsh
       - name: Test with the official aoci, fetched by our own installer
         run: go run ./build test --real
 

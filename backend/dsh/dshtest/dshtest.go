@@ -1,7 +1,7 @@
 // Package dshtest runs the real DSH against a scripted model on loopback.
 //
 // Call machinetest.Isolate first: DSH uses the scratch home that it sets. The install folder
-// pins the release; copy it to build/cache/dsh and run pnpm's frozen install there.
+// pins the release, which "go run ./build test" installs into build/cache/dsh.
 package dshtest
 
 import (
@@ -31,6 +31,8 @@ const patience = 5 * time.Minute
 // Need skips the test unless Node and DSH are installed, and returns both paths.
 func Need(t testing.TB) (node, script string) {
 	t.Helper()
+	problem := os.Getenv("AOCI_TRAY_TEST_DSH_PROBLEM")
+	machinetest.Need(t, problem == "", "DSH: "+problem)
 	dir := os.Getenv("AOCI_TRAY_TEST_DSH")
 	if dir == "" {
 		dir = filepath.Join(machinetest.Root(), "build", "cache", "dsh")

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"errors"
+	"runtime"
+)
+
+const golangciLint = "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0"
+
+// lint runs every check, even after one has failed.
+func lint() error {
+	linter, err := findLinter()
+	if err != nil {
+		return err
+	}
+	return errors.Join(lintGo(linter, "linux"), lintGo(linter, "windows"), frontend("lint", "typecheck"))
+}
+
+// findLinter compiles golangci-lint if it is not on PATH.
+func findLinter() (string, error) {
+	const name, dir = "golangci-lint", "build/cache/tools"
+	if installed(name) {
+		return name, nil
+	}
+	say("installing %s", golangciLint)
+	err := run(withEnv(command("go", "install", golangciLint), "GOBIN="+absolute(dir)))
+	return absolute(dir + "/" + host().exe(name)), err
+}
+
+func lintGo(linter, system string) error {
+	say("linting the Go code for %s", system)
+	// Only Linux has code that needs cgo, and it can be read only where GTK's headers are.
+	cgo := "0"
+	if system == "linux" && runtime.GOOS == "linux" && hasToolkit() {
+		cgo = "1"
+	}
+	cmd := command(linter, "run", "--allow-parallel-runners", "./...")
+	return run(withEnv(cmd, "GOOS="+system, "CGO_ENABLED="+cgo))
+}
