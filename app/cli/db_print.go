@@ -53,6 +53,9 @@ func (s *session) printSource(p store.Project, source database.Source, changes [
 			s.printColumns(table.Columns)
 		}
 	}
+	if len(source.Outcome.LeftOut) > 0 {
+		s.line("  " + s.lang.T("db.left_out", "tables", strings.Join(source.Outcome.LeftOut, ", ")))
+	}
 	if source.State == database.SourceNeedsReview {
 		s.say("cli.db.accept", "project", p.Slug, "source", settings.ID, "snapshot", source.Outcome.Snapshot)
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -133,8 +134,19 @@ func (r Repo) AcceptSnapshot(ctx context.Context, source, snapshot string) error
 	return r.Do(ctx, "database", "baseline", "accept", "--source="+source, "--snapshot-sha="+snapshot)
 }
 
-// BootstrapStopped is the code of the refusal that Bootstrap gets until the code index is aligned.
-const BootstrapStopped = "database_bootstrap_stopped"
+// BootstrapCause reports whether aoci would not add the table volume, and why, if it says:
+// "code_governance_not_ready" until the code index is aligned.
+func BootstrapCause(err error) (cause string, stopped bool) {
+	refusal := Refused(err)
+	if refusal == nil || refusal.Code != "database_bootstrap_stopped" {
+		return "", false
+	}
+	var details struct {
+		Cause string `json:"cause_code"`
+	}
+	_ = json.Unmarshal(refusal.Details, &details)
+	return strings.TrimPrefix(details.Cause, "database_bootstrap_"), true
+}
 
 // Bootstrap adds the empty table volume to the index.
 func (r Repo) Bootstrap(ctx context.Context) error {
@@ -153,7 +165,8 @@ type Column struct {
 	Name     string `json:"name"`
 	Type     string `json:"native_type"`
 	Nullable bool   `json:"nullable"`
-	Default  string `json:"default_expression,omitempty"`
+	// Default is nil if there is none. MySQL gives DEFAULT '' as an empty string.
+	Default *string `json:"default_expression,omitempty"`
 }
 
 // Columns reads the evidence that a TableDrift names.
@@ -164,6 +177,11 @@ func Columns(root, source, evidence string) ([]Column, error) {
 	err := readJSON(root, filepath.Join(evidenceDir, source, "tables", filepath.Base(evidence)+".json"), &table)
 	return table.Columns, err
 }
+
+var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_$-]*$`)
+
+// IsPlainName reports whether aoci can write an entry for a table, or in a namespace, of that name.
+func IsPlainName(name string) bool { return plainName.MatchString(name) }
 
 // TableRef is "database://source/namespace/table", with the last two escaped as in a URL.
 type TableRef string

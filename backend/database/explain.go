@@ -35,6 +35,9 @@ func (v visit) explain(ctx context.Context, err error) error {
 		if v.canLogIn(ctx) {
 			return v.seesNothing()
 		}
+		if v.worksEncrypted(ctx) {
+			return fault.New("db_tls_demanded", "source", v.ID)
+		}
 		return fault.New("db_login_failed", "source", v.ID)
 	case "unsupported_catalog_feature", "catalog_query_failed":
 		return fault.Wrap(refusal, "db_unsupported", "source", v.ID)
@@ -50,28 +53,42 @@ func (v visit) seesNothing() error {
 	return fault.New("db_no_tables", "source", v.ID, "namespaces", strings.Join(v.source.Namespaces, ", "))
 }
 
+var openToAll = map[Engine]string{PostgreSQL: "postgres", MySQL: "information_schema"}
+
 // canLogIn tells a wrong password from an account that is shut out of this one database, by
 // asking the same server for the database that is open to all.
 func (v visit) canLogIn(ctx context.Context) bool {
-	open := map[Engine]string{PostgreSQL: "postgres", MySQL: "information_schema"}[v.Engine]
-	if v.connection = v.revealed(); open == "" || v.Variable != "" || v.Database == open {
+	open := openToAll[v.Engine]
+	v.connection = v.spelledOut()
+	if open == "" || v.Variable != "" || v.Database == open {
 		return false
 	}
-	v.Database, v.source.Database = open, open
+	v.Database = open
+	v.source.Database = open
 	v.source.Namespaces = []string{open}
 	_, err := v.inspect(ctx)
 	return err == nil
 }
 
+// worksEncrypted tells a wrong password from a server that refuses plain text, which it does in the same words.
+func (v visit) worksEncrypted(ctx context.Context) bool {
+	if v.Variable != "" || v.TLS != TLSOff {
+		return false
+	}
+	v.TLS = TLSEncrypt
+	_, err := v.inspect(ctx)
+	return err == nil
+}
+
 // probe goes as far as the end of the TLS handshake, and sends no account or password.
-// It returns otherwise when all of that works.
+// If all of that works, it returns the error that it was given.
 func (v visit) probe(ctx context.Context, otherwise error) error {
-	c := v.revealed()
+	c := v.spelledOut()
 	if c.Host == "" {
 		return otherwise
 	}
 	address := c.address()
-	if c.socket() {
+	if c.isSocket() {
 		return fault.New("db_unreachable", "source", c.ID, "address", c.Host)
 	}
 	conn, err := (&net.Dialer{Timeout: probePatience}).DialContext(ctx, "tcp", address)
@@ -113,11 +130,16 @@ func askForTLS(conn io.ReadWriter, engine Engine) (offered bool, err error) {
 	}
 	const length, sslRequest = 8, 80877103
 	var answer byte
-	err = errors.Join(binary.Write(conn, binary.BigEndian, []uint32{length, sslRequest}), binary.Read(conn, binary.BigEndian, &answer))
-	if err == nil && answer != 'S' && answer != 'N' {
-		err = errors.ErrUnsupported
+	if err := binary.Write(conn, binary.BigEndian, []uint32{length, sslRequest}); err != nil {
+		return false, err
 	}
-	return answer == 'S', err
+	if err := binary.Read(conn, binary.BigEndian, &answer); err != nil {
+		return false, err
+	}
+	if answer != 'S' && answer != 'N' {
+		return false, errors.ErrUnsupported
+	}
+	return answer == 'S', nil
 }
 
 func askMySQLForTLS(conn io.ReadWriter) (offered bool, err error) {
@@ -138,6 +160,7 @@ func askMySQLForTLS(conn io.ReadWriter) (offered bool, err error) {
 	if binary.LittleEndian.Uint16([]byte(afterVersion[beforeCapabilities:]))&clientSSL == 0 {
 		return false, nil
 	}
+	// The header has the sequence number 1, and the body only the capabilities.
 	request := [1 + requestBytes/4]uint32{1<<24 | requestBytes, clientProtocol41 | clientSSL}
 	return true, binary.Write(conn, binary.LittleEndian, request)
 }

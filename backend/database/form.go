@@ -3,7 +3,6 @@ package database
 import (
 	"cmp"
 	"net/netip"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -12,6 +11,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/paths"
 )
 
 // Engine is a kind of database server.
@@ -25,6 +25,8 @@ const (
 )
 
 var defaultPorts = map[Engine]int{PostgreSQL: 5432, MySQL: 3306, OpenGauss: 5432}
+
+func (e Engine) supported() bool { return defaultPorts[e] != 0 }
 
 // TLS says how a connection is protected.
 type TLS string
@@ -62,7 +64,7 @@ type Settings struct {
 type Form struct {
 	Settings Settings `json:"settings"`
 	Password string   `json:"password,omitempty"`
-	// Pasted is a connection string. It fills in whatever the rest of the form leaves empty.
+	// Pasted is a connection string. It decides the engine, and fills in what the form leaves empty.
 	Pasted string `json:"pasted,omitempty"`
 }
 
@@ -74,7 +76,7 @@ const maxHost = 253
 var (
 	validID       = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,62}$`)
 	validVariable = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
-	// No count here: repeating a Unicode class 253 times compiles to 10 MB, at every start.
+	// The length is checked apart, because a Unicode class that is repeated 253 times compiles to 10 MB.
 	validHost = regexp.MustCompile(`^([\pL\pN._-]+|/[^\pC()?]+)$`)
 	// A connection string typed into a name's field would be saved in the repository.
 	invalidName = regexp.MustCompile(`(?i)\pC|://|@tcp\(|(password|passwd|pwd|token|secret)=`)
@@ -84,7 +86,7 @@ func validName(name string) bool {
 	return name != "" && len(name) <= 256 && !invalidName.MatchString(name)
 }
 
-// connection vets the form and fills in its defaults. Errors never quote what was entered,
+// connection checks the form and fills in its defaults. Errors never quote what was entered,
 // as a password may be in the wrong field.
 func (f Form) connection(declared []aoci.Source) (connection, error) {
 	c := connection{Settings: f.Settings, Password: f.Password}
@@ -93,38 +95,71 @@ func (f Form) connection(declared []aoci.Source) (connection, error) {
 	}
 	c.ID = cmp.Or(c.ID, "primary")
 	if strings.TrimSpace(f.Pasted) != "" {
-		pasted, err := parse(f.Pasted)
-		if err != nil {
+		if err := c.takePasted(f.Pasted); err != nil {
 			return c, err
 		}
-		if c.Engine != "" && (c.Engine == MySQL) != (pasted.Engine == MySQL) || c.Database != "" && cmp.Or(pasted.Database, c.Database) != c.Database {
-			return c, fault.New("db_string_disagrees")
-		}
-		c.fillFrom(pasted)
 	}
 	c.tidyNamespaces(declared)
-	switch {
-	case !validID.MatchString(c.ID):
-		return c, fault.New("db_id_invalid")
-	case defaultPorts[c.Engine] == 0:
-		return c, fault.New("db_engine_unknown")
-	case !validName(c.Database) || slices.ContainsFunc(c.Namespaces, func(name string) bool { return !validName(name) }):
-		return c, fault.New("db_name_invalid")
-	case c.Engine == MySQL && !slices.Equal(c.Namespaces, []string{c.Database}):
-		return c, fault.New("db_mysql_namespace")
-	case c.Variable == "":
-		return c, c.vetAddress()
-	case !validVariable.MatchString(c.Variable):
+	if err := c.checkNames(); err != nil {
+		return c, err
+	}
+	if c.Variable == "" {
+		err := c.completeAddress()
+		return c, err
+	}
+	if !validVariable.MatchString(c.Variable) {
 		return c, fault.New("db_variable_invalid")
 	}
+	// With a variable, the address and account in the form are unused, so they are not kept.
 	return connection{Settings: Settings{ID: c.ID, Engine: c.Engine, Database: c.Database, Namespaces: c.Namespaces, Variable: c.Variable}}, nil
 }
 
+func (c *connection) takePasted(text string) error {
+	pasted, err := parse(text)
+	if err != nil {
+		return err
+	}
+	if c.Database != "" && pasted.Database != "" && c.Database != pasted.Database {
+		return fault.New("db_string_disagrees")
+	}
+	// The string knows its kind better than a form's default does. openGauss uses PostgreSQL's strings.
+	isOtherKind := pasted.Engine != "" && pasted.Engine != c.Engine && (c.Engine != OpenGauss || pasted.Engine == MySQL)
+	if isOtherKind {
+		if c.Engine == MySQL || pasted.Engine == MySQL {
+			c.Namespaces = nil // Those of the other kind.
+		}
+		c.Engine = pasted.Engine
+	}
+	c.fillFrom(pasted)
+	return nil
+}
+
+func (c connection) checkNames() error {
+	switch {
+	case !validID.MatchString(c.ID):
+		return fault.New("db_id_invalid")
+	case !c.Engine.supported():
+		return fault.New("db_engine_unknown")
+	case !validName(c.Database) || slices.ContainsFunc(c.Namespaces, func(name string) bool { return !validName(name) }):
+		return fault.New("db_name_invalid")
+	case c.Engine == MySQL && !slices.Equal(c.Namespaces, []string{c.Database}):
+		return fault.New("db_mysql_namespace")
+	}
+	return nil
+}
+
+// fillFrom takes from the other connection whatever this one leaves empty.
 func (c *connection) fillFrom(other connection) {
-	c.Engine, c.Database = cmp.Or(c.Engine, other.Engine), cmp.Or(c.Database, other.Database)
-	c.Host, c.Port = cmp.Or(c.Host, other.Host), cmp.Or(c.Port, other.Port)
-	c.User, c.Password = cmp.Or(c.User, other.User), cmp.Or(c.Password, other.Password)
-	c.Authority, c.Options = cmp.Or(c.Authority, other.Authority), other.Options
+	c.Engine = cmp.Or(c.Engine, other.Engine)
+	c.Database = cmp.Or(c.Database, other.Database)
+	c.Host = cmp.Or(c.Host, other.Host)
+	c.Port = cmp.Or(c.Port, other.Port)
+	c.User = cmp.Or(c.User, other.User)
+	c.Password = cmp.Or(c.Password, other.Password)
+	c.Authority = cmp.Or(c.Authority, other.Authority)
+	if c.Options == nil {
+		c.Options = other.Options
+	}
 	if c.TLS == "" || c.TLS == TLSAuto {
 		c.TLS = other.TLS
 	}
@@ -133,10 +168,12 @@ func (c *connection) fillFrom(other connection) {
 	}
 }
 
+// tidyNamespaces sorts the schemas, and gives those of the declaration or the default if there are none.
 func (c *connection) tidyNamespaces(declared []aoci.Source) {
 	var names []string
 	for _, name := range c.Namespaces {
-		if name = strings.TrimSpace(name); name != "" {
+		name = strings.TrimSpace(name)
+		if name != "" {
 			names = append(names, name)
 		}
 	}
@@ -150,15 +187,16 @@ func (c *connection) tidyNamespaces(declared []aoci.Source) {
 	default:
 		names = []string{"public"}
 	}
-	c.Namespaces = slices.Compact(slices.Sorted(slices.Values(names)))
+	c.Namespaces = sortedSet(names)
 }
 
-func (c *connection) vetAddress() error {
-	c.Host = strings.Trim(c.Host, "[]")
-	c.Port, c.TLS = cmp.Or(c.Port, defaultPorts[c.Engine]), cmp.Or(c.TLS, TLSAuto)
-	_, notAddress := netip.ParseAddr(c.Host)
+// completeAddress fills in the defaults for the address, the account and TLS, and checks them.
+func (c *connection) completeAddress() error {
+	c.Host = cmp.Or(strings.Trim(c.Host, "[]"), "localhost")
+	c.Port = cmp.Or(c.Port, defaultPorts[c.Engine])
+	c.TLS = cmp.Or(c.TLS, TLSAuto)
 	switch {
-	case notAddress != nil && (len(c.Host) > maxHost || !validHost.MatchString(c.Host)), c.Port < 1 || c.Port > 65535:
+	case !isHost(c.Host), c.Port < 1, c.Port > 65535:
 		return fault.New("db_address_invalid")
 	case !validName(c.User), c.Engine == MySQL && strings.Contains(c.User, ":"):
 		return fault.New("db_user_invalid")
@@ -166,7 +204,7 @@ func (c *connection) vetAddress() error {
 		return fault.New("db_password_invalid", "limit", maxPassword)
 	case !slices.Contains([]TLS{TLSAuto, TLSVerify, TLSEncrypt, TLSOff}, c.TLS):
 		return fault.New("db_string_invalid")
-	case c.Engine == OpenGauss && (c.TLS == TLSEncrypt || c.TLS == TLSOff && !c.local()):
+	case c.Engine == OpenGauss && (c.TLS == TLSEncrypt || c.TLS == TLSOff && !c.isLocal()):
 		return fault.New("db_opengauss_tls")
 	case c.Authority == "":
 		return nil
@@ -174,13 +212,18 @@ func (c *connection) vetAddress() error {
 		return fault.New("db_authority_unsupported")
 	}
 	c.Authority, _ = filepath.Abs(c.Authority)
-	_, err := os.Stat(c.Authority)
-	if err != nil {
+	if !paths.Exists(c.Authority) {
 		return fault.New("db_authority_missing")
 	}
 	return nil
 }
 
+func isHost(host string) bool {
+	_, err := netip.ParseAddr(host)
+	return err == nil || len(host) <= maxHost && validHost.MatchString(host)
+}
+
+// find returns the declaration of a source.
 func find(declared []aoci.Source, id string) (aoci.Source, bool) {
 	if i := slices.IndexFunc(declared, func(d aoci.Source) bool { return d.ID == id }); i >= 0 {
 		return declared[i], true

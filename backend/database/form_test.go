@@ -18,7 +18,10 @@ func stringFor(t *testing.T, form Form) string {
 	require.NoError(t, err, form.Pasted)
 	env, err := c.environment("V")
 	require.NoError(t, err)
-	return strings.TrimPrefix(env[0], "V=")
+	text := strings.TrimPrefix(env[0], "V=")
+	const forPools = "default_query_exec_mode=exec&"
+	assert.Equal(t, c.Engine == PostgreSQL, strings.Contains(text, forPools), text)
+	return strings.Replace(text, forPools, "", 1)
 }
 
 func TestPastedStringsAreReadAsPeopleCopyThem(t *testing.T) {
@@ -41,6 +44,61 @@ func TestPastedStringsAreReadAsPeopleCopyThem(t *testing.T) {
 		"opengauss://u:p@db.invalid/app":                                          "postgres://u:p@db.invalid:5432/app?sslmode=verify-full",
 	} {
 		assert.Equal(t, want, stringFor(t, Form{Pasted: pasted}), pasted)
+	}
+}
+
+func TestStringsFromConsolesAndFrameworksDecideTheKind(t *testing.T) {
+	for want, forms := range map[string][]string{
+		"postgres://u:p%40ss@db.invalid:5432/app?sslmode=verify-full": {
+			`psql 'postgres://u:p%40ss@db.invalid/app'`,
+			`$ psql "host=db.invalid dbname=app user=u password=p@ss"`,
+			"PGPASSWORD='p@ss' psql -h db.invalid \\\r\n  -p 5432 -U u -W app",
+			`PGPASSWORD=p@ss psql --host=db.invalid --username u --no-password --dbname=app`,
+			`Host=db.invalid;Port=5432;Database=app;Username=u;Password=p@ss`,
+			`"DefaultConnection": "Server=db.invalid; Port=5432; Database=app; User Id=u; Password='p@ss'; Ssl Mode=VerifyFull;",`,
+			`pgsql:host=db.invalid;dbname=app;user=u;password=p@ss`,
+			`export DATABASE_URL="postgresql://u:p@ss@db.invalid/app?pgbouncer=true"`,
+			`spring.datasource.url=jdbc:postgresql://db.invalid/app?user=u&password=p@ss`,
+			`“postgres://u:p@ss@db.invalid/app”`,
+			`POSTGRES_HOST=db.invalid POSTGRES_DB=app POSTGRES_USER=u POSTGRES_PASSWORD="p@ss"`,
+			`PGPASSWORD=p@ss psql \ -h db.invalid \ -U u app`,
+			"PGHOST='db.invalid'\r\nPGDATABASE='app'\r\nPGUSER='u'\r\nPGPASSWORD='p@ss'\r\n",
+		},
+		"u:p@ss@tcp(db.invalid:3306)/app?tls=true": {
+			`mysql://u:p@ss@db.invalid/app`,
+			`url: mysql+pymysql://u:p@ss@db.invalid/app`,
+			`mysql -h db.invalid -P 3306 -uu -p'p@ss' app`,
+			`mysql --user u --password=p@ss --host db.invalid --ssl-mode=VERIFY_IDENTITY -D app`,
+			`Server=db.invalid;Port=3306;Database=app;Uid=u;Pwd=p@ss;`,
+			"DB_CONNECTION=mysql\nDB_HOST=db.invalid\n# ours\nDB_DATABASE=app\nDB_USERNAME=u\nDB_PASSWORD=p@ss",
+		},
+		"postgres://u:a;%22b@db.invalid:5432/app?sslmode=verify-full": {
+			`Host=db.invalid:5432;Database=app;Username=u;Password="a;""b"`,
+			`host=db.invalid dbname=app user=u password=a;"b`,
+		},
+	} {
+		for _, pasted := range forms {
+			for _, kind := range []Engine{PostgreSQL, MySQL} {
+				assert.Equal(t, want, stringFor(t, Form{Settings: Settings{Engine: kind}, Pasted: pasted}), pasted)
+			}
+		}
+	}
+	undecided := Form{Settings: Settings{Engine: MySQL}, Password: "p", Pasted: "Server=db.invalid;Database=app;Uid=u"}
+	assert.Equal(t, "u:p@tcp(db.invalid:3306)/app?tls=true", stringFor(t, undecided))
+}
+
+func TestAnEmptyHostIsThisComputer(t *testing.T) {
+	assert.Equal(t, "u:@tcp(localhost:3306)/app?tls=preferred", stringFor(t, Form{Settings: Settings{Engine: MySQL, Database: "app", User: "u"}}))
+}
+
+func TestAVariablesStringIsFitForAPool(t *testing.T) {
+	for given, want := range map[string]string{
+		"postgres://h/app":                   "postgres://h/app?default_query_exec_mode=exec",
+		"postgresql://h/app?sslmode=disable": "postgresql://h/app?sslmode=disable&default_query_exec_mode=exec",
+		"host=h":                             "host=h default_query_exec_mode=exec",
+		"host=h default_query_exec_mode=x":   "host=h default_query_exec_mode=x",
+	} {
+		assert.Equal(t, want, withoutNamedStatements(given))
 	}
 }
 
@@ -73,7 +131,7 @@ func TestBadFormsNameTheFieldAndQuoteNothing(t *testing.T) {
 		"db_opengauss_tls":     {func(f *Form) { f.Settings.Engine, f.Settings.TLS = OpenGauss, TLSOff }},
 		"db_authority_missing": {func(f *Form) { f.Settings.Authority = "absent.pem" }},
 		"db_string_invalid":    {func(f *Form) { f.Pasted = "hunter2" }, func(f *Form) { f.Pasted = misplaced + "?application_name=me@other.invalid" }, func(f *Form) { f.Pasted = misplaced + strings.Repeat("x", MaxPasted) }},
-		"db_string_disagrees":  {func(f *Form) { f.Pasted = "mysql://u:hunter2@h/app" }, func(f *Form) { f.Pasted = misplaced + "2" }},
+		"db_string_disagrees":  {func(f *Form) { f.Pasted = misplaced + "2" }},
 	} {
 		for _, edit := range edits {
 			form := Form{Password: "hunter2", Settings: Settings{Engine: PostgreSQL, Database: "app", Host: "db.invalid", User: "u"}}

@@ -9,7 +9,8 @@ import (
 // Grants returns the least SQL that lets an account see a source's tables. REFERENCES shows
 // a table's definition, and unlike SELECT lets nobody read a row.
 func Grants(s Settings) string {
-	user, database := cmp.Or(strings.TrimSpace(s.User), "aoci_reader"), cmp.Or(strings.TrimSpace(s.Database), "your_database")
+	user := cmp.Or(strings.TrimSpace(s.User), "aoci_reader")
+	database := cmp.Or(strings.TrimSpace(s.Database), "your_database")
 	if s.Engine == MySQL {
 		// In a grant, these are wildcards that would reach other databases.
 		database = strings.NewReplacer(`\`, `\\`, "_", `\_`, "%", `\%`).Replace(database)

@@ -86,24 +86,19 @@ func (s *Service) Impact(ctx context.Context, p store.Project, name string) (Imp
 	if err != nil {
 		return Impact{}, err
 	}
-	stale, neighbours := map[string]bool{}, map[string]bool{}
+	stale := map[string]bool{}
 	for _, origin := range graph.Lineage {
 		stale[origin.Ref] = origin.Status != "current"
 	}
-	for _, relation := range graph.Relations {
-		if relation.Kind == aoci.RelationWritten && (relation.From == table.Ref || relation.To == table.Ref) {
-			neighbours[relation.From], neighbours[relation.To] = true, true
-		}
-	}
 	impact := Impact{
-		Ref: table.Ref, Name: table.Name, Stale: stale[table.Ref], Complete: found.Complete, Total: len(found.Affected), Files: []AffectedFile{},
-		Related: slices.DeleteFunc(tables, func(other Table) bool { return other.Ref == table.Ref || !neighbours[other.Ref] }),
+		Ref: table.Ref, Name: table.Name, Stale: stale[table.Ref], Complete: found.Complete, Total: len(found.Affected),
+		Files: []AffectedFile{}, Related: relatedTo(table, tables, graph),
 	}
 	for _, affected := range found.Affected {
-		file := AffectedFile{Path: label(affected.Ref), Distance: affected.Distance, Via: []string{}, Stale: stale[affected.Ref]}
+		file := AffectedFile{Path: readableRef(affected.Ref), Distance: affected.Distance, Via: []string{}, Stale: stale[affected.Ref]}
 		for _, ref := range affected.Path {
 			if ref != table.Ref && ref != affected.Ref {
-				file.Via = append(file.Via, label(ref))
+				file.Via = append(file.Via, readableRef(ref))
 			}
 		}
 		impact.Files = append(impact.Files, file)
@@ -113,7 +108,19 @@ func (s *Service) Impact(ctx context.Context, p store.Project, name string) (Imp
 	return impact, nil
 }
 
-func label(ref string) string {
+func relatedTo(table Table, tables []Table, graph aoci.Projection) []Table {
+	neighbours := map[string]bool{}
+	for _, relation := range graph.Relations {
+		if relation.Kind == aoci.RelationWritten && (relation.From == table.Ref || relation.To == table.Ref) {
+			neighbours[relation.From] = true
+			neighbours[relation.To] = true
+		}
+	}
+	return slices.DeleteFunc(tables, func(other Table) bool { return other.Ref == table.Ref || !neighbours[other.Ref] })
+}
+
+// readableRef is a file's path or a table's name.
+func readableRef(ref string) string {
 	if path, isFile := strings.CutPrefix(ref, "code:"); isFile {
 		return path
 	}
@@ -128,14 +135,15 @@ func pick(tables []Table, name string) (Table, error) {
 		for _, table := range tables {
 			source, _, bare := aoci.TableRef(table.Ref).Parts()
 			if same(name, table.Ref) || same(name, bare) || same(name, table.Name) || same(name, source+"."+table.Name) {
-				matches, refs = append(matches, table), append(refs, table.Ref)
+				matches = append(matches, table)
+				refs = append(refs, table.Ref)
 			}
 		}
 		if len(matches) == 1 {
 			return matches[0], nil
 		}
 		if len(matches) > 1 {
-			return Table{}, fault.New("db_table_ambiguous", "table", name, "choices", strings.Join(refs[:min(len(refs), maxNamed)], ", "))
+			return Table{}, fault.New("db_table_ambiguous", "table", name, "choices", strings.Join(firstNamed(refs), ", "))
 		}
 	}
 	return Table{}, fault.New("db_table_unknown", "table", name)

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"aocitray/backend/aoci"
@@ -42,8 +43,8 @@ type visit struct {
 // A repository chooses the variable that its aoci reads, and could name one that other programs act on.
 var connectionVariable = regexp.MustCompile(`(?i)^AOCI_DB_\w+$|_DSN$|(^|_)(DB|DATABASE|POSTGRES|MYSQL)_UR[LI]$`)
 
-// visit lays what was entered over the repository's declaration, whose filters stay the team's.
-// Only what a person has just proposed may differ from it.
+// visit joins a connection to the repository's declaration of its source. The filters stay the
+// team's. The engine, database and schemas may differ only if a person has just entered them.
 func (s *Service) visit(ctx context.Context, p store.Project, c connection, proposed bool) (visit, error) {
 	v := visit{connection: c, project: p, gate: s.gate, scratchDir: s.store.Path(reviewsDir)}
 	declared, err := declaredIn(p)
@@ -58,11 +59,16 @@ func (s *Service) visit(ctx context.Context, p store.Project, c connection, prop
 	switch {
 	case found && !same && !proposed:
 		return v, fault.New("db_source_changed", "source", c.ID)
+	case found && !Engine(source.Engine).supported():
+		return v, fault.New("db_engine_foreign", "source", c.ID, "engine", source.Engine)
 	case source.Variable != c.Variable && !connectionVariable.MatchString(source.Variable):
 		return v, fault.New("db_variable_unsafe", "source", c.ID, "variable", source.Variable)
 	case !same || proposed && !slices.Equal(source.Namespaces, c.Namespaces):
 		v.undeclared = true
-		source.Engine, source.Database, source.Namespaces, source.Enabled = string(c.Engine), c.Database, c.Namespaces, true
+		source.Engine = string(c.Engine)
+		source.Database = c.Database
+		source.Namespaces = c.Namespaces
+		source.Enabled = true
 	}
 	v.source = source
 	v.program, err = s.gate.Program(ctx)
@@ -75,7 +81,8 @@ func freeVariable(c connection, declared []aoci.Source) string {
 		return c.Variable
 	}
 	for id := c.ID; ; id += "_2" {
-		if name := aoci.SourceVariable(id); !slices.ContainsFunc(declared, func(d aoci.Source) bool { return d.Variable == name }) {
+		name := aoci.SourceVariable(id)
+		if !slices.ContainsFunc(declared, func(d aoci.Source) bool { return d.Variable == name }) {
 			return name
 		}
 	}
@@ -100,15 +107,7 @@ func (v visit) inScratch(ctx context.Context, work func(context.Context, aoci.Re
 		return err
 	}
 	defer os.RemoveAll(root)
-	config, _ := json.Marshal(aoci.SourceList{Sources: []aoci.Source{v.source}})
-	if err := errors.Join(os.Mkdir(filepath.Join(root, aoci.StateDir), 0o700), os.WriteFile(filepath.Join(root, aoci.ConfigFile), config, 0o600)); err != nil {
-		return err
-	}
-	accepted, err := atomicfile.Read(filepath.Join(v.project.Root, aoci.DatabaseBaselineFile))
-	if err == nil {
-		err = os.WriteFile(filepath.Join(root, aoci.DatabaseBaselineFile), accepted, 0o600)
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := v.furnishScratch(root); err != nil {
 		return err
 	}
 	repo, err := v.connecting(root)
@@ -118,7 +117,25 @@ func (v visit) inScratch(ctx context.Context, work func(context.Context, aoci.Re
 	return work(ctx, repo)
 }
 
-// No slug starts with a dot.
+func (v visit) furnishScratch(root string) error {
+	if err := os.Mkdir(filepath.Join(root, aoci.StateDir), 0o700); err != nil {
+		return err
+	}
+	config, _ := json.Marshal(aoci.SourceList{Sources: []aoci.Source{v.source}})
+	if err := os.WriteFile(filepath.Join(root, aoci.ConfigFile), config, 0o600); err != nil {
+		return err
+	}
+	accepted, err := atomicfile.Read(filepath.Join(v.project.Root, aoci.DatabaseBaselineFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(root, aoci.DatabaseBaselineFile), accepted, 0o600)
+}
+
+// Scratch folders lie beside those of the projects, whose names never start with a dot.
 const scratchPrefix = ".scratch-"
 
 // sweepScratch removes what a process that was ended left behind.
@@ -139,21 +156,40 @@ func (v visit) inspect(ctx context.Context) (seen aoci.Inspection, err error) {
 	return seen, err
 }
 
-// look reads the live schema and holds it against the accepted one.
-func (v visit) look(ctx context.Context) (r review, err error) {
+// look reads the live schema and holds it against the accepted one. Tables that aoci cannot take
+// go into the visit's filters, so that the snapshot is one that can be indexed.
+func (v *visit) look(ctx context.Context) (review, error) {
 	progress.Step(ctx, "step.db_read", "source", v.ID)
+	r, seen, err := v.compare(ctx)
+	if err != nil {
+		return r, err
+	}
+	excluded := excludeUnusable(&v.source, seen)
+	if len(excluded) > 0 {
+		v.undeclared = true
+		r, _, err = v.compare(ctx)
+		if err != nil {
+			return r, err
+		}
+	}
+	r.LeftOut = sortedSet(excluded, unusableIn(v.source))
+	switch {
+	case r.outcome().Tables > 0:
+		return r, nil
+	case len(excluded) > 0:
+		return r, fault.New("db_names_unusable", "source", v.ID, "tables", strings.Join(firstNamed(r.LeftOut), ", "))
+	}
+	return r, v.seesNothing()
+}
+
+func (v visit) compare(ctx context.Context) (r review, seen []aoci.TableDrift, err error) {
 	err = v.inScratch(ctx, func(ctx context.Context, repo aoci.Repo) error {
 		comparison, err := repo.Compare(ctx, v.ID)
 		r = v.review(comparison, repo.Root)
+		seen = comparison.Tables
 		return err
 	})
-	if err != nil {
-		return r, v.explain(ctx, err)
-	}
-	if r.outcome().Tables == 0 {
-		return r, v.seesNothing()
-	}
-	return r, nil
+	return r, seen, v.explain(ctx, err)
 }
 
 // saveEvidence connects once more, from the repository itself. Call it inside the gate.

@@ -14,88 +14,118 @@ import (
 const MaxPasted = 8 << 10
 
 var (
-	// People paste passwords unescaped, so the account runs to the last "@" that a host follows.
-	urlForm     = regexp.MustCompile(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?://(?:(.*)@)?([^@/?&=]*)(?:/([^?]*))?(?:\?(.*))?$`)
-	queryLogin  = regexp.MustCompile(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?://()([^@/?&=]*)/([^@?]*)\?((?:.*&)?user=.*)$`)
-	driverForm  = regexp.MustCompile(`(?s)^([^:]*)(?::(.*))?@(?:tcp|unix)\((.*)\)/([^/?]*)(?:\?([^/]*))?$`)
-	keywordPair = regexp.MustCompile(`(?s)^(\w+)\s*=\s*(?:'((?:[^'\\]|\\.)*)'|((?:[^\s\\]|\\.)*))\s*`)
-	parameter   = regexp.MustCompile(`\?[\w-]+=`)
-	backslashed = regexp.MustCompile(`(?s)\\(.)`)
+	// label is what stands before a string in a settings file or a shell: `export DATABASE_URL=`.
+	label = regexp.MustCompile(`(?i)^(?:export |set |\$env:)?["']?[\w.-]*(?:url|uri|dsn|[a-z]connection|connection_?string)["']?\s*(?:=|:\s|:")\s*`)
 
-	schemes = map[string]Engine{"postgres": PostgreSQL, "postgresql": PostgreSQL, "mysql": MySQL, "opengauss": OpenGauss}
-	// Modes that would fall back to plain text count as unsaid.
+	// People paste passwords unescaped, so the account runs to the last "@" that a host follows.
+	urlForm = regexp.MustCompile(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?://(?:(.*)@)?([^@/?&=]*)(?:/([^?]*))?(?:\?(.*))?$`)
+	// queryLogin is a URL whose account is in its parameters. Its groups are those of urlForm.
+	queryLogin = regexp.MustCompile(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?://()([^@/?&=]*)/([^@?]*)\?((?:.*&)?user=.*)$`)
+	driverForm = regexp.MustCompile(`(?s)^([^:]*)(?::(.*))?@(?:tcp|unix)\((.*)\)/([^/?]*)(?:\?([^/]*))?$`)
+	parameter  = regexp.MustCompile(`\?[\w-]+=`)
+
+	schemes = map[string]Engine{
+		"postgres": PostgreSQL, "postgresql": PostgreSQL, "pgsql": PostgreSQL, "mysql": MySQL, "mysql2": MySQL, "opengauss": OpenGauss,
+	}
+	// Modes that would fall back to plain text count as unsaid. Dashes and underscores are dropped.
 	tlsModes = map[string]TLS{
-		"verify-full": TLSVerify, "verify-ca": TLSVerify, "verify_identity": TLSVerify, "verify_ca": TLSVerify, "true": TLSVerify,
-		"require": TLSEncrypt, "required": TLSEncrypt, "skip-verify": TLSEncrypt,
-		"disable": TLSOff, "disabled": TLSOff, "false": TLSOff,
+		"verifyfull": TLSVerify, "verifyca": TLSVerify, "verifyidentity": TLSVerify, "true": TLSVerify,
+		"require": TLSEncrypt, "required": TLSEncrypt, "skipverify": TLSEncrypt,
+		"disable": TLSOff, "disabled": TLSOff, "false": TLSOff, "none": TLSOff,
 	}
 )
 
-// parse reads a URL (JDBC too), PostgreSQL's keyword form or the Go MySQL driver's form.
-func parse(text string) (c connection, err error) {
+// parse reads a connection string as consoles and frameworks give it. The engine stays empty
+// if the string does not tell.
+func parse(text string) (connection, error) {
 	if len(text) > MaxPasted {
-		return c, fault.New("db_string_invalid")
-	}
-	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
-	if len(text) > 1 && strings.ContainsAny(text[:1], `"'`) && text[0] == text[len(text)-1] {
-		text = text[1 : len(text)-1]
-	}
-	if !c.readURL(text) && !c.readDriverForm(text) && !c.readKeywords(text) {
 		return connection{}, fault.New("db_string_invalid")
 	}
-	// To PostgreSQL, "require" with a root certificate means that the server is checked against it.
-	if c.Engine != MySQL && c.TLS == TLSEncrypt && c.Authority != "" {
-		c.TLS = TLSVerify
+	text = unwrap(text)
+	// The forms that are surest of themselves come first.
+	for _, read := range []func(string) (connection, bool){readURL, readCommand, readSemicolons, readDriverForm, readVariables, readKeywords} {
+		c, fits := read(text)
+		if !fits {
+			continue
+		}
+		// To PostgreSQL, "require" with a root certificate means that the server is checked against it.
+		if c.Engine != MySQL && c.TLS == TLSEncrypt && c.Authority != "" {
+			c.TLS = TLSVerify
+		}
+		return c, nil
 	}
-	return c, nil
+	return connection{}, fault.New("db_string_invalid")
 }
 
-func (c *connection) readURL(text string) bool {
+// unwrap drops what gets copied along with a string: a prompt, a setting's name, and quotes.
+func unwrap(text string) string {
+	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
+	text = strings.TrimPrefix(text, "$ ")
+	if name := label.FindString(text); name != "" {
+		text = text[len(strings.TrimSuffix(name, `"`)):]
+	}
+	return unquote(text)
+}
+
+func unquote(text string) string {
+	quoted := strings.TrimRight(text, ",;")
+	for _, marks := range [][2]string{{`"`, `"`}, {"'", "'"}, {"`", "`"}, {"“", "”"}, {"‘", "’"}} {
+		inside, opens := strings.CutPrefix(quoted, marks[0])
+		inside, closes := strings.CutSuffix(inside, marks[1])
+		if opens && closes {
+			return inside
+		}
+	}
+	return text
+}
+
+// readURL reads postgres://user:password@host/database, JDBC's form too.
+func readURL(text string) (c connection, fits bool) {
 	match := queryLogin.FindStringSubmatch(text)
 	if match == nil {
 		match = urlForm.FindStringSubmatch(text)
 	}
-	// An "@" in a parameter would pass for the end of the account, and the password would go to the wrong host.
-	if match == nil || schemes[strings.ToLower(match[1])] == "" || parameter.MatchString(match[2]) {
-		return false
+	if match == nil {
+		return c, false
 	}
-	user, password, _ := strings.Cut(match[2], ":")
-	c.Engine, c.User, c.Password, c.Database = schemes[strings.ToLower(match[1])], urltext.Unescaped(user), urltext.Unescaped(password), urltext.Unescaped(match[4])
-	c.setAddress(urltext.Unescaped(match[3]))
-	c.setQuery(match[5])
-	return true
+	scheme, account, address, database, query := match[1], match[2], match[3], match[4], match[5]
+	// An "@" in a parameter would pass for the end of the account, and the password would go to the wrong host.
+	if parameter.MatchString(account) {
+		return c, false
+	}
+	user, password, _ := strings.Cut(account, ":")
+	c.Engine = schemes[strings.ToLower(scheme)]
+	c.User = urltext.Unescaped(user)
+	c.Password = urltext.Unescaped(password)
+	c.Database = urltext.Unescaped(database)
+	c.setAddress(urltext.Unescaped(address))
+	c.setQuery(query)
+	return c, c.Engine != ""
 }
 
-func (c *connection) readDriverForm(text string) bool {
+// readDriverForm reads user:password@tcp(host)/database, the form of Go's MySQL driver.
+func readDriverForm(text string) (c connection, fits bool) {
 	match := driverForm.FindStringSubmatch(text)
 	if match == nil {
-		return false
+		return c, false
 	}
-	c.Engine, c.User, c.Password, c.Database = MySQL, match[1], match[2], urltext.Unescaped(match[4])
+	c.Engine = MySQL
+	c.User = match[1]
+	c.Password = match[2]
 	c.setAddress(match[3])
+	c.Database = urltext.Unescaped(match[4])
 	c.setQuery(match[5])
-	return true
-}
-
-func (c *connection) readKeywords(text string) bool {
-	c.Engine = PostgreSQL
-	for text != "" {
-		match := keywordPair.FindStringSubmatch(text)
-		if match == nil {
-			return false
-		}
-		c.set(match[1], backslashed.ReplaceAllString(match[2]+match[3], "$1"))
-		text = text[len(match[0]):]
-	}
-	return c.Host != ""
+	return c, true
 }
 
 func (c *connection) setAddress(address string) {
-	c.Host = address
-	if host, port, err := net.SplitHostPort(address); err == nil {
-		c.Host = host
-		c.set("port", port)
+	host, port, err := net.SplitHostPort(address)
+	if err != nil {
+		c.Host = address
+		return
 	}
+	c.Host = host
+	c.set("port", port)
 }
 
 func (c *connection) setQuery(query string) {
@@ -105,27 +135,32 @@ func (c *connection) setQuery(query string) {
 	}
 }
 
-// set passes over what only an application's own driver understands, such as pool sizes.
+var withoutSeparators = strings.NewReplacer(" ", "", "-", "", "_", "")
+
+// set takes one parameter, under any driver's name for it. It passes over what only an
+// application's own driver understands, such as pool sizes.
 func (c *connection) set(name, value string) {
-	switch name = strings.ToLower(name); name {
-	case "host":
-		c.Host = value
+	name = withoutSeparators.Replace(strings.ToLower(name))
+	switch name {
+	case "host", "server", "datasource":
+		c.setAddress(value)
 	case "port":
-		var err error
-		if c.Port, err = strconv.Atoi(value); err != nil {
-			c.Port = -1
+		port, err := strconv.Atoi(value)
+		if err != nil {
+			port = -1 // The form refuses this, and says that the port is at fault.
 		}
-	case "user":
+		c.Port = port
+	case "user", "username", "userid", "uid":
 		c.User = value
-	case "password":
+	case "password", "pwd":
 		c.Password = value
-	case "dbname", "database":
+	case "dbname", "database", "initialcatalog", "db":
 		c.Database = value
-	case "schema", "currentschema", "search_path":
+	case "schema", "currentschema", "searchpath":
 		c.Namespaces = strings.Split(value, ",")
-	case "sslmode", "ssl-mode", "tls", "ssl", "usessl":
-		c.TLS = tlsModes[strings.ToLower(value)]
-	case "sslrootcert", "ssl-ca":
+	case "sslmode", "tls", "ssl", "usessl":
+		c.TLS = tlsModes[withoutSeparators.Replace(strings.ToLower(value))]
+	case "sslrootcert", "sslca", "rootcertificate":
 		if value != "system" {
 			c.Authority = value
 		}

@@ -1,6 +1,7 @@
 package database
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"maps"
@@ -17,7 +18,9 @@ import (
 // Refresh checks each connected source and stores the outcome. It accepts nothing. A source that
 // cannot be checked is a problem in the Verdict, not an error.
 func (s *Service) Refresh(ctx context.Context, p store.Project) error {
-	if links, err := s.links(p); len(links) == 0 {
+	// A project without databases takes no lock.
+	links, err := s.links(p)
+	if len(links) == 0 {
 		return err
 	}
 	unlock, err := s.lock(ctx, p.Slug)
@@ -25,7 +28,7 @@ func (s *Service) Refresh(ctx context.Context, p store.Project) error {
 		return err
 	}
 	defer unlock()
-	links, err := s.links(p)
+	links, err = s.links(p)
 	if err != nil {
 		return err
 	}
@@ -44,29 +47,37 @@ func (s *Service) Refresh(ctx context.Context, p store.Project) error {
 }
 
 // check looks at one source and stores how that ended. The caller holds the lock.
-func (s *Service) check(ctx context.Context, p store.Project, l link) (v visit, r review, err error) {
-	c, err := s.recall(ctx, p.Slug, l)
-	if err == nil {
-		v, err = s.visit(ctx, p, c, l.Proposed)
+func (s *Service) check(ctx context.Context, p store.Project, l link) (visit, review, error) {
+	v, r, problem := s.lookAndRecord(ctx, p, &l)
+	if problem == nil || ctx.Err() != nil {
+		return v, r, problem
 	}
-	if err == nil {
-		// The declaration may have come with a pull, or from an acceptance that a crash cut short.
-		l.Proposed = l.Proposed && v.undeclared
-		r, err = v.look(ctx)
+	l.Outcome.Problem = fault.From(problem)
+	l.Outcome.CheckedAt = time.Now()
+	return v, r, cmp.Or(s.save(p, l), problem)
+}
+
+// lookAndRecord updates the link as far as it gets.
+func (s *Service) lookAndRecord(ctx context.Context, p store.Project, l *link) (v visit, r review, err error) {
+	c, err := s.connectionOf(ctx, p.Slug, *l)
+	if err != nil {
+		return v, r, err
 	}
-	if err == nil {
-		l, err = s.record(p, l, r)
+	v, err = s.visit(ctx, p, c, l.Proposed)
+	if err != nil {
+		return v, r, err
 	}
-	if err == nil {
-		err = v.catchUp(ctx, r)
+	// The declaration may have come with a pull, or from an acceptance that a crash cut short.
+	l.Proposed = l.Proposed && v.undeclared
+	r, err = v.look(ctx)
+	if err != nil {
+		return v, r, err
 	}
-	if err != nil && ctx.Err() == nil {
-		l.Outcome.Problem, l.Outcome.CheckedAt = fault.From(err), time.Now()
-		if err := s.save(p, l); err != nil {
-			return v, r, err
-		}
+	*l, err = s.record(p, *l, r)
+	if err != nil {
+		return v, r, err
 	}
-	return v, r, err
+	return v, r, v.catchUp(ctx, r)
 }
 
 // catchUp gives the repository the evidence of a schema that is already accepted. Git carries
@@ -83,14 +94,15 @@ func bootstrapped(p store.Project) bool {
 }
 
 func mustWait(err error) bool {
-	refusal := aoci.Refused(err)
-	return refusal != nil && refusal.Code == aoci.BootstrapStopped
+	_, stopped := aoci.BootstrapCause(err)
+	return stopped
 }
 
+// waiting reports whether there are accepted tables, and no place for them in the index yet.
 func (s *Service) waiting(p store.Project) bool {
 	links, _ := s.links(p)
-	return slices.ContainsFunc(slices.Collect(maps.Values(links)), func(l link) bool { return l.Outcome.Accepted }) &&
-		!bootstrapped(p) && paths.Exists(filepath.Join(p.Root, aoci.DatabaseBaselineFile))
+	anyAccepted := slices.ContainsFunc(slices.Collect(maps.Values(links)), func(l link) bool { return l.Outcome.Accepted })
+	return anyAccepted && !bootstrapped(p) && paths.Exists(filepath.Join(p.Root, aoci.DatabaseBaselineFile))
 }
 
 // bootstrap lets accepted tables join the index, unless the code index is not aligned yet.
@@ -99,8 +111,14 @@ func (s *Service) bootstrap(ctx context.Context, p store.Project) error {
 		return nil
 	}
 	err := s.gate.Change(ctx, p.Root, func(repo aoci.Repo) error { return repo.Bootstrap(ctx) })
-	if mustWait(err) {
+	cause, stopped := aoci.BootstrapCause(err)
+	switch {
+	case !stopped:
+		return err
+	case cause == "", cause == "code_governance_not_ready", cause == "not_required":
 		return nil
+	case cause == "evidence_not_ready":
+		return fault.New("db_join_needs_all", "project", p.Name)
 	}
-	return err
+	return fault.Wrap(aoci.Refused(err), "db_join_refused", "project", p.Name)
 }

@@ -59,7 +59,11 @@ type review struct {
 	Snapshot string  `json:"snapshot"`
 	Accepted bool    `json:"accepted"`
 	Tables   []Table `json:"tables"`
+	// LeftOut names the tables that aoci cannot take.
+	LeftOut []string `json:"left_out,omitempty"`
 }
+
+func firstNamed(names []string) []string { return names[:min(len(names), maxNamed)] }
 
 func (v visit) review(comparison aoci.Comparison, scratch string) review {
 	r := review{Source: v.ID, Snapshot: comparison.Snapshot, Accepted: comparison.Accepted && !comparison.IdentityChanged && !v.undeclared}
@@ -71,11 +75,13 @@ func (v visit) review(comparison aoci.Comparison, scratch string) review {
 			continue
 		}
 		// A fresh clone lacks the earlier evidence, and then only the parts can be named.
-		if was, err := aoci.Columns(v.project.Root, v.ID, drift.Was); err == nil || table.Change == Added {
+		was, err := aoci.Columns(v.project.Root, v.ID, drift.Was)
+		if err == nil || table.Change == Added {
 			now, _ := aoci.Columns(scratch, v.ID, drift.Now)
 			table.Columns = compareColumns(was, now)
 		}
-		r.Accepted, r.Tables = false, append(r.Tables, table)
+		r.Accepted = false
+		r.Tables = append(r.Tables, table)
 	}
 	r.Tables = append(r.Tables, unchanged...)
 	return r
@@ -105,22 +111,25 @@ func definition(column aoci.Column) string {
 	if !column.Nullable {
 		text += " NOT NULL"
 	}
-	if column.Default != "" {
-		text += " DEFAULT " + column.Default
+	if column.Default != nil {
+		text += " DEFAULT " + cmp.Or(*column.Default, "''")
 	}
 	return text
 }
 
 func (r review) outcome() Outcome {
 	counts := map[Change]int{}
-	o := Outcome{CheckedAt: time.Now(), Snapshot: r.Snapshot, Accepted: r.Accepted}
+	o := Outcome{CheckedAt: time.Now(), Snapshot: r.Snapshot, Accepted: r.Accepted, LeftOut: r.LeftOut}
 	for _, table := range r.Tables {
 		counts[table.Change]++
 		if table.Change != Unchanged {
 			o.Review = append(o.Review, table.Name)
 		}
 	}
-	o.Tables, o.New, o.Changed, o.Removed = len(r.Tables)-counts[Dropped], counts[Added], counts[Altered], counts[Dropped]
+	o.Tables = len(r.Tables) - counts[Dropped]
+	o.New = counts[Added]
+	o.Changed = counts[Altered]
+	o.Removed = counts[Dropped]
 	if !r.Accepted && o.Review == nil { // The same tables, from another selection or server setting.
 		o.Review = []string{r.Source}
 	}
@@ -136,7 +145,8 @@ func (r review) accepted() review {
 		}
 	}
 	slices.SortFunc(tables, func(a, b Table) int { return cmp.Compare(a.Ref, b.Ref) })
-	r.Accepted, r.Tables = true, tables
+	r.Accepted = true
+	r.Tables = tables
 	return r
 }
 
@@ -176,7 +186,7 @@ type Page struct {
 	Tables   []Table `json:"tables"`
 }
 
-func (s *Service) stored(p store.Project, id string, onlyChanged bool) (r review, err error) {
+func (s *Service) storedReview(p store.Project, id string, onlyChanged bool) (r review, err error) {
 	if _, err := s.link(p, id); err != nil {
 		return r, err
 	}
@@ -193,7 +203,7 @@ func (s *Service) stored(p store.Project, id string, onlyChanged bool) (r review
 
 // Tables pages through the last snapshot of a source, changed tables first. It starts no process.
 func (s *Service) Tables(p store.Project, id string, q Query) (Page, error) {
-	r, err := s.stored(p, id, q.OnlyChanged)
+	r, err := s.storedReview(p, id, q.OnlyChanged)
 	page := q.page(r.Tables)
 	page.Snapshot = r.Snapshot
 	return page, err
@@ -201,7 +211,7 @@ func (s *Service) Tables(p store.Project, id string, q Query) (Page, error) {
 
 // Changes returns every table of the last snapshot that differs from the accepted one.
 func (s *Service) Changes(p store.Project, id string) ([]Table, error) {
-	r, err := s.stored(p, id, true)
+	r, err := s.storedReview(p, id, true)
 	return r.Tables, err
 }
 
@@ -209,5 +219,10 @@ func (q Query) page(tables []Table) Page {
 	filter := strings.ToLower(strings.TrimSpace(q.Filter))
 	tables = slices.DeleteFunc(tables, func(table Table) bool { return !strings.Contains(strings.ToLower(table.Name), filter) })
 	rest := tables[min(max(q.Offset, 0), len(tables)):]
-	return Page{Total: len(tables), Tables: append([]Table{}, rest[:min(len(rest), cmp.Or(max(q.Limit, 0), MaxPage), MaxPage)]...)}
+	limit := q.Limit
+	if limit <= 0 || limit > MaxPage {
+		limit = MaxPage
+	}
+	// An empty page has an empty list, not null.
+	return Page{Total: len(tables), Tables: append([]Table{}, rest[:min(len(rest), limit)]...)}
 }

@@ -43,8 +43,8 @@ func (s *Service) keep(ctx context.Context, slug string, c connection) error {
 	return keyringFault(secrets.Keep(ctx, s.store, s.item(slug, c.ID), secret.String()))
 }
 
-// recall returns the connection that was entered for a link.
-func (s *Service) recall(ctx context.Context, slug string, l link) (connection, error) {
+// connectionOf returns the connection that was entered for a link.
+func (s *Service) connectionOf(ctx context.Context, slug string, l link) (connection, error) {
 	c := connection{Settings: l.Settings}
 	if l.Variable != "" {
 		return c, nil
@@ -73,11 +73,13 @@ func (s *Service) forgetSource(ctx context.Context, slug, id string) error {
 // inherits none.
 func (s *Service) ForgetSecrets(slug string) error {
 	unlinked := s.doc.Update(func(doc *document) error {
-		if delete(doc.Projects, slug); slug == "" {
+		delete(doc.Projects, slug)
+		if slug == "" {
 			clear(doc.Projects)
 		}
 		return nil
 	})
-	return errors.Join(unlinked, os.RemoveAll(s.store.Path(reviewsDir, slug)),
-		s.forget(context.Background(), func(item store.Change) bool { return slug == "" || item.Project == slug }))
+	reviewsRemoved := os.RemoveAll(s.store.Path(reviewsDir, slug))
+	forgotten := s.forget(context.Background(), func(item store.Change) bool { return slug == "" || item.Project == slug })
+	return errors.Join(unlinked, reviewsRemoved, forgotten)
 }

@@ -16,7 +16,7 @@ func TestCredentialManagerKeepsAndForgets(t *testing.T) {
 	require.NoError(t, KeyringProblem(t.Context()))
 	c := connection{Settings: Settings{ID: "primary", Engine: MySQL, Database: "库", Host: "127.0.0.1"}, Password: "密码 <&>" + strings.Repeat(`"`, maxPassword-10)}
 	require.NoError(t, s.keep(t.Context(), "shop", c))
-	kept, err := s.recall(t.Context(), "shop", link{Settings: c.Settings})
+	kept, err := s.connectionOf(t.Context(), "shop", link{Settings: c.Settings})
 	require.NoError(t, err)
 	assert.Equal(t, c, kept)
 
@@ -24,6 +24,6 @@ func TestCredentialManagerKeepsAndForgets(t *testing.T) {
 	assert.Equal(t, "db_password_invalid", fault.Code(s.keep(t.Context(), "shop", c)))
 
 	require.NoError(t, s.ForgetSecrets("shop"))
-	_, err = s.recall(t.Context(), "shop", link{Settings: c.Settings})
+	_, err = s.connectionOf(t.Context(), "shop", link{Settings: c.Settings})
 	assert.Equal(t, "db_secret_missing", fault.Code(err))
 }

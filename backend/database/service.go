@@ -1,8 +1,18 @@
 // Package database keeps a project's tables in its index.
 //
-// Schemas are read in a scratch folder, and a repository changes only when a person accepts one.
-// Read in the repository, a changed schema or a lost grant would replace aoci's evidence, and
-// aoci maintains no entry, not even of code, while that evidence is unaccepted.
+// A database is a source. Each has three parts, kept in three places:
+//
+//   - its declaration (kind, name, filters) is in the repository, shared with the team;
+//   - its link (what was entered here, and how the last check ended) is in databases.json;
+//   - its connection (address and password) is in the keyring.
+//
+// A visit joins the three. It has aoci read the live schema, and makes a review of what differs
+// from the accepted one. When a person accepts that, the source is declared and the schema saved
+// as aoci's evidence. The tables then join the index, as soon as every file has its entry.
+//
+// Schemas are read in a scratch folder, so a repository changes only on acceptance. Read in the
+// repository, a changed schema or a lost grant would replace aoci's evidence, and aoci maintains
+// no entry, not even of code, while that evidence is unaccepted.
 package database
 
 import (
@@ -61,6 +71,8 @@ type Outcome struct {
 	Removed  int  `json:"removed"`
 	// Review names the tables that wait for a person. In a Source, only the first few.
 	Review []string `json:"review,omitempty"`
+	// LeftOut names the tables that aoci cannot take, and that stay out of the index.
+	LeftOut []string `json:"left_out,omitempty"`
 }
 
 // SourceState says what a source waits for.
@@ -101,14 +113,9 @@ func (s *Service) Sources(p store.Project) ([]Source, error) {
 	all := map[string]Source{}
 	declared, _ := declaredIn(p) // The project's own check reports a damaged configuration.
 	for _, d := range declared {
-		if !d.Enabled || defaultPorts[Engine(d.Engine)] == 0 {
-			continue
+		if d.Enabled {
+			all[d.ID] = unconnected(d, links[d.ID].Removed)
 		}
-		source := Source{Settings: Settings{ID: d.ID, Engine: Engine(d.Engine), Database: d.Database, Namespaces: d.Namespaces}, State: SourceDisconnected}
-		if !links[d.ID].Removed {
-			source.State, source.Outcome.Problem = SourceNotConnected, fault.New("db_not_connected", "source", d.ID)
-		}
-		all[d.ID] = source
 	}
 	for id, l := range links {
 		if !l.Removed {
@@ -122,9 +129,26 @@ func (s *Service) Sources(p store.Project) ([]Source, error) {
 	return sources, nil
 }
 
+// unconnected describes a source that only the repository knows of.
+func unconnected(d aoci.Source, removedHere bool) Source {
+	source := Source{
+		Settings: Settings{ID: d.ID, Engine: Engine(d.Engine), Database: d.Database, Namespaces: d.Namespaces},
+		State:    SourceNotConnected,
+	}
+	switch {
+	case removedHere:
+		source.State = SourceDisconnected
+	case source.Settings.Engine.supported():
+		source.Outcome.Problem = fault.New("db_not_connected", "source", d.ID)
+	default: // Later aoci has more kinds, such as SQLite.
+		source.Outcome.Problem = fault.New("db_engine_foreign", "source", d.ID, "engine", d.Engine)
+	}
+	return source
+}
+
 func (l link) source(p store.Project) Source {
 	source := Source{Settings: l.Settings, State: SourceAccepted, Outcome: l.Outcome}
-	source.Outcome.Review = l.Outcome.Review[:min(len(l.Outcome.Review), maxNamed)]
+	source.Outcome.Review = firstNamed(l.Outcome.Review)
 	switch {
 	case l.Outcome.Problem != nil:
 		source.State = SourceUnreachable
@@ -162,6 +186,24 @@ func (s *Service) Verdict(p store.Project) (tablesToReview []string, problems ma
 	return tablesToReview, problems
 }
 
+// Abandoned reports whether aoci's findings on tables are about databases that were removed here,
+// and so ask nothing of this person. That is so if all were removed, or if one that was never read
+// here keeps aoci from judging any.
+func (s *Service) Abandoned(p store.Project) bool {
+	sources, _ := s.Sources(p)
+	removed := 0
+	for _, source := range sources {
+		if source.State != SourceDisconnected {
+			continue
+		}
+		if aoci.SavedSnapshot(p.Root, source.Settings.ID) == "" {
+			return true
+		}
+		removed++
+	}
+	return removed > 0 && removed == len(sources)
+}
+
 func (s *Service) links(p store.Project) (map[string]link, error) {
 	doc, err := s.doc.Read()
 	return doc.Projects[p.Slug], err
@@ -169,10 +211,14 @@ func (s *Service) links(p store.Project) (map[string]link, error) {
 
 func (s *Service) link(p store.Project, id string) (link, error) {
 	links, err := s.links(p)
-	if l, found := links[id]; err != nil || found && !l.Removed {
-		return l, err
+	if err != nil {
+		return link{}, err
 	}
-	return link{}, fault.New("db_source_unknown", "source", id, "project", p.Name)
+	l, found := links[id]
+	if !found || l.Removed {
+		return link{}, fault.New("db_source_unknown", "source", id, "project", p.Name)
+	}
+	return l, nil
 }
 
 func (s *Service) save(p store.Project, l link) error {

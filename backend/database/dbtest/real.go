@@ -5,6 +5,7 @@ import (
 	"encoding/pem"
 	"fmt"
 	"io/fs"
+	"net"
 	"net/http/httptest"
 	"os"
 	"os/exec"
@@ -72,16 +73,22 @@ func (s *sqlServer) folderOf(program string) string {
 	return filepath.Dir(paths.Resolve(path))
 }
 
+// asOwner goes before a command, since neither PostgreSQL nor PgBouncer runs as root.
+func asOwner() []string {
+	if os.Getuid() != 0 {
+		return nil
+	}
+	return []string{"setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"}
+}
+
 func (s *sqlServer) startPostgreSQL() {
 	bin, port := s.folderOf("initdb"), strconv.Itoa(s.settings.Port)
-	var asOwner []string
-	if os.Getuid() == 0 { // PostgreSQL does not run as root.
+	if os.Getuid() == 0 {
 		s.run("", "chown", "-R", "nobody", s.dir)
-		asOwner = []string{"setpriv", "--reuid=nobody", "--regid=nogroup", "--clear-groups"}
 	}
-	s.run("", append(asOwner, filepath.Join(bin, "initdb"), "-D", s.path("data"), "-U", "admin", "-E", "UTF8", "--no-sync", "--auth-local=trust", "--auth-host=scram-sha-256")...)
+	s.run("", append(asOwner(), filepath.Join(bin, "initdb"), "-D", s.path("data"), "-U", "admin", "-E", "UTF8", "--no-sync", "--auth-local=trust", "--auth-host=scram-sha-256")...)
 	s.client = []string{filepath.Join(bin, "psql"), "-X", "-h", s.dir, "-p", port, "-U", "admin", "-v", "ON_ERROR_STOP=1", "postgres"}
-	s.serve(syscall.SIGINT, append(asOwner, filepath.Join(bin, "postgres"), "-D", s.path("data"), "-h", "127.0.0.1", "-p", port, "-k", s.dir, "-F",
+	s.serve(syscall.SIGINT, append(asOwner(), filepath.Join(bin, "postgres"), "-D", s.path("data"), "-h", "127.0.0.1", "-p", port, "-k", s.dir, "-F",
 		"--ssl=on", "--ssl_cert_file="+s.path("cert.pem"), "--ssl_key_file="+s.path("key.pem"))...)
 	s.sql("CREATE DATABASE %s; CREATE USER %s PASSWORD '%s';", Database, User, strings.ReplaceAll(Password, "'", "''"))
 	s.client[len(s.client)-1] = Database
@@ -101,15 +108,21 @@ func (s *sqlServer) startMySQL() {
 
 func (s *sqlServer) serve(stopWith os.Signal, argv ...string) {
 	require.FileExists(s.t, s.client[0])
+	s.stop = s.start(stopWith, argv...)
+	require.Eventually(s.t, func() bool { return proc.Command(s.client[0], s.client[1:]...).Run() == nil }, time.Minute, 200*time.Millisecond)
+}
+
+// start runs a program until it is stopped or the test ends.
+func (s *sqlServer) start(stopWith os.Signal, argv ...string) (stop func()) {
 	server := proc.Command(argv[0], argv[1:]...)
 	server.Dir = s.dir
 	require.NoError(s.t, server.Start())
-	s.stop = sync.OnceFunc(func() {
+	stop = sync.OnceFunc(func() {
 		_ = server.Process.Signal(stopWith)
 		_ = server.Wait()
 	})
-	s.t.Cleanup(s.stop)
-	require.Eventually(s.t, func() bool { return proc.Command(s.client[0], s.client[1:]...).Run() == nil }, time.Minute, 200*time.Millisecond)
+	s.t.Cleanup(stop)
+	return stop
 }
 
 func (s *sqlServer) run(stdin string, argv ...string) {
@@ -120,10 +133,57 @@ func (s *sqlServer) run(stdin string, argv ...string) {
 
 func (s *sqlServer) sql(format string, args ...any) { s.run(fmt.Sprintf(format, args...), s.client...) }
 
+// DemandTLS makes the server refuse an account that comes in plain text.
+func (s *Server) DemandTLS() {
+	server := s.Backend.(*sqlServer)
+	if s.Engine == database.MySQL {
+		server.sql("ALTER USER %s REQUIRE SSL;", User)
+		return
+	}
+	rules := "local all all trust\nhostssl all all 127.0.0.1/32 scram-sha-256\n"
+	require.NoError(server.t, os.WriteFile(server.path("data/pg_hba.conf"), []byte(rules), 0o600))
+	server.sql("SELECT pg_reload_conf(); SELECT pg_sleep(0.3);")
+}
+
+// BehindPool puts PgBouncer, in transaction mode, in front of a real PostgreSQL.
+func (s *Server) BehindPool() {
+	server := s.Backend.(*sqlServer)
+	program := filepath.Join(server.folderOf("pgbouncer"), "pgbouncer")
+	port := ClosedPort(server.t)
+	settings := fmt.Sprintf(`[databases]
+* = host=127.0.0.1 port=%d
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = %d
+unix_socket_dir =
+auth_type = scram-sha-256
+auth_file = users.txt
+pool_mode = transaction
+default_pool_size = 1
+`, s.Port, port)
+	users := fmt.Sprintf(`"%s" "%s"`+"\n", User, strings.ReplaceAll(Password, `"`, `""`))
+	require.NoError(server.t, os.WriteFile(server.path("pool.ini"), []byte(settings), 0o644))
+	require.NoError(server.t, os.WriteFile(server.path("users.txt"), []byte(users), 0o644))
+	server.start(syscall.SIGTERM, append(asOwner(), program, "pool.ini")...)
+	require.Eventually(server.t, func() bool {
+		conn, err := net.Dial("tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+		return err == nil && conn.Close() == nil
+	}, time.Minute, 50*time.Millisecond)
+	s.Port = port
+}
+
+// quoted lets a table have any name.
+func (s *sqlServer) quoted(table string) string {
+	if s.settings.Engine == database.MySQL {
+		return "`" + table + "`"
+	}
+	return `"` + table + `"`
+}
+
 func (s *sqlServer) Create(columns []string, tables ...string) {
 	var script strings.Builder
 	for _, table := range tables {
-		fmt.Fprintf(&script, "CREATE TABLE %s (%s text);\n", table, strings.Join(columns, " text, "))
+		fmt.Fprintf(&script, "CREATE TABLE %s (%s text);\n", s.quoted(table), strings.Join(columns, " text, "))
 	}
 	s.run(script.String(), s.client...)
 }

@@ -258,6 +258,7 @@ export type DatabaseOutcome = {
   changed: number
   removed: number
   review?: Array<string>
+  left_out?: Array<string>
 }
 
 export type DatabasePage = {

@@ -1,0 +1,78 @@
+package database
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"aocitray/backend/aoci"
+)
+
+// aoci reads any table, but can write an entry only under a plain name, and only for one of two
+// names that differ in case alone. One such table would hold up all the others, since aoci takes
+// tables in whole batches. So they go into the source's filters, and the review names them.
+
+// excludeUnusable adds the tables that aoci cannot take to a source's filters. It returns their names.
+func excludeUnusable(source *aoci.Source, tables []aoci.TableDrift) []string {
+	tables = slices.DeleteFunc(slices.Clone(tables), func(table aoci.TableDrift) bool { return Change(table.Status) == Dropped })
+	// Of "users" and "Users", the one that was accepted before stays, or else the one in small letters.
+	slices.SortFunc(tables, func(a, b aoci.TableDrift) int {
+		return cmp.Or(cmp.Compare(min(len(b.Was), 1), min(len(a.Was), 1)), cmp.Compare(b.Ref, a.Ref))
+	})
+	var excluded []string
+	kept := map[string]bool{}
+	for _, table := range tables {
+		_, namespace, name := table.Ref.Parts()
+		folded := strings.ToLower(string(table.Ref))
+		switch {
+		case !aoci.IsPlainName(namespace):
+			source.ExcludeNamespaces = withFilter(source.ExcludeNamespaces, namespace)
+			excluded = append(excluded, namespace+".*")
+		case !aoci.IsPlainName(name), kept[folded]:
+			source.ExcludeTables = withFilter(source.ExcludeTables, name)
+			excluded = append(excluded, name)
+		default:
+			kept[folded] = true
+		}
+	}
+	return excluded
+}
+
+// unusableIn returns the names that are in a source's filters because aoci cannot take them.
+func unusableIn(source aoci.Source) []string {
+	var names []string
+	for _, filter := range source.ExcludeTables {
+		if name, isExact := nameIn(filter); isExact && !aoci.IsPlainName(name) {
+			names = append(names, name)
+		}
+	}
+	for _, filter := range source.ExcludeNamespaces {
+		if name, isExact := nameIn(filter); isExact && !aoci.IsPlainName(name) {
+			names = append(names, name+".*")
+		}
+	}
+	return names
+}
+
+// aoci's filters are globs.
+var globCharacter = regexp.MustCompile(`[*?\[\\]`)
+
+// filterFor matches exactly one name.
+func filterFor(name string) string { return globCharacter.ReplaceAllString(name, `\$0`) }
+
+// nameIn undoes filterFor.
+func nameIn(filter string) (name string, isExact bool) {
+	name = backslashed.ReplaceAllString(filter, "$1")
+	return name, filterFor(name) == filter
+}
+
+func withFilter(filters []string, name string) []string {
+	return sortedSet(filters, []string{filterFor(name)})
+}
+
+func sortedSet(lists ...[]string) []string {
+	all := slices.Concat(lists...)
+	slices.Sort(all)
+	return slices.Compact(all)
+}
