@@ -1,6 +1,10 @@
 // Package api serves the engine's use cases to the window, as POST /api/<operation> with JSON
 // in both directions. A failure is a fault.Error with a 4xx status. A request that carries the
 // header X-Task shows in the snapshot's tasks under that id, and runs on if the window is closed.
+//
+// An operation is a function from a request type to an answer type, which only hands over to the
+// engine. Each ops_*.go file registers those of one topic, with a comment for whoever writes the
+// screen. The program tsgen turns their types into the window's, so neither side can drift.
 package api
 
 import (
@@ -50,7 +54,9 @@ func register[Req, Res any](name string, run func(context.Context, *engine.Engin
 }
 
 // registerForProject adds an operation whose request embeds ProjectRef, and finds the project for it.
-func registerForProject[Req interface{ slug() string }, Res any](name string, run func(context.Context, *engine.Engine, store.Project, Req) (Res, error)) {
+func registerForProject[Req interface{ slug() string }, Res any](
+	name string, run func(context.Context, *engine.Engine, store.Project, Req) (Res, error),
+) {
 	register(name, func(ctx context.Context, e *engine.Engine, request Req) (response Res, err error) {
 		p, err := e.Store.Project(request.slug())
 		if err != nil {

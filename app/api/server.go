@@ -19,7 +19,7 @@ const maxBody = 4 << 20
 // largeBodies raises the limit for the operations that are handed a file.
 var largeBodies = map[string]int64{}
 
-// Fluent UI writes its styles at run time, hence the inline ones. Scripts are never inline.
+// Inline styles are allowed because Fluent UI writes its own at run time. Scripts are never inline.
 const contentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; " +
 	"frame-ancestors 'none'; base-uri 'none'; form-action 'none'"
 
@@ -46,7 +46,7 @@ func (s Server) Handler() http.Handler {
 		w.Header().Set("X-Content-Type-Options", "nosniff")
 		w.Header().Set("Referrer-Policy", "same-origin")
 		w.Header().Set("Cache-Control", "no-store")
-		if origin := r.Header.Get("Origin"); r.Host != s.Host || origin != "" && origin != "http://"+s.Host {
+		if s.isForeign(r) {
 			reply(w, http.StatusForbidden, fault.New("request_foreign"))
 			return
 		}
@@ -54,10 +54,18 @@ func (s Server) Handler() http.Handler {
 	})
 }
 
+// isForeign finds a request that another web page has sent, by its own name or by ours.
+func (s Server) isForeign(r *http.Request) bool {
+	origin := r.Header.Get("Origin")
+	fromAnotherPage := origin != "" && origin != "http://"+s.Host
+	return r.Host != s.Host || fromAnotherPage
+}
+
 // signedIn refuses a request that lacks the token.
 func (s Server) signedIn(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+s.Token)) != 1 {
+		given, wanted := r.Header.Get("Authorization"), "Bearer "+s.Token
+		if subtle.ConstantTimeCompare([]byte(given), []byte(wanted)) != 1 {
 			reply(w, http.StatusUnauthorized, fault.New("signed_out"))
 			return
 		}
@@ -65,6 +73,7 @@ func (s Server) signedIn(next http.HandlerFunc) http.HandlerFunc {
 	}
 }
 
+// call runs one operation. With X-Task, it goes on even if the caller leaves.
 func (s Server) call(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("operation")
 	operation, known := operations[name]
@@ -85,7 +94,8 @@ func (s Server) call(w http.ResponseWriter, r *http.Request) {
 		defer end()
 	}
 	response, err := operation.run(ctx, s.Engine, body)
-	if problem := fault.From(err); problem != nil {
+	if err != nil {
+		problem := fault.From(err)
 		slog.Info("operation failed", "operation", name, "code", problem.Code)
 		reply(w, http.StatusUnprocessableEntity, problem)
 		return

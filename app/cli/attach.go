@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strconv"
 	"strings"
 
@@ -23,21 +24,9 @@ func attachCommand(s *session) *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			request.Path = args[0]
 			if dryRun {
-				plan, err := s.Preview(command.Context(), request)
-				if err != nil {
-					return err
-				}
-				return s.print(plan, func() { s.printPlan(plan) })
+				return s.previewAttach(command.Context(), request)
 			}
-			attached, err := s.Projects.Attach(command.Context(), request)
-			if err != nil {
-				return err
-			}
-			s.warn(attached.Problems)
-			return s.print(attached, func() {
-				s.say("cli.attached", "name", attached.Project.Name, "count", attached.Tools)
-				s.printProject(engine.ProjectStatus{Project: attached.Project, Status: attached.Status})
-			})
+			return s.attach(command.Context(), request)
 		},
 	}
 	flags := command.Flags()
@@ -48,6 +37,26 @@ func attachCommand(s *session) *cobra.Command {
 	flags.StringArrayVar(&request.Include, "include", nil, s.lang.T("flag.include"))
 	flags.BoolVar(&dryRun, "dry-run", false, s.lang.T("flag.dry-run"))
 	return command
+}
+
+func (s *session) attach(ctx context.Context, request attach.Request) error {
+	attached, err := s.Projects.Attach(ctx, request)
+	if err != nil {
+		return err
+	}
+	s.warn(attached.Problems)
+	return s.print(attached, func() {
+		s.say("cli.attached", "name", attached.Project.Name, "count", attached.Tools)
+		s.printProject(engine.NewProjectStatus(attached.Project, attached.Status, nil))
+	})
+}
+
+func (s *session) previewAttach(ctx context.Context, request attach.Request) error {
+	plan, err := s.Preview(ctx, request)
+	if err != nil {
+		return err
+	}
+	return s.print(plan, func() { s.printPlan(plan) })
 }
 
 func (s *session) printPlan(plan engine.Preview) {

@@ -30,33 +30,33 @@ func callCommand(s *session) *cobra.Command {
 			if list && len(args) > 1 || !list && len(args) == 0 {
 				return usageError{errors.New("name one tool")}
 			}
-			server := s.toolServer(gateway.Options{OneCall: true, Refresh: s.refreshApart})
-			defer server.Gateway.Close()
-			tools, unlisted := server.Tools(command.Context())
-			if len(args) == 0 {
-				return errors.Join(s.listTools(tools), unlisted)
-			}
-			i := slices.IndexFunc(tools, func(tool *mcp.Tool) bool { return tool.Name == args[0] })
-			switch {
-			case i < 0 && unlisted != nil:
-				return unlisted
-			case i < 0:
-				return s.misused(fault.New("call_unknown_tool", "tool", args[0]))
-			case list:
-				return s.describeTool(tools[i])
-			}
-			return s.callTool(command.Context(), server, tools[i], args[1:])
+			return s.call(command.Context(), args, list)
 		},
 	}
 	command.Flags().BoolVar(&list, "list", false, s.lang.T("flag.call.list"))
 	return command
 }
 
-// misused reports a mistake in the command line by its own cause.
-func (s *session) misused(err error) error {
-	s.fail(fault.From(err))
-	s.exit = exitUsage
-	return nil
+// call calls the tool that args begin with. With list it describes that tool instead, or all of them.
+func (s *session) call(ctx context.Context, args []string, list bool) error {
+	server := s.toolServer(gateway.Options{OneCall: true, Refresh: s.refreshApart})
+	defer server.Gateway.Close()
+	// Our own tools are listed even when aoci's cannot be.
+	tools, listingErr := server.Tools(ctx)
+	if len(args) == 0 {
+		return errors.Join(s.listTools(tools), listingErr)
+	}
+	name, arguments := args[0], args[1:]
+	at := slices.IndexFunc(tools, func(tool *mcp.Tool) bool { return tool.Name == name })
+	switch {
+	case at < 0 && listingErr != nil:
+		return listingErr
+	case at < 0:
+		return s.misused(fault.New("call_unknown_tool", "tool", name))
+	case list:
+		return s.describeTool(tools[at])
+	}
+	return s.callTool(ctx, server, tools[at], arguments)
 }
 
 func (s *session) callTool(ctx context.Context, server *mcpserver.Server, tool *mcp.Tool, words []string) error {
@@ -64,7 +64,7 @@ func (s *session) callTool(ctx context.Context, server *mcpserver.Server, tool *
 	if err != nil {
 		return s.misused(err)
 	}
-	if err := s.anchorProject(arguments); err != nil {
+	if err := s.makeProjectAbsolute(arguments); err != nil {
 		return err
 	}
 	result, err := server.Call(ctx, gateway.Request{Tool: tool.Name, Arguments: arguments})
@@ -74,22 +74,29 @@ func (s *session) callTool(ctx context.Context, server *mcpserver.Server, tool *
 	if result.IsError {
 		s.exit = exitFailed
 	}
-	// As it came: an overview is confirmed by the hash of its bytes.
+	// The text is printed unchanged, because an overview is confirmed by the hash of its bytes.
 	return s.print(result, func() { fmt.Fprintln(s.stdout, strings.TrimSuffix(aoci.Text(result), "\n")) })
 }
 
-// anchorProject makes the project absolute. Unlike DSH, a shell tells us where it stands.
-func (s *session) anchorProject(arguments gateway.Arguments) error {
+// makeProjectAbsolute reads a project that is a path, or is left out, from the shell's folder.
+func (s *session) makeProjectAbsolute(arguments gateway.Arguments) error {
 	name := "."
-	if given, ok := arguments[mcpserver.ProjectArgument]; ok && json.Unmarshal(given, &name) != nil {
-		return nil
+	if given, ok := arguments[mcpserver.ProjectArgument]; ok {
+		isText := json.Unmarshal(given, &name) == nil
+		if !isText {
+			return nil // The server says what is wrong with it.
+		}
 	}
 	projects, _ := s.Store.Projects.Read()
-	if _, isSlug := projects.BySlug(name); isSlug || !paths.Exists(name) {
+	_, isSlug := projects.BySlug(name)
+	if isSlug || !paths.Exists(name) {
 		return nil
 	}
 	path, err := filepath.Abs(name)
-	arguments[mcpserver.ProjectArgument], _ = json.Marshal(path)
+	if err != nil {
+		return err
+	}
+	arguments[mcpserver.ProjectArgument], err = json.Marshal(path)
 	return err
 }
 
@@ -99,7 +106,8 @@ func (s *session) listTools(tools []*mcp.Tool) error {
 			properties := mcpserver.Properties(tool)
 			delete(properties, mcpserver.ProjectArgument)
 			summary, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n")
-			s.line(fmt.Sprintf("%s(%s)\n    %.160s", tool.Name, strings.Join(slices.Sorted(maps.Keys(properties)), ", "), summary))
+			names := slices.Sorted(maps.Keys(properties))
+			s.line(fmt.Sprintf("%s(%s)\n    %.160s", tool.Name, strings.Join(names, ", "), summary))
 		}
 		s.line("\n" + s.lang.T("call.list_more"))
 	})

@@ -1,11 +1,15 @@
-// Package cli is the command line: a file a command, each registered from init.
+// Package cli is the command line. It holds no rules: a command turns its arguments into one call
+// of the engine, and prints the result as text or, with --json, as one document.
+//
+// Each file adds its commands with register. A command prints through its session (output.go), and
+// ends in one of four ways. It returns nil for status 0, sets session.exit for a result that needs
+// attention (1), returns a usageError for a mistake in the command line (2), or returns any other
+// error (3).
 package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"os/signal"
@@ -40,8 +44,10 @@ type session struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	// exit is the status for a command that returns no error.
-	exit    int
-	started bool
+	exit int
+	// parsed is true once the command line has been accepted. An error before that is one of usage.
+	parsed bool
+	// printed is true once stdout has its one document, so that a later failure adds no second one.
 	printed bool
 }
 
@@ -58,27 +64,35 @@ func Main(args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	git.LeaveCallersRepository()
-	data := store.Open(store.DefaultDir())
-	logfile.Use(data.Path("logs"))
-	s := &session{Engine: engine.New(data), lang: i18n.Choose(""), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
-	// Whoever uses only commands never sees the window's notices.
-	data.OnRestore = func(notice i18n.Message) { fmt.Fprintln(s.stderr, printable(s.lang.Text(notice))) }
-	s.lang = data.Lang()
+	s := newSession()
 	root := s.root()
+	// Given nil, Cobra would read os.Args instead.
 	root.SetArgs(append([]string{}, args...))
 	command, err := root.ExecuteContextC(progress.Listen(ctx, s.progressPrinter()))
 	if err == nil {
 		return s.exit
 	}
-	if usage, wrong := errors.AsType[usageError](err); wrong {
-		return s.fail(fault.Wrap(usage.error, "usage", "command", command.CommandPath()))
-	}
-	if !s.started {
+	if !s.parsed {
 		// Parsing may have stopped before it came to this flag.
 		s.json = slices.Contains(args, "--json")
-		return s.fail(fault.Wrap(err, "usage", "command", command.CommandPath()))
+		err = usageError{err}
+	}
+	if usage, ok := errors.AsType[usageError](err); ok {
+		return s.fail(fault.Wrap(usage.error, "usage", "command", command.CommandPath()))
 	}
 	return s.fail(fault.From(err))
+}
+
+func newSession() *session {
+	data := store.Open(store.DefaultDir())
+	logfile.Use(data.Path("logs"))
+	s := &session{Engine: engine.New(data), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	// Whoever uses only commands never sees the window's notices.
+	data.OnRestore = func(notice i18n.Message) { s.aside(s.lang.Text(notice)) }
+	// Reading the settings may itself restore them, and that notice needs a language too.
+	s.lang = i18n.Choose("")
+	s.lang = data.Lang()
+	return s
 }
 
 func (s *session) root() *cobra.Command {
@@ -87,10 +101,10 @@ func (s *session) root() *cobra.Command {
 		Use: "aoci-tray", Short: s.lang.T("command.aoci-tray"), Version: buildinfo.Version,
 		Args: cobra.NoArgs, SilenceErrors: true, SilenceUsage: true,
 		CompletionOptions: cobra.CompletionOptions{DisableDefaultCmd: true},
-		// Cobra checks the flags that are required only after this hook.
+		// Cobra would check the required flags only after this hook, which is too late to tell usage from failure.
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error {
 			err := errors.Join(command.ValidateRequiredFlags(), command.ValidateFlagGroups())
-			s.started = err == nil
+			s.parsed = err == nil
 			return err
 		},
 		RunE: func(command *cobra.Command, _ []string) error { return s.start(command.Context()) },
@@ -102,48 +116,10 @@ func (s *session) root() *cobra.Command {
 	return root
 }
 
-// print writes the command's one result: value as JSON with --json, and else what text writes.
-func (s *session) print(value any, text func()) error {
-	s.printed = true
-	if !s.json {
-		text()
-		return nil
+// optional is a command's only argument, or "" if it was left out.
+func optional(args []string) string {
+	if len(args) == 0 {
+		return ""
 	}
-	encoder := json.NewEncoder(s.stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
-// say writes a line of the catalogue.
-func (s *session) say(key string, pairs ...any) {
-	s.line(s.lang.T(key, pairs...))
-}
-
-// line writes a line. Control characters in users' text never reach the terminal.
-func (s *session) line(text string) {
-	fmt.Fprintln(s.stdout, printable(text))
-}
-
-// warn names what could not be done, and makes the command end as failed.
-func (s *session) warn(problems []*fault.Error) {
-	for _, problem := range problems {
-		s.exit = exitFailed
-		fmt.Fprintln(s.stderr, printable(problem.Text(s.lang)))
-	}
-}
-
-func (s *session) fail(problem *fault.Error) int {
-	s.warn([]*fault.Error{problem})
-	if !s.printed {
-		type failure struct {
-			*fault.Error
-			Message string `json:"message"`
-			Next    string `json:"next"`
-		}
-		_ = s.print(map[string]failure{"error": {problem, s.lang.Text(problem.Cause()), s.lang.Text(problem.Next())}}, func() {})
-	}
-	if problem.Code == "usage" || problem.Code == "value_invalid" {
-		return exitUsage
-	}
-	return exitFailed
+	return args[0]
 }

@@ -16,18 +16,19 @@ import (
 	"aocitray/backend/store"
 )
 
-func init() {
-	register(func(s *session) *cobra.Command {
-		command := &cobra.Command{
-			Use: "db", Short: s.lang.T("command.db"),
-			RunE: func(*cobra.Command, []string) error { return usageError{errors.New("add | check | accept | remove")} },
-		}
-		command.AddCommand(s.dbAdd(), s.dbCheck(), s.dbAccept(), s.dbRemove())
-		return command
-	})
+func init() { register(dbCommand) }
+
+func dbCommand(s *session) *cobra.Command {
+	command := &cobra.Command{
+		Use: "db", Short: s.lang.T("command.db"),
+		RunE: func(*cobra.Command, []string) error { return usageError{errors.New("add | check | accept | remove")} },
+	}
+	command.AddCommand(s.dbAdd(), s.dbCheck(), s.dbAccept(), s.dbRemove())
+	return command
 }
 
-func (s *session) dbCommand(name string, run func(context.Context, store.Project) (engine.DatabaseReport, error)) *cobra.Command {
+// dbSubcommand finds the project, runs an operation on it, and prints its databases.
+func (s *session) dbSubcommand(name string, run func(context.Context, store.Project) (engine.DatabaseReport, error)) *cobra.Command {
 	return &cobra.Command{
 		Use: name + " PROJECT", Short: s.lang.T("command.db." + name), Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
@@ -40,7 +41,7 @@ func (s *session) dbCommand(name string, run func(context.Context, store.Project
 			case "":
 				return s.printDatabases(report)
 			case "db_id_invalid", "db_engine_unknown", "db_name_invalid", "db_mysql_namespace", "db_variable_invalid":
-				return usageError{errors.New(fault.From(err).Text(s.lang))}
+				return s.asUsageError(err)
 			}
 			return err
 		},
@@ -56,14 +57,15 @@ func (s *session) dbAdd() *cobra.Command {
 	var form database.Form
 	var fromStdin bool
 	settings := &form.Settings
-	command := s.dbCommand("add", func(ctx context.Context, p store.Project) (report engine.DatabaseReport, err error) {
+	command := s.dbSubcommand("add", func(ctx context.Context, p store.Project) (engine.DatabaseReport, error) {
 		if fromStdin {
-			form.Pasted, err = s.readConnectionString()
+			pasted, err := s.readConnectionString()
+			if err != nil {
+				return engine.DatabaseReport{}, err
+			}
+			form.Pasted = pasted
 		} else if settings.Variable == "" {
 			settings.Variable = database.Variable(p, settings.ID)
-		}
-		if err != nil {
-			return report, err
 		}
 		return s.AddDatabase(ctx, p, form)
 	})
@@ -79,15 +81,20 @@ func (s *session) dbAdd() *cobra.Command {
 
 func (s *session) readConnectionString() (string, error) {
 	// PowerShell saves text as UTF-16.
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(s.stdin, unicode.BOMOverride(transform.Nop)), database.MaxPasted+1))
-	if err == nil && len(bytes.TrimSpace(text)) == 0 {
-		err = fault.New("db_string_invalid")
+	decoded := transform.NewReader(s.stdin, unicode.BOMOverride(transform.Nop))
+	// One byte past the limit is enough for the form to refuse it.
+	text, err := io.ReadAll(io.LimitReader(decoded, database.MaxPasted+1))
+	if err != nil {
+		return "", err
 	}
-	return string(text), err
+	if len(bytes.TrimSpace(text)) == 0 {
+		return "", fault.New("db_string_invalid")
+	}
+	return string(text), nil
 }
 
 func (s *session) dbCheck() *cobra.Command {
-	return s.dbCommand("check", func(ctx context.Context, p store.Project) (engine.DatabaseReport, error) {
+	return s.dbSubcommand("check", func(ctx context.Context, p store.Project) (engine.DatabaseReport, error) {
 		report, err := s.CheckDatabases(ctx, p)
 		if report.Project.NeedsAttention {
 			s.exit = exitAttention
@@ -98,7 +105,7 @@ func (s *session) dbCheck() *cobra.Command {
 
 func (s *session) dbAccept() *cobra.Command {
 	var source, snapshot string
-	command := s.dbCommand("accept", func(ctx context.Context, p store.Project) (engine.DatabaseReport, error) {
+	command := s.dbSubcommand("accept", func(ctx context.Context, p store.Project) (engine.DatabaseReport, error) {
 		return s.AcceptDatabase(ctx, p, source, snapshot)
 	})
 	s.requiredFlag(command, &source, "source")
@@ -108,7 +115,7 @@ func (s *session) dbAccept() *cobra.Command {
 
 func (s *session) dbRemove() *cobra.Command {
 	var source string
-	command := s.dbCommand("remove", func(ctx context.Context, p store.Project) (engine.DatabaseReport, error) {
+	command := s.dbSubcommand("remove", func(ctx context.Context, p store.Project) (engine.DatabaseReport, error) {
 		return s.RemoveDatabase(ctx, p, source)
 	})
 	s.requiredFlag(command, &source, "source")

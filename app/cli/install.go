@@ -1,8 +1,8 @@
 package cli
 
 import (
+	"context"
 	"errors"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -14,12 +14,20 @@ import (
 
 func init() {
 	register(installCommand)
-	register(func(s *session) *cobra.Command {
-		return &cobra.Command{
-			Use: "rollback", Short: s.lang.T("command.rollback"), Args: cobra.NoArgs,
-			RunE: func(command *cobra.Command, _ []string) error { return s.printSwitched(s.Rollback(command.Context())) },
-		}
-	})
+	register(rollbackCommand)
+}
+
+func rollbackCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "rollback", Short: s.lang.T("command.rollback"), Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			switched, err := s.Rollback(command.Context())
+			if err != nil {
+				return err
+			}
+			return s.printSwitched(switched)
+		},
+	}
 }
 
 // consentFlags answer the faults that the window would put as a question.
@@ -33,23 +41,10 @@ func installCommand(s *session) *cobra.Command {
 		Use: "install", Short: s.lang.T("command.install"), Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			// A script's unset variable must not turn "use this file" into a download.
-			for _, name := range []string{"use", "archive", "sums", "sha256"} {
-				if flag := command.Flag(name); flag.Changed && flag.Value.String() == "" {
-					return usageError{errors.New(s.lang.T("cli.flag_empty", "flag", "--"+name))}
-				}
+			if err := s.refuseEmptyFlags(command, "use", "archive", "sums", "sha256"); err != nil {
+				return err
 			}
-			switched, err := s.Install(command.Context(), options)
-			code := fault.Code(err)
-			switch {
-			case code == "version_invalid" || code == "hash_invalid":
-				return usageError{errors.New(fault.From(err).Text(s.lang))}
-			case consentFlags[code] != "":
-				s.hint("cli.aoci_consent", "flag", consentFlags[code])
-			case strings.HasPrefix(code, "download_") || strings.HasPrefix(code, "proxy_"):
-				links := s.Release.LinksFor(options.Version)
-				s.hint("cli.aoci_elsewhere", "archive", links.Archive, "sums", links.Sums)
-			}
-			return s.printSwitched(switched, err)
+			return s.install(command.Context(), options)
 		},
 	}
 	flags := command.Flags()
@@ -68,18 +63,39 @@ func installCommand(s *session) *cobra.Command {
 	return command
 }
 
-// hint writes a line of the catalogue beside the progress, where it spoils no JSON.
-func (s *session) hint(key string, pairs ...any) {
-	fmt.Fprintln(s.stderr, printable(s.lang.T(key, pairs...)))
+func (s *session) refuseEmptyFlags(command *cobra.Command, names ...string) error {
+	for _, name := range names {
+		flag := command.Flag(name)
+		if flag.Changed && flag.Value.String() == "" {
+			return usageError{errors.New(s.lang.T("cli.flag_empty", "flag", "--"+name))}
+		}
+	}
+	return nil
 }
 
-func (s *session) printSwitched(switched engine.Switched, err error) error {
-	if err != nil {
-		return err
+// install installs aoci. Where a flag or another way would get past a failure, it names that too.
+func (s *session) install(ctx context.Context, options release.Options) error {
+	switched, err := s.Install(ctx, options)
+	if err == nil {
+		return s.printSwitched(switched)
 	}
+	switch code := fault.Code(err); {
+	case code == "version_invalid" || code == "hash_invalid":
+		return s.asUsageError(err)
+	case consentFlags[code] != "":
+		s.hint("cli.aoci_consent", "flag", consentFlags[code])
+	case strings.HasPrefix(code, "download_") || strings.HasPrefix(code, "proxy_"):
+		links := s.Release.LinksFor(options.Version)
+		s.hint("cli.aoci_elsewhere", "archive", links.Archive, "sums", links.Sums)
+	}
+	return err
+}
+
+func (s *session) printSwitched(switched engine.Switched) error {
 	s.warn(switched.Problems)
 	return s.print(switched, func() {
-		s.say("cli.aoci_ready", "version", switched.Aoci.Version, "path", switched.Aoci.Path, "vouch", s.lang.T("vouch."+string(switched.Aoci.Vouch)))
+		vouch := s.lang.T("vouch." + string(switched.Aoci.Vouch))
+		s.say("cli.aoci_ready", "version", switched.Aoci.Version, "path", switched.Aoci.Path, "vouch", vouch)
 		if switched.Aoci.FailedStep != "" {
 			s.say("cli.aoci_failed_step", "step", switched.Aoci.FailedStep)
 		}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"time"
@@ -13,40 +14,51 @@ import (
 	"aocitray/backend/search"
 )
 
-func init() {
-	register(func(s *session) *cobra.Command {
-		var where string
-		request := search.Question{Keep: time.Minute} // Giving memory back would only delay the exit.
-		command := &cobra.Command{
-			Use: "search [--repo PATH] -- QUERY", Short: s.lang.T("command.search"),
-			RunE: func(command *cobra.Command, args []string) error {
-				if !paths.Exists(where) {
-					if p, err := s.Store.Project(where); err == nil {
-						where = p.Root
-					}
-				}
-				repo, err := git.Open(command.Context(), where)
-				if err != nil {
-					return err
-				}
-				request.Root, request.Query = repo.Root, strings.Join(args, " ")
-				answer, err := search.Search(command.Context(), s.Store, request)
-				// The codes of search's own are all about what was typed.
-				if strings.HasPrefix(fault.Code(err), "search_") {
-					s.fail(fault.From(err))
-					s.exit = exitUsage
-					return nil
-				}
-				if err != nil {
-					return err
-				}
-				return s.print(answer, func() { s.printFound(answer.Results) })
-			},
-		}
-		command.Flags().StringVar(&where, "repo", ".", s.lang.T("flag.search_repo"))
-		command.Flags().IntVar(&request.Limit, "limit", search.DefaultLimit, s.lang.T("flag.search_limit"))
-		return command
-	})
+func init() { register(searchCommand) }
+
+func searchCommand(s *session) *cobra.Command {
+	var where string
+	// The index is kept past the end of the command, because giving its memory back would only delay the exit.
+	question := search.Question{Keep: time.Minute}
+	command := &cobra.Command{
+		Use: "search [--repo PATH] -- QUERY", Short: s.lang.T("command.search"),
+		RunE: func(command *cobra.Command, args []string) error {
+			question.Query = strings.Join(args, " ")
+			return s.search(command.Context(), where, question)
+		},
+	}
+	command.Flags().StringVar(&where, "repo", ".", s.lang.T("flag.search_repo"))
+	command.Flags().IntVar(&question.Limit, "limit", search.DefaultLimit, s.lang.T("flag.search_limit"))
+	return command
+}
+
+func (s *session) search(ctx context.Context, where string, question search.Question) error {
+	repo, err := git.Open(ctx, s.folderOf(where))
+	if err != nil {
+		return err
+	}
+	question.Root = repo.Root
+	hits, err := search.Search(ctx, s.Store, question)
+	// All of search's own codes are about what was typed.
+	if strings.HasPrefix(fault.Code(err), "search_") {
+		return s.misused(err)
+	}
+	if err != nil {
+		return err
+	}
+	return s.print(hits, func() { s.printFound(hits.Results) })
+}
+
+// folderOf takes a name for a path if there is such a path, and else for a project.
+func (s *session) folderOf(name string) string {
+	if paths.Exists(name) {
+		return name
+	}
+	p, err := s.Store.Project(name)
+	if err != nil {
+		return name
+	}
+	return p.Root
 }
 
 func (s *session) printFound(results []search.Hit) {

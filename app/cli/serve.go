@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 
 	"github.com/spf13/cobra"
@@ -9,20 +10,23 @@ import (
 	"aocitray/backend/link"
 )
 
-func init() {
-	register(func(s *session) *cobra.Command {
-		return &cobra.Command{
-			Use: "serve", Short: s.lang.T("command.serve"), Args: cobra.NoArgs,
-			RunE: func(command *cobra.Command, _ []string) error {
-				address, running, err := resident.StartOrFind(command.Context(), s.Engine, "serve")
-				if err != nil {
-					return err
-				}
-				if running != nil {
-					defer running.Wait()
-				}
-				return json.NewEncoder(s.stdout).Encode(map[string]string{"url": address.SignInLink(link.Overview)})
-			},
-		}
-	})
+func init() { register(serveCommand) }
+
+func serveCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "serve", Short: s.lang.T("command.serve"), Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return s.serve(command.Context()) },
+	}
+}
+
+// serve prints the link to the resident's page. If none is running, this process becomes it, with no icon.
+func (s *session) serve(ctx context.Context) error {
+	address, running, err := resident.StartOrFind(ctx, s.Engine, "serve")
+	if err != nil {
+		return err
+	}
+	if running != nil {
+		defer running.Wait()
+	}
+	return json.NewEncoder(s.stdout).Encode(map[string]string{"url": address.SignInLink(link.Overview)})
 }

@@ -2,7 +2,8 @@ package cli
 
 import (
 	"fmt"
-	"strings"
+	"maps"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -11,33 +12,37 @@ import (
 )
 
 func init() {
-	register(func(s *session) *cobra.Command {
-		return &cobra.Command{
-			Use: "status", Short: s.lang.T("command.status"), Args: cobra.NoArgs,
-			RunE: func(*cobra.Command, []string) error {
-				status, err := s.Status()
-				if err != nil {
-					return err
-				}
-				return s.printStatus(status)
-			},
-		}
-	})
-	register(func(s *session) *cobra.Command {
-		return &cobra.Command{
-			Use: "check [PROJECT]", Short: s.lang.T("command.check"), Args: cobra.MaximumNArgs(1),
-			RunE: func(command *cobra.Command, args []string) error {
-				status, err := s.Check(command.Context(), strings.Join(args, ""))
-				if err != nil {
-					return err
-				}
-				if status.NeedsAttention() {
-					s.exit = exitAttention
-				}
-				return s.printStatus(status)
-			},
-		}
-	})
+	register(statusCommand)
+	register(checkCommand)
+}
+
+func statusCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "status", Short: s.lang.T("command.status"), Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error {
+			status, err := s.Status()
+			if err != nil {
+				return err
+			}
+			return s.printStatus(status)
+		},
+	}
+}
+
+func checkCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "check [PROJECT]", Short: s.lang.T("command.check"), Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			status, err := s.Check(command.Context(), optional(args))
+			if err != nil {
+				return err
+			}
+			if status.NeedsAttention() {
+				s.exit = exitAttention
+			}
+			return s.printStatus(status)
+		},
+	}
 }
 
 func (s *session) printStatus(status engine.Overview) error {
@@ -64,13 +69,11 @@ func (s *session) printProject(p engine.ProjectStatus) {
 	s.line(fmt.Sprintf("\n%s  [%s]  %s\n  %s", p.Slug, s.lang.T("state."+shown), p.Root, s.lang.Text(p.Summary)))
 	const pathsShown = 5
 	drift := p.Drift.Cut(pathsShown)
-	for i, files := range [][]string{drift.Added, drift.Changed, drift.Removed} {
-		for _, file := range files {
-			s.line(fmt.Sprintf("    %c %s", "+~-"[i], file))
-		}
-	}
-	for source, problem := range p.DatabaseProblems {
-		s.line("  " + source + ": " + problem.Text(s.lang))
+	s.printPaths("+", drift.Added)
+	s.printPaths("~", drift.Changed)
+	s.printPaths("-", drift.Removed)
+	for _, source := range slices.Sorted(maps.Keys(p.DatabaseProblems)) {
+		s.line("  " + source + ": " + p.DatabaseProblems[source].Text(s.lang))
 	}
 	if p.EditsSinceCheck > 0 {
 		s.line("  " + s.lang.T("cli.edits", "count", p.EditsSinceCheck))
@@ -79,5 +82,11 @@ func (s *session) printProject(p engine.ProjectStatus) {
 		s.line("  → " + s.lang.Text(p.Problem.Next()))
 	} else if p.Next != state.ActionNone {
 		s.line("  → " + s.lang.T("action."+string(p.Next)))
+	}
+}
+
+func (s *session) printPaths(mark string, paths []string) {
+	for _, path := range paths {
+		s.line("    " + mark + " " + path)
 	}
 }

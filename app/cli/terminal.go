@@ -26,13 +26,14 @@ func (s *session) progressPrinter() func(progress.Update) {
 	return func(update progress.Update) {
 		text := s.lang.Text(update.Step)
 		if update.Total > 0 {
-			text += fmt.Sprintf(" %d%%", update.Done*10/update.Total*10)
+			tenths := update.Done * 10 / update.Total
+			text += fmt.Sprintf(" %d%%", tenths*10)
 		}
 		mu.Lock()
 		defer mu.Unlock()
 		if text != last {
 			last = text
-			fmt.Fprintln(s.stderr, printable(text))
+			s.aside(text)
 		}
 	}
 }

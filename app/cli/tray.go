@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"log/slog"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -21,43 +20,51 @@ import (
 // Long enough for a cancelled job to finish the write it is in.
 const quitPatience = 90 * time.Second
 
+// noPage starts the resident without opening its window.
+const noPage = ""
+
 func init() {
-	register(func(s *session) *cobra.Command {
-		var background bool
-		command := &cobra.Command{
-			Use: "open [LINK]", Short: s.lang.T("command.open"), Args: cobra.MaximumNArgs(1),
-			RunE: func(command *cobra.Command, args []string) error {
-				if !background {
-					return s.reside(command.Context(), link.Page(strings.Join(args, "")))
-				}
-				if _, running := apiclient.Find(s.Store); running {
-					return nil
-				}
-				return s.reside(command.Context(), "")
-			},
-		}
-		command.Flags().BoolVar(&background, "background", false, s.lang.T("flag.background"))
-		return command
-	})
-	register(func(s *session) *cobra.Command {
-		return &cobra.Command{
-			Use: "quit", Short: s.lang.T("command.quit"), Args: cobra.NoArgs,
-			RunE: func(command *cobra.Command, _ []string) error { return s.quit(command.Context()) },
-		}
-	})
+	register(openCommand)
+	register(quitCommand)
+}
+
+func openCommand(s *session) *cobra.Command {
+	var background bool
+	command := &cobra.Command{
+		Use: "open [LINK]", Short: s.lang.T("command.open"), Args: cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			if !background {
+				return s.runTray(command.Context(), link.Page(optional(args)))
+			}
+			if _, running := apiclient.Find(s.Store); running {
+				return nil
+			}
+			return s.runTray(command.Context(), noPage)
+		},
+	}
+	command.Flags().BoolVar(&background, "background", false, s.lang.T("flag.background"))
+	return command
+}
+
+func quitCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "quit", Short: s.lang.T("command.quit"), Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return s.quit(command.Context()) },
+	}
 }
 
 // start is aoci-tray without a command, as at login. Only a first run opens the window.
 func (s *session) start(ctx context.Context) error {
-	if settings, err := s.Store.Settings.Read(); err == nil && !settings.Guide.Done {
-		return s.reside(ctx, link.Guide)
+	settings, err := s.Store.Settings.Read()
+	if err == nil && !settings.Guide.Done {
+		return s.runTray(ctx, link.Guide)
 	}
-	return s.reside(ctx, "")
+	return s.runTray(ctx, noPage)
 }
 
-// reside becomes the resident with its icon, and shows page, if any.
-// A second start shows the first one's window.
-func (s *session) reside(ctx context.Context, page string) error {
+// runTray makes this process the resident, with its icon, and shows a page.
+// If there is a resident already, that one shows its window instead.
+func (s *session) runTray(ctx context.Context, page string) error {
 	if _, found := apiclient.Find(s.Store); !found {
 		if err := tray.Available(); err != nil {
 			return err
@@ -74,7 +81,7 @@ func (s *session) reside(ctx context.Context, page string) error {
 	}
 	defer running.Wait()
 	defer running.Quit()
-	if page != "" {
+	if page != noPage {
 		if err := running.Show(page); err != nil {
 			slog.Warn("showing the window", "error", err)
 		}
@@ -90,7 +97,7 @@ func (s *session) quit(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, quitPatience)
 	defer cancel()
-	// It may be gone before it answers, so its lock is what tells.
+	// The resident may be gone before it answers. It has stopped once its lock is free.
 	_ = address.Call(ctx, "app.quit", api.None{}, nil)
 	unlock, err := filelock.Lock(ctx, apiclient.LockPath(s.Store))
 	if err != nil {

@@ -12,43 +12,52 @@ import (
 
 func init() {
 	register(updateCommand)
-	// The updated program is started with this, to take over from the resident that updated it.
-	register(func(s *session) *cobra.Command {
-		return &cobra.Command{
-			Use: "restart", Hidden: true, Args: cobra.NoArgs,
-			RunE: func(command *cobra.Command, _ []string) error { return s.takeOver(command.Context()) },
-		}
-	})
+	register(restartCommand)
 }
 
 func updateCommand(s *session) *cobra.Command {
 	var yes bool
 	command := &cobra.Command{
 		Use: "update", Short: s.lang.T("command.update"), Args: cobra.NoArgs, Hidden: !update.Enabled(),
-		RunE: func(command *cobra.Command, _ []string) error {
-			updater := s.Updater()
-			err := updater.Look(command.Context())
-			if offered := updater.Status().Available; err == nil && yes && offered != "" {
-				err = updater.Apply(command.Context(), offered)
-			}
-			if err != nil {
-				return err
-			}
-			status := updater.Status()
-			return s.print(status, func() {
-				switch {
-				case status.Available != "":
-					s.say("cli.update_available", "version", status.Available, "notes", status.Notes)
-				case status.Installed != "":
-					s.say("cli.update_installed", "version", status.Installed)
-				default:
-					s.say("cli.update_none", "version", status.Version)
-				}
-			})
-		},
+		RunE: func(command *cobra.Command, _ []string) error { return s.update(command.Context(), yes) },
 	}
 	command.Flags().BoolVar(&yes, "yes", false, s.lang.T("flag.update-yes"))
 	return command
+}
+
+// update looks for a newer AOCI Tray, and installs it if the person has agreed.
+func (s *session) update(ctx context.Context, agreed bool) error {
+	updater := s.Updater()
+	if err := updater.Look(ctx); err != nil {
+		return err
+	}
+	offered := updater.Status().Available
+	if agreed && offered != "" {
+		if err := updater.Apply(ctx, offered); err != nil {
+			return err
+		}
+	}
+	standing := updater.Status()
+	return s.print(standing, func() { s.printStanding(standing) })
+}
+
+func (s *session) printStanding(standing update.Standing) {
+	switch {
+	case standing.Available != "":
+		s.say("cli.update_available", "version", standing.Available, "notes", standing.Notes)
+	case standing.Installed != "":
+		s.say("cli.update_installed", "version", standing.Installed)
+	default:
+		s.say("cli.update_none", "version", standing.Version)
+	}
+}
+
+// restartCommand is how an updated program takes over from the resident that updated it.
+func restartCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "restart", Hidden: true, Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error { return s.takeOver(command.Context()) },
+	}
 }
 
 func (s *session) takeOver(ctx context.Context) error {
@@ -56,9 +65,10 @@ func (s *session) takeOver(ctx context.Context) error {
 		return err
 	}
 	if tray.Available() == nil {
-		return s.reside(ctx, "")
+		return s.runTray(ctx, noPage)
 	}
-	_, running, err := resident.StartOrFind(ctx, s.Engine, "serve") // As "serve" was: with no icon.
+	// No icon can be shown here, so the old resident was started by "serve".
+	_, running, err := resident.StartOrFind(ctx, s.Engine, "serve")
 	if running != nil {
 		running.Wait()
 	}

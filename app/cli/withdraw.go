@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,28 +17,36 @@ func withdrawCommand(s *session) *cobra.Command {
 		Use: "withdraw", Short: s.lang.T("command.withdraw"), Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if dryRun {
-				changes, err := s.Changes()
-				if err != nil {
-					return err
-				}
-				return s.print(map[string]any{"changes": changes}, func() { s.printChanges("cli.changes", changes) })
+				return s.listChanges()
 			}
-			result, err := s.Withdraw(command.Context(), keepDirect)
-			if err != nil {
-				return err
-			}
-			s.warn(result.Problems)
-			return s.print(result, func() {
-				s.printChanges("cli.undone", result.Undone)
-				if len(result.Kept) > 0 {
-					s.printChanges("cli.kept", result.Kept)
-				}
-			})
+			return s.withdraw(command.Context(), keepDirect)
 		},
 	}
 	command.Flags().BoolVar(&dryRun, "dry-run", false, s.lang.T("flag.dry-run"))
 	command.Flags().BoolVar(&keepDirect, "keep-direct", false, s.lang.T("flag.keep-direct"))
 	return command
+}
+
+func (s *session) listChanges() error {
+	changes, err := s.Changes()
+	if err != nil {
+		return err
+	}
+	return s.print(map[string]any{"changes": changes}, func() { s.printChanges("cli.changes", changes) })
+}
+
+func (s *session) withdraw(ctx context.Context, keepDirect bool) error {
+	result, err := s.Withdraw(ctx, keepDirect)
+	if err != nil {
+		return err
+	}
+	s.warn(result.Problems)
+	return s.print(result, func() {
+		s.printChanges("cli.undone", result.Undone)
+		if len(result.Kept) > 0 {
+			s.printChanges("cli.kept", result.Kept)
+		}
+	})
 }
 
 func (s *session) printChanges(heading string, changes []store.Change) {

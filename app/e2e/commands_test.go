@@ -29,7 +29,7 @@ func TestFromInstallToWithdrawOnTheCommandLine(t *testing.T) {
 
 	assert.Contains(t, m.Must("attach", root, "--dry-run"), "+    - id: mcp-aoci-tray")
 	assert.Equal(t, ownPatch, gittest.Read(t, m.DSHHome, "cordis.patch.yml"))
-	m.Must("attach", root)
+	assert.Contains(t, m.Must("attach", root), "[Index not built yet]")
 	assert.Contains(t, m.Must("check"), "0 of 5 files", "an unbuilt index needs no attention")
 
 	aocitest.Fill(t, m.Aoci, root)

@@ -36,8 +36,11 @@ func Find(s *store.Store) (address Address, found bool) {
 		return address, false
 	}
 	data, err := atomicfile.Read(FilePath(s))
-	found = err == nil && json.Unmarshal(data, &address) == nil
-	return address, found
+	if err != nil {
+		return address, false
+	}
+	err = json.Unmarshal(data, &address)
+	return address, err == nil
 }
 
 // SignInLink signs a browser in for as long as the resident runs. Keep it off command lines.

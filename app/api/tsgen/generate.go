@@ -15,8 +15,11 @@ import (
 	"aocitray/backend/state"
 )
 
+// generator turns Go types into TypeScript ones, as encoding/json would write their values.
 type generator struct {
-	root     string
+	// root is the top of the checkout, where the sources of constants are read.
+	root string
+	// declared holds the body of each named type that has been met.
 	declared map[string]string
 }
 
@@ -26,7 +29,8 @@ func generate(root string) string {
 	out.WriteString("// Generated from the Go API by `go run ./build generate`. Do not edit.\n\nexport interface Operations {\n")
 	operations := api.Operations()
 	for _, name := range slices.Sorted(maps.Keys(operations)) {
-		fmt.Fprintf(&out, "  '%s': { request: %s; response: %s }\n", name, g.typeOf(operations[name].Request), g.typeOf(operations[name].Response))
+		request, response := g.typeOf(operations[name].Request), g.typeOf(operations[name].Response)
+		fmt.Fprintf(&out, "  '%s': { request: %s; response: %s }\n", name, request, response)
 	}
 	out.WriteString("}\n")
 	for _, name := range slices.Sorted(maps.Keys(g.declared)) {
@@ -66,22 +70,30 @@ func (g generator) typeOf(t reflect.Type) string {
 	return "number"
 }
 
-// declare names a type after its package, such as StoreStatus, since many packages have a Status.
+// declare returns a type's name, and works out its body the first time. A type without a name is its body.
 func (g generator) declare(t reflect.Type, body func() string) string {
 	if t.Name() == "" {
 		return body()
 	}
-	name := t.Name()
-	if pkg := path.Base(t.PkgPath()); pkg != "api" && !strings.HasPrefix(strings.ToLower(name), pkg) {
-		name = strings.ToUpper(pkg[:1]) + pkg[1:] + name
-	}
+	name := nameOf(t)
 	if _, begun := g.declared[name]; !begun {
+		// The name is entered first, so that a type that holds itself does not recurse for ever.
 		g.declared[name] = ""
 		g.declared[name] = body()
 	}
 	return name
 }
 
+// nameOf puts the package before a type's name, as in StoreRun, unless the name begins with it anyway.
+func nameOf(t reflect.Type) string {
+	pkg := path.Base(t.PkgPath())
+	if pkg == "api" || strings.HasPrefix(strings.ToLower(t.Name()), pkg) {
+		return t.Name()
+	}
+	return strings.ToUpper(pkg[:1]) + pkg[1:] + t.Name()
+}
+
+// object joins a struct's embedded types and its own fields.
 func (g generator) object(t reflect.Type) string {
 	var parts []string
 	var fields strings.Builder
@@ -91,6 +103,7 @@ func (g generator) object(t reflect.Type) string {
 		case field.Anonymous && name == "":
 			parts = append(parts, g.typeOf(field.Type))
 		case !field.IsExported() || name == "-":
+			continue
 		case strings.Contains(options, "omit"):
 			fmt.Fprintf(&fields, "  %s?: %s\n", cmp.Or(name, field.Name), strings.TrimSuffix(g.typeOf(field.Type), " | null"))
 		default:
