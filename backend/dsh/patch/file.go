@@ -9,11 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -92,13 +90,14 @@ func Parse(data []byte) (*File, error) {
 	if len(data) > MaxSize || separators(data) > maxSeparators {
 		return nil, ErrTooLarge
 	}
-	if !utf8.Valid(data) || bytes.IndexByte(data, 0) >= 0 {
+	if bytes.IndexByte(data, 0) >= 0 { // As in UTF-16.
 		return nil, ErrEncoding
 	}
 	text, hasBOM := strings.CutPrefix(string(data), bom)
 	f := &File{Entries: []any{}, bom: hasBOM}
 	// DSH's parser ends the last line too, which matters to a block scalar.
-	if f.noLastNewline = text != "" && !endsLine(text); f.noLastNewline {
+	f.noLastNewline = text != "" && !endsLine(text)
+	if f.noLastNewline {
 		text += lineEnding(text)
 	}
 	f.source = newSource(text)
@@ -160,7 +159,7 @@ func separators(data []byte) (count int) {
 
 func onlyDocument(text string) (*yaml.Node, error) {
 	var first, second yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(mask.Replace(text)))
+	decoder := yaml.NewDecoder(strings.NewReader(mask(text)))
 	err := decoder.Decode(&first)
 	if errors.Is(err, io.EOF) {
 		return nil, nil
@@ -187,7 +186,8 @@ func onlyDocument(text string) (*yaml.Node, error) {
 
 // decode gives a node the meaning that it has in DSH's dialect: JSON's types, "!!js", no merge keys.
 func decode(n *yaml.Node, depth int, budget *int) (any, error) {
-	if *budget -= valueCost + len(n.Value); *budget < 0 || depth > maxDepth {
+	*budget -= valueCost + len(n.Value)
+	if *budget < 0 || depth > maxDepth {
 		return nil, ErrTooLarge
 	}
 	if n.Style&yaml.TaggedStyle != 0 && tagKinds[n.Tag] != n.Kind {
@@ -197,7 +197,7 @@ func decode(n *yaml.Node, depth int, budget *int) (any, error) {
 		return decode(n.Alias, depth+1, budget)
 	}
 	if n.Kind == yaml.ScalarNode {
-		return scalar(n), nil
+		return scalar(n)
 	}
 	items := make([]any, len(n.Content))
 	for i, child := range n.Content {
@@ -229,20 +229,21 @@ var tagKinds = map[string]yaml.Kind{
 	"!!bool": yaml.ScalarNode, "!!int": yaml.ScalarNode, "!!float": yaml.ScalarNode,
 }
 
-func scalar(n *yaml.Node) any {
+func scalar(n *yaml.Node) (any, error) {
+	text, err := textOf(n)
 	switch n.ShortTag() {
 	case "!!js":
-		return JS(textOf(n))
+		return JS(text), err
 	case "!!null":
-		return nil
+		return nil, err
 	case "!!bool":
-		return strings.EqualFold(n.Value, "true")
+		return strings.EqualFold(text, "true"), err
 	case "!!int", "!!float":
-		if number, err := strconv.ParseFloat(n.Value, 64); err == nil && !math.IsNaN(number) {
-			return number
+		if number, ok := numberOf(text); ok {
+			return number, err
 		}
 	}
-	return textOf(n)
+	return text, err
 }
 
 // Lookup follows keys through nested mappings, and gives the zero value where that fails.

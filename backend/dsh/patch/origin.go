@@ -3,6 +3,8 @@ package patch
 import (
 	"crypto/sha256"
 	"fmt"
+	"slices"
+	"unicode/utf8"
 
 	"github.com/aymanbagabas/go-udiff"
 )
@@ -26,9 +28,11 @@ func (f *File) Origin() (Origin, error) {
 		return Origin{}, err
 	}
 	origin := Origin{Hash: hash(emptied.Bytes())}
-	if !f.NoList { // DSH would not start with such a file as it was.
-		origin.Edits = udiff.Bytes(emptied.Bytes(), f.Bytes())
+	if f.NoList { // DSH would not start with such a file as it was.
+		return origin, nil
 	}
+	// The differ counts characters, so it gets each byte that is not UTF-8 as a "?" of the same length.
+	origin.Edits = udiff.Strings(sameLengthUTF8(emptied.Bytes()), sameLengthUTF8(f.Bytes()))
 	return origin, nil
 }
 
@@ -36,6 +40,18 @@ func (f *File) Origin() (Origin, error) {
 func (o Origin) Restore(data []byte) ([]byte, bool) {
 	first, err := udiff.ApplyBytes(data, o.Edits)
 	return first, err == nil && hash(data) == o.Hash
+}
+
+func sameLengthUTF8(data []byte) string {
+	text := slices.Clone(data)
+	for at := 0; at < len(text); {
+		character, size := utf8.DecodeRune(text[at:])
+		if character == utf8.RuneError && size == 1 {
+			text[at] = '?'
+		}
+		at += size
+	}
+	return string(text)
 }
 
 func hash(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

@@ -166,6 +166,8 @@ func TestWhatDSHRefusesIsRefusedWithItsLine(t *testing.T) {
 		"- id: a\n- id: b\n  name: @x\n": 3,
 		"- id: a\n  id: b\n":             2,
 		"\nid: a\n":                      2,
+		"- id: \"\\'\"\n":                1,
+		"- id: a\x7f\n":                  1,
 		"null\n":                         1,
 		"- id: a\n- text\n":              2,
 		"- id: a\n---\n- id: b\n":        2,

@@ -62,7 +62,8 @@ func (s source) until(at int, characters string) int {
 }
 
 func (s source) nextLine(at int) int {
-	if at = s.until(at, breaks); s.has(at, "\r\n") {
+	at = s.until(at, breaks)
+	if s.has(at, "\r\n") {
 		return at + 2
 	}
 	return s.step(at)

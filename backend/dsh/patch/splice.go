@@ -125,14 +125,14 @@ func (f *File) amend(n *yaml.Node, have, want any) (cut splice, ok bool) {
 	}
 	for i := range memberCount(n) {
 		key, value := n.Content[2*i], n.Content[2*i+1]
-		wanted, stays := wantMap[textOf(key)]
+		wanted, stays := wantMap[keyText(key)]
 		if !stays {
 			return f.removeMember(n, i), true
 		}
-		if reflect.DeepEqual(haveMap[textOf(key)], wanted) {
+		if reflect.DeepEqual(haveMap[keyText(key)], wanted) {
 			continue
 		}
-		if cut, ok := f.amend(value, haveMap[textOf(key)], wanted); ok {
+		if cut, ok := f.amend(value, haveMap[keyText(key)], wanted); ok {
 			return cut, true
 		}
 		return splice{span{f.end(key), f.end(value)}, ": " + inline(wanted, isFlow(f.root))}, true

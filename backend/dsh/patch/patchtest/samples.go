@@ -61,6 +61,12 @@ var samples = map[string]string{
 	"flow with comma":   "[{id: a, disabled: true}, # first\n  {id: b, config: {note: it's fine, pairs: [a: b]}}, ] # done\n",
 	"anchors":           "- id: a\n  config: &shared\n    size: 3\n- id: b\n  config: *shared\n",
 	"block scalars":     "- id: persona\n  config:\n    text: >-\n      folded\n      words\n    kept: |+\n      # not a comment\n      - insert:\n\n",
+	"escaped emoji":     "- id: pet\n  config: {name: \"\\ud83d\\ude00 \\uD55C\\/\", dir: 'C:\\udo\\'}\n",
+	"GBK comments":      "# \xc9\xe8\xd6\xc3\xc2\x90\n- id: a # \xd6\xd0\xce\xc4\n",
+	"GBK and brackets":  "# \xc9\xe8\xd6\xc3\n[ ] # \xd6\xd0\xce\xc4\n",
+	"stray tabs":        "\t# mine\n- id: a\n\t\n- id: b\n  config:\n    x: 1\n  \t# note\n    y: 2\n",
+	"version line":      "%YAML 1.2\n---\n- id: a\n",
+	"numbers":           "- id: a\n  config: [120_000, 0x10, 0o7, 010, 1e3, .5]\n",
 	"indented list":     "---\n  - id: a\n    disabled: true\n  -\n    id: b\n    config:\n      note: two\n        lines\n...\n",
 }
 
