@@ -5,6 +5,7 @@ import { createHash, randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
+import { fileURLToPath } from 'node:url'
 
 /** @import { Agent, Block, Context, Message, Part, Project, Session, SessionEvent } from './types.js' */
 
@@ -35,7 +36,7 @@ export function apply(ctx, config) {
     parts[id] = { why, detail: error instanceof Error ? error.message.slice(0, 200) : undefined }
     attempt(() => save(path.join(dataDir, 'bridge.json'), report))
   }
-  const projects = new Projects(dataDir)
+  const projects = new Projects(dataDir, ctx)
   for (const { id, service, altersMessages, start } of PARTS) {
     const risky = altersMessages && !tested
     if (risky && !config?.untested) {
@@ -74,10 +75,15 @@ const PARTS = [
   } },
 
   { id: 'filter', service: 'tools', start(ctx, projects, safely) {
-    ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
-      const assembly = await next()
-      return safely(() => ({ ...assembly, tools: offered(assembly.tools, context.agent, projects) })) ?? assembly
-    })
+    const masks = new ToolMasks(ctx, projects)
+    ctx.effect(() => () => masks.liftAll())
+    ctx.on('agent/disposed', ({ agent }) => safely(() => masks.lift(agent)))
+    // Later releases settle a step's tools before any hook of that step runs, so we act just before it.
+    ctx.on('session/event', (session, event) => safely(() => {
+      const stepMayFollow = event.type === 'turn/start' || event.type === 'step/end'
+      const agent = stepMayFollow && ctx.get('agents')?.get(session.id)
+      if (agent) masks.update(agent)
+    }))
     ctx.on('tools/pre-execute', (call, next) => {
       const reason = safely(() => refusal(call.name, call.arguments?.project, call.agent, projects))
       return reason ? { kind: 'deny', reason } : next()
@@ -97,7 +103,11 @@ const PARTS = [
     /** @type {WeakMap<Session, Reloads>} */
     const all = new WeakMap()
     /** @param {Session} session */
-    const reloadsOf = session => all.get(session) ?? /** @type {Reloads} */ (all.set(session, new Reloads(session)).get(session))
+    const reloadsOf = session => {
+      const reloads = all.get(session) ?? new Reloads(projects.dataDir, session)
+      all.set(session, reloads)
+      return reloads
+    }
     ctx.on('session/event', (session, event) => safely(() => reloadsOf(session).see(event)))
     // First in line, so that next() includes a compaction made for this very step.
     ctx.on('agent/pre-step', async ({ agent }, next) => {
@@ -115,8 +125,12 @@ const PARTS = [
 export class Projects {
   /** @type {Project[] | undefined} */
   #last
-  /** @param {string} dataDir */
-  constructor(dataDir) { this.dataDir = dataDir }
+  #ctx
+  /** @param {string} dataDir @param {Context} ctx */
+  constructor(dataDir, ctx) {
+    this.dataDir = dataDir
+    this.#ctx = ctx
+  }
 
   /** @param {string} file */
   read(file) {
@@ -128,11 +142,21 @@ export class Projects {
   /** The last readable list stands in for a damaged one. @returns {Project[]} */
   all() {
     try {
-      this.#last = /** @type {Project[]} */ (this.read('projects.json') ?? []).filter(project => !project.paused)
+      this.#last = /** @type {Project[]} */ (this.read('projects.json') ?? []).filter(project => this.#isOffered(project))
     } catch (error) {
       if (!this.#last) throw error
     }
     return this.#last
+  }
+
+  /** @param {Project} project */
+  #isOffered({ paused, profiles }) {
+    return !paused && (!profiles?.length || profiles.includes(this.#profile()))
+  }
+
+  /** Early releases know only the running profile's folder. */
+  #profile() {
+    return this.#ctx.get('profileContext')?.name ?? path.basename(fileURLToPath(this.#ctx.baseUrl))
   }
 
   /** A repository or worktree nested in a project is not that project. @param {string} place */
@@ -144,10 +168,15 @@ export class Projects {
     }
   }
 
+  /** In later releases a conversation can move, as into a worktree. @param {Agent | undefined} agent */
+  folderOf(agent) {
+    return agent && (this.#ctx.get('workingDirectory')?.get(agent.session) ?? agent.session.header.cwd)
+  }
+
   /** @param {Agent | undefined} agent */
   of(agent) {
-    const cwd = agent?.session.header.cwd
-    return cwd ? this.containing(cwd) : undefined
+    const folder = this.folderOf(agent)
+    return folder ? this.containing(folder) : undefined
   }
 }
 
@@ -181,20 +210,53 @@ function section(project, projects) {
   return text.replaceAll('{', '\\u007b')
 }
 
-/** @template {{name: string}} T @param {T[]} tools @param {Agent | undefined} agent @param {Projects} projects */
-function offered(tools, agent, projects) {
-  if (!agent?.session.header.cwd) return tools
+/** Hides from each agent the tools that are not for its project. */
+class ToolMasks {
+  /** @type {Map<Agent, {hidden: string, lift: () => void}>} */
+  #masks = new Map()
+  /** @param {Context} ctx @param {Projects} projects */
+  constructor(ctx, projects) {
+    this.ctx = ctx
+    this.projects = projects
+  }
+
+  /** @param {Agent} agent */
+  update(agent) {
+    const deny = toHide(this.ctx.tools.schemas().map(tool => tool.name), agent, this.projects)
+    const hidden = deny.join()
+    if (hidden === (this.#masks.get(agent)?.hidden ?? '')) return
+    this.lift(agent)
+    if (deny.length > 0) this.#masks.set(agent, { hidden, lift: agent.ctx.tools.restrict({ deny }) })
+  }
+
+  /** @param {Agent} agent */
+  lift(agent) {
+    const mask = this.#masks.get(agent)
+    this.#masks.delete(agent)
+    mask?.lift()
+  }
+
+  /** A mask belongs to its agent, and would outlive this plugin. */
+  liftAll() {
+    for (const agent of this.#masks.keys()) attempt(() => this.lift(agent))
+  }
+}
+
+/** @param {string[]} tools @param {Agent} agent @param {Projects} projects */
+function toHide(tools, agent, projects) {
+  if (!projects.folderOf(agent)) return []
   const own = projects.of(agent)
   const others = projects.all().filter(project => project.slug !== own?.slug).map(directPrefix)
-  const names = new Set(tools.map(tool => tool.name))
-  return tools.filter(({ name }) => name.startsWith(SHARED)
-    ? own && !names.has(directPrefix(own) + name.slice(SHARED.length))
-    : !others.some(prefix => name.startsWith(prefix)))
+  return tools.filter(tool => {
+    if (!tool.startsWith(SHARED)) return others.some(prefix => tool.startsWith(prefix))
+    // A project with a row of its own needs only those shared tools that the row lacks.
+    return !own || tools.includes(directPrefix(own) + tool.slice(SHARED.length))
+  })
 }
 
 /** @param {string} tool @param {unknown} argument @param {Agent | undefined} agent @param {Projects} projects */
 function refusal(tool, argument, agent, projects) {
-  if (!tool.startsWith('mcp__aoci-') || !agent?.session.header.cwd) return
+  if (!tool.startsWith('mcp__aoci-') || !projects.folderOf(agent)) return
   const named = !tool.startsWith(SHARED) ? projects.all().find(project => tool.startsWith(directPrefix(project)))
     : typeof argument !== 'string' ? undefined
     : path.isAbsolute(argument) ? projects.containing(argument)
@@ -214,7 +276,7 @@ function withoutIndex(messages) {
     .map(call => [call.id, call.name]))
   /** @template {Message | Block} T @param {T} result @returns {T} */
   const receipt = result => {
-    const hash = createHash('sha256').update(JSON.stringify(result.content ?? '')).digest('hex').slice(0, 16)
+    const hash = shortHash(JSON.stringify(result.content ?? ''))
     const text = `[AOCI receipt: index text from ${calls.get(result.toolCallId)} is withheld (sha256 ${hash}). Do not summarise it; it will be read again.]`
     return { ...result, content: [{ type: 'text', text }] }
   }
@@ -231,24 +293,33 @@ function withoutIndex(messages) {
   })
 }
 
-/** Follows a session's log, so that a reload is neither lost nor repeated when DSH restarts. */
+/**
+ * Knows whether a conversation must read the index again. A reload that is due is noted in a file
+ * until DSH has logged our message, so that it is neither lost nor repeated when DSH restarts.
+ */
 class Reloads {
+  #file
   /** @type {SessionEvent | undefined} */
   #pending
   #thisTurn = 0
-  #seen = -1
-  /** @param {Session} session */
-  constructor(session) {
-    for (const event of session.events ?? []) this.see(event)
+  /** @param {string} dataDir @param {Session} session */
+  constructor(dataDir, session) {
+    this.#file = path.join(dataDir, 'dsh-use', `reload.${shortHash(session.id)}`)
+    this.#pending = attempt(() => JSON.parse(fs.readFileSync(this.#file, 'utf8')))
   }
 
   /** @param {SessionEvent} event */
-  see(event) {
-    if (event.seq <= this.#seen) return
-    this.#seen = event.seq
-    if (event.type === 'turn/start') this.#thisTurn = 0
-    if (event.type === 'compaction/summary' || (event.type === 'compaction/prune' && !this.#pending)) this.#pending = event
-    if (event.type === 'user/message' && event.data?.source?.kind === SOURCE) this.#pending = undefined
+  see({ type, seq, data }) {
+    if (type === 'turn/start') this.#thisTurn = 0
+    if (type === 'compaction/summary' || (type === 'compaction/prune' && !this.#pending)) {
+      this.#pending = { type, seq }
+      fs.mkdirSync(path.dirname(this.#file), { recursive: true })
+      save(this.#file, this.#pending)
+    }
+    if (type === 'user/message' && data?.source?.kind === SOURCE) {
+      this.#pending = undefined
+      fs.rmSync(this.#file, { force: true })
+    }
   }
 
   due() {
@@ -258,6 +329,11 @@ class Reloads {
     this.#thisTurn++
     return event
   }
+}
+
+/** @param {string} text */
+function shortHash(text) {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16)
 }
 
 /** @param {string} eventId @returns {Message} */

@@ -8,7 +8,10 @@ import { apply } from './bridge.mjs'
 
 const ALL_SERVICES = ['systemPrompt', 'tools', 'llm', 'agents']
 
-/** Loads the bridge into a host of unknown version, with the projects "one" and "two". */
+/**
+ * Loads the bridge into a host of the later shape, with the projects "one" and "two": its prompt
+ * assembly has no tools, its sessions have no list of events, and a conversation can move.
+ */
 function host(t, { services = ALL_SERVICES, untested = true } = {}) {
   const dataDir = fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), 'bridge-')))
   t.after(() => fs.rmSync(dataDir, { recursive: true }))
@@ -20,21 +23,45 @@ function host(t, { services = ALL_SERVICES, untested = true } = {}) {
   const write = (file, text) => fs.writeFileSync(path.join(dataDir, file), text)
   const list = changed => write('projects.json', JSON.stringify({ format: 1, projects: changed }))
   list(projects)
-  const hooks = {}
+  const hooks = {}, agents = new Map(), registry = { tools: [] }, undo = []
+  const listeners = {}
+  const provided = { agents, profileContext: { name: 'web' }, workingDirectory: { get: session => session.movedTo ?? session.header.cwd } }
   const ctx = {
     inject: ([service], start) => services.includes(service) && start(ctx),
-    on: (name, listener) => { hooks[name] = listener },
+    get: service => provided[service],
+    effect: start => undo.push(start()),
+    on(name, listener) {
+      listeners[name] = [...listeners[name] ?? [], listener]
+      hooks[name] = (...args) => listeners[name].map(each => each(...args)).at(-1)
+    },
+    tools: { schemas: () => registry.tools.map(name => ({ name })) },
     systemPrompt: { section: ({ text }) => { hooks.section = text } },
   }
-  apply(ctx, { dataDir, untested })
-  const agentIn = (cwd, events) => ({ session: { id: 'session-1', header: { cwd }, events } })
+  const restart = () => {
+    for (const name of Object.keys(listeners)) delete listeners[name]
+    apply(ctx, { dataDir, untested })
+  }
+  restart()
+  const agentIn = (cwd, id = `session-${agents.size + 1}`) => {
+    const masks = new Set()
+    const restrict = mask => {
+      assert.ok(mask.deny.length > 0 && mask.deny.every(name => registry.tools.includes(name)), 'DSH refuses such a mask')
+      masks.add(mask)
+      return () => masks.delete(mask)
+    }
+    const visible = () => registry.tools.filter(name => ![...masks].some(mask => mask.deny.includes(name)))
+    agents.set(id, { session: { id, header: { cwd } }, ctx: { tools: { restrict } }, visible })
+    return agents.get(id)
+  }
   const why = () => Object.values(JSON.parse(fs.readFileSync(path.join(dataDir, 'bridge.json'))).parts).map(part => part.why)
-  const offered = async (cwd, ...names) => {
-    const assembly = { tools: names.map(name => ({ name })) }
-    return (await hooks['system-prompt/assemble'](assembly, { agent: agentIn(cwd) }, async () => assembly)).tools.map(tool => tool.name)
+  const offered = (cwd, ...names) => {
+    registry.tools = names
+    const agent = agentIn(cwd)
+    hooks['session/event'](agent.session, { type: 'turn/start' })
+    return agent.visible()
   }
   const step = async agent => (await hooks['agent/pre-step']({ agent }, async () => ({ kind: 'enter', messages: [] }))).messages
-  return { hooks, projects, folder, write, list, agentIn, why, offered, step }
+  return { hooks, projects, folder, write, list, agentIn, why, offered, step, registry, restart, undo }
 }
 
 const RULES = 'mcp__aoci-tray__aoci_rules'
@@ -42,7 +69,7 @@ const RULES = 'mcp__aoci-tray__aoci_rules'
 test('on an untested release only the switch starts the parts that alter messages', t => {
   const off = host(t, { untested: false })
   assert.deepEqual(off.why(), ['available', 'available', 'untested', 'untested'])
-  assert.deepEqual(Object.keys(off.hooks), ['section', 'system-prompt/assemble', 'tools/pre-execute'])
+  assert.deepEqual(Object.keys(off.hooks), ['section', 'agent/disposed', 'session/event', 'tools/pre-execute'])
   assert.deepEqual(host(t).why(), ['available', 'available', 'switched_on', 'switched_on'])
 })
 
@@ -83,34 +110,62 @@ test('index text leaves a summary request in the later shape, and the originals 
 })
 
 test('a shape that it does not know passes through, and is reported', async t => {
-  const { hooks, why } = host(t)
-  const frozen = Object.freeze({ purpose: 'compaction', messages: [] }), strange = { toolset: [] }, decision = { kind: 'enter' }
+  const { hooks, why, agentIn, folder, registry } = host(t)
+  const frozen = Object.freeze({ purpose: 'compaction', messages: [] }), decision = { kind: 'enter' }
   assert.equal(hooks.section({ agent: {} }), '')
-  assert.equal(await hooks['system-prompt/assemble'](strange, { agent: {} }, async () => strange), strange)
+  registry.tools = undefined
+  hooks['session/event'](agentIn(folder('one')).session, { type: 'turn/start' })
   assert.equal(hooks['llm/stream'](frozen, () => 'stream'), 'stream')
   assert.equal(await hooks['agent/pre-step']({ agent: {} }, async () => decision), decision)
   assert.deepEqual(why(), ['failed', 'failed', 'failed', 'failed'])
 })
 
-test('a folder has the tools of the project that it lies in, as the list is now', async t => {
+test('a folder has the tools of the project that it lies in, as the list is now', t => {
   const { offered, folder, list, write, projects } = host(t)
   const tools = ['bash', RULES, 'mcp__aoci-two__aoci_rules', 'mcp__aoci-mine__aoci_rules']
   const inside = ['bash', RULES, 'mcp__aoci-mine__aoci_rules'], outside = ['bash', 'mcp__aoci-mine__aoci_rules']
-  assert.deepEqual(await offered(folder('one', 'src'), ...tools), inside)
-  assert.deepEqual(await offered(folder('two'), ...tools), ['bash', ...tools.slice(2)])
-  assert.deepEqual(await offered(folder('one-more'), ...tools), outside)
+  assert.deepEqual(offered(folder('one', 'src'), ...tools), inside)
+  assert.deepEqual(offered(folder('two'), ...tools), ['bash', ...tools.slice(2)])
+  assert.deepEqual(offered(folder('one-more'), ...tools), outside)
   folder('one', 'nested', '.git')
-  assert.deepEqual(await offered(folder('one', 'nested', 'src'), ...tools), outside)
+  assert.deepEqual(offered(folder('one', 'nested', 'src'), ...tools), outside)
   folder('one', 'worktree')
   write('one/worktree/.git', 'gitdir: elsewhere')
-  assert.deepEqual(await offered(folder('one', 'worktree'), ...tools), outside)
+  assert.deepEqual(offered(folder('one', 'worktree'), ...tools), outside)
 
   list([...projects, { slug: 'more', root: folder('one-more') }])
-  assert.deepEqual(await offered(folder('one-more'), ...tools), inside)
+  assert.deepEqual(offered(folder('one-more'), ...tools), inside)
   write('projects.json', '\0\0')
-  assert.deepEqual(await offered(folder('one-more'), ...tools), inside, 'a damaged list changes nothing')
+  assert.deepEqual(offered(folder('one-more'), ...tools), inside, 'a damaged list changes nothing')
   write('projects.json', '\ufeff' + JSON.stringify({ projects: [{ ...projects[0], paused: true }, projects[1]] }, null, 2).replaceAll('\n', '\r\n'))
-  assert.deepEqual(await offered(folder('one'), ...tools), outside)
+  assert.deepEqual(offered(folder('one'), ...tools), outside)
+})
+
+test('a project that is for other profiles is no project here', t => {
+  const { offered, list, projects: [one, two] } = host(t)
+  list([{ ...one, profiles: ['headless'] }, { ...two, profiles: ['web'] }])
+  assert.deepEqual([offered(one.root, RULES), offered(two.root, RULES)], [[], [RULES]])
+})
+
+test('tools, section and refusals follow a conversation into a worktree and back', t => {
+  const { hooks, agentIn, folder, write, registry, undo, why } = host(t)
+  registry.tools = ['bash', RULES]
+  const agent = agentIn(folder('one')), worktree = folder('one', 'worktree')
+  write('one/worktree/.git', 'gitdir: elsewhere')
+  const after = movedTo => {
+    agent.session.movedTo = movedTo
+    hooks['session/event'](agent.session, { type: 'step/end' })
+    const { kind } = hooks['tools/pre-execute']({ name: RULES, arguments: { project: 'one' }, agent }, () => ({ kind: 'allow' }))
+    return [agent.visible(), kind, hooks.section({ agent }).match(/project "(\w+)"/)?.[1]]
+  }
+  assert.deepEqual(after(worktree), [['bash'], 'deny', undefined])
+  assert.deepEqual(after(folder('two')), [['bash', RULES], 'deny', 'two'])
+  assert.deepEqual(after(folder('one')), [['bash', RULES], 'allow', 'one'])
+  assert.equal(why()[1], 'available')
+
+  after(worktree)
+  for (const dispose of undo) dispose()
+  assert.deepEqual(agent.visible(), ['bash', RULES], 'switching the bridge off gives the tools back')
 })
 
 test('the section stays the same within a conversation', t => {
@@ -123,13 +178,20 @@ test('the section stays the same within a conversation', t => {
 })
 
 test('a reload outlives a restart, comes once, and cannot go round in circles', async t => {
-  const { hooks, agentIn, folder, step } = host(t)
-  const log = [{ seq: 0, type: 'turn/start' }, { seq: 1, type: 'compaction/summary' }]
-  const [message] = await step(agentIn(folder('one'), log))
+  const { hooks, agentIn, folder, step, restart } = host(t)
+  const reopened = () => {
+    restart()
+    return agentIn(folder('one'), 'session-1')
+  }
+  hooks['session/event'](reopened().session, { seq: 1, type: 'compaction/summary' })
+  assert.equal((await step(reopened())).length, 1, 'asked for, but DSH ends before it logs the message')
+  assert.deepEqual(await step(agentIn(folder('one'), 'another')), [])
+  const resumed = reopened()
+  const [message] = await step(resumed)
   assert.match(message.content[0].text, /refresh_event_id "session-1-1"/)
   assert.equal(message.source.kind, 'plugin:aoci-tray-bridge')
-  assert.deepEqual(await step(agentIn(folder('one'), [...log, { seq: 2, type: 'user/message', data: message }])), [])
-  assert.deepEqual(await step(agentIn(folder('elsewhere'), log)), [])
+  hooks['session/event'](resumed.session, { seq: 2, type: 'user/message', data: message })
+  assert.deepEqual(await step(reopened()), [])
 
   const agent = agentIn(folder('one'))
   let seq = 0

@@ -71,9 +71,10 @@ func TestAConversationKeepsToItsProject(t *testing.T) {
 		assert.Contains(t, last.Text("system"), "drifted (files: 0 added, 1 changed, 0 removed)")
 		assert.Equal(t, last.ToolsWith(shared), last.ToolsWith("mcp__"))
 		results := last.Of("tool")
-		for _, denied := range results[:3] {
+		for _, denied := range results[:2] {
 			assert.Contains(t, denied.Text, "another project")
 		}
+		assert.NotContains(t, results[2].Text, entryText, "a hidden tool cannot be called")
 		assert.Contains(t, results[3].Text, entryText)
 		assert.Equal(t, dshtest.Version, bridge.Status(tray.Store).DSHVersion)
 		assert.Equal(t, []string{"available", "available", "available", "available"}, reasons(tray.Store))

@@ -28,11 +28,11 @@ export interface SessionEvent {
 export interface Session {
   id: string
   header: { cwd?: string }
-  events?: SessionEvent[]
 }
 
 export interface Agent {
   session: Session
+  ctx: { tools: { restrict(mask: { deny: string[] }): () => void } }
 }
 
 export interface ToolCall {
@@ -41,11 +41,10 @@ export interface ToolCall {
   agent?: Agent
 }
 
-type Assembly = { tools: { name: string }[] }
 type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
 
 interface Events {
-  'system-prompt/assemble'(assembly: Assembly, context: { agent?: Agent }, next: () => Promise<Assembly>): Promise<Assembly>
+  'agent/disposed'(event: { agent: Agent }): void
   'tools/pre-execute'(call: ToolCall, next: () => unknown): unknown
   'tools/result'(call: ToolCall, result: { isError: boolean; content: Block[] }): void
   'llm/stream'(request: { purpose?: string; messages: Message[] }, next: () => unknown): unknown
@@ -54,6 +53,9 @@ interface Events {
 }
 
 interface Services {
+  agents: { get(sessionId: string): Agent | undefined }
+  profileContext: { name: string }
+  workingDirectory: { get(session: Session): string }
   loader: { await(): Promise<void> }
   agentDefaultModel: { currentSelection(): { provider: string; model: string } }
   llm: { listProviders(): { id: string; name: string }[] }
@@ -63,11 +65,13 @@ interface Services {
 }
 
 export interface Context {
+  baseUrl: string
+  effect(start: () => () => void): void
   inject(services: string[], start: (scope: Context) => void): unknown
   on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): void
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
   provide(name: string, value: unknown): void
-  tools: { guard(refusal: (call: ToolCall) => string | undefined): void }
+  tools: { schemas(): { name: string }[]; guard(refusal: (call: ToolCall) => string | undefined): void }
   systemPrompt: { section(section: { name: string; order: number; text(context: { agent?: Agent }): string }): void }
 }
 
@@ -76,6 +80,7 @@ export interface Project {
   root: string
   entry: string
   paused: boolean
+  profiles?: string[] | null
 }
 
 export interface Part {
