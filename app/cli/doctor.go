@@ -1,10 +1,12 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"aocitray/backend/dsh/diagnose"
 	"aocitray/backend/engine"
 )
 
@@ -36,19 +38,47 @@ func (s *session) printDiagnosis(d engine.Diagnosis) {
 	for _, part := range d.Bridge.Parts {
 		s.line("     " + s.lang.T("notify.line", "name", s.lang.Text(part.Label), "text", s.lang.Text(part.Why)))
 	}
+	// A fault in one of DSH's files stands in the way of many connections, and is told once.
+	told := map[string]bool{}
 	for _, p := range d.Projects {
-		s.line("\n" + p.Slug)
 		for _, c := range p.Connections {
-			text := strings.TrimSpace(c.Profile + "  " + s.lang.Text(c.Summary))
-			if c.Remedy != "" {
-				text += "  → " + s.lang.Text(c.RemedyLabel)
+			if text := s.describeConnection(c); isAboutFile(c) && !told[text] {
+				told[text] = true
+				s.finding(false, text)
 			}
-			s.finding(c.OK, text)
-		}
-		if p.ResultsTooLarge {
-			s.finding(false, s.lang.T("cli.results_too_large"))
 		}
 	}
+	for _, p := range d.Projects {
+		s.printProjectDiagnosis(p)
+	}
+}
+
+func isAboutFile(c diagnose.Connection) bool {
+	return c.State == diagnose.Unreadable || c.State == diagnose.Invalid
+}
+
+func (s *session) printProjectDiagnosis(p engine.ProjectDiagnosis) {
+	own := slices.DeleteFunc(slices.Clone(p.Connections), isAboutFile)
+	if len(own) > 0 || p.ResultsTooLarge {
+		s.line("\n" + p.Slug)
+	}
+	for _, c := range own {
+		s.finding(c.OK, strings.TrimSpace(c.Profile+"  "+s.describeConnection(c)))
+	}
+	if p.ResultsTooLarge {
+		s.finding(false, s.lang.T("cli.results_too_large"))
+	}
+}
+
+func (s *session) describeConnection(c diagnose.Connection) string {
+	text := s.lang.Text(c.Summary)
+	if c.Problem != nil {
+		return c.Problem.Text(s.lang)
+	}
+	if c.Remedy != "" {
+		text += "  " + c.File + "  → " + s.lang.Text(c.RemedyLabel)
+	}
+	return text
 }
 
 func (s *session) printTool(name string, tool engine.Tool) {

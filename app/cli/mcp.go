@@ -56,6 +56,7 @@ func (s *session) toolServer(options gateway.Options) *mcpserver.Server {
 	// A client or a terminal that goes away must not end us before a write is over and recorded.
 	// Notify, because children would inherit an ignored signal.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGHUP)
+	options.Offered = diagnose.OfferedHere
 	options.Store, options.Aoci = s.Store, s.Release
 	return &mcpserver.Server{Engine: s.Engine, Gateway: gateway.New(options)}
 }

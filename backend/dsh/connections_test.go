@@ -84,6 +84,7 @@ func TestTroublesThatWeCannotRepairSayWhatCan(t *testing.T) {
 	w := newWorld(t)
 	w.attach(w.project("one", store.EntryDirect))
 	w.write(w.web, "[")
+	require.NoError(t, os.RemoveAll(w.store.Path("backups", "dsh")))
 	require.NoError(t, os.Remove(w.aoci))
 	for profile, want := range map[string][]any{"web": {diagnose.RemedyOpenFile, "dsh_patch_invalid"}, "headless": {diagnose.RemedyInstallAoci, "dsh_needs_aoci"}} {
 		_, err := w.Repair(t.Context(), "one", w.DSHHome, profile)
@@ -166,6 +167,7 @@ func TestAHandWrittenRowThatServesNothingDoesNotStandInTheWay(t *testing.T) {
 	p := w.project("one", store.EntryShared)
 	w.write(w.web, w.handWritten(p.Root))
 	require.NoError(t, os.Remove(w.aoci))
+	w.aoci = w.program("new bin", "aoci")
 	w.attach(p)
 	assert.Equal(t, diagnose.Saved, w.connection("web").State)
 	assert.Equal(t, []string{"mcp-aoci"}, w.ids(w.web))

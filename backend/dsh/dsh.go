@@ -9,7 +9,6 @@ package dsh
 
 import (
 	"context"
-	"os/exec"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -30,6 +29,7 @@ type Manager struct {
 
 	store    *store.Store
 	aociPath func() string
+	trials   diagnose.Trials
 }
 
 // New returns a manager. aociPath gives the installed aoci, or "" while there is none.
@@ -60,6 +60,7 @@ type Report struct {
 
 func (m *Manager) edit(ctx context.Context, run func(*rows.Pass) error) (Report, error) {
 	problems, err := rows.Edit(ctx, m.setup(), run)
+	m.trials.Forget() // A new aoci may work where the old one failed.
 	return Report{Problems: append([]*fault.Error{}, problems...)}, err
 }
 
@@ -78,7 +79,7 @@ func (m *Manager) Withdraw(ctx context.Context, keepDirect bool) (Report, error)
 // Repair carries out the remedy of one connection. It is only for a person's click: it may undo
 // their own edits, after making a backup.
 func (m *Manager) Repair(ctx context.Context, slug, home, profile string) (Report, error) {
-	return m.syncAfter(ctx, func(p *rows.Pass) error { return diagnose.Repair(ctx, p, slug, home, profile) })
+	return m.syncAfter(ctx, func(p *rows.Pass) error { return diagnose.Repair(ctx, p, &m.trials, slug, home, profile) })
 }
 
 // Adopt replaces the hand-written rows that serve an attached project with ours.
@@ -120,19 +121,4 @@ func (m *Manager) Preview(projects []store.Project) ([]FileDiff, error) {
 		diffs = append(diffs, FileDiff{Path: problem.Args["path"], Problem: problem})
 	}
 	return diffs, err
-}
-
-// Connections tells, by slug, how each project stands in each profile that should have it. It only reads.
-func (m *Manager) Connections(projects []store.Project) map[string][]diagnose.Connection {
-	inspector := diagnose.Inspect(m.look())
-	all := make(map[string][]diagnose.Connection, len(projects))
-	for _, p := range projects {
-		all[p.Slug] = inspector.Connections(p)
-	}
-	return all
-}
-
-// Server prepares the command that DSH would run for a project.
-func (m *Manager) Server(p store.Project) (*exec.Cmd, error) {
-	return diagnose.Inspect(m.look()).Server(p)
 }

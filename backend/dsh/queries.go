@@ -8,6 +8,7 @@ import (
 
 	"aocitray/backend/dsh/discover"
 	"aocitray/backend/dsh/rows"
+	"aocitray/backend/store"
 )
 
 // ChosenHomes lists the homes that get our rows. There is always at least one.
@@ -25,7 +26,8 @@ func (m *Manager) ChosenHomes() (chosen []string) {
 func (m *Manager) ToolRowIDs(home, profile string) (ids []string) {
 	v := m.look()
 	for _, r := range v.Stack(home, profile).Rows {
-		offersTools := r.Plugin() == discover.MCPClient || r.ServesAoci() || v.Ours(r) || r.ID == rows.BridgeID
+		isForMCP := r.Plugin() == discover.MCPClient || r.Plugin() == discover.MCPManager
+		offersTools := isForMCP || r.ServesAoci() || v.Ours(r) || r.ID == rows.BridgeID
 		if offersTools && r.ID != "" && !slices.Contains(ids, r.ID) {
 			ids = append(ids, r.ID)
 		}
@@ -55,5 +57,14 @@ func (m *Manager) NamesProgram(path string) bool {
 	return slices.ContainsFunc(v.Layers, func(l *discover.Layer) bool {
 		mentionsIt := bytes.Contains(l.Data, []byte(path)) || bytes.Contains(l.Data, []byte(filepath.ToSlash(path)))
 		return l.Problem != nil && mentionsIt
+	})
+}
+
+// Standing drops from a list of changes the rows and the skills that are no longer on disk.
+func (m *Manager) Standing(changes []store.Change) []store.Change {
+	v := m.look()
+	return slices.DeleteFunc(slices.Clone(changes), func(change store.Change) bool {
+		isRow := change.Kind == store.ChangeRow || change.Kind == store.ChangeKeptRow
+		return isRow && !v.MayStand(change) || change.Kind == store.ChangeFile && rows.SkillIsGone(change.Target)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"testing"
 	"time"
 
@@ -13,6 +14,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/dsh/diagnose"
+	"aocitray/backend/dsh/discover"
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/dsh/patch/patchtest"
 	"aocitray/backend/dsh/rows"
@@ -118,5 +120,53 @@ func TestTheRealDSHComposesOurRowsIntoPeoplesFiles(t *testing.T) {
 		result = dshtest.DumpConfig(t, "web")
 		require.Zero(t, result.Exit, "%s: %s", name, result.Stderr)
 		assert.NotContains(t, result.Stdout, rows.SharedID, name)
+	}
+}
+
+func TestTheRealDSHFailsOnEachSlipThatWeReport(t *testing.T) {
+	tray := dshtest.NewTray(t)
+	p := tray.Attach(aocitest.Indexed(t, tray.Aoci, "shop"))
+	w := &world{t: t}
+	home := discover.PatchPath(tray.DSHHome, "")
+	works := func() bool {
+		model := dshtest.NewModel(t, dshtest.Steps(dshtest.Say("done")))
+		return dshtest.Headless(t, p.Root, "look").Exit == 0 && len(model.Last().ToolsWith("mcp__aoci-tray__")) > 0 &&
+			strings.Contains(model.Last().Text("system"), "AOCI project")
+	}
+	require.True(t, works())
+	require.Contains(t, tray.Run("doctor", "--json").Stdout, `{"ok":true`)
+	sound := w.read(home)
+	for name, slip := range slips {
+		w.write(home, sound)
+		w.edit(home, slip.old, slip.replacement)
+		said := tray.Run("doctor").Stdout
+		assert.Equal(t, 1, strings.Count(said, "DSH refuses the entry “"+slip.id+"”"), "%s: %s", name, said)
+		if machinetest.Real() || slip.key == "transport" {
+			assert.False(t, works(), name)
+		}
+	}
+}
+
+func TestInTheRealDSHAProjectIsOnlyInItsProfiles(t *testing.T) {
+	tray := dshtest.NewTray(t)
+	tray.Attach(aocitest.Indexed(t, tray.Aoci, "everywhere")) // So the shared row stands in the home patch.
+	forWeb := tray.Attach(aocitest.Indexed(t, tray.Aoci, "for-web"), "--profile", "web")
+	forHeadless := tray.Attach(aocitest.Indexed(t, tray.Aoci, "for-headless"), "--profile", "headless")
+	search := func(p store.Project) dshtest.Step {
+		return dshtest.Call("mcp__aoci-tray__aoci_search", map[string]any{"project": p.Slug, "keyword": "Sample"})
+	}
+	withoutBridge := filepath.Join(t.TempDir(), "overlay.yml")
+	require.NoError(t, os.WriteFile(withoutBridge, []byte("- {id: aoci-bridge, disabled: true}\n"), 0o644))
+	model := dshtest.NewModel(t, dshtest.Steps(search(forWeb), search(forHeadless)))
+	result := dshtest.Headless(t, forWeb.Root, "look", "--patch", withoutBridge)
+	require.Zero(t, result.Exit, result.Stderr)
+	answers := model.Last().Of("tool")
+	assert.Contains(t, answers[0].Text, "not offered in this DSH profile")
+	assert.Contains(t, answers[1].Text, "Sample item")
+
+	for p, offered := range map[string]bool{forWeb.Root: false, forHeadless.Root: true} {
+		model = dshtest.NewModel(t, dshtest.Steps())
+		require.Zero(t, dshtest.Headless(t, p, "look").Exit)
+		assert.Equal(t, offered, len(model.Last().ToolsWith("mcp__")) > 0, p)
 	}
 }

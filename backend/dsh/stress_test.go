@@ -3,6 +3,7 @@ package dsh
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"os"
@@ -181,4 +182,25 @@ func TestAnEditMadeAfterACrashSurvivesTheRecovery(t *testing.T) {
 		require.Empty(t, w.records(), n)
 		require.NoDirExists(t, filepath.Join(w.DSHHome, "skills"), n)
 	}
+}
+
+func TestADeadHoldersLockIsTakenOverOnlyUnderDSHsClaim(t *testing.T) {
+	w := newWorld(t)
+	const record = "2147483646\n"
+	lock := filepath.Join(filepath.Dir(w.web), "package.json.lock")
+	claim := lock + ".takeover-" + fmt.Sprintf("%x", sha256.Sum256([]byte(record)))[:16]
+	w.write(lock, record)
+	w.write(claim, fmt.Sprintln(os.Getpid())) // DSH is taking it over.
+	p := w.project("one", store.EntryShared, "web")
+	w.setProjects(p)
+	ctx, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+	defer cancel()
+	_, err := w.Sync(ctx)
+	assert.ErrorIs(t, err, context.DeadlineExceeded)
+	assert.Equal(t, record, w.read(lock))
+
+	require.NoError(t, os.Remove(claim))
+	w.attach(p)
+	assert.NoFileExists(t, lock)
+	assert.NoFileExists(t, claim)
 }

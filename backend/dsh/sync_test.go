@@ -45,7 +45,7 @@ func TestAttachThenDetachGivesEveryFileItsBytesBack(t *testing.T) {
 func TestOneSharedRowInTheHomeServesAllAndLeavesNothingBehind(t *testing.T) {
 	w := newWorld(t)
 	before := w.tree(w.DSHHome)
-	w.attach(w.project("one", ""), w.project("two", store.EntryShared, "web"))
+	w.attach(w.project("one", ""), w.project("two", store.EntryShared))
 	assert.Equal(t, []string{rows.SharedID, rows.BridgeID}, w.ids(w.home))
 	assert.Equal(t, patch.Map{
 		"serverName": "aoci-tray", "transport": "stdio", "command": w.Self, "args": []any{"mcp"}, "toolCallTimeoutMs": 120000.0,
@@ -259,7 +259,7 @@ func TestBackupsKeepTheFirstAndTheLatest(t *testing.T) {
 		w.configure(func(s *store.DSHSettings) { s.ToolTimeoutSeconds = seconds + 1 })
 		w.attach(w.project("one", store.EntryShared, "web"))
 	}
-	names, _ := filepath.Glob(w.store.Path("backups", "dsh", "web-*", "*.yml"))
+	names, _ := filepath.Glob(w.store.Path("backups", "dsh", "web-*", "2*.yml"))
 	require.Len(t, names, 1+10)
 	assert.Equal(t, template, w.read(names[0]))
 	assert.Contains(t, w.read(names[10]), "13000")
@@ -316,7 +316,6 @@ func TestWithdrawLeavesDSHAsItWasOrWithDirectRows(t *testing.T) {
 	require.Empty(t, w.codes(w.Withdraw(t.Context(), true)))
 	assert.Equal(t, []string{"mcp-aoci-one"}, w.ids(w.home))
 	assert.NoFileExists(t, rows.SkillPath(w.DSHHome))
-	assert.Empty(t, w.records())
 	assert.True(t, w.NamesProgram(w.aoci))
 	assert.False(t, w.NamesProgram(w.Self))
 }

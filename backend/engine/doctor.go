@@ -65,11 +65,11 @@ type Diagnosis struct {
 	Projects []ProjectDiagnosis `json:"projects"`
 }
 
-// Diagnose runs Git and aoci, and reads DSH's files. It changes nothing.
+// Diagnose runs Git and aoci, reads DSH's files, and starts each server as its row says. It changes nothing.
 func (e *Engine) Diagnose(ctx context.Context) (Diagnosis, error) {
 	d := Diagnosis{
 		DataDir: e.Store.Dir, Git: gitTool(ctx), Aoci: Tool{Path: e.Release.Recorded().Path},
-		Homes: e.DSH.Homes(), Bridge: bridge.Status(e.Store), Projects: []ProjectDiagnosis{},
+		Homes: e.DSH.Homes(), Bridge: e.DSH.Bridge(), Projects: []ProjectDiagnosis{},
 	}
 	program, err := e.Release.Program(ctx)
 	if err == nil {
@@ -79,7 +79,7 @@ func (e *Engine) Diagnose(ctx context.Context) (Diagnosis, error) {
 	d.OK = d.Git.Problem == nil && d.Aoci.Problem == nil
 
 	projects, err := e.Store.Projects.Read()
-	connections := e.DSH.Connections(projects.Items)
+	connections := e.DSH.Try(ctx, projects.Items, true)
 	for _, p := range projects.Items {
 		found := ProjectDiagnosis{Slug: p.Slug, Name: p.Name, Connections: connections[p.Slug], ResultsTooLarge: resultsize.Read(p.Root).TooHigh}
 		d.OK = d.OK && !found.ResultsTooLarge && !slices.ContainsFunc(found.Connections, func(c diagnose.Connection) bool { return !c.OK })

@@ -33,6 +33,8 @@ type Options struct {
 	Only string
 	// StopFile ends all further writes once it exists. See WritingLock.
 	StopFile string
+	// Offered, if set, says whether the DSH profile that started us is to have a project.
+	Offered func(store.Project) bool
 	// OneCall says that the agent's next call will go to another process.
 	OneCall bool
 	// Timing defaults to DefaultTiming.

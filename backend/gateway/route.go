@@ -56,6 +56,8 @@ func (g *Gateway) refusal(project store.Project) error {
 		return fault.New("gateway_other_project", "project", only)
 	case project.Paused:
 		return fault.New("gateway_paused", "project", project.Slug)
+	case g.options.Offered != nil && !g.options.Offered(project):
+		return fault.New("dsh_other_profile", "project", project.Slug)
 	}
 	return nil
 }

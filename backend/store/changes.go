@@ -13,6 +13,8 @@ type ChangeKind string
 const (
 	// ChangeRow is a row in a DSH patch file: Target is the file and ID the row's id.
 	ChangeRow ChangeKind = "row"
+	// ChangeKeptRow is a row that we wrote and have left to the person.
+	ChangeKeptRow ChangeKind = "kept_row"
 	// ChangePatchFile is what it takes to give a patch file its first bytes back.
 	ChangePatchFile ChangeKind = "patch_file"
 	// ChangeFile is a whole file of ours, such as the skill or the bridge.

@@ -123,3 +123,8 @@ func (s *Store) UpdateProject(slug string, change func(*Project)) error {
 		return nil
 	})
 }
+
+// InProfile reports whether the project is meant for a DSH profile.
+func (p Project) InProfile(profile string) bool {
+	return len(p.Profiles) == 0 || slices.Contains(p.Profiles, profile)
+}

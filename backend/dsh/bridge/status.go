@@ -57,3 +57,13 @@ func Status(s *store.Store) Report {
 	}
 	return report
 }
+
+// WithoutRow is the report once DSH's files no longer load the plugin, whatever it did before.
+func (r Report) WithoutRow() Report {
+	parts := make([]Part, len(r.Parts))
+	for i, part := range r.Parts {
+		parts[i] = Part{ID: part.ID, Label: part.Label, Why: i18n.M("bridge.why.no_row")}
+	}
+	r.Parts = parts
+	return r
+}

@@ -1,16 +1,20 @@
 // Package diagnose tells whether DSH gets a project's tools, and if not, what would mend that.
 //
 // A Connection is one project in one profile. Its state is the first thing on disk that stands
-// between the two, and each state has at most one Remedy. A new trouble needs a state or a summary,
-// its place in Inspector.diagnose, and, if the remedy is new, a case in Repair.
+// between the two, and each state has at most one Remedy. What the files cannot show comes from
+// Trials, which start a server as its row says, and from the marks that a running gateway leaves.
+//
+// A new trouble is a function that gives a Connection or nil, with its place in Inspector.diagnose.
+// A new remedy is a case in Repair.
 package diagnose
 
 import (
+	"cmp"
 	"slices"
 
 	"aocitray/backend/dsh/discover"
-	"aocitray/backend/dsh/patch"
 	"aocitray/backend/dsh/rows"
+	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
 	"aocitray/backend/store"
 )
@@ -18,16 +22,21 @@ import (
 // Inspector judges the projects of one view. It remembers what each would ask of the disk.
 type Inspector struct {
 	view    *rows.View
+	trials  *Trials
 	loaded  map[string]bool
 	missing map[string]bool
+	refused map[*discover.Stack]*discover.Row
 }
 
 // Inspect starts to judge a view.
-func Inspect(v *rows.View) *Inspector {
-	return &Inspector{view: v, loaded: loadedOrigins(v.Store), missing: map[string]bool{}}
+func Inspect(v *rows.View, trials *Trials) *Inspector {
+	return &Inspector{
+		view: v, trials: trials, loaded: loadedOrigins(v.Store),
+		missing: map[string]bool{}, refused: map[*discover.Stack]*discover.Row{},
+	}
 }
 
-// Connections tells how a project stands in each profile that should have it.
+// Connections tells how a project stands in each profile that should have it, or has it.
 func (in *Inspector) Connections(p store.Project) []Connection {
 	all := []Connection{}
 	for _, s := range in.reach(p) {
@@ -36,62 +45,107 @@ func (in *Inspector) Connections(p store.Project) []Connection {
 		if c.Remedy != "" {
 			c.RemedyLabel = i18n.Message{Key: "dsh.remedy." + string(c.Remedy)}
 		}
-		all = append(all, c)
+		all = append(all, *c)
+	}
+	if len(all) == 0 { // Every profile that was chosen for it has gone.
+		gone := &Connection{Home: in.view.Chosen()[0].Path, Profile: p.Profiles[0], State: Missing}
+		all = append(all, *gone.because(fault.New("dsh_profile_unknown", "profile", gone.Profile)))
 	}
 	return all
 }
 
-// reach lists the profiles that a project should be in.
 func (in *Inspector) reach(p store.Project) (stacks []*discover.Stack) {
 	for _, home := range in.view.Chosen() {
-		profiles := home.Profiles
-		if len(p.Profiles) > 0 {
-			profiles = slices.DeleteFunc(slices.Clone(p.Profiles), func(name string) bool { return !slices.Contains(home.Offered(), name) })
-		} else if len(profiles) == 0 {
-			profiles = []string{""}
+		if len(p.Profiles) == 0 && len(home.Profiles) == 0 {
+			stacks = append(stacks, in.view.Stack(home.Path, ""))
+			continue
 		}
-		for _, profile := range profiles {
-			stacks = append(stacks, in.view.Stack(home.Path, profile))
+		for _, s := range in.view.Stacks([]discover.Home{home}) {
+			exists := slices.Contains(home.Profiles, s.Profile)
+			hasItsRow := in.view.OurRow(s, rows.DirectID(p.Slug)) != nil
+			if slices.Contains(p.Profiles, s.Profile) || exists && (len(p.Profiles) == 0 || hasItsRow) {
+				stacks = append(stacks, s)
+			}
 		}
 	}
 	return stacks
 }
 
 // diagnose names the first thing that stands between DSH and the project.
-func (in *Inspector) diagnose(p store.Project, s *discover.Stack) Connection {
+func (in *Inspector) diagnose(p store.Project, s *discover.Stack) *Connection {
+	if c := cmp.Or(in.unreadable(s), in.leftOver(p, s)); c != nil {
+		return c
+	}
+	other := in.view.WorkingForeign(p.Root, s)
+	if p.Paused && other != nil {
+		return inFile(Foreign, "", other.Layer).saying(i18n.M("dsh.state.foreign.paused")).fine()
+	}
 	if p.Paused {
-		if r := in.view.OurRow(s, rows.DirectID(p.Slug)); r != nil && in.view.Edited(r) {
-			return inRow(Edited, RemedyReset, r).saying(i18n.M("dsh.state.edited.paused"))
+		return &Connection{State: Paused, OK: true, Summary: i18n.M("dsh.state.paused")}
+	}
+	r := in.view.OurRow(s, rows.IDOf(p))
+	if c := in.refusedRow(p, s); c != nil {
+		return c
+	}
+	if r != nil && doubled(s, r) != nil {
+		return doubled(s, r)
+	}
+	if other != nil {
+		c := foreign(other)
+		return cmp.Or(in.failedTrial(other, c.Remedy), c.fine())
+	}
+	if r == nil {
+		return in.explainAbsence(p, s)
+	}
+	return cmp.Or(in.serverTrouble(p, r), in.bridgeTrouble(s), in.use(p, r))
+}
+
+// unreadable finds a file of the profile that cannot be read.
+func (in *Inspector) unreadable(s *discover.Stack) *Connection {
+	for _, home := range in.view.Chosen() {
+		if home.Path == s.Home && !home.Exists && !home.Default {
+			return (&Connection{State: Unreadable}).because(fault.New("dsh_home_missing", "path", home.Path))
 		}
-		return Connection{State: Paused, OK: true, Summary: i18n.M("dsh.state.paused")}
 	}
 	for _, l := range s.Layers {
 		if l.Problem != nil {
-			c := inFile(Unreadable, RemedyOpenFile, l).saying(l.Problem.Cause())
-			c.Problem = l.Problem
-			return c
+			return inFile(Unreadable, in.fileRemedy(l), l).because(l.Problem)
 		}
 		if l.Exists && l.File.NoList && !l.Bundle {
 			return inFile(Unreadable, RemedyMend, l)
 		}
 	}
-	r := in.view.OurRow(s, rows.IDOf(p))
-	if r != nil {
-		isOther := func(other *discover.Row) bool { return other != r }
-		if rival := discover.Rival([]*discover.Stack{s}, r.Value, isOther); rival != nil {
-			return inRow(Clashing, RemedyReset, r).at(rival.Layer).saying(i18n.M("dsh.state.clashing.twice"))
-		}
-	}
-	if other := in.view.WorkingForeign(p.Root, s); other != nil {
-		return foreign(other).fine()
-	}
-	if r == nil {
-		return in.explainAbsence(p, s)
-	}
-	return in.judge(p, r)
+	return nil
 }
 
-func foreign(r *discover.Row) Connection {
+func (in *Inspector) fileRemedy(l *discover.Layer) Remedy {
+	if good, _ := in.view.LastGood(l); good != nil && l.Problem.Code == "dsh_patch_invalid" {
+		return RemedyRestore
+	}
+	return RemedyOpenFile
+}
+
+// leftOver finds a row for the project that is no longer wanted, but is still in its file.
+func (in *Inspector) leftOver(p store.Project, s *discover.Stack) *Connection {
+	ids := []string{rows.DirectID(p.Slug)}
+	if p.Paused {
+		ids = append(ids, rows.IDOf(p))
+	}
+	meantToBeOff := p.Paused || !p.InProfile(s.Profile)
+	for _, id := range ids {
+		r := in.view.OurRow(s, id)
+		switch {
+		case r == nil || in.view.Wanted(r):
+		case !in.view.Edited(r):
+			return inRow(Pending, RemedyRetry, r)
+		case meantToBeOff:
+			return inRow(Edited, RemedyReset, r).saying(i18n.M("dsh.state.edited.kept"))
+		}
+	}
+	return nil
+}
+
+func foreign(r *discover.Row) *Connection {
 	if r.Removable() {
 		return inRow(Foreign, RemedyAdopt, r)
 	}
@@ -99,7 +153,7 @@ func foreign(r *discover.Row) Connection {
 }
 
 // explainAbsence says why a profile has no row for the project.
-func (in *Inspector) explainAbsence(p store.Project, s *discover.Stack) Connection {
+func (in *Inspector) explainAbsence(p store.Project, s *discover.Stack) *Connection {
 	v := in.view
 	l := v.Layer(s.Home, "")
 	if len(p.Profiles) > 0 {
@@ -114,52 +168,16 @@ func (in *Inspector) explainAbsence(p store.Project, s *discover.Stack) Connecti
 		return inFile(Clashing, RemedySwitch, rival.Layer)
 	}
 	if p.Entry == store.EntryDirect && v.Aoci == "" {
-		return inFile(ProgramMissing, RemedyInstallAoci, l)
+		return inFile(ProgramMissing, RemedyInstallAoci, l).saying(i18n.M("dsh.state.program_missing.aoci"))
+	}
+	if rows.Unfinished(v.Store) {
+		return inFile(Missing, RemedyWrite, l).saying(i18n.M("dsh.state.missing.unwritten"))
 	}
 	return inFile(Missing, RemedyWrite, l)
 }
 
-// judge tells how our row for the project stands.
-func (in *Inspector) judge(p store.Project, r *discover.Row) Connection {
-	for _, o := range slices.Backward(r.Overrides) {
-		if r.Disabled() && discover.Truthy(o.Value["disabled"]) {
-			return inRow(Disabled, RemedyReset, r).at(o.Layer)
-		}
-	}
-	if r.Disabled() {
-		return inRow(Disabled, RemedyReset, r)
-	}
-	for _, o := range slices.Backward(r.Overrides) {
-		if _, scripted := patch.Expression(o.Value["disabled"]); scripted || o.Value["config"] != nil {
-			return inRow(Overridden, RemedyReset, r).at(o.Layer)
-		}
-	}
-	if in.programMissing(r.Config("command")) {
-		return inRow(ProgramMissing, in.programRemedy(r), r)
-	}
-	return in.use(p, r).fine()
-}
-
-func (in *Inspector) programMissing(command string) bool {
-	if _, known := in.missing[command]; !known {
-		in.missing[command] = discover.ProgramMissing(command)
-	}
-	return in.missing[command]
-}
-
-func (in *Inspector) programRemedy(r *discover.Row) Remedy {
-	command, aoci := r.Config("command"), in.view.Aoci
-	switch {
-	case command != patch.Lookup[string](in.view.Base(r), "config", "command"):
-		return RemedyReset
-	case r.ID != rows.SharedID && (aoci == "" || command == aoci):
-		return RemedyInstallAoci
-	}
-	return RemedyWrite // The program has moved.
-}
-
 // use tells what is known of DSH's use of a sound row.
-func (in *Inspector) use(p store.Project, r *discover.Row) Connection {
+func (in *Inspector) use(p store.Project, r *discover.Row) *Connection {
 	origin := r.Config("env", rows.OriginVariable)
 	loaded := in.loaded[rows.ShortHash(origin)]
 	c := inRow(Saved, "", r)
@@ -176,5 +194,5 @@ func (in *Inspector) use(p store.Project, r *discover.Row) Connection {
 	if origin != "" {
 		c.LastCall = lastCall(in.view.Store, origin, p.Slug)
 	}
-	return c
+	return c.fine()
 }

@@ -11,19 +11,19 @@ import (
 )
 
 // Repair carries out the remedy of one connection as it stands now. The caller then syncs.
-func Repair(ctx context.Context, pass *rows.Pass, slug, home, profile string) error {
+func Repair(ctx context.Context, pass *rows.Pass, trials *Trials, slug, home, profile string) error {
 	project, err := pass.Project(slug)
 	if err != nil {
 		return err
 	}
-	all := Inspect(pass.View).Connections(*project)
+	all := Inspect(pass.View, trials).Connections(*project)
 	i := slices.IndexFunc(all, func(c Connection) bool { return c.Home == home && c.Profile == profile })
 	if i < 0 {
 		return fault.New("dsh_profile_unknown", "profile", cmp.Or(profile, home))
 	}
 	c, stack := all[i], pass.Stack(home, profile)
 	switch c.Remedy {
-	case RemedyWrite: // The sync does it.
+	case RemedyWrite, RemedyRetry: // The sync does it.
 	case RemedyOpenFile:
 		return c.Problem
 	case RemedyInstallAoci:
@@ -35,6 +35,8 @@ func Repair(ctx context.Context, pass *rows.Pass, slug, home, profile string) er
 			return pass.SetEntry(project, store.EntryShared)
 		}
 		return pass.SetEntry(project, store.EntryDirect)
+	case RemedyRestore:
+		pass.Restore(ctx, pass.LayerAt(c.File))
 	case RemedyMend:
 		pass.Mend(ctx, pass.LayerAt(c.File))
 	case RemedyReset:

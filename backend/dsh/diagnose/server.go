@@ -34,6 +34,9 @@ func (in *Inspector) Server(p store.Project) (*exec.Cmd, error) {
 var withheld = regexp.MustCompile(`(?i)^(DSH_|[^=]*(KEY|PASSWORD|SECRET|TOKEN))`)
 
 func commandOf(r *discover.Row) (*exec.Cmd, error) {
+	if key := r.Mistake(); key != "" {
+		return nil, invalidRow(r, key)
+	}
 	if r.Config("command") == "" || slices.Contains(r.Args(), "") {
 		return nil, fault.New("dsh_row_scripted", "id", r.ID, "path", r.Layer.Path)
 	}
@@ -41,7 +44,7 @@ func commandOf(r *discover.Row) (*exec.Cmd, error) {
 	cmd.Dir = r.Config("cwd")
 	cmd.Env = slices.DeleteFunc(os.Environ(), withheld.MatchString)
 	for name, value := range patch.Lookup[patch.Map](r.Value, "config", "env") {
-		// Expressions are left out. Ours adds Git's folder to PATH, which this process has already.
+		// Expressions are left out. Ours name the profile, or add Git's folder to PATH as this process has done.
 		if text, ok := value.(string); ok {
 			cmd.Env = append(cmd.Env, name+"="+text)
 		}

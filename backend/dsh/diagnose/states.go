@@ -30,7 +30,13 @@ const (
 	Missing        ConnectionState = "missing"
 	ProgramMissing ConnectionState = "program_missing"
 	Clashing       ConnectionState = "clashing"
-	// Unreadable: a patch file of the profile is one that DSH refuses to start with.
+	// Invalid: DSH would refuse a row, which need not be this project's.
+	Invalid ConnectionState = "invalid"
+	// Failing: started as written, the row does not give the project's tools.
+	Failing ConnectionState = "failing"
+	// Pending: a row that should have gone could not be taken out yet.
+	Pending ConnectionState = "pending"
+	// Unreadable: a patch file of the profile cannot be read, or is one that DSH refuses to start with.
 	Unreadable ConnectionState = "unreadable"
 )
 
@@ -40,6 +46,8 @@ type Remedy string
 // Repair carries out every remedy but the last two, which are the window's.
 const (
 	RemedyWrite       Remedy = "write"
+	RemedyRetry       Remedy = "retry"
+	RemedyRestore     Remedy = "restore"
 	RemedyReset       Remedy = "reset"
 	RemedyAdopt       Remedy = "adopt"
 	RemedySwitch      Remedy = "switch"
@@ -63,33 +71,39 @@ type Connection struct {
 	// Remedy is empty when there is nothing to do. RemedyLabel is the text of its button.
 	Remedy      Remedy       `json:"remedy,omitempty"`
 	RemedyLabel i18n.Message `json:"remedy_label,omitzero"`
-	Problem     *fault.Error `json:"problem,omitempty"`
+	// Problem, if set, has the summary as its cause.
+	Problem *fault.Error `json:"problem,omitempty"`
 
 	// row is the row that the summary speaks of, if there is one.
 	row *discover.Row
 }
 
-func inFile(state ConnectionState, remedy Remedy, l *discover.Layer) Connection {
-	return Connection{State: state, Remedy: remedy, File: l.Path, Summary: i18n.Message{Key: "dsh.state." + string(state)}}
+func inFile(state ConnectionState, remedy Remedy, l *discover.Layer) *Connection {
+	return &Connection{State: state, Remedy: remedy, File: l.Path, Summary: i18n.Message{Key: "dsh.state." + string(state)}}
 }
 
-func inRow(state ConnectionState, remedy Remedy, r *discover.Row) Connection {
+func inRow(state ConnectionState, remedy Remedy, r *discover.Row) *Connection {
 	c := inFile(state, remedy, r.Layer)
 	c.row = r
 	return c
 }
 
-func (c Connection) at(l *discover.Layer) Connection {
+func (c *Connection) at(l *discover.Layer) *Connection {
 	c.File = l.Path
 	return c
 }
 
-func (c Connection) saying(summary i18n.Message) Connection {
+func (c *Connection) saying(summary i18n.Message) *Connection {
 	c.Summary = summary
 	return c
 }
 
-func (c Connection) fine() Connection {
+func (c *Connection) because(problem *fault.Error) *Connection {
+	c.Problem = problem
+	return c.saying(problem.Cause())
+}
+
+func (c *Connection) fine() *Connection {
 	c.OK = true
 	return c
 }

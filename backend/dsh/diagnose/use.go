@@ -1,9 +1,12 @@
 package diagnose
 
 import (
+	"cmp"
 	"crypto/rand"
 	"log/slog"
+	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"time"
@@ -16,8 +19,9 @@ import (
 
 // A gateway that DSH started leaves marks: a lock while it runs, and the time of its last call.
 const (
-	useFolder    = "dsh-use"
 	callInterval = 30 * time.Second
+	// The bridge notes a reload that is due among these marks. Its conversation may never be reopened.
+	reloadMarkLasts = 90 * 24 * time.Hour
 )
 
 var (
@@ -32,7 +36,7 @@ func MarkLoaded(s *store.Store) (release func()) {
 	if origin == "" {
 		return func() {}
 	}
-	path := s.Path(useFolder, rows.ShortHash(origin)+".loaded."+rand.Text())
+	path := s.Path(rows.MarksFolder, rows.ShortHash(origin)+".loaded."+rand.Text())
 	unlock, err := filelock.Try(path)
 	if unlock == nil {
 		slog.Warn("could not mark the gateway as loaded", "error", err)
@@ -70,7 +74,7 @@ func MarkCall(s *store.Store, slug string) {
 
 // callMark names an empty file whose time is that of the last call.
 func callMark(s *store.Store, origin, slug string) string {
-	return s.Path(useFolder, rows.ShortHash(origin)+".call."+slug)
+	return s.Path(rows.MarksFolder, rows.ShortHash(origin)+".call."+slug)
 }
 
 func lastCall(s *store.Store, origin, slug string) time.Time {
@@ -81,21 +85,42 @@ func lastCall(s *store.Store, origin, slug string) time.Time {
 	return info.ModTime()
 }
 
-// loadedOrigins gives the short hashes of the patch files whose gateway is running, and clears
-// the marks of gateways that were killed.
+// loadedOrigins gives the short hashes of the patch files whose gateway is running. It clears the
+// marks of gateways that were killed, and of conversations that were abandoned.
 func loadedOrigins(s *store.Store) map[string]bool {
 	loaded := map[string]bool{}
-	entries, _ := os.ReadDir(s.Path(useFolder))
+	entries, _ := os.ReadDir(s.Path(rows.MarksFolder))
 	for _, entry := range entries {
-		origin, _, isMark := strings.Cut(entry.Name(), ".loaded.")
-		if !isMark {
-			continue
-		}
-		if path := s.Path(useFolder, entry.Name()); filelock.Held(path) {
+		path := s.Path(rows.MarksFolder, entry.Name())
+		origin, _, isGateway := strings.Cut(entry.Name(), ".loaded.")
+		switch {
+		case isGateway && filelock.Held(path):
 			loaded[origin] = true
-		} else if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
-			_ = os.Remove(path)
+		case isGateway:
+			removeIfOlder(path, time.Minute)
+		case strings.HasPrefix(entry.Name(), "reload."):
+			removeIfOlder(path, reloadMarkLasts)
 		}
 	}
 	return loaded
+}
+
+func removeIfOlder(path string, age time.Duration) {
+	if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > age {
+		_ = os.Remove(path)
+	}
+}
+
+// OfferedHere reports whether a gateway may serve a project in the profile that started it.
+func OfferedHere(p store.Project) bool {
+	origin := os.Getenv(rows.OriginVariable)
+	if origin == "" {
+		return true
+	}
+	profile := os.Getenv(rows.ProfileVariable)
+	if folder, err := url.Parse(profile); err == nil && folder.Scheme == "file" {
+		profile = filepath.Base(folder.Path)
+	}
+	// A row that could not be rewritten still shows its profile, if it stands in one.
+	return p.InProfile(cmp.Or(profile, filepath.Base(filepath.Dir(origin))))
 }

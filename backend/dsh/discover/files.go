@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"slices"
 
+	"aocitray/backend/dsh/patch"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/paths"
 )
@@ -78,19 +79,26 @@ func (f *Files) bundles(profileDir string) (layers []*Layer) {
 }
 
 // bundlePatches looks for a package among those that all profiles share, then in the profile.
-func bundlePatches(profileDir, name string) []string {
+func bundlePatches(profileDir, name string) (files []string) {
 	for _, base := range []string{filepath.Dir(profileDir), profileDir} {
 		folder := filepath.Join(base, "node_modules", name)
-		if declared := readManifest(folder).Bundle.Patch; declared != "" {
-			return []string{filepath.Join(folder, declared)}
+		declared := readManifest(folder).Bundle.Patch
+		if one, isOne := declared.(string); isOne {
+			return []string{filepath.Join(folder, one)}
+		}
+		for _, item := range patch.Lookup[[]any](declared) {
+			files = append(files, filepath.Join(folder, patch.Lookup[string](item)))
+		}
+		if files != nil {
+			break
 		}
 	}
-	return nil
+	return files
 }
 
-var bearsOnUs = regexp.MustCompile(`(?i)aoci|mcp-client`)
+var bearsOnUs = regexp.MustCompile(`(?i)aoci|mcp-(client|manager)`)
 
-// readBundle saves parsing the many large bundles that name neither aoci nor an MCP client.
+// readBundle saves parsing the many large bundles that name neither aoci nor a plugin for MCP.
 func readBundle(l *Layer) {
 	l.Bundle = true
 	if data, _ := ReadLimited(l.Path); bearsOnUs.Match(data) {
@@ -100,7 +108,8 @@ func readBundle(l *Layer) {
 
 type manifest struct {
 	Profile struct{ Bundles []string }
-	Bundle  struct{ Patch string }
+	// Bundle's Patch is one path, or in later releases a list of them.
+	Bundle struct{ Patch any }
 }
 
 func readManifest(dir string) manifest {

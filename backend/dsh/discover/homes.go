@@ -25,22 +25,20 @@ type Home struct {
 	Profiles []string `json:"profiles"`
 }
 
+// UsualHome is DSH's home unless DSH_HOME says otherwise.
+func UsualHome() string { return absolute("~/.dsh") }
+
 // DefaultHome is the home that DSH itself would use.
 func DefaultHome() string {
-	dir := os.Getenv("DSH_HOME")
-	if strings.TrimSpace(dir) == "" {
-		dir = "~/.dsh"
+	if dir := os.Getenv("DSH_HOME"); strings.TrimSpace(dir) != "" {
+		return absolute(dir)
 	}
-	return absolute(dir)
+	return UsualHome()
 }
 
 // absolute expands a leading ~, as DSH does.
 func absolute(dir string) string {
-	if dir == "~" || strings.HasPrefix(dir, "~/") || strings.HasPrefix(dir, `~\`) {
-		user, _ := os.UserHomeDir()
-		dir = filepath.Join(user, dir[1:])
-	}
-	dir, _ = filepath.Abs(dir)
+	dir, _ = filepath.Abs(paths.ExpandHome(dir))
 	return dir
 }
 
@@ -51,7 +49,7 @@ func Homes(chosen []string) (homes []Home) {
 	}
 	homes = withHome(homes, DefaultHome(), len(chosen) == 0)
 	appData, _ := os.UserConfigDir()
-	for _, dir := range []string{absolute("~/.dsh"), filepath.Join(appData, "dsh-desktop", "harness")} {
+	for _, dir := range []string{UsualHome(), filepath.Join(appData, "dsh-desktop", "harness")} {
 		if isFolder(dir) {
 			homes = withHome(homes, dir, false)
 		}

@@ -11,8 +11,13 @@ import (
 	"aocitray/backend/platform/paths"
 )
 
-// MCPClient is the plugin through which DSH runs a tool server.
-const MCPClient = "@deepseek-ai/dsh-mcp-client"
+// The plugins through which DSH runs tool servers.
+const (
+	// MCPClient runs one server.
+	MCPClient = "@deepseek-ai/dsh-mcp-client"
+	// MCPManager, in later releases, runs those that were added in DSH's settings.
+	MCPManager = "@deepseek-ai/dsh-mcp-manager"
+)
 
 // Row is one plugin of a profile.
 type Row struct {
@@ -24,6 +29,9 @@ type Row struct {
 	// Written is the row as its layer inserts it. Value has the overrides applied.
 	Written, Value patch.Map
 	Overrides      []Override
+
+	// profileDir is where DSH starts to look for the plugin.
+	profileDir string
 }
 
 // Override is an entry that changes a row inserted before it.
@@ -60,7 +68,9 @@ func (r *Row) Disabled() bool { return Truthy(r.Value["disabled"]) }
 func (r *Row) Removable() bool { return !r.Grouped && !r.Layer.Bundle }
 
 // Works reports whether DSH can start the row's server, as far as the files tell.
-func (r *Row) Works() bool { return !r.Disabled() && !ProgramMissing(r.Config("command")) }
+func (r *Row) Works() bool {
+	return !r.Disabled() && r.Mistake() == "" && !ProgramMissing(r.Config("command"))
+}
 
 // ProgramMissing is only sure of a full path: DSH's PATH may not be ours.
 func ProgramMissing(command string) bool {

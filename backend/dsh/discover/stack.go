@@ -59,6 +59,7 @@ func (s *Stack) insert(latest map[string]*Row, item any, r Row) {
 	r.ID = patch.Lookup[string](item, "id")
 	r.Written = patch.Lookup[patch.Map](item)
 	r.Value = r.Written
+	r.profileDir = ProfileDir(s.Home, s.Profile)
 	s.Rows = append(s.Rows, &r)
 	latest[r.ID] = &r
 	if !Truthy(r.Value["group"]) {

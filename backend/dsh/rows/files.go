@@ -30,6 +30,11 @@ type skillRecord struct {
 // SkillPath is where a home has our skill.
 func SkillPath(home string) string { return filepath.Join(home, "skills", skill.Name, "SKILL.md") }
 
+// SkillIsGone reports whether a skill that we wrote has been deleted, and is not merely out of reach.
+func SkillIsGone(path string) bool {
+	return !paths.Exists(path) && !away(filepath.Join(path, "..", "..", ".."))
+}
+
 func (p *Pass) skillRecords() map[string]skillRecord {
 	changes, _ := p.Store.Changes.Read()
 	records := map[string]skillRecord{}
@@ -101,8 +106,8 @@ func (p *Pass) removeSkill(path string, record skillRecord) error {
 	found, err := discover.ReadLimited(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		if home := filepath.Join(path, "..", "..", ".."); !paths.IsDir(home) && !p.withdrawing {
-			return nil // Its drive may only be away.
+		if !SkillIsGone(path) {
+			return nil
 		}
 	case err != nil:
 		return err

@@ -40,8 +40,7 @@ func (f *file) note(change store.Change) {
 		_ = json.Unmarshal(change.Data, f.recorded.origin) // An unreadable one matches no file.
 		return
 	}
-	record := rowRecord{project: change.Project}
-	_ = json.Unmarshal(change.Data, &record) // An unreadable one owns no row.
+	record := recordIn(change)
 	f.recorded.rows[change.ID] = record
 	if record.Home != "" {
 		f.Home = record.Home

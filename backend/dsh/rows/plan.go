@@ -57,7 +57,7 @@ func (p *Pass) retire(f *file) plan {
 		switch {
 		case wanted && rival == nil:
 		case !present:
-			if !f.away() {
+			if !f.outOfReach() {
 				delete(pl.owned, id)
 			}
 		case !own.edited(found) || p.withdrawing && needsUs:
@@ -67,18 +67,17 @@ func (p *Pass) retire(f *file) plan {
 			pl.problems = append(pl.problems, clash(id, rival))
 		default:
 			pl.problems = append(pl.problems, fault.New("dsh_row_kept", "id", id, "path", f.Path))
-			if _, err := p.Project(own.project); !needsUs && err != nil {
-				delete(pl.owned, id) // Its project has gone, so it is the person's now.
-			}
 		}
 	}
 	return pl
 }
 
-// away reports whether the file's home may be on a drive that is unplugged, with our rows in it.
-func (f *file) away() bool {
-	weMadeIt := f.recorded.origin != nil && f.recorded.origin.Made != ""
-	return !paths.IsDir(f.Home) && !weMadeIt
+// outOfReach reports whether our rows may still be in a file that seems to be missing. A home that
+// we were making ourselves is not away: we were interrupted, or it went with our last row.
+func (f *file) outOfReach() bool {
+	origin := f.recorded.origin
+	weMadeIt := origin != nil && origin.Made != "" && paths.Within(origin.Made, f.Home)
+	return away(f.Home) && !weMadeIt
 }
 
 // place adds the wanted rows that are missing, and brings the others up to date.

@@ -20,7 +20,7 @@ import (
 
 const (
 	lockPatience = 8 * time.Second
-	// A younger lock may be one whose holder has not written its id yet.
+	// A younger lock that is empty may be one whose holder has not written its id yet.
 	staleAfter = 2 * time.Second
 )
 
@@ -32,10 +32,8 @@ func lockProfile(ctx context.Context, dir string) (unlock func(), err error) {
 	}
 	path := filepath.Join(dir, "package.json.lock")
 	for deadline := time.Now().Add(lockPatience); time.Now().Before(deadline); {
-		lock, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		err := createWithOurID(path)
 		if err == nil {
-			_, _ = fmt.Fprintln(lock, os.Getpid())
-			_ = lock.Close()
 			return func() {
 				if os.Remove(path) != nil {
 					_ = atomicfile.Remove(path) // An antivirus program may be reading it.
@@ -46,9 +44,7 @@ func lockProfile(ctx context.Context, dir string) (unlock func(), err error) {
 		if !errors.Is(err, fs.ErrExist) && (runtime.GOOS != "windows" || !errors.Is(err, fs.ErrPermission)) {
 			return nil, err
 		}
-		if abandoned(path) {
-			_ = os.Remove(path)
-		}
+		removeIfAbandoned(path)
 		select {
 		case <-ctx.Done():
 			return nil, ctx.Err()
@@ -58,15 +54,50 @@ func lockProfile(ctx context.Context, dir string) (unlock func(), err error) {
 	return nil, fault.New("dsh_profile_locked", "path", path)
 }
 
-// abandoned reports whether a lock's holder has died. Left there, it would stop DSH from saving too.
-func abandoned(path string) bool {
+// removeIfAbandoned clears the lock of a holder that has died. As in DSH, it first takes a claim
+// that is named after the lock's content, and looks again. Otherwise, of two who find the same dead
+// holder, the slower could remove the lock that the faster has just taken.
+func removeIfAbandoned(path string) {
+	record, dead := abandoned(path)
+	if !dead {
+		return
+	}
+	claim := path + ".takeover-" + ShortHash(record)
+	if createWithOurID(claim) != nil {
+		if _, claimantDied := abandoned(claim); claimantDied {
+			_ = os.Remove(claim)
+		}
+		return
+	}
+	defer func() { _ = os.Remove(claim) }()
+	if now, stillDead := abandoned(path); stillDead && now == record {
+		_ = os.Remove(path)
+	}
+}
+
+// abandoned reads a lock, and reports whether its holder has died.
+func abandoned(path string) (record string, dead bool) {
 	data, readErr := os.ReadFile(path)
 	info, err := os.Stat(path)
-	if readErr != nil || err != nil || time.Since(info.ModTime()) < staleAfter {
-		return false
+	if readErr != nil || err != nil {
+		return "", false
 	}
-	pid, err := strconv.Atoi(strings.TrimSpace(string(data)))
-	return len(data) == 0 || err == nil && !running(pid)
+	if len(data) == 0 {
+		return "", time.Since(info.ModTime()) > staleAfter
+	}
+	digits, complete := strings.CutSuffix(string(data), "\n")
+	pid, err := strconv.Atoi(digits)
+	return string(data), complete && err == nil && pid > 0 && !running(pid)
+}
+
+func createWithOurID(path string) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	_, _ = fmt.Fprintln(file, os.Getpid()) // Left empty, it is still a lock.
+	_ = file.Close()
+	return nil
 }
 
 func running(pid int) bool {

@@ -2,13 +2,17 @@ package rows
 
 import (
 	"context"
+	"errors"
 	"maps"
+	"os"
 	"slices"
 
 	"aocitray/backend/dsh/discover"
 	"aocitray/backend/dsh/patch"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/filelock"
+	"aocitray/backend/platform/paths"
 	"aocitray/backend/store"
 )
 
@@ -21,6 +25,8 @@ type Pass struct {
 	// carried is the env of an adopted row, by the id of the row that takes its place.
 	carried  map[string]patch.Map
 	problems []*fault.Error
+	// waiting is true when rows of ours lie in a home that is out of reach.
+	waiting bool
 }
 
 // Edit runs one pass at a time across all our processes, and lists what it could not do.
@@ -37,7 +43,30 @@ func Edit(ctx context.Context, setup Setup, run func(*Pass) error) ([]*fault.Err
 	}
 	p := &Pass{View: view, writer: disk{setup.Store}}
 	err = run(p)
+	p.noteWhetherFinished(err)
 	return p.problems, err
+}
+
+// MarksFolder, in the data folder, holds small files by which our processes tell each other about DSH.
+const MarksFolder = "dsh-use"
+
+func unfinishedMark(s *store.Store) string { return s.Path(MarksFolder, "unfinished") }
+
+// Unfinished reports whether the last pass left something that a later one might be able to do.
+func Unfinished(s *store.Store) bool { return paths.Exists(unfinishedMark(s)) }
+
+func (p *Pass) noteWhetherFinished(err error) {
+	mayEnd := func(problem *fault.Error) bool {
+		return problem.Code != "dsh_row_kept" && problem.Code != "dsh_skill_kept"
+	}
+	interrupted := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
+	switch {
+	case interrupted || p.waiting || slices.ContainsFunc(p.problems, mayEnd):
+		// If this fails too, the person has the problems, and our next start syncs anyway.
+		_ = atomicfile.Write(unfinishedMark(p.Store), nil, 0o600)
+	case err == nil:
+		_ = os.Remove(unfinishedMark(p.Store))
+	}
 }
 
 // Rewrite is a patch file before and after a change.
@@ -76,6 +105,11 @@ func (p *Pass) Sync(ctx context.Context) error {
 	}
 	p.installSkills()
 	p.removeBridge()
+	for _, l := range p.Layers {
+		p.fail(p.file(l), p.handOver(p.file(l)))
+	}
+	p.forgetKeptRows()
+	p.CopyGoodFiles()
 	return nil
 }
 
@@ -102,19 +136,12 @@ func (p *Pass) Withdraw(ctx context.Context, keepDirect bool) error {
 	p.Settings.Bridge = false
 	if !keepDirect {
 		p.Projects = nil
+		p.takeBackKeptRows()
 	}
 	for i := range p.Projects {
 		p.Projects[i].Entry = store.EntryDirect
 	}
-	if err := p.Sync(ctx); err != nil {
-		return err
-	}
-	for _, l := range p.Layers {
-		if f := p.file(l); !f.failed {
-			p.fail(f, p.record(f, ledger{}))
-		}
-	}
-	return nil
+	return p.Sync(ctx)
 }
 
 // reclaim takes back a shared or bridge row that has no record but names this data folder as only

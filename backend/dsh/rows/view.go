@@ -82,6 +82,7 @@ func Look(setup Setup) (*View, error) {
 			v.AddHome(l.Home)
 		}
 	}
+	v.assign() // A pass does it again, and reports what it finds.
 	return v, cmp.Or(settingsErr, projectsErr, changesErr)
 }
 
@@ -105,6 +106,9 @@ func (v *View) Ours(r *discover.Row) bool { return v.Base(r) != nil }
 
 // Edited reports whether a row of ours was changed where it stands.
 func (v *View) Edited(r *discover.Row) bool { return !reflect.DeepEqual(r.Written, v.Base(r)) }
+
+// Wanted reports whether a row of ours should stand where it does.
+func (v *View) Wanted(r *discover.Row) bool { return v.file(r.Layer).wants(r.ID) }
 
 // OurRow finds our row with an id, or gives nil.
 func (v *View) OurRow(s *discover.Stack, id string) *discover.Row {

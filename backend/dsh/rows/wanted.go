@@ -28,7 +28,13 @@ const (
 	HomeVariable = "AOCI_TRAY_HOME"
 	// OriginVariable is the patch file that holds the row. A gateway without it was not started by DSH.
 	OriginVariable = "AOCI_TRAY_DSH_PATCH"
+	// ProfileVariable is the running profile's name, or its folder as a URL. It is set only while
+	// some project is confined to profiles.
+	ProfileVariable = "AOCI_TRAY_DSH_PROFILE"
 )
+
+// runningProfile is the expression for that. Early releases know only the folder.
+const runningProfile = "ctx.get('profileContext')?.name ?? ctx.baseUrl ?? ''"
 
 // DirectID is the id of a project's own row.
 func DirectID(slug string) string { return "mcp-aoci-" + slug }
@@ -133,6 +139,9 @@ func (v *View) Render(id string, p store.Project, l *discover.Layer) patch.Map {
 	switch id {
 	case SharedID:
 		env := patch.Map{HomeVariable: v.DataDir(), OriginVariable: l.Path}
+		if slices.ContainsFunc(v.Projects, func(p store.Project) bool { return !p.Paused && len(p.Profiles) > 0 }) {
+			env[ProfileVariable] = patch.JS(runningProfile)
+		}
 		return v.serverRow("tray", patch.Map{"command": v.Self, "args": []any{"mcp"}, "env": env})
 	case BridgeID:
 		return patch.Map{

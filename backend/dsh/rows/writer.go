@@ -10,9 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 
 	"aocitray/backend/dsh/discover"
 	"aocitray/backend/fault"
@@ -50,11 +48,7 @@ func (r rehearsal) replace(f *file, _ []byte, _ bool) error {
 // disk is the writer that writes.
 type disk struct{ store *store.Store }
 
-const (
-	maxAttempts = 10
-	// The oldest backup stays as well: it is the file as we first found it.
-	recentBackups = 10
-)
+const maxAttempts = 10
 
 var errChanged = errors.New("the file changed meanwhile")
 
@@ -78,7 +72,7 @@ func (disk) hold(ctx context.Context, f *file, attempt func() error) error {
 
 // replace fails with errChanged if the file is no longer as it was read.
 func (d disk) replace(f *file, data []byte, stays bool) error {
-	if err := d.backUp(f.Layer); err != nil {
+	if err := backUp(d.store, f.Layer); err != nil {
 		return err
 	}
 	unchanged := func() error {
@@ -108,26 +102,6 @@ func (d disk) record(f *file, g ledger) error {
 
 func (d disk) setEntry(slug string, entry store.Entry) error {
 	return d.store.UpdateProject(slug, func(p *store.Project) { p.Entry = entry })
-}
-
-// backUp copies a file into the data folder. Only a person ever restores one: it may be stale.
-func (d disk) backUp(l *discover.Layer) error {
-	dir := d.store.Path("backups", "dsh", filepath.Base(filepath.Dir(l.Path))+"-"+ShortHash(l.Path))
-	suffix := "-" + ShortHash(string(l.Data)) + ".yml"
-	names, _ := fs.Glob(os.DirFS(dir), "[0-9]*.yml")
-	alreadyKept := len(names) > 0 && strings.HasSuffix(names[len(names)-1], suffix)
-	if !l.Exists || alreadyKept {
-		return nil
-	}
-	name := time.Now().UTC().Format("20060102-150405.000000") + suffix
-	if err := atomicfile.Write(filepath.Join(dir, name), l.Data, 0o600); err != nil {
-		return err
-	}
-	for len(names) > recentBackups {
-		_ = os.Remove(filepath.Join(dir, names[1]))
-		names = slices.Delete(names, 1, 2)
-	}
-	return nil
 }
 
 // removeEmpty removes dir and its parents up to top, for as long as they are empty.

@@ -1,0 +1,180 @@
+package diagnose
+
+import (
+	"reflect"
+	"slices"
+
+	"aocitray/backend/dsh/discover"
+	"aocitray/backend/dsh/patch"
+	"aocitray/backend/dsh/rows"
+	"aocitray/backend/fault"
+	"aocitray/backend/i18n"
+	"aocitray/backend/platform/paths"
+	"aocitray/backend/store"
+)
+
+// refusedRow finds a row that DSH would refuse. Whichever project it is for, it can stop DSH.
+func (in *Inspector) refusedRow(p store.Project, s *discover.Stack) *Connection {
+	refused, known := in.refused[s]
+	if !known {
+		if i := slices.IndexFunc(s.Rows, func(r *discover.Row) bool { return in.mistake(r) != "" }); i >= 0 {
+			refused = s.Rows[i]
+		}
+		in.refused[s] = refused
+	}
+	if refused == nil {
+		return nil
+	}
+	remedy := RemedyOpenFile
+	if in.view.Ours(refused) {
+		if c := switchedOff(refused); c != nil {
+			return c
+		}
+		remedy = RemedyReset
+	} else if refused.Removable() && slices.Contains(in.view.Foreign(p.Root, s), refused) {
+		remedy = RemedyAdopt
+	}
+	return inRow(Invalid, remedy, refused).because(invalidRow(refused, in.mistake(refused)))
+}
+
+// mistake names the wrong key of a row that is ours or runs a tool server, or gives "".
+func (in *Inspector) mistake(r *discover.Row) string {
+	ours := in.view.Ours(r)
+	switch {
+	case r.Disabled():
+	case ours && r.ID == rows.BridgeID:
+		return bridgeMistake(r, in.view.Base(r))
+	case ours || r.ServesAoci() || r.Plugin() == discover.MCPClient && r.Config("transport") == "stdio":
+		return r.Mistake()
+	}
+	return ""
+}
+
+func bridgeMistake(r *discover.Row, base patch.Map) string {
+	switch {
+	case r.Plugin() != patch.Lookup[string](base, "name"):
+		return "name"
+	case r.Config("dataDir") != patch.Lookup[string](base, "config", "dataDir"):
+		return "dataDir"
+	case !reflect.DeepEqual(r.Value["disabled"], base["disabled"]) && !isPlain(r.Value["disabled"]):
+		return "disabled" // A slip in the guard switches the bridge off, or stops DSH.
+	}
+	return ""
+}
+
+func isPlain(value any) bool {
+	_, scripted := patch.Expression(value)
+	return !scripted
+}
+
+func invalidRow(r *discover.Row, key string) *fault.Error {
+	return fault.New("dsh_row_invalid", "id", r.ID, "path", r.Layer.Path, "key", key)
+}
+
+// switchedOff finds what disables or replaces a row of ours.
+func switchedOff(r *discover.Row) *Connection {
+	for _, o := range slices.Backward(r.Overrides) {
+		if r.Disabled() && discover.Truthy(o.Value["disabled"]) {
+			return inRow(Disabled, RemedyReset, r).at(o.Layer)
+		}
+	}
+	if r.Disabled() {
+		return inRow(Disabled, RemedyReset, r)
+	}
+	for _, o := range slices.Backward(r.Overrides) {
+		if !isPlain(o.Value["disabled"]) || o.Value["config"] != nil {
+			return inRow(Overridden, RemedyReset, r).at(o.Layer)
+		}
+	}
+	return nil
+}
+
+// doubled finds another row with a name of our row's.
+func doubled(s *discover.Stack, r *discover.Row) *Connection {
+	isOther := func(other *discover.Row) bool { return other != r }
+	if rival := discover.Rival([]*discover.Stack{s}, r.Value, isOther); rival != nil {
+		return inRow(Clashing, RemedyReset, r).at(rival.Layer).saying(i18n.M("dsh.state.clashing.twice"))
+	}
+	return nil
+}
+
+// serverTrouble finds what keeps our row from giving DSH the project's tools.
+func (in *Inspector) serverTrouble(p store.Project, r *discover.Row) *Connection {
+	if c := switchedOff(r); c != nil {
+		return c
+	}
+	if in.programMissing(r.Config("command")) {
+		return inRow(ProgramMissing, in.programRemedy(r), r)
+	}
+	if r.ID == rows.SharedID && (in.view.Aoci == "" || in.programMissing(in.view.Aoci)) {
+		return inRow(ProgramMissing, RemedyInstallAoci, r).saying(i18n.M("dsh.state.program_missing.aoci"))
+	}
+	remedy := Remedy("")
+	if in.view.Edited(r) {
+		remedy = RemedyReset
+		if in.leadsElsewhere(p, r) {
+			return inRow(Failing, remedy, r).saying(i18n.M("dsh.state.failing.elsewhere"))
+		}
+	}
+	return in.failedTrial(r, remedy)
+}
+
+func (in *Inspector) leadsElsewhere(p store.Project, r *discover.Row) bool {
+	if r.ID == rows.SharedID {
+		dataDir := r.Config("env", rows.HomeVariable)
+		return dataDir != "" && !discover.SamePlace(dataDir, in.view.DataDir())
+	}
+	repository := r.Repository()
+	return repository != "" && !paths.Same(repository, paths.Resolve(p.Root))
+}
+
+func (in *Inspector) failedTrial(r *discover.Row, remedy Remedy) *Connection {
+	if problem := in.trials.last(r).problem; problem != nil {
+		return inRow(Failing, remedy, r).because(problem)
+	}
+	return nil
+}
+
+func (in *Inspector) programMissing(command string) bool {
+	if _, known := in.missing[command]; !known {
+		in.missing[command] = discover.ProgramMissing(command)
+	}
+	return in.missing[command]
+}
+
+func (in *Inspector) programRemedy(r *discover.Row) Remedy {
+	command, aoci := r.Config("command"), in.view.Aoci
+	switch {
+	case command != patch.Lookup[string](in.view.Base(r), "config", "command"):
+		return RemedyReset
+	case r.ID != rows.SharedID && (aoci == "" || command == aoci):
+		return RemedyInstallAoci
+	}
+	return RemedyWrite // The program has moved.
+}
+
+// bridgeTrouble finds what keeps a profile from loading the bridge, if that is switched on.
+func (in *Inspector) bridgeTrouble(s *discover.Stack) *Connection {
+	if !in.view.Settings.Bridge {
+		return nil
+	}
+	r := in.view.OurRow(s, rows.BridgeID)
+	if r == nil && len(s.WithID(rows.BridgeID)) > 0 {
+		return inFile(Clashing, RemedyOpenFile, s.WithID(rows.BridgeID)[0].Layer).
+			because(fault.New("dsh_row_clash", "id", rows.BridgeID, "path", s.WithID(rows.BridgeID)[0].Layer.Path))
+	}
+	if r == nil || !paths.Exists(in.view.BridgePath()) {
+		return inFile(Missing, RemedyWrite, in.view.Layer(s.Home, "")).saying(i18n.M("dsh.state.missing.bridge"))
+	}
+	if c := switchedOff(r); c != nil {
+		return c.saying(i18n.M("dsh.state.disabled.bridge"))
+	}
+	return doubled(s, r)
+}
+
+// BridgeLoads reports whether any profile of the chosen homes would start, and load the bridge.
+func (in *Inspector) BridgeLoads() bool {
+	return slices.ContainsFunc(in.view.Stacks(in.view.Chosen()), func(s *discover.Stack) bool {
+		return in.unreadable(s) == nil && in.refusedRow(store.Project{}, s) == nil && in.bridgeTrouble(s) == nil
+	})
+}

@@ -1,0 +1,103 @@
+package rows
+
+import (
+	"bytes"
+	"context"
+	"io/fs"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"aocitray/backend/dsh/discover"
+	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/store"
+)
+
+const (
+	// The oldest backup stays as well: it is the file as we first found it.
+	recentBackups = 10
+	// lastGoodName sorts after the backups, whose names start with their time.
+	lastGoodName = "last-good.yml"
+)
+
+func backupDir(s *store.Store, l *discover.Layer) string {
+	return s.Path("backups", "dsh", filepath.Base(filepath.Dir(l.Path))+"-"+ShortHash(l.Path))
+}
+
+// backUp copies a file into the data folder before we change it.
+func backUp(s *store.Store, l *discover.Layer) error {
+	dir := backupDir(s, l)
+	suffix := "-" + ShortHash(string(l.Data)) + ".yml"
+	names, _ := fs.Glob(os.DirFS(dir), "[0-9]*.yml")
+	alreadyKept := len(names) > 0 && strings.HasSuffix(names[len(names)-1], suffix)
+	if !l.Exists || alreadyKept {
+		return nil
+	}
+	name := time.Now().UTC().Format("20060102-150405.000000") + suffix
+	if err := atomicfile.Write(filepath.Join(dir, name), l.Data, 0o600); err != nil {
+		return err
+	}
+	for len(names) > recentBackups {
+		_ = os.Remove(filepath.Join(dir, names[1]))
+		names = slices.Delete(names, 1, 2)
+	}
+	return nil
+}
+
+// CopyGoodFiles notes each patch file that DSH can read, so that a later slip in it can be undone.
+func (v *View) CopyGoodFiles() {
+	if !slices.ContainsFunc(v.Projects, func(p store.Project) bool { return !p.Paused }) {
+		return
+	}
+	for _, home := range v.Chosen() {
+		for _, profile := range append([]string{""}, home.Profiles...) {
+			l := v.Layer(home.Path, profile)
+			path := filepath.Join(backupDir(v.Store, l), lastGoodName)
+			copied, _ := os.ReadFile(path)
+			if !isGood(l) || bytes.Equal(copied, l.Data) {
+				continue
+			}
+			if err := atomicfile.Write(path, l.Data, 0o600); err != nil {
+				slog.Warn("could not copy a DSH patch file", "path", l.Path, "error", err)
+			}
+		}
+	}
+}
+
+func isGood(l *discover.Layer) bool { return l.File != nil && !l.File.NoList }
+
+// LastGood finds the newest copy of a file that DSH could read. It is nil when there is none.
+func (v *View) LastGood(l *discover.Layer) (data []byte, copiedAt time.Time) {
+	dir := backupDir(v.Store, l)
+	names, _ := fs.Glob(os.DirFS(dir), "*.yml")
+	for _, name := range slices.Backward(names) {
+		candidate := &discover.Layer{Path: filepath.Join(dir, name)}
+		candidate.Read()
+		if info, err := os.Stat(candidate.Path); err == nil && isGood(candidate) {
+			return candidate.Data, info.ModTime()
+		}
+	}
+	return nil, time.Time{}
+}
+
+// Restore puts the last good copy in the place of a file that DSH cannot read, which is backed up.
+// It loses the edits made since, so it is only for a person who has seen them.
+func (p *Pass) Restore(ctx context.Context, l *discover.Layer) {
+	f := p.file(l)
+	p.fail(f, p.writer.hold(ctx, f, func() error {
+		good, _ := p.LastGood(l)
+		if good == nil || f.Problem == nil {
+			return nil // It has been mended meanwhile.
+		}
+		if err := p.writer.replace(f, good, true); err != nil {
+			return err
+		}
+		f.Load(good, true)
+		f.resolve()
+		return nil
+	}))
+	p.Changed()
+}
