@@ -10,11 +10,12 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/app/api/apiclient"
+	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/dsh/diagnose"
 	"aocitray/backend/dsh/discover"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
-	"aocitray/backend/platform/paths"
+	"aocitray/backend/release"
 	"aocitray/backend/store"
 )
 
@@ -23,8 +24,11 @@ var shop = ProjectRef{Project: "shop"}
 // withShop lists one project, for which no row has been written yet.
 func withShop(t *testing.T, p store.Project) (address apiclient.Address, root, patchFile string) {
 	e, address := listening(t)
-	e.DSH.Self, _ = os.Executable()
-	p.Slug, p.Name, p.Root, p.Entry = "shop", "shop", paths.Resolve(t.TempDir()), store.EntryShared
+	program := aocitest.Program(t)
+	_, err := e.Install(t.Context(), release.Options{Use: program.Path})
+	require.NoError(t, err)
+	e.DSH.Self = program.Path // Any program will do, since the shared row is not started.
+	p.Slug, p.Name, p.Root, p.Entry = "shop", "shop", aocitest.Indexed(t, program, "shop"), store.EntryShared
 	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) error { all.Items = []store.Project{p}; return nil }))
 	return address, p.Root, filepath.Join(discover.DefaultHome(), "cordis.patch.yml")
 }
@@ -37,7 +41,8 @@ func connection(t *testing.T, address apiclient.Address) diagnose.Connection {
 }
 
 func writeRowByHand(t *testing.T, patchFile, root string) string {
-	text := fmt.Sprintf("- insert:\n    - id: mine\n      config: {command: aoci, args: [--repo, %q, mcp]}\n", root)
+	text := fmt.Sprintf("- insert:\n    - id: mine\n      name: '%s'\n"+
+		"      config: {serverName: aoci, transport: stdio, command: %q, args: [--repo, %q, mcp]}\n", discover.MCPClient, aocitest.Program(t).Path, root)
 	require.NoError(t, atomicfile.Write(patchFile, []byte(text), 0o600))
 	return text
 }

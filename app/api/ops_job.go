@@ -46,6 +46,6 @@ func init() {
 	// For Settings: a line for each part, with its label and why. Offer the setting
 	// dsh.bridge_untested when a part is switchable.
 	register("dsh.bridge", func(_ context.Context, e *engine.Engine, _ None) (bridge.Report, error) {
-		return bridge.Status(e.Store), nil
+		return e.DSH.Bridge(), nil
 	})
 }

@@ -16,9 +16,9 @@ import (
 func (e *Engine) Changes() ([]store.Change, error) {
 	stored, err := e.Store.Changes.Read()
 	changes := []store.Change{}
-	for _, change := range stored.Items {
-		// What it takes to undo a change can quote the person's own files.
-		if change.Data = nil; change.Kind != store.ChangePatchFile {
+	for _, change := range e.DSH.Standing(stored.Items) {
+		change.Data = nil // What it takes to undo a change can quote the person's own files.
+		if change.Kind != store.ChangePatchFile {
 			changes = append(changes, change)
 		}
 	}
@@ -28,7 +28,7 @@ func (e *Engine) Changes() ([]store.Change, error) {
 // Withdrawal is the outcome of Withdraw.
 type Withdrawal struct {
 	Undone []store.Change `json:"undone"`
-	// Kept is an aoci that somebody's row still runs, and whatever could not be undone.
+	// Kept is the rows that are left to the person, an aoci that somebody's row still runs, and whatever could not be undone.
 	Kept     []store.Change `json:"kept"`
 	Problems []*fault.Error `json:"problems"`
 }
@@ -62,7 +62,10 @@ func (e *Engine) Withdraw(ctx context.Context, keepDirect bool) (Withdrawal, err
 		}
 	}
 	result.Kept, err = e.Changes()
-	result.Undone = slices.DeleteFunc(before, func(c store.Change) bool { return slices.ContainsFunc(result.Kept, c.Is) })
+	result.Undone = slices.DeleteFunc(before, func(c store.Change) bool {
+		// A row that is left to the person changes its kind.
+		return slices.ContainsFunc(result.Kept, func(kept store.Change) bool { return kept.Target == c.Target && kept.ID == c.ID })
+	})
 	return result, err
 }
 

@@ -10,6 +10,7 @@ import { CostFigures } from '../job/CostFigures'
 import { gitDownload } from '../machine/tools'
 import { TrustFolder } from '../steps/TrustFolder'
 import { SelectLine } from '../ui/controls'
+import { Diff } from '../ui/Diff'
 import { Activity, Fault, Note } from '../ui/feedback'
 import { Facts, More } from '../ui/layout'
 import { amend, unchoose, type Choice } from './chosen'
@@ -87,7 +88,7 @@ export function Preview({ choice, alone, onReady, children }: Props) {
                 [t('appends'), list(plan.appends ?? [])],
               ]}
             />
-            {plan.rows?.map((row) => row.diff && <Diff key={row.path} row={row} />)}
+            {plan.rows?.map((row) => row.diff && <RowDiff key={row.path} row={row} />)}
             {!plan.rows?.some((row) => row.diff) && <p className="quiet">{t('no_rows')}</p>}
           </More>
         </>
@@ -123,20 +124,11 @@ function NewIndex({ plan, choice }: { plan: EnginePreview; choice: Choice }) {
   )
 }
 
-const lineTones: Record<string, string> = { '+': 'toned good', '-': 'toned bad' }
-
-function Diff({ row }: { row: DshFileDiff }) {
-  const lines = row.diff.trimEnd().split('\n')
+function RowDiff({ row }: { row: DshFileDiff }) {
   return (
     <div className="stack tight">
       <p className="quiet">{t('row', { path: row.path })}</p>
-      <pre>
-        {lines.map((line, index) => (
-          <div key={index} className={lineTones[line.charAt(0)]}>
-            {line}
-          </div>
-        ))}
-      </pre>
+      <Diff diff={row.diff} />
     </div>
   )
 }

@@ -23,6 +23,7 @@ export interface Operations {
   'dsh.adopt': { request: ProjectRef; response: DshReport }
   'dsh.bridge': { request: None; response: BridgeReport }
   'dsh.connections': { request: ProjectRef; response: Array<DiagnoseConnection> | null }
+  'dsh.last_good': { request: ConnectionRef; response: DshGoodCopy }
   'dsh.open': { request: None; response: None }
   'dsh.repair': { request: ConnectionRef; response: DshReport }
   'dsh.show_file': { request: ConnectionRef; response: None }
@@ -330,9 +331,9 @@ export type DiagnoseConnection = {
   problem?: FaultError
 }
 
-export type DiagnoseConnectionState = 'in_use' | 'saved' | 'direct' | 'paused' | 'edited' | 'foreign' | 'disabled' | 'overridden' | 'missing' | 'program_missing' | 'clashing' | 'unreadable'
+export type DiagnoseConnectionState = 'in_use' | 'saved' | 'direct' | 'paused' | 'edited' | 'foreign' | 'disabled' | 'overridden' | 'missing' | 'program_missing' | 'clashing' | 'invalid' | 'failing' | 'pending' | 'unreadable'
 
-export type DiagnoseRemedy = 'write' | 'reset' | 'adopt' | 'switch' | 'mend' | 'install_aoci' | 'open_file'
+export type DiagnoseRemedy = 'write' | 'retry' | 'restore' | 'reset' | 'adopt' | 'switch' | 'mend' | 'install_aoci' | 'open_file'
 
 export type DiscoverHome = {
   path: string
@@ -353,6 +354,10 @@ export type DshFileDiff = {
   path: string
   diff: string
   problem?: FaultError
+}
+
+export type DshGoodCopy = DshFileDiff & {
+  copied_at: string
 }
 
 export type DshReport = {
@@ -765,7 +770,7 @@ export type StoreChange = {
   data?: unknown
 }
 
-export type StoreChangeKind = 'row' | 'patch_file' | 'file' | 'autostart' | 'identity' | 'secret' | 'aoci' | 'git_trust'
+export type StoreChangeKind = 'row' | 'kept_row' | 'patch_file' | 'file' | 'autostart' | 'identity' | 'secret' | 'aoci' | 'git_trust'
 
 export type StoreCure = 'leave_out' | 'upgrade_aoci'
 

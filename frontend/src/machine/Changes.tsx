@@ -25,7 +25,7 @@ export default function Changes() {
         {!!changes.data?.length && <Button onClick={() => setAsking(true)}>{t('withdraw')}</Button>}
       </Title>
       {result && (
-        <Note tone="good">
+        <Note tone={result.problems?.length ? 'drift' : 'good'}>
           <p>{t('withdrawn', { count: result.undone?.length ?? 0 })}</p>
           {!!result.kept?.length && <p>{t('kept')}</p>}
         </Note>

@@ -4,12 +4,14 @@ import { useAction, useRead } from '../api/hooks'
 import type { EngineDiagnosis } from '../api/types.gen'
 import { useView } from '../api/view'
 import { say, shared } from '../i18n/backend'
+import { list } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { projectPage } from '../shell/route'
 import { openedStep } from '../steps/opened'
 import { Mark, Saving } from '../ui/controls'
 import { Loaded, Note } from '../ui/feedback'
 import { Line, Section, Title } from '../ui/layout'
+import { groupBy } from './groupBy'
 import texts from './texts.json'
 import { BridgeLines, describeHome, GitLine, ToolLine } from './tools'
 
@@ -42,12 +44,14 @@ export default function Diagnostics() {
 }
 
 function Findings({ ok, git, aoci, homes, bridge, projects }: EngineDiagnosis) {
-  const troubles = (projects ?? []).flatMap(({ slug, name, connections, results_too_large }) => {
-    const causes = new Set((connections ?? []).filter((connection) => !connection.ok).map(({ summary }) => say(summary)))
-    if (results_too_large) causes.add(shared('result_size.too_high'))
-    return causes.size > 0 ? [{ slug, name, text: [...causes].join(' ') }] : []
+  const causes = (projects ?? []).flatMap(({ slug, name, connections, results_too_large }) => {
+    const said = new Set((connections ?? []).filter((connection) => !connection.ok).map(({ summary }) => say(summary)))
+    if (results_too_large) said.add(shared('result_size.too_high'))
+    return [...said].map((text) => ({ slug, name, text }))
   })
-  const sound = (projects?.length ?? 0) - troubles.length
+  // One fault in DSH's settings can stand in the way of every project, and is told once.
+  const troubles = groupBy(causes, ({ text }) => text)
+  const sound = (projects?.length ?? 0) - new Set(causes.map(({ slug }) => slug)).size
   return (
     <>
       <Note tone={ok ? 'good' : 'drift'}>{t(ok ? 'all_well' : 'not_well')}</Note>
@@ -64,9 +68,9 @@ function Findings({ ok, git, aoci, homes, bridge, projects }: EngineDiagnosis) {
       </Section>
       {!!projects?.length && (
         <Section title={t('connections')}>
-          {troubles.map(({ slug, name, text }) => (
-            <Line key={slug} icon={<Mark ok={false} />} title={name} text={text}>
-              <Link href={`#${projectPage(slug, 'connection')}`}>{t('mend')}</Link>
+          {troubles.map((alike) => (
+            <Line key={alike[0].text} icon={<Mark ok={false} />} title={alike[0].text} text={list(alike.map(({ name }) => name))}>
+              <Link href={`#${projectPage(alike[0].slug, 'connection')}`}>{t('mend')}</Link>
             </Line>
           ))}
           {sound > 0 && <Line icon={<Mark ok />} title={t('sound', { count: sound })} />}

@@ -1,16 +1,14 @@
 import { Button, Checkbox, Field, Slider } from '@fluentui/react-components'
 import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
-import type { DiagnoseConnection, ResultsizeSetting, ResultsizeSettings } from '../api/types.gen'
+import type { ResultsizeSetting, ResultsizeSettings } from '../api/types.gen'
 import type { Project } from '../api/view'
-import { say } from '../i18n/backend'
-import { moment } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { BridgeLines } from '../machine/tools'
-import { openedStep } from '../steps/opened'
-import { Mark, SelectLine, toggled } from '../ui/controls'
-import { Activity, Fault, LineOutcome, Loaded, Outcome } from '../ui/feedback'
+import { SelectLine, toggled } from '../ui/controls'
+import { Activity, LineOutcome, Loaded } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
+import { ConnectionLines } from './ConnectionLines'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -27,9 +25,7 @@ export function Connection({ project }: { project: Project }) {
   return (
     <>
       <div className="card rows">
-        <Loaded reading={connections}>
-          {(all) => all?.map((one) => <ConnectionLine key={`${one.home} ${one.profile}`} slug={slug} connection={one} />)}
-        </Loaded>
+        <Loaded reading={connections}>{(all) => <ConnectionLines slug={slug} connections={all ?? []} />}</Loaded>
       </div>
       <Section title={t('entry')}>
         <SelectLine
@@ -62,36 +58,6 @@ export function Connection({ project }: { project: Project }) {
         <Loaded reading={bridge}>{(report) => <BridgeLines report={report} />}</Loaded>
       </Section>
     </>
-  )
-}
-
-function ConnectionLine({ slug, connection }: { slug: string; connection: DiagnoseConnection }) {
-  const { home, profile, ok, summary, file, last_call, remedy, remedy_label, problem } = connection
-  const which = { project: slug, home, profile }
-  const repair = useAction('dsh.repair', JSON.stringify(which))
-  const show = useAction('dsh.show_file')
-  const mend = () => {
-    if (remedy === 'install_aoci') return openedStep.set({ slug, step: 'repair_aoci' })
-    return (remedy === 'open_file' ? show : repair).run(which)
-  }
-  const where = [
-    profile && t('profile', { profile }),
-    (remedy && file) || home,
-    last_call && t('last_call', { time: moment(last_call) }),
-  ]
-  return (
-    <div className="stack">
-      <Line icon={<Mark ok={ok} />} title={say(summary)} text={where.filter(Boolean).join(' · ')}>
-        {remedy_label && (
-          <Button disabledFocusable={repair.pending} onClick={mend}>
-            {say(remedy_label)}
-          </Button>
-        )}
-      </Line>
-      <Fault fault={problem} tone="drift" />
-      <Activity of={repair} />
-      <Outcome of={show} />
-    </div>
   )
 }
 

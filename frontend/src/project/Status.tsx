@@ -7,7 +7,7 @@ import { moment, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { Obstacles } from '../job/Obstacles'
 import { JobProgress } from '../job/Progress'
-import { projectPage } from '../shell/route'
+import { projectPage, useRoute } from '../shell/route'
 import { NextStep } from '../steps/NextStep'
 import { openedStep } from '../steps/opened'
 import { Activity, Fault, Note } from '../ui/feedback'
@@ -21,6 +21,7 @@ const t = translator(texts)
 export function Status({ project, runs }: { project: Project; runs: StoreRun[] }) {
   const { slug, job, problem, checked_at } = project
   const warnings = useView().warnings?.[slug]
+  const onConnectionTab = useRoute().part === 'connection' // It says the same, with its remedy.
   const mend = useAction('result_size.mend', slug)
   const state = stateOf(project)
   const remarks = job
@@ -49,7 +50,7 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
         )}
       </section>
       <LastJob project={project} runs={runs} />
-      {warnings?.connection && (
+      {warnings?.connection && !onConnectionTab && (
         <Note
           tone="drift"
           actions={
