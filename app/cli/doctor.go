@@ -28,9 +28,15 @@ func init() {
 func (s *session) printDiagnosis(d engine.Diagnosis) {
 	s.printTool("Git", d.Git)
 	s.printTool("aoci", d.Aoci)
+	var fileFaults []diagnose.Connection
+	for _, p := range d.Projects {
+		fileFaults = append(fileFaults, p.Connections...)
+	}
+	fileFaults = slices.DeleteFunc(fileFaults, func(c diagnose.Connection) bool { return !isAboutFile(c) })
 	for _, home := range d.Homes {
+		stopped := slices.ContainsFunc(fileFaults, func(c diagnose.Connection) bool { return c.Home == home.Path })
 		if home.Chosen && home.Exists {
-			s.finding(true, "DSH  "+home.Path+"  "+strings.Join(home.Profiles, ", "))
+			s.finding(!stopped, "DSH  "+home.Path+"  "+strings.Join(home.Profiles, ", "))
 		} else if home.Chosen {
 			s.finding(false, s.lang.T("cli.home_absent", "path", home.Path))
 		}
@@ -40,12 +46,10 @@ func (s *session) printDiagnosis(d engine.Diagnosis) {
 	}
 	// A fault in one of DSH's files stands in the way of many connections, and is told once.
 	told := map[string]bool{}
-	for _, p := range d.Projects {
-		for _, c := range p.Connections {
-			if text := s.describeConnection(c); isAboutFile(c) && !told[text] {
-				told[text] = true
-				s.finding(false, text)
-			}
+	for _, c := range fileFaults {
+		if text := s.describeConnection(c); !told[text] {
+			told[text] = true
+			s.finding(false, text)
 		}
 	}
 	for _, p := range d.Projects {

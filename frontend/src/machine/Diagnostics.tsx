@@ -44,13 +44,15 @@ export default function Diagnostics() {
 }
 
 function Findings({ ok, git, aoci, homes, bridge, projects }: EngineDiagnosis) {
-  const causes = (projects ?? []).flatMap(({ slug, name, connections, results_too_large }) => {
-    const said = new Set((connections ?? []).filter((connection) => !connection.ok).map(({ summary }) => say(summary)))
+  const causes = (projects ?? []).flatMap(({ slug, name, connections: own, results_too_large }) => {
+    const said = new Set((own ?? []).filter((connection) => !connection.ok).map(({ summary }) => say(summary)))
     if (results_too_large) said.add(shared('result_size.too_high'))
     return [...said].map((text) => ({ slug, name, text }))
   })
   // One fault in DSH's settings can stand in the way of every project, and is told once.
   const troubles = groupBy(causes, ({ text }) => text)
+  const connections = (projects ?? []).flatMap((project) => project.connections ?? [])
+  const stopped = new Set(connections.filter(({ state }) => state === 'unreadable' || state === 'invalid').map(({ home }) => home))
   const sound = (projects?.length ?? 0) - new Set(causes.map(({ slug }) => slug)).size
   return (
     <>
@@ -63,7 +65,12 @@ function Findings({ ok, git, aoci, homes, bridge, projects }: EngineDiagnosis) {
         {homes
           ?.filter((home) => home.chosen)
           .map((home) => (
-            <Line key={home.path} icon={<Mark ok={home.exists} />} title={`DSH · ${home.path}`} text={describeHome(home)} />
+            <Line
+              key={home.path}
+              icon={<Mark ok={home.exists && !stopped.has(home.path)} />}
+              title={`DSH · ${home.path}`}
+              text={describeHome(home)}
+            />
           ))}
       </Section>
       {!!projects?.length && (

@@ -20,6 +20,7 @@ export function Connection({ project }: { project: Project }) {
   const sizes = useRead('result_size.get', { project: slug })
   const configure = useAction('project.configure', slug)
   const known = useRead('machine.survey', {}).data?.homes?.flatMap((home) => (home.chosen ? (home.profiles ?? []) : []))
+  const lacksAoci = connections.data?.some(({ remedy }) => remedy === 'install_aoci') // Said once, with its button.
   const picked = project.profiles ?? []
   const profiles = [...new Set([...(known ?? []), ...picked])]
   return (
@@ -49,11 +50,13 @@ export function Connection({ project }: { project: Project }) {
         )}
         <LineOutcome of={configure} />
       </Section>
-      <Section title={t('size')}>
-        <div>
-          <Loaded reading={sizes}>{(saved) => <ResultSize key={JSON.stringify(saved)} slug={slug} saved={saved} />}</Loaded>
-        </div>
-      </Section>
+      {!lacksAoci && (
+        <Section title={t('size')}>
+          <div>
+            <Loaded reading={sizes}>{(saved) => <ResultSize key={JSON.stringify(saved)} slug={slug} saved={saved} />}</Loaded>
+          </div>
+        </Section>
+      )}
       <Section title={t('bridge')}>
         <Loaded reading={bridge}>{(report) => <BridgeLines report={report} />}</Loaded>
       </Section>

@@ -84,7 +84,7 @@ function Restore({ which, repair, onClose }: { which: ConnectionRef; repair: Act
         {({ diff, copied_at }) => (
           <>
             <p>{t('good_copy.text', { time: moment(copied_at) })}</p>
-            <Diff diff={diff} />
+            <Diff diff={diff.slice(diff.indexOf('\n@@') + 1)} />
           </>
         )}
       </Loaded>
