@@ -86,10 +86,11 @@ func describe(t testing.TB, path string) aoci.Program {
 }
 
 // Indexed returns an aligned, committed copy of gittest.Sample in a folder called name.
-// The real aoci is slow to start, so its work is done once and copied, as a clone would be.
+// Each program does that work once, and the result is copied, as a clone would be.
 func Indexed(t testing.TB, program aoci.Program, name string) string {
 	t.Helper()
-	if program.Path != os.Getenv("AOCI_BIN") {
+	// Without its hash, there is no telling whether a program has changed.
+	if program.SHA256 == "" {
 		return IndexedWith(t, program, name, gittest.Sample())
 	}
 	key := sha256.Sum256(fmt.Append(nil, program.SHA256, gittest.Sample()))
