@@ -3,12 +3,15 @@
 package mcpserver
 
 import (
+	"bufio"
 	"encoding/json"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -21,12 +24,14 @@ import (
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/proc"
+	"aocitray/backend/store"
 )
 
 // writer is a gateway process that has been asked for a write.
 type writer struct {
 	*exec.Cmd
-	in, out io.Closer
+	in  io.Closer
+	out io.ReadCloser
 }
 
 func (b *built) beginWrite(root string, flags ...string) writer {
@@ -80,6 +85,25 @@ func TestAWriteFinishesHoweverTheGatewayIsEnded(t *testing.T) {
 			assert.Len(t, after, len(before)+1, name)
 		}
 	}
+}
+
+func TestAnAnsweredWriteReachesTheHistoryAfterTheGatewayIsKilled(t *testing.T) {
+	b := build(t, aocitest.StandIn(t))
+	shop := b.attach(aocitest.Indexed(t, b.Aoci, "shop"))
+	gittest.Write(t, shop, "src/a.go", "package src // changed\n")
+	w := b.beginWrite(shop, "--only", "shop")
+	for answers := bufio.NewScanner(w.out); !strings.Contains(answers.Text(), "applied"); {
+		require.True(t, answers.Scan())
+	}
+	w.signal(syscall.SIGKILL)
+	require.Error(t, w.Wait())
+
+	b.Must("call", "aoci_rules", `{"project": "shop"}`)
+	runs, err := b.Store.Runs("shop")
+	require.NoError(t, err)
+	updates := slices.DeleteFunc(runs, func(run store.Run) bool { return run.Kind != store.RunUpdate })
+	require.Len(t, updates, 1)
+	assert.Equal(t, 1, updates[0].Written)
 }
 
 func TestTheRealAociFinishesItsTransactionWhenTheGatewayIsKilled(t *testing.T) {

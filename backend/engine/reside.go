@@ -45,6 +45,7 @@ func (e *Engine) Reside(ctx context.Context) {
 	logFailure("mending start at login", autostart.Mend(e.Store, self.Resident()))
 	logFailure("moving passwords to the keyring", e.moveStoredPasswords(ctx))
 	for pruned := (time.Time{}); ctx.Err() == nil; {
+		logFailure("recording the updates of killed gateways", e.Store.RecoverRuns())
 		e.WatchReleases(ctx)
 		if time.Since(pruned) >= pruneEvery {
 			pruned = time.Now()

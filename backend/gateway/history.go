@@ -15,7 +15,8 @@ import (
 )
 
 // history turns the writes that pass through into runs and fresh states. The batches of one
-// build make one run and one check. All disk work happens off the call's path, in order.
+// build make one run and one check. Its steps run in the background, in order.
+// A run is noted on disk before the agent gets its answer, because DSH may kill us right after.
 type history struct {
 	options Options
 
@@ -31,6 +32,7 @@ type history struct {
 type update struct {
 	project    store.Project
 	run        store.Run
+	saved      *store.OpenRun
 	unfinished bool
 	quiet      *time.Timer
 }
@@ -50,6 +52,11 @@ type outcome struct {
 func newHistory(options Options) *history {
 	h := &history{options: options, last: make(chan struct{}), open: map[string]*update{}}
 	close(h.last)
+	h.queue(func() {
+		if err := options.Store.RecoverRuns(); err != nil {
+			slog.Warn("could not record an earlier gateway's updates", "error", err)
+		}
+	})
 	return h
 }
 
@@ -74,7 +81,7 @@ func (h *history) note(request Request, result *mcp.CallToolResult, began time.T
 		return
 	}
 	text, project := aoci.Text(result), request.Project
-	h.queue(func() {
+	<-h.queue(func() {
 		var said outcome
 		inProse := json.Unmarshal([]byte(text), &said) != nil
 		switch request.Tool {
@@ -117,6 +124,7 @@ func (h *history) add(project store.Project, said outcome, began time.Time) {
 	if u == nil {
 		u = &update{project: project, run: store.NewRun(project.Slug, store.RunUpdate, store.TriggerAgent)}
 		u.run.StartedAt = began
+		u.saved = h.options.Store.OpenRun(u.run.ID)
 		h.open[project.Slug] = u
 	} else {
 		u.quiet.Stop()
@@ -124,6 +132,11 @@ func (h *history) add(project store.Project, said outcome, began time.Time) {
 	u.run.Written += said.Applied
 	u.run.Removed += said.removed
 	u.run.DurationMS = time.Since(u.run.StartedAt).Milliseconds()
+	if said.Applied+said.removed > 0 {
+		if err := u.saved.Save(u.run); err != nil {
+			slog.Warn("could not note an index update", "project", project.Slug, "error", err)
+		}
+	}
 	u.unfinished = said.Remaining > 0
 	wait := h.options.Timing.Settle
 	if u.unfinished {
@@ -194,7 +207,7 @@ func (h *history) record(u *update) {
 	delete(h.open, u.project.Slug)
 	u.quiet.Stop()
 	if u.run.Written+u.run.Removed > 0 {
-		if err := h.options.Store.AppendRun(u.run); err != nil {
+		if err := u.saved.Finish(u.run); err != nil {
 			slog.Warn("could not record an index update", "project", u.project.Slug, "error", err)
 		}
 	}
