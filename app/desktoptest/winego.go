@@ -35,6 +35,12 @@ func (w *Wine) Build(pkg, exe string, ldflags ...string) {
 	w.compile([]string{"build"}, pkg, exe, "zz_wine.go", ldflags)
 }
 
+// BuildWindow builds the window program into the file exe on this machine. It never downloads WebView2.
+func (w *Wine) BuildWindow(exe string) {
+	w.t.Helper()
+	w.compile([]string{"build", "-tags", "desktop,production,wv2runtime.error"}, ".", exe, "zz_wine.go", nil)
+}
+
 // BuildForWine is Wine.Build for a test that has not started Wine yet.
 func BuildForWine(t testing.TB, pkg, exe string, ldflags ...string) {
 	t.Helper()
