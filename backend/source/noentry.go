@@ -4,13 +4,15 @@ import (
 	"bytes"
 	"io"
 	"os"
+
+	"aocitray/backend/platform/paths"
 )
 
 // TakesNoEntry reports whether the file at an absolute path is one that aoci keeps no entry for:
 // empty, too large, or binary. It reads only the file's start, and gives none of it away.
 func TakesNoEntry(path string) bool {
 	info, err := os.Lstat(path)
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil || !paths.IsFile(info) {
 		return false
 	}
 	if info.Size() == 0 || info.Size() > MaxSize {

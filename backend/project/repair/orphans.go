@@ -10,6 +10,7 @@ import (
 	"aocitray/backend/i18n"
 	"aocitray/backend/index"
 	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/paths"
 	"aocitray/backend/progress"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -103,7 +104,7 @@ func newFilesOf(files index.Files, added []string) newFiles {
 	n := newFiles{byHash: map[string]string{}, byName: map[string]string{}, byFolderAndType: map[[2]string][]sizedFile{}}
 	for _, file := range added {
 		info, err := os.Lstat(files.Path(file))
-		if err != nil || !info.Mode().IsRegular() {
+		if err != nil || !paths.IsFile(info) {
 			continue
 		}
 		if hash, err := digest.File(files.Path(file)); err == nil {

@@ -51,7 +51,7 @@ func Writes(files index.Files) (creates, appends []string) {
 func RefuseUnfit(root string) error {
 	files := index.At(root)
 	agents := files.Path(aoci.AgentsFile)
-	if !paths.Within(root, paths.Resolve(atomicfile.Target(agents))) {
+	if !paths.Within(paths.Resolve(root), paths.Resolve(atomicfile.Target(agents))) {
 		return fault.New("index_linked", "path", agents)
 	}
 	return cmp.Or(files.RefuseLinks(), files.Readable())
