@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"errors"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -24,32 +23,19 @@ func init() {
 }
 
 func mcpCommand(s *session) *cobra.Command {
-	var options gateway.Options
-	command := &cobra.Command{
+	return &cobra.Command{
 		Use: "mcp", Short: s.lang.T("command.mcp"), Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			s.printed = true // Stdout is the protocol's.
-			if command.Flags().Changed("only") && options.Only == "" {
-				return usageError{errors.New("--only needs a slug")}
-			}
 			// The heap is tiny and each call leaves much garbage: 4 MiB more halves the collections.
 			debug.SetGCPercent(200)
-			forJob := options.Only != ""
-			if !forJob { // A job ends with a check of its own.
-				options.Refresh = s.refreshApart
-			}
-			server := s.toolServer(options)
-			if !forJob {
-				defer diagnose.MarkLoaded(s.Store)()
-				server.Called = func(slug string) { diagnose.MarkCall(s.Store, slug) }
-			}
+			server := s.toolServer(gateway.Options{Refresh: s.refreshApart})
+			defer diagnose.MarkLoaded(s.Store)()
+			server.Called = func(slug string) { diagnose.MarkCall(s.Store, slug) }
 			defer server.Gateway.Close()
 			return server.Serve(command.Context(), s.stdin, s.stdout)
 		},
 	}
-	command.Flags().StringVar(&options.Only, "only", "", s.lang.T("flag.mcp.only"))
-	command.Flags().StringVar(&options.StopFile, "stop-file", "", s.lang.T("flag.mcp.stop-file"))
-	return command
 }
 
 func (s *session) toolServer(options gateway.Options) *mcpserver.Server {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/git/gittest"
 )
@@ -101,7 +102,12 @@ func (c chunk) proofs(body string) (confirmation, attestation map[string]any) {
 }
 
 func TestABuildAndAChunkedOverviewWorkAcrossSeparateCalls(t *testing.T) {
-	b := build(t, aocitest.Program(t))
+	t.Run("the installed aoci", func(t *testing.T) { buildAndOverview(t, aocitest.Program(t), aocitest.Real()) })
+	t.Run("cursors signed for one process", func(t *testing.T) { buildAndOverview(t, aocitest.As(t, aocitest.V02), false) })
+}
+
+func buildAndOverview(t *testing.T, program aoci.Program, setsChallenge bool) {
+	b := build(t, program)
 	shop := b.unbuilt("shop", 90)
 	wordy := func(c aocitest.Candidate) string {
 		return c.Entry("Holds "+c.Path+strings.Repeat(" and one more constant", 5), "-")
@@ -129,7 +135,7 @@ func TestABuildAndAChunkedOverviewWorkAcrossSeparateCalls(t *testing.T) {
 	require.Greater(t, head.Count, 1)
 	assert.Equal(t, 90, strings.Count(body, "F:Holds src/"))
 
-	if aocitest.Real() { // The stand-in sets no challenge.
+	if setsChallenge {
 		const reliable = "model_full_cognition_reliable: true"
 		confirmation, attestation := head.proofs(body)
 		both := map[string]any{"host_delivery_confirmation": confirmation, "model_cognition_attestation": attestation}

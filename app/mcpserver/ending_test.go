@@ -20,8 +20,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/backend/aoci/aocitest"
-	"aocitray/backend/gateway"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/index"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/store"
@@ -34,11 +34,11 @@ type writer struct {
 	out io.ReadCloser
 }
 
-func (b *built) beginWrite(root string, flags ...string) writer {
+func (b *built) beginWrite(root string) writer {
 	batch := maintenance(b.T, b.call(root, "aoci_maintain", nil)).Update(aocitest.Placeholder)
 	batch["project"] = root
 	arguments, _ := json.Marshal(batch)
-	cmd := proc.Command(b.Program, append([]string{"mcp"}, flags...)...)
+	cmd := proc.Command(b.Program, "mcp")
 	in, err := cmd.StdinPipe()
 	require.NoError(b.T, err)
 	out, err := cmd.StdoutPipe()
@@ -67,23 +67,26 @@ func TestAWriteFinishesHoweverTheGatewayIsEnded(t *testing.T) {
 		"SIGINT":  func(w writer) { w.signal(syscall.SIGINT) },
 		"SIGKILL": func(w writer) { w.signal(syscall.SIGKILL) },
 	} {
-		log, stop := aocitest.LogCalls(t), filepath.Join(t.TempDir(), "stop")
+		log := aocitest.LogCalls(t)
 		before, _ := b.Store.Runs("shop")
 		gittest.Write(t, shop, "src/a.go", "package src // "+name+"\n")
 		aocitest.SetFaults(t, shop, aocitest.Faults{Hold: []string{"aoci_update_entry"}})
-		w := b.beginWrite(shop, "--only", "shop", "--stop-file", stop)
+		w := b.beginWrite(shop)
 		require.Eventually(t, func() bool { return len(log.Calls("aoci_update_entry")) > 0 }, patience, glance)
-		assert.True(t, filelock.Held(gateway.WritingLock(stop)))
 
 		end(w)
 		time.Sleep(100 * time.Millisecond) // Lets the ending do its harm, if it does any.
 		aocitest.SetFaults(t, shop, aocitest.Faults{})
 		err := w.Wait()
 		require.Eventually(t, func() bool { return b.verdict(shop) == "aligned" }, patience, glance, name)
-		if after, _ := b.Store.Runs("shop"); name != "SIGKILL" {
-			assert.NoError(t, err, name)
-			assert.Len(t, after, len(before)+1, name)
+		if name == "SIGKILL" {
+			continue
 		}
+		assert.NoError(t, err, name)
+		require.Eventually(t, func() bool {
+			after, _ := b.Store.Runs("shop")
+			return len(after) == len(before)+2 && !filelock.Held(b.Store.LockPath("project-"+index.Key(shop)))
+		}, patience, glance, "%s: the update is recorded, and the check that follows it ends", name)
 	}
 }
 
@@ -91,7 +94,7 @@ func TestAnAnsweredWriteReachesTheHistoryAfterTheGatewayIsKilled(t *testing.T) {
 	b := build(t, aocitest.StandIn(t))
 	shop := b.attach(aocitest.Indexed(t, b.Aoci, "shop"))
 	gittest.Write(t, shop, "src/a.go", "package src // changed\n")
-	w := b.beginWrite(shop, "--only", "shop")
+	w := b.beginWrite(shop)
 	for answers := bufio.NewScanner(w.out); !strings.Contains(answers.Text(), "applied"); {
 		require.True(t, answers.Scan())
 	}
@@ -114,7 +117,7 @@ func TestTheRealAociFinishesItsTransactionWhenTheGatewayIsKilled(t *testing.T) {
 	shop := b.attach(aocitest.Indexed(t, b.Aoci, "shop"))
 	for round := range 3 {
 		gittest.Write(t, shop, "src/a.go", fmt.Sprintf("package src\n\nconst Round = %d\n", round))
-		w := b.beginWrite(shop, "--only", "shop")
+		w := b.beginWrite(shop)
 		require.Eventually(t, func() bool {
 			_, err := os.Stat(filepath.Join(shop, ".aoci", "lock"))
 			return err == nil

@@ -29,10 +29,6 @@ type Options struct {
 	Aoci  Installation
 	// Refresh has a project checked after its index changed. It must not wait for the check.
 	Refresh func(store.Project)
-	// Only is the slug of the one project to serve. Empty means all.
-	Only string
-	// StopFile ends all further writes once it exists. See WritingLock.
-	StopFile string
 	// Offered, if set, says whether the DSH profile that started us is to have a project.
 	Offered func(store.Project) bool
 	// OneCall says that the agent's next call will go to another process.

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"path/filepath"
 	"sync"
 	"testing"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
-	"aocitray/backend/platform/filelock"
 	"aocitray/backend/store"
 )
 
@@ -169,27 +167,4 @@ func TestPausingAProjectStopsItsServer(t *testing.T) {
 	exited := r.running()[0].session.Exited()
 	require.NoError(t, r.store.UpdateProject("shop", func(p *store.Project) { p.Paused = true }))
 	r.until(func() bool { return isClosed(exited) })
-}
-
-func TestTheStopFileEndsWritesAfterTheOneInFlight(t *testing.T) {
-	dir := t.TempDir()
-	stop := filepath.Join(dir, "stop")
-	r := newRig(t, func(o *Options) { o.StopFile = stop })
-	shop := r.indexed("shop")
-	gittest.Write(t, shop.Root, "src/a.go", "package src // changed\n")
-	batch := r.batch(shop)
-	assert.False(t, filelock.Held(WritingLock(stop)))
-
-	ended, release := r.begin(t.Context(), shop, "aoci_update_entry", batch)
-	gittest.Write(t, dir, "stop", "")
-	assert.True(t, filelock.Held(WritingLock(stop)))
-	release()
-	require.NoError(t, <-ended)
-	assert.False(t, filelock.Held(WritingLock(stop)))
-
-	for _, tool := range []string{"aoci_update_entry", "aoci_maintain", "aoci_remove_entry", "aoci_of_a_later_release"} {
-		_, err := r.try(t.Context(), shop, tool, nil)
-		assert.Equal(t, "gateway_job_stopped", fault.Code(err), tool)
-	}
-	assert.Contains(t, r.call(shop, "aoci_overview", nil), `"governance_aligned":true`)
 }

@@ -51,9 +51,7 @@ func (g *Gateway) find(name string) (store.Project, error) {
 }
 
 func (g *Gateway) refusal(project store.Project) error {
-	switch only := g.options.Only; {
-	case only != "" && only != project.Slug:
-		return fault.New("gateway_other_project", "project", only)
+	switch {
 	case project.Paused:
 		return fault.New("gateway_paused", "project", project.Slug)
 	case g.options.Offered != nil && !g.options.Offered(project):

@@ -49,16 +49,6 @@ func TestANameReachesItsOwnProjectOrNone(t *testing.T) {
 	}
 }
 
-func TestAJobsGatewayServesItsProjectAlone(t *testing.T) {
-	r := newRig(t, func(o *Options) { o.Only = "mine" })
-	other, mine := r.attach(gittest.New(t, "other", nil)), r.attach(gittest.New(t, "mine", nil))
-	_, err := r.Resolve(other.Root)
-	assert.Equal(t, "gateway_other_project", fault.Code(err))
-	served, err := r.Served()
-	require.NoError(t, err)
-	assert.Equal(t, []store.Project{mine}, served)
-}
-
 func TestANewerDataFolderLeavesTheLastSnapshotInForce(t *testing.T) {
 	r := newRig(t, nil)
 	program := *r.program.Load()
