@@ -1,13 +1,17 @@
 // Package author builds and updates an index with DSH's model, once a person has agreed to the cost.
 //
-//	check -> wanted files -> drafts that we have ---------------> aoci -> check
+//	check -> wanted files -> the memory of entries -------------> aoci -> check
 //	                     \-> source -> packets -> model -> drafts -/  \-> refusals, back to the model
 //
 // A check names the files and tables that want an entry. Each becomes a subject: its text, as the
 // source package allows it to be read, and what else a writer needs (work.go). Subjects that belong
 // together are sent as one packet (packet.go), many packets at once (writer.go). The model has no
-// tools, so it sees nothing else. Each line that it returns is saved as a draft before anything
-// else happens (drafts.go), and drafts are submitted through the index's gate (submit.go).
+// tools, so it sees nothing else. Each line that it returns is saved in the memory as a draft before
+// anything else happens, and drafts are submitted through the index's gate (submit.go).
+//
+// The memory also holds every entry that an index of this repository ever had. One that was written
+// for the same bytes and name serves as a draft (standing.go). One that nearly fits is sent in place
+// of the source (carry.go).
 //
 // We never compose or edit an entry. One that aoci refuses goes back to the model. A subject that
 // can get no entry is left over (leftover.go), and does not hold up the others.

@@ -1,6 +1,8 @@
 package author
 
 import (
+	"context"
+
 	"aocitray/backend/aoci"
 	"aocitray/backend/source"
 )
@@ -33,16 +35,24 @@ type Cost struct {
 	Minutes int   `json:"minutes"`
 }
 
-// EstimateBuild prices a first build of an index that covers these files.
-func EstimateBuild(files []source.File, rules aoci.AuthoringRules) Cost {
-	project := newCodebase(files)
-	var subjects []*subject
-	for _, file := range project.paths() {
-		subjects = append(subjects, project.subject(file))
+// EstimateBuild prices a first build of an index that covers these files. Another branch or clone
+// of the repository may have entries for them already.
+func (r *Runner) EstimateBuild(ctx context.Context, root string, files []source.File, rules aoci.AuthoringRules) (Cost, error) {
+	program, err := r.Gate.Program(ctx)
+	if err != nil {
+		return Cost{}, err
 	}
-	var cost Cost
-	cost.add(subjects, project, len(opening(rules)))
-	return cost
+	w, err := r.openWork(ctx, root, program, rules)
+	if err != nil {
+		return Cost{}, err
+	}
+	w.project = newCodebase(files)
+	for _, file := range w.project.paths() {
+		w.addFile(file, "", nil)
+	}
+	w.useMemory()
+	cost, _ := w.price("", 0)
+	return cost, nil
 }
 
 // add prices the very packets that a job would send for the subjects.

@@ -7,6 +7,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/index/memory"
 	"aocitray/backend/platform/version"
 	"aocitray/backend/source"
 	"aocitray/backend/store"
@@ -49,8 +50,8 @@ func leaveOut(file string, cause *fault.Error) store.Obstacle {
 	return store.Obstacle{Path: file, Cause: cause, Cure: store.CureLeaveOut}
 }
 
-func refusedForGood(last draft) store.Obstacle {
-	return leaveOut(last.Path, fault.Wrap(errors.New(last.Reason), "job_entry_refused"))
+func refusedForGood(file string, last memory.Record) store.Obstacle {
+	return leaveOut(file, fault.Wrap(errors.New(last.Reason), "job_entry_refused"))
 }
 
 // leftOverError names the first few of the files and tables that keep an index from being complete.

@@ -3,7 +3,6 @@ package author
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -11,9 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"aocitray/backend/aoci"
 	"aocitray/backend/dsh/dshtest"
-	"aocitray/backend/store"
+	"aocitray/backend/index/memory"
 )
 
 func subjectsNamed(paths ...string) (p packet) {
@@ -61,7 +59,7 @@ func TestNoTextPassesForOurFraming(t *testing.T) {
 	for range 5000 {
 		s := &subject{
 			path: noise(), text: noise() + noise(), oldEntry: noise(), usedBy: []string{noise()},
-			refused: &draft{Entry: noise(), Reason: noise()}, room: 1 + random.IntN(200),
+			refused: &memory.Record{Entry: noise(), Reason: noise()}, room: 1 + random.IntN(200),
 		}
 		message := packet{s}.message(codebase{})
 
@@ -103,25 +101,4 @@ func TestFilesOfOneNameAreToldApartByNumberAlone(t *testing.T) {
 	reply := newAnswer(p)
 	reply.hear("index.ts[CG5T]: F:Which?\n2 index.ts[CG5T]: F:B\n")
 	assert.Equal(t, map[*subject]string{p[1]: "index.ts[CG5T]: F:B"}, reply.entries)
-}
-
-func TestDraftsOutliveAHalfWrittenLineAndStayInTheirLanguage(t *testing.T) {
-	s, english := store.Open(t.TempDir()), aoci.AuthoringRules{Locale: "en-US"}
-	open := func(rules aoci.AuthoringRules) *drafts {
-		opened, err := openDrafts(s, "/code/demo", rules)
-		require.NoError(t, err)
-		return opened
-	}
-	first := open(english)
-	require.NoError(t, first.save(draft{Path: "a", Hash: "1", Entry: "kept"}, draft{Path: "b", Hash: "1", Entry: "cut"}))
-	info, err := os.Stat(first.path)
-	require.NoError(t, err)
-	require.NoError(t, os.Truncate(first.path, info.Size()-9))
-	require.NoError(t, open(english).save(draft{Path: "c", Hash: "1", Entry: "later"}))
-
-	assert.Equal(t, map[draftKey]draft{
-		{"a", "1"}: {Path: "a", Hash: "1", Entry: "kept"},
-		{"c", "1"}: {Path: "c", Hash: "1", Entry: "later"},
-	}, open(english).latest)
-	assert.Empty(t, open(aoci.AuthoringRules{Locale: "zh-CN"}).latest)
 }

@@ -111,7 +111,7 @@ func (plan *Plan) describe(w *work, report aoci.Governance, options Options) {
 
 	finalTokens := report.Budget.WholeIndexTokens
 	for _, s := range w.files {
-		if s.oldEntry == "" {
+		if s.indexed == "" {
 			finalTokens += tokensPerEntry
 		}
 	}

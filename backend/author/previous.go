@@ -11,6 +11,7 @@ import (
 
 	"aocitray/backend/git"
 	"aocitray/backend/index"
+	"aocitray/backend/index/memory"
 	"aocitray/backend/source"
 )
 
@@ -22,11 +23,11 @@ const (
 )
 
 // useDiffs has changed files sent as diffs, where Git still has the bytes that their entries describe.
-func useDiffs(ctx context.Context, repo git.Repo, subjects []*subject, baseline map[string]index.Baselined, written *drafts) {
+func useDiffs(ctx context.Context, repo git.Repo, subjects []*subject, baseline map[string]index.Baselined, written *memory.Memory) {
 	changed := map[string]*subject{}
 	var paths []string
 	for _, s := range subjects {
-		if s.oldEntry != "" && baseline[s.path].SHA256 != "" {
+		if s.oldEntry != "" && s.diff == "" && baseline[s.path].SHA256 != "" {
 			changed[s.path] = s
 			paths = append(paths, s.path)
 		}
@@ -36,7 +37,7 @@ func useDiffs(ctx context.Context, repo git.Repo, subjects []*subject, baseline 
 			return false
 		}
 		if old, err := source.Decode(path, content); err == nil {
-			earlier, _ := written.find(path, baseline[path].SHA256)
+			earlier, _ := written.Find(path, baseline[path].Content())
 			changed[path].useDiff(old.Text, earlier.Diffs)
 		}
 		return true
@@ -54,14 +55,16 @@ func describes(baselined index.Baselined, content []byte) bool {
 
 // useDiff sends the subject as its change since old, if that is the smaller and no whole reading is due.
 func (s *subject) useDiff(old string, earlierDiffs int) {
+	if shapeOf(old) == shapeOf(s.text) {
+		s.diff = "(" + onlyWhiteSpace + ")"
+		s.diffsInARow = earlierDiffs
+		return
+	}
 	if earlierDiffs >= mostDiffsInARow {
 		return
 	}
-	diff := "(Only masked values or the encoding changed.)"
-	if old != s.text {
-		diff, _ = udiff.ToUnified("old", "new", old, udiff.Lines(old, s.text), udiff.DefaultContextLines)
-		diff = strings.TrimPrefix(diff, "--- old\n+++ new\n")
-	}
+	diff, _ := udiff.ToUnified("old", "new", old, udiff.Lines(old, s.text), udiff.DefaultContextLines)
+	diff = strings.TrimPrefix(diff, "--- old\n+++ new\n")
 	if diff != "" && len(diff) < len(s.text) {
 		s.diff = diff
 		s.diffsInARow = earlierDiffs + 1

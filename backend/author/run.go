@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"log/slog"
 	"sync"
 	"time"
 
@@ -116,9 +115,6 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	}
 	if err != nil {
 		err = cmp.Or(whyStopped(ctx), err)
-	}
-	if err := w.drafts.trim(); err != nil {
-		slog.Warn("could not trim the drafts", "project", j.project.Slug, "error", err)
 	}
 	result.Run, _ = j.tally.now()
 	result.Problem = fault.From(err)

@@ -17,20 +17,20 @@ type standing struct {
 	givenUp []store.Obstacle
 }
 
-// standingOf looks each subject up in the drafts. model is the one that would write, or "" if unknown.
+// standingOf looks each subject up in the memory. model is the one that would write, or "" if unknown.
 func (w *work) standingOf(subjects []*subject, model string) standing {
 	var st standing
 	for _, s := range subjects {
-		last, exists := w.drafts.find(s.path, s.hash)
-		s.refused = nil
+		last, exists := w.memory.Find(s.path, s.content)
+		s.draft, s.refused = last, nil
 		switch {
-		case !exists:
+		case !exists, last.Reason == "" && len(w.movedNames(last)) > 0:
 			st.unwritten = append(st.unwritten, s)
 		case last.Reason == "" || last.RefusedBy != w.program.Version:
 			// Another release of aoci may take what this one refused.
 			st.drafted = append(st.drafted, s)
 		case last.Refusals > mostMends && (model == "" || model == last.Model):
-			st.givenUp = append(st.givenUp, refusedForGood(last))
+			st.givenUp = append(st.givenUp, refusedForGood(s.path, last))
 		default:
 			s.refused = &last
 			st.unwritten = append(st.unwritten, s)
@@ -83,9 +83,9 @@ const draftsShown = 50
 
 func (w *work) waitingDrafts(subjects []*subject) []Draft {
 	waiting := []Draft{}
-	for _, s := range subjects {
-		if last, exists := w.drafts.find(s.path, s.hash); exists && last.Reason == "" && len(waiting) < draftsShown {
-			waiting = append(waiting, Draft{Path: s.path, Entry: last.Entry})
+	for _, s := range w.standingOf(subjects, "").drafted {
+		if s.draft.Reason == "" && len(waiting) < draftsShown {
+			waiting = append(waiting, Draft{Path: s.path, Entry: s.draft.Entry})
 		}
 	}
 	return waiting

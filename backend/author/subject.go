@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/index/memory"
 	"aocitray/backend/source"
 	"aocitray/backend/state"
 )
@@ -14,22 +15,26 @@ import (
 type subject struct {
 	// path is relative to the repository, or a table's "database://" name.
 	path string
-	// hash names the content that the entry will describe.
-	hash  string
-	text  string
-	lines int
+	// hash names the bytes that the entry will describe, and content the same with LF line ends.
+	hash, content string
+	text          string
+	lines         int
 	// usedBy and uses name other files in the index.
 	usedBy, uses []string
 
-	// oldEntry is the entry that is out of date, if there is one.
+	// indexed is the entry that the index has for it now, if any.
+	indexed string
+	// oldEntry is the entry that the model is to start from, if any.
 	oldEntry string
-	// diff is sent in place of text when it is not empty.
+	// diff says what changed since oldEntry. It is sent in place of text when it is not empty.
 	diff string
 	// diffsInARow counts the entries, this one included, that were written since the file was last read whole.
 	diffsInARow int
 
+	// draft is the entry to submit.
+	draft memory.Record
 	// refused is the draft that aoci would not take, with its reason.
-	refused *draft
+	refused *memory.Record
 	// room is the most text to send. It shrinks when the model finds a request too long.
 	room int
 }
@@ -75,12 +80,13 @@ func (c codebase) paths() []string { return slices.Sorted(maps.Keys(c.files)) }
 
 func (c codebase) subject(file string) *subject {
 	return &subject{
-		path:   file,
-		hash:   c.files[file].SHA256,
-		text:   c.files[file].Text,
-		lines:  c.files[file].Lines,
-		usedBy: c.usedBy[file],
-		uses:   c.uses[file],
-		room:   packetBytes,
+		path:    file,
+		hash:    c.files[file].SHA256,
+		content: c.files[file].NormalizedSHA256,
+		text:    c.files[file].Text,
+		lines:   c.files[file].Lines,
+		usedBy:  c.usedBy[file],
+		uses:    c.uses[file],
+		room:    packetBytes,
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
+	"aocitray/backend/index/memory"
 	"aocitray/backend/platform/digest"
 	"aocitray/backend/store"
 )
@@ -49,7 +50,7 @@ func (s *submitter) close() {
 	}
 }
 
-// submitFiles submits the files' drafts. aoci's refusals are saved with the drafts.
+// submitFiles submits the files' drafts. aoci's refusals are saved in the memory.
 //
 // Each entry is bound to its file's hash and not to one of aoci's batches. Those come in path
 // order and are taken whole, so one refused file would hold up every file after it.
@@ -70,7 +71,7 @@ func (s *submitter) submitTogether(ctx context.Context, subjects []*subject) err
 	}
 	var update aoci.Update
 	for _, file := range subjects {
-		update.Entries = append(update.Entries, aoci.NewEntry{Path: file.path, SHA256: file.hash, Text: s.draftOf(file).Entry})
+		update.Entries = append(update.Entries, aoci.NewEntry{Path: file.path, SHA256: file.hash, Text: file.draft.Entry})
 	}
 	outcome, err := s.send(ctx, update, subjects)
 	switch {
@@ -99,13 +100,8 @@ func (s *submitter) wasEdited(file *subject) bool {
 	return !digest.Matches(filepath.Join(s.job.project.Root, filepath.FromSlash(file.path)), file.hash)
 }
 
-func (s *submitter) draftOf(of *subject) draft {
-	found, _ := s.work.drafts.find(of.path, of.hash)
-	return found
-}
-
 func (s *submitter) isRefused(of *subject) bool {
-	return s.draftOf(of).RefusedBy == s.work.program.Version
+	return of.draft.RefusedBy == s.work.program.Version
 }
 
 // send makes one update, whose entries are the subjects' in the same order, and notes how it went.
@@ -127,14 +123,15 @@ func (s *submitter) send(ctx context.Context, update aoci.Update, subjects []*su
 		s.job.post(ctx)
 		return outcome, nil
 	}
-	var refused []draft
+	var refused []memory.Record
 	for position, reason := range outcome.Refused {
-		one := s.draftOf(subjects[position])
+		one := &subjects[position].draft
+		one.Path = subjects[position].path // It may have been written in another folder.
 		one.Refusals++
 		one.Reason, one.RefusedBy = cmp.Or(reason, "No reason was given."), s.work.program.Version
-		refused = append(refused, one)
+		refused = append(refused, *one)
 	}
-	return outcome, s.work.drafts.save(refused...)
+	return outcome, s.work.memory.Save(refused...)
 }
 
 // nextTables asks aoci for the batch of tables that it takes next.
@@ -162,7 +159,7 @@ func (s *submitter) submitTables(ctx context.Context, drafted []*subject) error 
 				return nil
 			}
 			subjects = append(subjects, drafted[i])
-			update.Entries = append(update.Entries, aoci.NewEntry{Table: table.Ref, CandidateID: table.ID, Text: s.draftOf(drafted[i]).Entry})
+			update.Entries = append(update.Entries, aoci.NewEntry{Table: table.Ref, CandidateID: table.ID, Text: drafted[i].draft.Entry})
 			drafted = slices.Delete(slices.Clone(drafted), i, i+1)
 		}
 		if outcome, err := s.send(ctx, update, subjects); err != nil || !outcome.Applied {

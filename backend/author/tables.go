@@ -19,7 +19,8 @@ func (w *work) addTables(files index.Files, tables []string, oldEntries map[stri
 		if saved[database] == nil {
 			saved[database] = files.SavedTables(database)
 		}
-		s := &subject{path: table, hash: saved[database][table], oldEntry: oldEntries[table], room: packetBytes}
+		s := &subject{path: table, hash: saved[database][table], indexed: oldEntries[table], room: packetBytes}
+		s.content, s.oldEntry = s.hash, s.indexed
 		now, err := definitionOf(files, database, s.hash)
 		if err != nil {
 			w.unwritable = append(w.unwritable, leaveOut(table, fault.Wrap(err, "job_file_unreadable")))
@@ -28,7 +29,7 @@ func (w *work) addTables(files index.Files, tables []string, oldEntries map[stri
 		s.text, s.lines = now.Text, now.Lines
 		s.usedBy = w.project.filesNaming(s.name())
 		if old, err := definitionOf(files, database, described[table]); err == nil && s.oldEntry != "" {
-			earlier, _ := w.drafts.find(table, described[table])
+			earlier, _ := w.memory.Find(table, described[table])
 			s.useDiff(old.Text, earlier.Diffs)
 		}
 		w.tables = append(w.tables, s)

@@ -2,6 +2,7 @@ package author
 
 import (
 	"context"
+	"log/slog"
 	"maps"
 	"runtime"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/index"
+	"aocitray/backend/index/memory"
 	"aocitray/backend/source"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -21,8 +23,9 @@ import (
 type work struct {
 	program aoci.Program
 	rules   aoci.AuthoringRules
-	drafts  *drafts
+	memory  *memory.Memory
 	project codebase
+	moves   moves
 
 	// files and tables want an entry. Some may have a draft already.
 	files, tables []*subject
@@ -68,8 +71,9 @@ func (r *Runner) gather(ctx context.Context, p store.Project, report aoci.Govern
 	for _, file := range wantedFiles {
 		w.addFile(file, oldEntries[file], failures[file])
 	}
-	useDiffs(ctx, git.Repo{Root: p.Root}, w.files, baseline, w.drafts)
 	w.addTables(files, wantedTables, oldEntries)
+	w.useMemory()
+	useDiffs(ctx, git.Repo{Root: p.Root}, w.files, baseline, w.memory)
 	return w, nil
 }
 
@@ -88,8 +92,26 @@ func (r *Runner) newWork(ctx context.Context, p store.Project, report aoci.Gover
 		return nil, err
 	}
 	rules.Limits = report.Budget.FieldLimits // A repository may have set its own.
-	written, err := openDrafts(r.Store, p.Root, rules)
-	return &work{program: program, rules: rules, drafts: written}, err
+	return r.openWork(ctx, p.Root, program, rules)
+}
+
+// openWork returns work with no subject yet, and the repository's memory brought up to date.
+func (r *Runner) openWork(ctx context.Context, root string, program aoci.Program, rules aoci.AuthoringRules) (*work, error) {
+	remembered, err := memory.Open(ctx, r.Store, root, memory.NewDialect(rules.Locale, rules.Meta))
+	if err != nil {
+		return nil, err
+	}
+	// What cannot be learned only makes the estimate higher.
+	if err := remembered.Learn(ctx, r.Gate); err != nil {
+		slog.Warn("could not learn all earlier entries", "root", root, "error", err)
+	}
+	return &work{program: program, rules: rules, memory: remembered}, ctx.Err()
+}
+
+// useMemory is called once all subjects are known.
+func (w *work) useMemory() {
+	w.moves = newMoves(w.memory, w.project, w.files)
+	w.carry(slices.Concat(w.files, w.tables))
 }
 
 func (w *work) addFile(file, oldEntry string, failure error) {
@@ -101,7 +123,7 @@ func (w *work) addFile(file, oldEntry string, failure error) {
 		w.unwritable = append(w.unwritable, upgradeOrLeaveOut(file, fault.New("job_name_refused"), w.program))
 	default:
 		s := w.project.subject(file)
-		s.oldEntry = oldEntry
+		s.indexed, s.oldEntry = oldEntry, oldEntry
 		w.files = append(w.files, s)
 	}
 }

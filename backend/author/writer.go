@@ -9,6 +9,7 @@ import (
 
 	"aocitray/backend/dsh/model"
 	"aocitray/backend/fault"
+	"aocitray/backend/index/memory"
 )
 
 const (
@@ -128,9 +129,12 @@ func (wr *writer) ask(ctx context.Context, r *request, question model.Request) m
 }
 
 func (wr *writer) save(entries map[*subject]string) error {
-	var fresh []draft
+	var fresh []memory.Record
 	for s, entry := range entries {
-		one := draft{Path: s.path, Hash: s.hash, Entry: entry, Model: wr.job.consent.Choice.Model, Diffs: s.diffsInARow}
+		one := memory.Record{
+			Path: s.path, Content: s.content, Entry: entry,
+			Model: wr.job.consent.Choice.Model, Shape: shapeOf(s.text), Absent: wr.work.absentNames(entry), Diffs: s.diffsInARow,
+		}
 		// Another model starts with all its tries.
 		if s.refused != nil && s.refused.Model == one.Model {
 			one.Refusals = s.refused.Refusals
@@ -138,7 +142,7 @@ func (wr *writer) save(entries map[*subject]string) error {
 		fresh = append(fresh, one)
 		wr.job.tally.drafted(s.path)
 	}
-	return wr.work.drafts.save(fresh...)
+	return wr.work.memory.Save(fresh...)
 }
 
 // settle decides what follows a finished request.

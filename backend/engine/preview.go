@@ -31,5 +31,9 @@ func (e *Engine) Preview(ctx context.Context, request attach.Request) (Preview, 
 	// A set-up that was begun earlier may have a tag dictionary of its own.
 	meta := index.At(plan.Project.Root).Bytes(aoci.MetaFile)
 	rules, err := author.Rules(ctx, e.Store, program, plan.Locale, string(meta))
-	return Preview{Plan: plan, Cost: author.EstimateBuild(plan.Wanted, rules)}, err
+	if err != nil {
+		return Preview{}, err
+	}
+	cost, err := e.Jobs.EstimateBuild(ctx, plan.Project.Root, plan.Wanted, rules)
+	return Preview{Plan: plan, Cost: cost}, err
 }

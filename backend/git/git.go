@@ -61,16 +61,22 @@ func (r Repo) Feed(ctx context.Context, stdin []byte, args ...string) ([]byte, e
 }
 
 func (r Repo) run(ctx context.Context, stdin []byte, args ...string) (proc.Result, error) {
-	program, err := Find()
+	spec, err := r.spec(args...)
 	if err != nil {
 		return proc.Result{}, err
 	}
+	spec.Stdin = stdin
+	return proc.Run(ctx, spec)
+}
+
+func (r Repo) spec(args ...string) (proc.Spec, error) {
+	program, err := Find()
 	// A repository's own configuration must not make us run a program of its choice.
 	fixed := []string{"-C", r.Root, "-c", "core.quotepath=off", "-c", "core.fsmonitor=false"}
-	return proc.Run(ctx, proc.Spec{
-		Path: program, Args: append(fixed, args...), Stdin: stdin,
+	return proc.Spec{
+		Path: program, Args: append(fixed, args...),
 		Env: []string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"},
-	})
+	}, err
 }
 
 func (r Repo) classify(result proc.Result) error {

@@ -25,13 +25,16 @@ func (f Files) SavedTables(source string) map[string]string {
 
 // DescribedTables returns the hash of the definition that each table's entry was written from.
 func (f Files) DescribedTables() map[string]string {
-	var baseline struct {
-		Bindings struct {
-			Entries []tableHash `json:"entries"`
-		} `json:"database_cognition"`
-	}
+	var baseline tableBindings
 	_ = f.decode(aoci.BaselineFile, &baseline)
-	return byTable(baseline.Bindings.Entries)
+	return byTable(baseline.Tables.Entries)
+}
+
+// tableBindings is the baseline's part on tables.
+type tableBindings struct {
+	Tables struct {
+		Entries []tableHash `json:"entries"`
+	} `json:"database_cognition"`
 }
 
 type tableHash struct {

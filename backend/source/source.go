@@ -23,7 +23,9 @@ type File struct {
 	// SHA256 and Size describe the bytes on disk, as aoci's baseline does.
 	SHA256 string
 	Size   int64
-	Lines  int
+	// NormalizedSHA256 is the hash of the same bytes with LF for each CRLF.
+	NormalizedSHA256 string
+	Lines            int
 	// NoEntry marks UTF-16. It can be searched, but aoci takes it for binary and wants no entry for it.
 	NoEntry bool
 }

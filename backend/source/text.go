@@ -45,6 +45,10 @@ func Decode(path string, raw []byte) (File, error) {
 		return File{}, withheldError{path, Secret}
 	}
 	hash := sha256.Sum256(raw)
+	normalized := hash
+	if bytes.IndexByte(raw, '\r') >= 0 {
+		normalized = sha256.Sum256(bytes.ReplaceAll(raw, []byte("\r\n"), []byte("\n")))
+	}
 	return File{
 		Path:    path,
 		Text:    mask.Text(path, text),
@@ -52,6 +56,8 @@ func Decode(path string, raw []byte) (File, error) {
 		Size:    int64(len(raw)),
 		Lines:   countLines(text),
 		NoEntry: binaryToAoci,
+
+		NormalizedSHA256: hex.EncodeToString(normalized[:]),
 	}, nil
 }
 
