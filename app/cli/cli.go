@@ -78,14 +78,14 @@ func Main(args []string) int {
 		err = usageError{err}
 	}
 	if usage, ok := errors.AsType[usageError](err); ok {
-		return s.fail(fault.Wrap(usage.error, "usage", "command", command.CommandPath()))
+		return s.fail(fault.Wrap(usage.error, fault.Usage, "command", command.CommandPath()))
 	}
 	return s.fail(fault.From(err))
 }
 
 func newSession() *session {
 	data := store.Open(store.DefaultDir())
-	logfile.Use(data.Path("logs"))
+	logfile.Use(data.Path(store.LogsFolder))
 	s := &session{Engine: engine.New(data), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
 	// Whoever uses only commands never sees the window's notices.
 	data.OnRestore = func(notice i18n.Message) { s.aside(s.lang.Text(notice)) }

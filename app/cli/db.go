@@ -40,7 +40,7 @@ func (s *session) dbSubcommand(name string, run func(context.Context, store.Proj
 			switch fault.Code(err) {
 			case "":
 				return s.printDatabases(report)
-			case "db_id_invalid", "db_engine_unknown", "db_name_invalid", "db_mysql_namespace", "db_variable_invalid":
+			case fault.DBIDInvalid, fault.DBEngineUnknown, fault.DBNameInvalid, fault.DBMySQLNamespace, fault.DBVariableInvalid:
 				return s.asUsageError(err)
 			}
 			return err

@@ -32,7 +32,7 @@ func rollbackCommand(s *session) *cobra.Command {
 
 // consentFlags answer the faults that the window would put as a question.
 var consentFlags = map[string]string{
-	"aoci_trial_failed": "--anyway", "aoci_foreign": "--replace", "aoci_folder_refused": "--per-user",
+	fault.AociTrialFailed: "--anyway", fault.AociForeign: "--replace", fault.AociFolderRefused: "--per-user",
 }
 
 func installCommand(s *session) *cobra.Command {
@@ -80,7 +80,7 @@ func (s *session) install(ctx context.Context, options release.Options) error {
 		return s.printSwitched(switched)
 	}
 	switch code := fault.Code(err); {
-	case code == "version_invalid" || code == "hash_invalid":
+	case code == fault.VersionInvalid || code == fault.HashInvalid:
 		return s.asUsageError(err)
 	case consentFlags[code] != "":
 		s.hint("cli.aoci_consent", "flag", consentFlags[code])

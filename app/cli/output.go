@@ -64,7 +64,7 @@ func (s *session) fail(problem *fault.Error) int {
 		}
 		_ = s.print(document, func() {})
 	}
-	if problem.Code == "usage" || problem.Code == "value_invalid" {
+	if problem.Code == fault.Usage || problem.Code == fault.ValueInvalid {
 		return exitUsage
 	}
 	return exitFailed

@@ -87,7 +87,7 @@ func (t *tray) setMonitor(change func(*store.MonitorSettings)) {
 // report shows a failure as a notification, because the menu has closed by then.
 func (t *tray) report(err error) {
 	problem := fault.From(err)
-	if problem == nil || problem.Code == "cancelled" {
+	if problem == nil || problem.Code == fault.Cancelled {
 		return
 	}
 	slog.Warn("a menu command failed", "code", problem.Code)

@@ -23,7 +23,9 @@ type memory struct {
 	Size             size `json:"size,omitzero"`
 }
 
-func memoryIn(s *store.Store) *store.Doc[memory] { return store.NewDoc[memory](s, "window.json", nil) }
+func memoryIn(s *store.Store) *store.Doc[memory] {
+	return store.NewDoc[memory](s, store.WindowFile, nil)
+}
 
 type size struct {
 	// Width and Height are those of the window when it is not maximised.

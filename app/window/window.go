@@ -43,7 +43,7 @@ const exitFailed = 3
 // Main shows the window until it is closed or the resident quits, and returns the exit status.
 func Main(args []string) int {
 	data := store.Open(store.DefaultDir())
-	logfile.Use(data.Path("logs"))
+	logfile.Use(data.Path(store.LogsFolder))
 	w := &window{store: data, page: pageIn(args), resident: newResident(data)}
 	if err := w.run(); err != nil {
 		slog.Error("showing the window", "error", err)
@@ -95,7 +95,7 @@ func (w *window) options() *options.App {
 			OnSecondInstanceLaunch: func(second options.SecondInstanceData) { w.show(pageIn(second.Args)) },
 		},
 		Linux:   &linux.Options{Icon: icon.PNG, ProgramName: "aoci-tray-window", WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
-		Windows: &windows.Options{WebviewUserDataPath: w.store.Path("webview"), Theme: windows.SystemDefault, WindowClassName: w.id()},
+		Windows: &windows.Options{WebviewUserDataPath: w.store.Path(store.WebViewFolder), Theme: windows.SystemDefault, WindowClassName: w.id()},
 	}
 }
 

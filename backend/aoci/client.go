@@ -118,7 +118,7 @@ func run(ctx context.Context, spec proc.Spec) (proc.Result, error) {
 	offerGit()
 	result, err := proc.Run(ctx, spec)
 	if err != nil && ctx.Err() == nil {
-		err = fault.Wrap(err, "aoci_wont_start", "path", spec.Path)
+		err = fault.Wrap(err, fault.AociWontStart, "path", spec.Path)
 	}
 	return result, err
 }

@@ -71,7 +71,7 @@ func Connect(ctx context.Context, client *mcp.Client, cmd *exec.Cmd) (*Session, 
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {
-		return nil, fault.Wrap(err, "aoci_wont_start", "path", cmd.Path)
+		return nil, fault.Wrap(err, fault.AociWontStart, "path", cmd.Path)
 	}
 	exited := make(chan struct{})
 	go func() {
@@ -87,7 +87,7 @@ func Connect(ctx context.Context, client *mcp.Client, cmd *exec.Cmd) (*Session, 
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
-		return nil, fault.Wrap(err, "aoci_handshake")
+		return nil, fault.Wrap(err, fault.AociHandshake)
 	}
 	return &Session{ClientSession: session, Exited: exited}, nil
 }
@@ -123,13 +123,13 @@ func Handshake(ctx context.Context, cmd *exec.Cmd) ([]*mcp.Tool, error) {
 	var tools []*mcp.Tool
 	for tool, err := range session.Tools(ctx, nil) {
 		if err != nil {
-			return nil, fault.Wrap(err, "aoci_handshake")
+			return nil, fault.Wrap(err, fault.AociHandshake)
 		}
 		tools = append(tools, tool)
 	}
 	for _, name := range ToolNames() {
 		if !slices.ContainsFunc(tools, func(tool *mcp.Tool) bool { return tool.Name == name }) {
-			return nil, fault.Wrap(fmt.Errorf("%s is not among its %d tools", name, len(tools)), "aoci_handshake")
+			return nil, fault.Wrap(fmt.Errorf("%s is not among its %d tools", name, len(tools)), fault.AociHandshake)
 		}
 	}
 	return tools, nil

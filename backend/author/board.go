@@ -35,7 +35,7 @@ type posting struct {
 }
 
 func (r *Runner) board() *store.Doc[board] {
-	return store.NewDoc(r.Store, "jobs.json", func() board { return board{Jobs: map[string]posting{}} })
+	return store.NewDoc(r.Store, store.JobsFile, func() board { return board{Jobs: map[string]posting{}} })
 }
 
 // Running returns the jobs that are running in any of our processes, by slug.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -26,7 +27,7 @@ func Prompt(lang i18n.Lang, p store.Project, status state.Status) string {
 
 func task(lang i18n.Lang, status state.Status) []string {
 	switch {
-	case status.Problem != nil && status.Problem.Code == "index_legacy":
+	case status.Problem != nil && status.Problem.Code == fault.IndexLegacy:
 		return []string{lang.T("prompt.legacy")}
 	case status.Summary.Key == "summary.entries_too_long":
 		return []string{lang.T("prompt.entries_too_long"), lang.T("prompt.loop")}

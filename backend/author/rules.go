@@ -47,14 +47,14 @@ func Rules(ctx context.Context, s *store.Store, program aoci.Program, locale, me
 
 func rulesPath(s *store.Store, program aoci.Program, locale, meta string) string {
 	key := sha256.Sum256([]byte(program.SHA256 + "\n" + locale + "\n" + meta))
-	return s.Path("cache", fmt.Sprintf("rules-%.8x.json", key))
+	return s.Path(store.CacheFolder, fmt.Sprintf("rules-%.8x.json", key))
 }
 
 func askForRules(ctx context.Context, s *store.Store, program aoci.Program, locale, meta string) (aoci.AuthoringRules, error) {
-	if err := os.MkdirAll(s.Path("jobs"), 0o700); err != nil {
+	if err := os.MkdirAll(s.Path(store.JobsFolder), 0o700); err != nil {
 		return aoci.AuthoringRules{}, err
 	}
-	root, err := os.MkdirTemp(s.Path("jobs"), "rules-")
+	root, err := os.MkdirTemp(s.Path(store.JobsFolder), "rules-")
 	if err != nil {
 		return aoci.AuthoringRules{}, err
 	}

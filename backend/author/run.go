@@ -54,7 +54,7 @@ type job struct {
 func (r *Runner) Run(ctx context.Context, p store.Project, consent Consent) (Result, error) {
 	r.Running() // A killed job goes into the history before this one takes its place.
 	release, err := r.Gate.Reserve(ctx, p.Root)
-	if fault.Code(err) == "project_busy" {
+	if fault.Code(err) == fault.ProjectBusy {
 		return Result{}, fault.New("job_running", "project", p.Name)
 	}
 	if err != nil {
@@ -129,7 +129,7 @@ func whyStopped(ctx context.Context) error {
 	if reason, isOurs := errors.AsType[*fault.Error](context.Cause(ctx)); isOurs {
 		return reason
 	}
-	return fault.New("job_stopped")
+	return fault.New(fault.JobStopped)
 }
 
 // begin checks the project, which also backs its index up, and holds the work against the consent.
@@ -236,7 +236,7 @@ func (j *job) unfinished(w *work) error {
 // record keeps the run, and a notice of a failure: the window may have been closed for hours.
 func (j *job) record(run store.Run) error {
 	err := j.Store.AppendRun(run)
-	if run.Problem == nil || run.Problem.Code == "job_stopped" {
+	if run.Problem == nil || run.Problem.Code == fault.JobStopped {
 		return err
 	}
 	lang := j.Store.Lang()

@@ -29,7 +29,7 @@ func (j *job) watch(ctx context.Context, stop context.CancelCauseFunc) {
 		case <-posts.C:
 			j.post(ctx)
 			if j.isAskedToStop() {
-				stop(fault.New("job_stopped"))
+				stop(fault.New(fault.JobStopped))
 			}
 		case <-branches.C:
 			if err := j.refuseOtherBranch(ctx); err != nil {
@@ -59,7 +59,7 @@ func (j *job) refuseOtherBranch(ctx context.Context) error {
 // mayWrite is asked just before each write, because the watch may not have looked yet.
 func (j *job) mayWrite(ctx context.Context) error {
 	if ctx.Err() != nil || j.isAskedToStop() {
-		return fault.New("job_stopped")
+		return fault.New(fault.JobStopped)
 	}
 	if err := j.refuseOtherBranch(ctx); err != nil {
 		return err

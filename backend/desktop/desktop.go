@@ -19,7 +19,7 @@ func Open(urlOrFolder string) error {
 	shown := urlOrFolder
 	if filepath.IsAbs(urlOrFolder) {
 		if info, err := os.Stat(urlOrFolder); err != nil || !info.IsDir() {
-			return fault.New("folder_missing", "path", urlOrFolder)
+			return fault.New(fault.FolderMissing, "path", urlOrFolder)
 		}
 		// Without the separator, Windows prefers a program that has the folder's name.
 		urlOrFolder = filepath.Clean(urlOrFolder) + string(filepath.Separator)

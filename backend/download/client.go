@@ -76,7 +76,7 @@ func (c Client) open(ctx context.Context, address string, header http.Header, be
 	request.Header = header
 	header.Set("User-Agent", "aoci-tray/"+buildinfo.Version)
 	watch := &watchdog{ctx: ctx, host: request.URL.Host, patience: cmp.Or(c.Stall, defaultStall)}
-	watch.timer = time.AfterFunc(watch.patience, func() { cancel(fault.New("download_stalled", "host", watch.host)) })
+	watch.timer = time.AfterFunc(watch.patience, func() { cancel(fault.New(fault.DownloadStalled, "host", watch.host)) })
 	stop := func() {
 		watch.timer.Stop()
 		cancel(nil)
@@ -122,7 +122,7 @@ func (a *answer) refusal() error {
 	case a.StatusCode == http.StatusUnauthorized && a.Request.URL.User != nil:
 		return fault.New("download_sign_in", "host", a.host)
 	case a.StatusCode == http.StatusNotFound:
-		return fault.New("download_not_found", "host", a.host)
+		return fault.New(fault.DownloadNotFound, "host", a.host)
 	case a.StatusCode == http.StatusTooManyRequests, a.Header.Get("X-Ratelimit-Remaining") == "0" && a.StatusCode == http.StatusForbidden:
 		return fault.New("download_rate_limited", "host", a.host)
 	case a.StatusCode != http.StatusOK:
@@ -153,7 +153,7 @@ func (w *watchdog) Read(buffer []byte) (int, error) {
 	w.timer.Reset(w.patience)
 	n, err := w.source.Read(buffer)
 	if err != nil && !errors.Is(err, io.EOF) {
-		err = w.explain(fault.Wrap(err, "download_cut", "host", w.host))
+		err = w.explain(fault.Wrap(err, fault.DownloadCut, "host", w.host))
 	}
 	w.failed = err
 	return n, err

@@ -58,7 +58,7 @@ func (c Client) fetchToEnd(ctx context.Context, want Want) error {
 		before := size(want.Path)
 		err := c.extend(ctx, want)
 		code := fault.Code(err)
-		interrupted := code == "download_cut" || code == "download_stalled"
+		interrupted := code == fault.DownloadCut || code == fault.DownloadStalled
 		if !interrupted || size(want.Path) <= before {
 			return err
 		}

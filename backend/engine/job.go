@@ -17,7 +17,7 @@ func (e *Engine) startModel(ctx context.Context) (author.Model, model.Account, e
 	relay, err := model.Start(ctx, model.Options{
 		Home:         home,
 		DisabledRows: e.DSH.ToolRowIDs(home, model.Profile),
-		Scratch:      e.Store.Path("jobs"),
+		Scratch:      e.Store.Path(store.JobsFolder),
 	})
 	if err != nil {
 		return nil, model.Account{}, err
@@ -30,7 +30,7 @@ func (e *Engine) startModel(ctx context.Context) (author.Model, model.Account, e
 // and neither is a trial, for which they wait.
 func (e *Engine) RunJob(ctx context.Context, p store.Project, consent author.Consent) (author.Result, error) {
 	run, err := e.Jobs.Run(ctx, p, consent)
-	if run.ID == "" || consent.Limit > 0 || ctx.Err() != nil || fault.Code(err) == "job_stopped" {
+	if run.ID == "" || consent.Limit > 0 || ctx.Err() != nil || fault.Code(err) == fault.JobStopped {
 		return run, err
 	}
 	lang := e.Store.Lang()

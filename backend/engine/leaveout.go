@@ -13,7 +13,7 @@ import (
 // LeaveOut takes files, folders and tables out of a project's index, and checks the project.
 func (e *Engine) LeaveOut(ctx context.Context, p store.Project, names []string, console repair.Console) (state.Status, error) {
 	if e.Gate.Reserved(p.Root) {
-		return state.Status{}, fault.New("project_busy")
+		return state.Status{}, fault.New(fault.ProjectBusy)
 	}
 	files := slices.DeleteFunc(slices.Clone(names), state.IsTable)
 	tables := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !state.IsTable(name) })

@@ -47,7 +47,7 @@ func oneOf(name, current, wanted string, allowed ...string) error {
 	if wanted == current || wanted == "" || slices.Contains(allowed, wanted) {
 		return nil
 	}
-	return fault.New("value_invalid", "name", name, "value", wanted, "allowed", strings.Join(allowed, ", "))
+	return fault.New(fault.ValueInvalid, "name", name, "value", wanted, "allowed", strings.Join(allowed, ", "))
 }
 
 // validateHomes wants a newly typed folder to exist. One that is offered already may be missing:
@@ -65,7 +65,7 @@ func (e *Engine) validateHomes(current store.DSHSettings, wanted *store.DSHSetti
 		}
 		isOffered := slices.ContainsFunc(offered, func(home discover.Home) bool { return paths.Same(home.Path, folder) })
 		if !isOffered && !paths.IsDir(folder) {
-			return fault.New("folder_missing", "path", folder)
+			return fault.New(fault.FolderMissing, "path", folder)
 		}
 		if !slices.ContainsFunc(homes, func(other string) bool { return paths.Same(other, folder) }) {
 			homes = append(homes, folder)

@@ -41,7 +41,7 @@ func (e *Engine) Withdraw(ctx context.Context, keepDirect bool) (Withdrawal, err
 		return Withdrawal{}, err
 	}
 	if len(e.Jobs.Running()) > 0 {
-		return Withdrawal{}, fault.New("project_busy")
+		return Withdrawal{}, fault.New(fault.ProjectBusy)
 	}
 	report, err := e.DSH.Withdraw(ctx, keepDirect)
 	if err != nil {

@@ -47,15 +47,15 @@ func From(err error) *Error {
 	}
 	switch {
 	case errors.Is(err, context.Canceled):
-		return &Error{Code: "cancelled", cause: err}
+		return &Error{Code: Cancelled, cause: err}
 	case errors.Is(err, context.DeadlineExceeded):
-		return &Error{Code: "timed_out", cause: err}
+		return &Error{Code: TimedOut, cause: err}
 	case isDiskFull(err):
-		return Wrap(err, "disk_full")
+		return Wrap(err, DiskFull)
 	case errors.Is(err, fs.ErrPermission):
-		return Wrap(err, "access_denied")
+		return Wrap(err, AccessDenied)
 	}
-	return Wrap(err, "unexpected")
+	return Wrap(err, Unexpected)
 }
 
 // Code returns the code of an error, or "" for nil.

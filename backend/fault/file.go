@@ -14,6 +14,6 @@ func fromRefusedFile(refused *atomicfile.RefusedError) *Error {
 	case errors.Is(refused, atomicfile.ErrUnfit):
 		return New("file_unfit", "path", refused.Path, "megabytes", atomicfile.MaxReadMiB)
 	default:
-		return Wrap(refused.Reason, "file_locked", "path", refused.Path)
+		return Wrap(refused.Reason, FileLocked, "path", refused.Path)
 	}
 }

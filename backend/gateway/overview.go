@@ -116,7 +116,7 @@ func joinProofs(s *store.Store, request Request) Request {
 		return request
 	}
 	slug := request.Project.Slug
-	doc := store.NewDoc(s, "overview-proofs.json", func() halfProofs { return halfProofs{Projects: map[string]Arguments{}} })
+	doc := store.NewDoc(s, store.ProofsFile, func() halfProofs { return halfProofs{Projects: map[string]Arguments{}} })
 	_ = doc.Update(func(kept *halfProofs) error {
 		earlier := kept.Projects[slug]
 		delete(kept.Projects, slug)

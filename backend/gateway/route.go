@@ -25,7 +25,7 @@ func (g *Gateway) Resolve(name string) (store.Project, error) {
 		err = g.refusal(project)
 	}
 	if err == nil && !paths.IsDir(project.Root) {
-		err = fault.New("folder_missing", "path", project.Root)
+		err = fault.New(fault.FolderMissing, "path", project.Root)
 	}
 	return project, err
 }

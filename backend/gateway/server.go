@@ -63,7 +63,7 @@ func startFault(err error, project store.Project) error {
 	switch fault.Code(err) {
 	case "":
 		return nil
-	case "aoci_wont_start", "aoci_handshake", "timed_out", "cancelled":
+	case fault.AociWontStart, fault.AociHandshake, fault.TimedOut, fault.Cancelled:
 		return fault.Wrap(err, "gateway_aoci_wont_serve", "project", project.Slug)
 	}
 	return fault.From(err)

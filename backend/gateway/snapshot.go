@@ -28,7 +28,7 @@ type snapshot struct {
 	lastProgram  atomic.Pointer[aoci.Program]
 }
 
-func isNewer(err error) bool { return fault.Code(err) == "data_newer" }
+func isNewer(err error) bool { return fault.Code(err) == fault.DataNewer }
 
 func (s *snapshot) projects() (store.Projects, error) {
 	projects, err := s.store.Projects.Read()

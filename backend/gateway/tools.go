@@ -100,7 +100,7 @@ func (l *toolList) localeOf(root string) string {
 }
 
 func (l *toolList) loadWithoutProject(ctx context.Context, program aoci.Program) ([]*mcp.Tool, error) {
-	empty := l.store.Path("no-project")
+	empty := l.store.Path(store.NoProjectFolder)
 	if err := os.MkdirAll(empty, 0o700); err != nil {
 		return nil, err
 	}
@@ -108,7 +108,7 @@ func (l *toolList) loadWithoutProject(ctx context.Context, program aoci.Program)
 }
 
 func (l *toolList) load(ctx context.Context, program aoci.Program, locale, root string) ([]*mcp.Tool, error) {
-	doc := store.NewDoc(l.store, "aoci-tools.json", func() savedTools { return savedTools{Lists: map[string]json.RawMessage{}} })
+	doc := store.NewDoc(l.store, store.ToolsFile, func() savedTools { return savedTools{Lists: map[string]json.RawMessage{}} })
 	var tools []*mcp.Tool
 	saved, _ := doc.Read()
 	if json.Unmarshal(saved.Lists[listKey(program, locale)], &tools) == nil && len(tools) > 0 {

@@ -30,7 +30,7 @@ func Find() (string, error) {
 			return program, os.Setenv("PATH", os.Getenv("PATH")+string(os.PathListSeparator)+addedDir)
 		}
 	}
-	return "", fault.New("git_missing")
+	return "", fault.New(fault.GitMissing)
 }
 
 // OffPathDir returns Git's folder when programs that we did not start would not find it.

@@ -23,7 +23,7 @@ type Repo struct {
 func Open(ctx context.Context, path string) (Repo, error) {
 	dir := paths.Resolve(path)
 	if !paths.Exists(dir) {
-		return Repo{}, fault.New("folder_missing", "path", dir)
+		return Repo{}, fault.New(fault.FolderMissing, "path", dir)
 	}
 	if !paths.IsDir(dir) {
 		dir = filepath.Dir(dir)
@@ -83,11 +83,11 @@ func (r Repo) classify(result proc.Result) error {
 	said := strings.TrimSpace(string(result.Stderr))
 	switch {
 	case strings.Contains(said, "safe.directory"):
-		return fault.New("git_ownership", "path", nearestTop(r.Root))
+		return fault.New(fault.GitOwnership, "path", nearestTop(r.Root))
 	case !paths.IsDir(r.Root):
-		return fault.New("folder_missing", "path", r.Root)
+		return fault.New(fault.FolderMissing, "path", r.Root)
 	case strings.Contains(said, "not a git repository") && !paths.Exists(filepath.Join(r.Root, ".git")):
-		return fault.New("git_not_repository", "path", r.Root)
+		return fault.New(fault.GitNotRepository, "path", r.Root)
 	}
 	return fault.Wrap(errors.New(said), "git_failed", "path", r.Root)
 }

@@ -17,7 +17,7 @@ func Trust(ctx context.Context, root string) error {
 	root = paths.Resolve(root)
 	if filepath.Base(root) == "*" {
 		// Git would read it as every folder beside this one.
-		return fault.New("git_ownership", "path", root)
+		return fault.New(fault.GitOwnership, "path", root)
 	}
 	name := safeName(root)
 	_, err := outside().Run(ctx, "config", "--global", "--fixed-value", "--replace-all", "safe.directory", name, name)

@@ -41,6 +41,7 @@ func TestEveryKeyStandsOnceWithTheSamePlaceholdersInBothLanguages(t *testing.T) 
 
 func TestEveryKeyInTheSourceIsInTheCatalogues(t *testing.T) {
 	faults := regexp.MustCompile(`fault\.(?:New\(|Wrap\([^"\n]+, )"(\w+)"[,)]`)
+	constants := regexp.MustCompile(`= "(\w+)"`)
 	messages := regexp.MustCompile(`(?:i18n\.M\(|\.T\(|progress\.Step\(ctx, )"([\w.]+)"[,)]`)
 	found := 0
 	err := filepath.WalkDir("../..", func(path string, entry fs.DirEntry, err error) error {
@@ -51,7 +52,11 @@ func TestEveryKeyInTheSourceIsInTheCatalogues(t *testing.T) {
 			return err
 		}
 		source, err := os.ReadFile(path)
-		for _, match := range faults.FindAllStringSubmatch(string(source), -1) {
+		codes := faults
+		if strings.HasSuffix(filepath.ToSlash(path), "fault/codes.go") {
+			codes = constants
+		}
+		for _, match := range codes.FindAllStringSubmatch(string(source), -1) {
 			found++
 			assert.True(t, Has("error."+match[1]), "%s: error.%s", path, match[1])
 			assert.True(t, Has("error."+match[1]+".next"), "%s: error.%s.next", path, match[1])

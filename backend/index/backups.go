@@ -14,6 +14,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/archive"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/store"
 )
 
 const (
@@ -39,7 +40,7 @@ type Shelf struct{ dir string }
 
 // Backups holds versions of a repository's index that were sound.
 func (g *Gate) Backups(root string) Shelf {
-	return Shelf{dir: g.store.Path("backups", "index", Key(root))}
+	return Shelf{dir: g.store.Path(store.BackupsFolder, "index", Key(root))}
 }
 
 // Replaced holds what restores have replaced, which may be damaged. It is a shelf of its own so

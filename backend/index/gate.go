@@ -57,7 +57,7 @@ func (f Files) FitForAoci() error {
 func (g *Gate) Change(ctx context.Context, root string, change func(aoci.Repo) error) error {
 	return g.Hold(ctx, root, func() error {
 		if g.stuck(root) {
-			return fault.New("write_interrupted")
+			return fault.New(fault.WriteInterrupted)
 		}
 		repo, err := g.Repo(ctx, root)
 		if err != nil {
@@ -81,10 +81,10 @@ func (g *Gate) Hold(ctx context.Context, root string, work func() error) error {
 	return work()
 }
 
-func (g *Gate) lockPath(root string) string { return g.store.LockPath("index-" + Key(root)) }
+func (g *Gate) lockPath(root string) string { return g.store.LockPath(store.IndexLock, Key(root)) }
 
 func (g *Gate) reservationPath(root string) string {
-	return g.store.LockPath("reserved-" + Key(root))
+	return g.store.LockPath(store.ReservedLock, Key(root))
 }
 
 // Reserve marks a repository as a job's until release is called or the process ends. It keeps
@@ -96,7 +96,7 @@ func (g *Gate) Reserve(ctx context.Context, root string) (release func(), err er
 	defer cancel()
 	release, err = filelock.Lock(brief, g.reservationPath(root))
 	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
-		return nil, fault.New("project_busy")
+		return nil, fault.New(fault.ProjectBusy)
 	}
 	return release, err
 }

@@ -69,7 +69,7 @@ func (f Files) VersionAt(ctx context.Context, commit string) (Version, error) {
 func (f Files) Uncommitted(ctx context.Context) (bool, error) {
 	if paths.IsDir(f.root) && !f.Has(".git") {
 		// Git would answer for a repository further up.
-		return false, fault.New("git_not_repository", "path", f.root)
+		return false, fault.New(fault.GitNotRepository, "path", f.root)
 	}
 	args := slices.Concat([]string{"status", "--porcelain", "-z", "--untracked-files=all", "--"}, aoci.IndexFiles())
 	changed, err := f.repository().List(ctx, args...)

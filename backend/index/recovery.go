@@ -19,6 +19,7 @@ import (
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/progress"
+	"aocitray/backend/store"
 )
 
 const (
@@ -33,7 +34,9 @@ type notedWrite struct {
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-func (g *Gate) notePath(root string) string { return g.store.Path("writes", Key(root)+".json") }
+func (g *Gate) notePath(root string) string {
+	return g.store.Path(store.WritesFolder, Key(root)+".json")
+}
 
 // admit readies the repository for a write, and notes that write. It needs the gate's lock.
 func (g *Gate) admit(ctx context.Context, root string, write notedWrite) error {
@@ -43,7 +46,7 @@ func (g *Gate) admit(ctx context.Context, root string, write notedWrite) error {
 	}
 	// aoci would take this write, and could then never finish the interrupted one.
 	if g.stuck(root) {
-		return fault.New("write_interrupted")
+		return fault.New(fault.WriteInterrupted)
 	}
 	if err := files.FitForAoci(); err != nil {
 		return err
@@ -120,7 +123,7 @@ func (g *Gate) Recover(ctx context.Context, root string) error {
 		return err
 	}
 	if g.stuck(root) {
-		return fault.New("write_interrupted")
+		return fault.New(fault.WriteInterrupted)
 	}
 	return nil
 }

@@ -50,7 +50,7 @@ type Monitor struct {
 func New(s *store.Store, world World) *Monitor {
 	m := &Monitor{
 		World: world, store: s, wake: make(chan struct{}, 1), recount: make(chan struct{}, 1), postponed: map[string]time.Time{},
-		announced: store.NewDoc(s, "announced.json", func() announcements { return announcements{Projects: map[string]announcement{}} }),
+		announced: store.NewDoc(s, store.AnnouncedFile, func() announcements { return announcements{Projects: map[string]announcement{}} }),
 	}
 	m.watcher = watch.New(m.Wake)
 	return m

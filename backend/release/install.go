@@ -16,6 +16,7 @@ import (
 	"aocitray/backend/platform/self"
 	"aocitray/backend/platform/version"
 	"aocitray/backend/progress"
+	"aocitray/backend/store"
 )
 
 const maxProgramSize, maxLicenceSize = 200 << 20, 4 << 20
@@ -48,7 +49,7 @@ func (m *Manager) Install(ctx context.Context, o Options) (Installed, error) {
 	o.Version = tidyVersion(o.Version)
 	o.SHA256 = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(o.SHA256)), "sha256:")
 	if o.SHA256 != "" && !bareHash.MatchString(o.SHA256) {
-		return Installed{}, fault.New("hash_invalid")
+		return Installed{}, fault.New(fault.HashInvalid)
 	}
 	if o.Version != "" {
 		if err := checkVersion(o.Version); err != nil {
@@ -78,14 +79,14 @@ func tidyVersion(v string) string { return strings.TrimPrefix(strings.TrimSpace(
 
 func checkVersion(v string) error {
 	if !version.Valid(v) {
-		return fault.New("version_invalid", "version", v)
+		return fault.New(fault.VersionInvalid, "version", v)
 	}
 	return nil
 }
 
 // withInstallLock runs one change of program at a time, with a scratch folder, and returns the record after it.
 func (m *Manager) withInstallLock(ctx context.Context, change func(r record, work string) error) (Installed, error) {
-	unlock, err := filelock.Lock(ctx, m.store.LockPath("aoci-install"))
+	unlock, err := filelock.Lock(ctx, m.store.LockPath(store.AociInstallLock))
 	if err != nil {
 		return Installed{}, err
 	}
@@ -98,7 +99,7 @@ func (m *Manager) withInstallLock(ctx context.Context, change func(r record, wor
 	if err != nil {
 		return Installed{}, err
 	}
-	scratch := m.store.Path("downloads", "trial")
+	scratch := m.store.Path(store.DownloadsFolder, "trial")
 	defer os.RemoveAll(scratch)
 	if err := os.MkdirAll(scratch, 0o700); err != nil {
 		return Installed{}, err
@@ -144,7 +145,7 @@ func (m *Manager) install(ctx context.Context, o Options, r record, work string)
 	next.Path = target
 	err = m.withSwitchLock(ctx, func(r record) error { return m.place(ctx, r, next, source, o.ReplaceForeign) })
 	if err == nil {
-		_ = os.RemoveAll(m.store.Path("downloads", "aoci"))
+		_ = os.RemoveAll(m.store.Path(store.DownloadsFolder, "aoci"))
 	}
 	return err
 }
@@ -226,7 +227,7 @@ func examine(ctx context.Context, next *Installed, anyway bool, work string) (er
 	case err != nil && step == "": // The trial could not be set up, which is not the program's fault.
 		return err
 	case err != nil && !anyway:
-		return fault.Wrap(err, "aoci_trial_failed", "version", next.Version, "step", step)
+		return fault.Wrap(err, fault.AociTrialFailed, "version", next.Version, "step", step)
 	}
 	next.FailedStep = step
 	return nil

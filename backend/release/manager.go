@@ -98,8 +98,8 @@ type Manager struct {
 func New(s *store.Store) *Manager {
 	return &Manager{
 		store:   s,
-		record:  store.NewDoc[record](s, "aoci.json", nil),
-		listing: store.NewDoc[listing](s, "releases.json", nil),
+		record:  store.NewDoc[record](s, store.AociFile, nil),
+		listing: store.NewDoc[listing](s, store.ReleasesFile, nil),
 	}
 }
 
@@ -147,7 +147,7 @@ const (
 // verify compares the current program's file with its record.
 func (m *Manager) verify(r record, purpose purpose) (aoci.Program, error) {
 	if r.Current == nil {
-		return aoci.Program{}, fault.New("aoci_not_installed")
+		return aoci.Program{}, fault.New(fault.AociNotInstalled)
 	}
 	program := r.Current.Program
 	info, err := os.Stat(program.Path)
@@ -162,7 +162,7 @@ func (m *Manager) verify(r record, purpose purpose) (aoci.Program, error) {
 		return aoci.Program{}, missing(program, err)
 	}
 	if sha256 != program.SHA256 {
-		return aoci.Program{}, fault.New("aoci_replaced", "path", program.Path)
+		return aoci.Program{}, fault.New(fault.AociReplaced, "path", program.Path)
 	}
 	return program, nil
 }
@@ -172,7 +172,7 @@ func missing(program aoci.Program, cause error) error {
 	if errors.Is(cause, fs.ErrNotExist) {
 		cause = nil
 	}
-	return fault.Wrap(cause, "aoci_missing", "path", program.Path)
+	return fault.Wrap(cause, fault.AociMissing, "path", program.Path)
 }
 
 func (m *Manager) knownToDiffer(info fs.FileInfo, sha256 string) bool {

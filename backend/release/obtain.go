@@ -19,6 +19,7 @@ import (
 	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/progress"
+	"aocitray/backend/store"
 )
 
 // File is a file from the person: a Path, or the Name and Data of one that was dropped on the window.
@@ -70,7 +71,7 @@ func (m *Manager) download(ctx context.Context, o Options, supplied sums) (vouch
 		return vouchedArchive{}, err
 	}
 	want := download.Want{
-		SHA256: hash, Path: m.store.Path("downloads", "aoci", hash), Limit: archive.MaxSize,
+		SHA256: hash, Path: m.store.Path(store.DownloadsFolder, "aoci", hash), Limit: archive.MaxSize,
 		Step: i18n.M("progress.aoci_download", "version", o.Version),
 	}
 	var first error
@@ -83,7 +84,7 @@ func (m *Manager) download(ctx context.Context, o Options, supplied sums) (vouch
 		}
 		slog.Warn("aoci was not downloaded", "cause", fault.Code(err), "host", fault.From(err).Args["host"])
 		// The first failure says most, but "not found" may only mean that the mirror has the other layout.
-		if first == nil || fault.Code(first) == "download_not_found" {
+		if first == nil || fault.Code(first) == fault.DownloadNotFound {
 			first = err
 		}
 	}

@@ -106,7 +106,7 @@ func (m *Manager) place(ctx context.Context, r record, next Installed, source st
 	p := before
 	foreign := paths.Exists(p.target) && !p.holdsOurs()
 	if foreign && !replaceForeign {
-		return fault.New("aoci_foreign", "path", p.target)
+		return fault.New(fault.AociForeign, "path", p.target)
 	}
 	displace := foreign && !p.holdsDisplaced()
 	if displace {
@@ -156,9 +156,9 @@ func (m *Manager) takeBack(failed, before placement) {
 // explainRefusal offers the person's own folder when another one cannot be made or written.
 func explainRefusal(err error, folder string) error {
 	forbidden := errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS)
-	notMade := !paths.IsDir(folder) && fault.Code(err) != "disk_full"
+	notMade := !paths.IsDir(folder) && fault.Code(err) != fault.DiskFull
 	if (forbidden || notMade) && folder != userFolder() {
-		return fault.Wrap(err, "aoci_folder_refused", "path", folder, "other", userFolder())
+		return fault.Wrap(err, fault.AociFolderRefused, "path", folder, "other", userFolder())
 	}
 	return err
 }

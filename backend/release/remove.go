@@ -10,6 +10,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/store"
 	"aocitray/backend/swap"
 )
 
@@ -30,7 +31,7 @@ func (m *Manager) Remove(ctx context.Context, keep ...string) error {
 					return err
 				}
 			}
-			return os.RemoveAll(m.store.Path("downloads", "aoci"))
+			return os.RemoveAll(m.store.Path(store.DownloadsFolder, "aoci"))
 		})
 	})
 	return err
@@ -89,7 +90,7 @@ func (m *Manager) removeFiles(p placement) error {
 // discard deletes a program. Windows will not delete one that runs, but lets it move to the temporary folder.
 func discard(path string) error {
 	err := atomicfile.Remove(path)
-	if fault.Code(err) != "file_locked" {
+	if fault.Code(err) != fault.FileLocked {
 		return err
 	}
 	if os.Rename(path, filepath.Join(os.TempDir(), "aoci-removed-"+rand.Text()[:8])) != nil {

@@ -83,7 +83,7 @@ func FetchPinnedSums(ctx context.Context) (string, error) {
 
 func fetchSums(ctx context.Context, client download.Client, version string) (sums, error) {
 	data, err := client.Bytes(ctx, linksOf(version).Sums, maxSumsSize)
-	if fault.Code(err) == "download_not_found" {
+	if fault.Code(err) == fault.DownloadNotFound {
 		return nil, fault.New("release_unknown", "version", version)
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/progress"
+	"aocitray/backend/store"
 	"aocitray/backend/swap"
 )
 
@@ -33,7 +34,7 @@ func (m *Manager) Rollback(ctx context.Context) (Installed, error) {
 				return m.switchTo(ctx, r, previous.Installed, nil)
 			}
 			_, err := m.verify(r, toRun)
-			if fault.Code(err) == "aoci_replaced" {
+			if fault.Code(err) == fault.AociReplaced {
 				return err
 			}
 			// Asking to leave the current program is consent to move it, whoever installed it.
@@ -53,7 +54,7 @@ func (m *Manager) Tidy(ctx context.Context) error {
 
 // withSwitchLock runs use while no switch is under way, after completing or undoing one that a crash left.
 func (m *Manager) withSwitchLock(ctx context.Context, use func(record) error) error {
-	unlock, err := filelock.Lock(ctx, m.store.LockPath("aoci-switch"))
+	unlock, err := filelock.Lock(ctx, m.store.LockPath(store.AociSwitchLock))
 	if err != nil {
 		return err
 	}

@@ -92,7 +92,7 @@ func makeSample(ctx context.Context, root string) error {
 		// What the person has Git ignore everywhere is no fault of this aoci's.
 		_, err = git.Repo{Root: root}.Run(ctx, "config", "--file", filepath.Join(root, ".git", "config"), "core.excludesFile", "")
 	}
-	if fault.Code(err) == "git_missing" {
+	if fault.Code(err) == fault.GitMissing {
 		return nil
 	}
 	return err

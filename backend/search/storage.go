@@ -23,7 +23,6 @@ const (
 	format = 2
 	// keepUnused is how long an index outlives its last query.
 	keepUnused = 30 * 24 * time.Hour
-	folderName = "search"
 )
 
 func keyOf(root string) string {
@@ -34,10 +33,10 @@ func keyOf(root string) string {
 }
 
 func indexDir(s *store.Store, key string) string {
-	return s.Path(folderName, fmt.Sprintf("%s-%d", key, format))
+	return s.Path(store.SearchFolder, fmt.Sprintf("%s-%d", key, format))
 }
 
-func lockPath(s *store.Store, key string) string { return s.LockPath("search-" + key) }
+func lockPath(s *store.Store, key string) string { return s.LockPath(store.SearchLock, key) }
 
 func markUsed(dir string) {
 	if info, err := os.Stat(dir); err == nil && time.Since(info.ModTime()) > time.Hour {
@@ -72,7 +71,7 @@ func Prune(s *store.Store) error {
 
 // removeIndexes offers each index to claim, and deletes it if claim returns with its lock held.
 func removeIndexes(s *store.Store, claim func(key string, used time.Time) (unlock func(), err error)) error {
-	entries, failure := os.ReadDir(s.Path(folderName))
+	entries, failure := os.ReadDir(s.Path(store.SearchFolder))
 	if errors.Is(failure, fs.ErrNotExist) {
 		return nil
 	}
@@ -84,7 +83,7 @@ func removeIndexes(s *store.Store, claim func(key string, used time.Time) (unloc
 		key, _, _ := strings.Cut(entry.Name(), "-")
 		unlock, err := claim(key, info.ModTime())
 		if unlock != nil {
-			err = os.RemoveAll(filepath.Join(s.Path(folderName), entry.Name()))
+			err = os.RemoveAll(filepath.Join(s.Path(store.SearchFolder), entry.Name()))
 			unlock()
 		}
 		failure = errors.Join(failure, err)

@@ -50,7 +50,7 @@ func (d *Doc[T]) decode(data []byte) (decoded[T], error) {
 	}
 	stored := max(head.Format, 1)
 	if stored > d.format() {
-		return failed, fault.New("data_newer", "path", d.Path(), "version", stored)
+		return failed, fault.New(fault.DataNewer, "path", d.Path(), "version", stored)
 	}
 	text, err := d.migrate(text, stored)
 	if err != nil {

@@ -12,10 +12,6 @@ import (
 	"aocitray/backend/platform/filelock"
 )
 
-// openRunsFolder holds a note and a lock for each run that is still growing. The lock is only ever
-// tried, never waited for. A note whose lock is free was left by a process that was killed.
-const openRunsFolder = "open-runs"
-
 // OpenRun keeps a growing run on disk, so that it reaches the history even if its process is killed.
 type OpenRun struct {
 	store *Store
@@ -27,9 +23,9 @@ type OpenRun struct {
 // OpenRun prepares the note of a run. It writes nothing yet.
 func (s *Store) OpenRun(id string) *OpenRun { return &OpenRun{store: s, id: id} }
 
-func (o *OpenRun) notePath() string { return o.store.Path(openRunsFolder, o.id+".json") }
+func (o *OpenRun) notePath() string { return o.store.Path(OpenRunsFolder, o.id+".json") }
 
-func (o *OpenRun) lockPath() string { return o.store.Path(openRunsFolder, o.id+".lock") }
+func (o *OpenRun) lockPath() string { return o.store.Path(OpenRunsFolder, o.id+".lock") }
 
 // Save notes the run as it stands.
 func (o *OpenRun) Save(run Run) (err error) {
@@ -64,7 +60,7 @@ func (o *OpenRun) release() {
 
 // RecoverRuns adds to the history the runs that killed processes left open.
 func (s *Store) RecoverRuns() error {
-	notes, _ := fs.Glob(os.DirFS(s.Path(openRunsFolder)), "*.json")
+	notes, _ := fs.Glob(os.DirFS(s.Path(OpenRunsFolder)), "*.json")
 	var failures error
 	for _, name := range notes {
 		open := s.OpenRun(strings.TrimSuffix(name, ".json"))

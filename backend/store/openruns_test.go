@@ -42,7 +42,7 @@ func TestAnOpenRunReachesTheHistoryOnceHoweverItsProcessEnds(t *testing.T) {
 			runs := afterRecovery()
 			require.Len(t, runs, 1)
 			assert.Equal(t, 40, runs[0].Written)
-			left, _ := os.ReadDir(s.Path(openRunsFolder))
+			left, _ := os.ReadDir(s.Path(OpenRunsFolder))
 			assert.Empty(t, left)
 		})
 	}

@@ -111,7 +111,7 @@ func RunTime(id string) time.Time {
 	return at
 }
 
-func (s *Store) runsPath() string { return s.Path("runs.jsonl") }
+func (s *Store) runsPath() string { return s.Path(RunsFile) }
 
 // AppendRun adds a finished run to the history.
 func (s *Store) AppendRun(run Run) error {

@@ -1,4 +1,15 @@
 // Package store keeps what AOCI Tray knows in its data folder, which all our processes share.
+//
+// layout.go names every file, folder and lock there, with its owner.
+//
+// Most things are a Doc: a small JSON file that is read whole and replaced whole. Reading takes
+// no lock, and always gives what is on disk now. Update takes the data lock, reads, applies a
+// change and saves, so no process overwrites another's work. The processes may be of different
+// releases: a Doc keeps the fields that it does not know (unknown.go), converts an earlier
+// format, and refuses a later one (format.go). Each save also leaves a copy, from which a
+// damaged or deleted file is put back.
+//
+// The history of runs is the exception: it only grows, so it is a file of lines (runs.go).
 package store
 
 import (
@@ -6,6 +17,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"time"
 
 	"aocitray/backend/fault"
@@ -49,11 +61,11 @@ func DefaultDir() string {
 // Open returns the store in dir. Nothing is created before the first write.
 func Open(dir string) *Store {
 	s := &Store{Dir: dir}
-	s.Settings = NewDoc(s, "settings.json", DefaultSettings)
-	s.Projects = NewDoc[Projects](s, "projects.json", nil)
-	s.States = NewDoc(s, "states.json", func() States { return States{Projects: map[string]state.Status{}} })
-	s.Changes = NewDoc[Changes](s, "changes.json", nil)
-	s.Notices = NewDoc[Notices](s, "notices.json", nil)
+	s.Settings = NewDoc(s, SettingsFile, DefaultSettings)
+	s.Projects = NewDoc[Projects](s, ProjectsFile, nil)
+	s.States = NewDoc(s, StatesFile, func() States { return States{Projects: map[string]state.Status{}} })
+	s.Changes = NewDoc[Changes](s, ChangesFile, nil)
+	s.Notices = NewDoc[Notices](s, NoticesFile, nil)
 	return s
 }
 
@@ -62,18 +74,20 @@ func (s *Store) Path(parts ...string) string {
 	return filepath.Join(append([]string{s.Dir}, parts...)...)
 }
 
-// LockPath names a lock for the filelock package.
-func (s *Store) LockPath(name string) string {
-	return s.Path("locks", name+".lock")
+// LockPath names a lock for the filelock package. A kind that exists once for each project or
+// repository takes its key.
+func (s *Store) LockPath(kind string, key ...string) string {
+	name := strings.Join(append([]string{kind}, key...), "-")
+	return s.Path(LocksFolder, name+".lock")
 }
 
 // locked runs write under the data lock, which is not re-entrant.
 func (s *Store) locked(write func() error) error {
 	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
 	defer cancel()
-	unlock, err := filelock.Lock(ctx, s.LockPath("data"))
+	unlock, err := filelock.Lock(ctx, s.LockPath(DataLock))
 	if ctx.Err() != nil && err != nil {
-		return fault.New("file_locked", "path", s.Dir)
+		return fault.New(fault.FileLocked, "path", s.Dir)
 	}
 	if err != nil {
 		return err

@@ -116,7 +116,7 @@ func (f programFolder) finishInterrupted() error {
 // replace puts the programs in the folder source in place of ours.
 func (f programFolder) replace(ctx context.Context, source, to string) (err error) {
 	defer func() {
-		if fault.Code(err) == "access_denied" && errors.Is(err, fs.ErrPermission) {
+		if fault.Code(err) == fault.AccessDenied && errors.Is(err, fs.ErrPermission) {
 			err = fault.Wrap(err, "update_folder_refused", "path", string(f))
 		}
 	}()

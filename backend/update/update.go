@@ -70,7 +70,7 @@ type Updater struct {
 
 // New returns the updater of the programs that lie beside this one.
 func New(s *store.Store) *Updater {
-	return &Updater{store: s, lastLook: store.NewDoc[lastLook](s, "update.json", nil), folder: ownFolder()}
+	return &Updater{store: s, lastLook: store.NewDoc[lastLook](s, store.UpdateFile, nil), folder: ownFolder()}
 }
 
 // Enabled reports whether this build can update itself.
@@ -169,7 +169,7 @@ func (u *Updater) Apply(ctx context.Context, agreed string) error {
 	if err := u.Look(ctx); err != nil {
 		return err
 	}
-	unlock, err := filelock.Lock(ctx, u.store.LockPath("update"))
+	unlock, err := filelock.Lock(ctx, u.store.LockPath(store.UpdateLock))
 	if err != nil {
 		return err
 	}
@@ -183,7 +183,7 @@ func (u *Updater) Apply(ctx context.Context, agreed string) error {
 	if !offered || version.Compare(agreed, u.folder.version()) <= 0 {
 		return fault.New("update_not_offered", "version", agreed)
 	}
-	folder := u.store.Path("downloads", "update")
+	folder := u.store.Path(store.DownloadsFolder, "update")
 	unpacked, err := u.fetch(ctx, *offer, folder)
 	if err != nil {
 		return err

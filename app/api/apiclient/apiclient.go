@@ -25,10 +25,10 @@ type Address struct {
 }
 
 // LockPath is held by the one resident of a data folder.
-func LockPath(s *store.Store) string { return s.LockPath("resident") }
+func LockPath(s *store.Store) string { return s.LockPath(store.ResidentLock) }
 
 // FilePath is the owner-only file in which the resident leaves its address.
-func FilePath(s *store.Store) string { return s.Path("resident.json") }
+func FilePath(s *store.Store) string { return s.Path(store.ResidentFile) }
 
 // Find returns the address of the resident, if one is running and has begun to listen.
 func Find(s *store.Store) (address Address, found bool) {
@@ -83,7 +83,7 @@ func (a Address) Call(ctx context.Context, operation string, request, response a
 	}
 	defer answer.Body.Close()
 	if answer.StatusCode != http.StatusOK {
-		problem := fault.New("unexpected")
+		problem := fault.New(fault.Unexpected)
 		_ = json.NewDecoder(answer.Body).Decode(problem)
 		return problem
 	}

@@ -48,7 +48,7 @@ func Register(s *store.Store, program string) error {
 			return err
 		}
 	}
-	iconPath := s.Path("icon.png")
+	iconPath := s.Path(store.IconFile)
 	if err := ensureFile(iconPath, icon.PNG); err != nil {
 		return err
 	}

@@ -37,7 +37,7 @@ func Status(s *store.Store) Report {
 		Parts      map[string]struct{ Why, Detail string }
 	}
 	// With no readable file, every part is "not loaded".
-	data, _ := atomicfile.Read(s.Path("bridge.json"))
+	data, _ := atomicfile.Read(s.Path(store.BridgeReportFile))
 	_ = json.Unmarshal(data, &saved)
 	settings, _ := s.Settings.Read()
 

@@ -119,7 +119,7 @@ func (in *Inspector) unreadable(s *discover.Stack) *Connection {
 }
 
 func (in *Inspector) fileRemedy(l *discover.Layer) Remedy {
-	if good, _ := in.view.LastGood(l); good != nil && l.Problem.Code == "dsh_patch_invalid" {
+	if good, _ := in.view.LastGood(l); good != nil && l.Problem.Code == fault.DSHPatchInvalid {
 		return RemedyRestore
 	}
 	return RemedyOpenFile

@@ -36,7 +36,7 @@ func MarkLoaded(s *store.Store) (release func()) {
 	if origin == "" {
 		return func() {}
 	}
-	path := s.Path(rows.MarksFolder, rows.ShortHash(origin)+".loaded."+rand.Text())
+	path := s.Path(store.DSHMarksFolder, rows.ShortHash(origin)+".loaded."+rand.Text())
 	unlock, err := filelock.Try(path)
 	if unlock == nil {
 		slog.Warn("could not mark the gateway as loaded", "error", err)
@@ -74,7 +74,7 @@ func MarkCall(s *store.Store, slug string) {
 
 // callMark names an empty file whose time is that of the last call.
 func callMark(s *store.Store, origin, slug string) string {
-	return s.Path(rows.MarksFolder, rows.ShortHash(origin)+".call."+slug)
+	return s.Path(store.DSHMarksFolder, rows.ShortHash(origin)+".call."+slug)
 }
 
 func lastCall(s *store.Store, origin, slug string) time.Time {
@@ -89,9 +89,9 @@ func lastCall(s *store.Store, origin, slug string) time.Time {
 // marks of gateways that were killed, and of conversations that were abandoned.
 func loadedOrigins(s *store.Store) map[string]bool {
 	loaded := map[string]bool{}
-	entries, _ := os.ReadDir(s.Path(rows.MarksFolder))
+	entries, _ := os.ReadDir(s.Path(store.DSHMarksFolder))
 	for _, entry := range entries {
-		path := s.Path(rows.MarksFolder, entry.Name())
+		path := s.Path(store.DSHMarksFolder, entry.Name())
 		origin, _, isGateway := strings.Cut(entry.Name(), ".loaded.")
 		switch {
 		case isGateway && filelock.Held(path):

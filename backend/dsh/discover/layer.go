@@ -67,7 +67,7 @@ func (l *Layer) Load(data []byte, exists bool) {
 // FileFault explains an error that came from reading or writing one of DSH's files.
 func FileFault(path string, err error) *fault.Error {
 	if syntax, ok := errors.AsType[*patch.SyntaxError](err); ok {
-		return fault.Wrap(errors.New(syntax.Reason), "dsh_patch_invalid", "path", path, "line", syntax.Line)
+		return fault.Wrap(errors.New(syntax.Reason), fault.DSHPatchInvalid, "path", path, "line", syntax.Line)
 	}
 	switch {
 	case errors.Is(err, patch.ErrTooLarge):
@@ -76,7 +76,7 @@ func FileFault(path string, err error) *fault.Error {
 		return fault.New("dsh_patch_encoding", "path", path)
 	case errors.Is(err, patch.ErrUnsafe):
 		return fault.New("dsh_patch_unsafe", "path", path)
-	case fault.Code(err) == "unexpected":
+	case fault.Code(err) == fault.Unexpected:
 		return fault.Wrap(err, "dsh_file_failed", "path", path)
 	}
 	return fault.From(err)

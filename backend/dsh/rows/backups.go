@@ -24,7 +24,7 @@ const (
 )
 
 func backupDir(s *store.Store, l *discover.Layer) string {
-	return s.Path("backups", "dsh", filepath.Base(filepath.Dir(l.Path))+"-"+ShortHash(l.Path))
+	return s.Path(store.BackupsFolder, "dsh", filepath.Base(filepath.Dir(l.Path))+"-"+ShortHash(l.Path))
 }
 
 // backUp copies a file into the data folder before we change it.

@@ -112,7 +112,7 @@ func (p *Pass) removeSkill(path string, record skillRecord) error {
 	case err != nil:
 		return err
 	case !slices.Contains(record.Hashes, ShortHash(string(found))):
-		p.report(fault.New("dsh_skill_kept", "path", path))
+		p.report(fault.New(fault.DSHSkillKept, "path", path))
 	default:
 		if err := atomicfile.Remove(path); err != nil {
 			return err

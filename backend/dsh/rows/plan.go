@@ -66,7 +66,7 @@ func (p *Pass) retire(f *file) plan {
 		case wanted:
 			pl.problems = append(pl.problems, clash(id, rival))
 		default:
-			pl.problems = append(pl.problems, fault.New("dsh_row_kept", "id", id, "path", f.Path))
+			pl.problems = append(pl.problems, fault.New(fault.DSHRowKept, "id", id, "path", f.Path))
 		}
 	}
 	return pl

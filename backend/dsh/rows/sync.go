@@ -32,7 +32,7 @@ type Pass struct {
 // Edit runs one pass at a time across all our processes, and lists what it could not do.
 // The projects are read under the lock, so the last pass always sees the last change.
 func Edit(ctx context.Context, setup Setup, run func(*Pass) error) ([]*fault.Error, error) {
-	unlock, err := filelock.Lock(ctx, setup.Store.LockPath("dsh"))
+	unlock, err := filelock.Lock(ctx, setup.Store.LockPath(store.DSHLock))
 	if err != nil {
 		return nil, err
 	}
@@ -47,17 +47,14 @@ func Edit(ctx context.Context, setup Setup, run func(*Pass) error) ([]*fault.Err
 	return p.problems, err
 }
 
-// MarksFolder, in the data folder, holds small files by which our processes tell each other about DSH.
-const MarksFolder = "dsh-use"
-
-func unfinishedMark(s *store.Store) string { return s.Path(MarksFolder, "unfinished") }
+func unfinishedMark(s *store.Store) string { return s.Path(store.DSHMarksFolder, "unfinished") }
 
 // Unfinished reports whether the last pass left something that a later one might be able to do.
 func Unfinished(s *store.Store) bool { return paths.Exists(unfinishedMark(s)) }
 
 func (p *Pass) noteWhetherFinished(err error) {
 	mayEnd := func(problem *fault.Error) bool {
-		return problem.Code != "dsh_row_kept" && problem.Code != "dsh_skill_kept"
+		return problem.Code != fault.DSHRowKept && problem.Code != fault.DSHSkillKept
 	}
 	interrupted := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 	switch {

@@ -175,7 +175,7 @@ func (s Setup) DataDir() string {
 }
 
 // BridgePath is where the bridge's row looks for the plugin.
-func (s Setup) BridgePath() string { return filepath.Join(s.DataDir(), "aoci-bridge.mjs") }
+func (s Setup) BridgePath() string { return filepath.Join(s.DataDir(), store.BridgeFile) }
 
 func fileURL(path string) string {
 	link := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}

@@ -67,7 +67,7 @@ func (disk) hold(ctx context.Context, f *file, attempt func() error) error {
 			return err
 		}
 	}
-	return fault.New("file_locked", "path", f.Path)
+	return fault.New(fault.FileLocked, "path", f.Path)
 }
 
 // replace fails with errChanged if the file is no longer as it was read.

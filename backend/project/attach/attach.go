@@ -84,7 +84,7 @@ func (s *Service) Attach(ctx context.Context, request Request) (Attached, error)
 // enlist records the project and the person's choices before anything is written to the repository.
 func (s *Service) enlist(ctx context.Context, request Request) (Plan, error) {
 	// Two attaches at once must not choose one slug.
-	unlock, err := filelock.Lock(ctx, s.store.LockPath("enlist"))
+	unlock, err := filelock.Lock(ctx, s.store.LockPath(store.EnlistLock))
 	if err != nil {
 		return Plan{}, err
 	}

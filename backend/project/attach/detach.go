@@ -16,7 +16,7 @@ import (
 func (s *Service) Detach(ctx context.Context, p store.Project, undoSetup bool) (report dsh.Report, err error) {
 	err = s.checks.Hold(ctx, p.Root, func() error {
 		if s.gate.Reserved(p.Root) {
-			return fault.New("project_busy")
+			return fault.New(fault.ProjectBusy)
 		}
 		if undoSetup && !s.CanUndoSetup(p) {
 			return fault.New("setup_not_undoable")
@@ -48,7 +48,7 @@ func (s *Service) CanUndoSetup(p store.Project) bool { return s.setups.CanUndo(p
 // rowsLeftBehind returns the reason why a row that only p needed could not be taken out.
 // The project then stays listed, or nothing would be left to detach again.
 func (s *Service) rowsLeftBehind(p store.Project, report dsh.Report) error {
-	failure := slices.IndexFunc(report.Problems, func(problem *fault.Error) bool { return problem.Code != "dsh_row_kept" })
+	failure := slices.IndexFunc(report.Problems, func(problem *fault.Error) bool { return problem.Code != fault.DSHRowKept })
 	if failure < 0 {
 		return nil
 	}

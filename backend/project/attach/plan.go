@@ -77,7 +77,7 @@ func (s *Service) survey(ctx context.Context, plan Plan) (scope.Survey, error) {
 	if slices.Contains(plan.Creates, setup.AttributesFile) {
 		planned.Adds = map[string][]byte{setup.AttributesFile: []byte(setup.Attributes)}
 	}
-	surveyor := scope.Surveyor{Program: program, Cache: s.store.Path("cache", "previews")}
+	surveyor := scope.Surveyor{Program: program, Cache: s.store.Path(store.CacheFolder, "previews")}
 	return surveyor.Survey(ctx, planned)
 }
 
@@ -154,13 +154,13 @@ func refuseHome(root string) error {
 
 func (r Request) validate() (scope.Choices, error) {
 	if !slices.Contains([]store.Entry{"", store.EntryShared, store.EntryDirect}, r.Entry) {
-		return scope.Choices{}, fault.New("value_invalid", "name", "entry", "value", r.Entry, "allowed", "shared, direct")
+		return scope.Choices{}, fault.New(fault.ValueInvalid, "name", "entry", "value", r.Entry, "allowed", "shared, direct")
 	}
 	if !slices.Contains([]string{"", "en-US", "zh-CN"}, r.Locale) {
-		return scope.Choices{}, fault.New("value_invalid", "name", "locale", "value", r.Locale, "allowed", "en-US, zh-CN")
+		return scope.Choices{}, fault.New(fault.ValueInvalid, "name", "locale", "value", r.Locale, "allowed", "en-US, zh-CN")
 	}
 	if strings.TrimSpace(r.Path) == "" {
-		return scope.Choices{}, fault.New("folder_missing", "path", `""`)
+		return scope.Choices{}, fault.New(fault.FolderMissing, "path", `""`)
 	}
 	return r.Clean()
 }
@@ -175,7 +175,7 @@ func (s *Service) needsSetup(ctx context.Context, root string, attached bool) (b
 	case s.setups.Unfinished(root), s.setups.Discarded(ctx, root):
 		// Our own set-up, to be made again.
 	case files.Legacy():
-		return false, fault.New("index_legacy")
+		return false, fault.New(fault.IndexLegacy)
 	case !hasRoot && attached, !hasRoot && files.Has(aoci.StateDir) && len(files.Commits(ctx)) > 0:
 		// A branch older than the index, or files deleted by mistake: a check offers the restore.
 		return false, nil

@@ -13,7 +13,7 @@ import (
 // Trust tells Git to accept the one repository that path lies in, although another account owns it.
 func (s *Service) Trust(ctx context.Context, path string) error {
 	_, err := git.Open(ctx, path)
-	if fault.Code(err) != "git_ownership" {
+	if fault.Code(err) != fault.GitOwnership {
 		return err
 	}
 	root := fault.From(err).Args["path"]
@@ -39,7 +39,7 @@ func (s *Service) WithdrawTrust(ctx context.Context) error {
 // StartTracking makes a plain folder a Git repository. It commits nothing.
 func StartTracking(ctx context.Context, folder string) error {
 	_, err := git.Open(ctx, folder)
-	if fault.Code(err) != "git_not_repository" {
+	if fault.Code(err) != fault.GitNotRepository {
 		return err
 	}
 	root := paths.Resolve(folder)

@@ -54,7 +54,7 @@ func broken(problem *fault.Error, next state.Action) verdict {
 // restorable is damage that putting back a saved version mends.
 func restorable(problem *fault.Error) verdict { return broken(problem, state.ActionRestoreIndex) }
 
-func interrupted() verdict { return restorable(fault.New("write_interrupted")) }
+func interrupted() verdict { return restorable(fault.New(fault.WriteInterrupted)) }
 
 func review(summary i18n.Message, next state.Action) verdict {
 	return verdict{state: state.NeedsReview, summary: summary, next: next}
@@ -64,13 +64,13 @@ func unreachable(err error) verdict {
 	problem := fault.From(err)
 	next := state.ActionCheck
 	switch problem.Code {
-	case "folder_missing", "git_not_repository":
+	case fault.FolderMissing, fault.GitNotRepository:
 		next = state.ActionLocateFolder
-	case "git_ownership":
+	case fault.GitOwnership:
 		next = state.ActionTrustFolder
-	case "git_missing":
+	case fault.GitMissing:
 		next = state.ActionGetGit
-	case "aoci_not_installed", "aoci_missing", "aoci_replaced", "aoci_wont_start", "aoci_too_old":
+	case fault.AociNotInstalled, fault.AociMissing, fault.AociReplaced, fault.AociWontStart, fault.AociTooOld:
 		next = state.ActionRepairAoci
 	}
 	return verdict{state: state.Unreachable, summary: problem.Cause(), problem: problem, next: next}
@@ -83,7 +83,7 @@ func judge(f facts, failure error) verdict {
 	case failure != nil:
 		v = judgeFailure(f, failure)
 	case f.legacy:
-		v = broken(fault.New("index_legacy"), state.ActionCopyPrompt)
+		v = broken(fault.New(fault.IndexLegacy), state.ActionCopyPrompt)
 	default:
 		v = judgeFindings(f)
 	}
@@ -126,7 +126,7 @@ func judgeFindings(f facts) verdict {
 	case report.Has("baseline_missing"):
 		return restorable(fault.New("baseline_missing"))
 	case f.aociTooOld:
-		return unreachable(fault.New("aoci_too_old"))
+		return unreachable(fault.New(fault.AociTooOld))
 	case report.Has("code_volume_unbaselined"), report.Has("database_volume_unbaselined"):
 		return restorable(fault.New("index_damaged"))
 	case report.Has("scope_change_required") && f.configMadeUp():

@@ -47,7 +47,7 @@ type Evidence struct {
 const evidenceSuffix = ".json.gz"
 
 func (s *Service) evidencePath(slug, runID string) string {
-	return s.store.Path("evidence", slug, filepath.Base(runID)+evidenceSuffix)
+	return s.store.Path(store.EvidenceFolder, slug, filepath.Base(runID)+evidenceSuffix)
 }
 
 // Add stores a finished check.
@@ -67,7 +67,7 @@ func (s *Service) Add(evidence Evidence) error {
 func (s *Service) Evidence(p store.Project, runID string) (evidence Evidence, err error) {
 	file, err := os.Open(s.evidencePath(p.Slug, runID))
 	if errors.Is(err, fs.ErrNotExist) {
-		return evidence, fault.New("evidence_gone")
+		return evidence, fault.New(fault.EvidenceGone)
 	}
 	if err != nil {
 		return evidence, err
@@ -78,7 +78,7 @@ func (s *Service) Evidence(p store.Project, runID string) (evidence Evidence, er
 		err = json.NewDecoder(unpacked).Decode(&evidence)
 	}
 	if err != nil {
-		return Evidence{}, fault.Wrap(err, "evidence_gone")
+		return Evidence{}, fault.Wrap(err, fault.EvidenceGone)
 	}
 	return evidence, nil
 }
@@ -133,7 +133,7 @@ func (s *Service) Export(p store.Project, out io.Writer) error {
 		if err == nil {
 			err = add("evidence/"+run.ID+".json", run.StartedAt, evidence)
 		}
-		if err != nil && fault.Code(err) != "evidence_gone" {
+		if err != nil && fault.Code(err) != fault.EvidenceGone {
 			return err
 		}
 	}

@@ -27,14 +27,14 @@ func (s *Service) Prune(now time.Time) error {
 		age := now.Sub(run.StartedAt)
 		return age < editRunsKept || run.Trigger != store.TriggerEdits && age < runsKept
 	})
-	projects, _ := os.ReadDir(s.store.Path("evidence"))
+	projects, _ := os.ReadDir(s.store.Path(store.EvidenceFolder))
 	for _, project := range projects {
 		slug := project.Name()
-		files, _ := os.ReadDir(s.store.Path("evidence", slug))
+		files, _ := os.ReadDir(s.store.Path(store.EvidenceFolder, slug))
 		for _, file := range files {
 			id := strings.TrimSuffix(file.Name(), evidenceSuffix)
 			if now.Sub(store.RunTime(id)) > evidenceKept && id != states.Of(slug).RunID {
-				err = errors.Join(err, os.Remove(s.store.Path("evidence", slug, file.Name())))
+				err = errors.Join(err, os.Remove(s.store.Path(store.EvidenceFolder, slug, file.Name())))
 			}
 		}
 	}

@@ -41,7 +41,7 @@ func (s *Service) repair(ctx context.Context, p store.Project, change func() err
 	var outcome check.Outcome
 	err := s.checks.Hold(ctx, p.Root, func() (err error) {
 		if s.gate.Reserved(p.Root) {
-			return fault.New("project_busy")
+			return fault.New(fault.ProjectBusy)
 		}
 		if err := change(); err != nil {
 			return err
@@ -68,7 +68,7 @@ func (s *Service) checkAtRest(ctx context.Context, p store.Project) (check.Outco
 	case outcome.Status.Problem != nil:
 		return outcome, outcome.Status.Problem
 	case outcome.Status.State == state.Busy:
-		return outcome, fault.New("project_busy")
+		return outcome, fault.New(fault.ProjectBusy)
 	}
 	return outcome, nil
 }

@@ -46,7 +46,7 @@ type Service struct {
 // New returns the service.
 func New(s *store.Store, gate *index.Gate) *Service {
 	fresh := func() journals { return journals{ByRoot: map[string]journal{}} }
-	return &Service{gate: gate, journals: store.NewDoc(s, "setups.json", fresh)}
+	return &Service{gate: gate, journals: store.NewDoc(s, store.SetupsFile, fresh)}
 }
 
 func (s *Service) journalOf(root string) (journal, bool) {
