@@ -57,6 +57,9 @@ func TestEveryKeyInTheSourceIsInTheCatalogues(t *testing.T) {
 			codes = constants
 		}
 		for _, match := range codes.FindAllStringSubmatch(string(source), -1) {
+			if strings.Contains(match[0], ", fault.") {
+				continue // Its code is a constant, and this is the name of an argument.
+			}
 			found++
 			assert.True(t, Has("error."+match[1]), "%s: error.%s", path, match[1])
 			assert.True(t, Has("error."+match[1]+".next"), "%s: error.%s.next", path, match[1])

@@ -1,27 +1,39 @@
-package store
+package store_test
 
 import (
+	"bytes"
+	"encoding/json"
 	"os"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/store"
+	"aocitray/backend/store/storetest"
 )
 
-func assertOpensWhole[T any](t *testing.T, doc *Doc[T]) {
-	stored, err := os.ReadFile(doc.Path())
+// The other documents are opened by the tests of their owners.
+func TestFormatOneOpensWhole(t *testing.T) {
+	s := storetest.Format1(t)
+	storetest.AssertOpensWhole(t, s.Settings)
+	storetest.AssertOpensWhole(t, s.Projects)
+	storetest.AssertOpensWhole(t, s.States)
+	storetest.AssertOpensWhole(t, s.Changes)
+	storetest.AssertOpensWhole(t, s.Notices)
+
+	history, err := os.ReadFile(s.Path(store.RunsFile))
 	require.NoError(t, err)
-	found, err := doc.decode(stored)
-	require.NoError(t, err)
-	saved, err := doc.encode(found.value)
-	require.NoError(t, err)
-	assert.JSONEq(t, string(stored), string(saved), doc.name)
+	for line := range bytes.Lines(history) {
+		var run store.Run
+		require.NoError(t, json.Unmarshal(line, &run))
+		storetest.AssertHolds(t, line, run)
+	}
 }
 
-// People have these files. Never change them: a new format gets a folder of its own, and a migration.
-func TestFormatOneOpensWhole(t *testing.T) {
-	s := Open("testdata/format1")
-	assertOpensWhole(t, s.Settings)
-	assertOpensWhole(t, s.Projects)
-	assertOpensWhole(t, s.Changes)
+// These files have a value other than the default in every field. Never change them.
+func TestEveryChoiceInFormatOneIsKept(t *testing.T) {
+	s := store.Open("testdata/format1")
+	storetest.AssertOpensWhole(t, s.Settings)
+	storetest.AssertOpensWhole(t, s.Projects)
+	storetest.AssertOpensWhole(t, s.Changes)
 }
