@@ -26,13 +26,14 @@ func factsOf(t *testing.T, governance string) facts {
 
 func TestFindingsOfLaterReleases(t *testing.T) {
 	const blocked = `{"result": "blocked", "findings": [{"code": %q}], "budget": {"violations": [%s]}}`
-	for report, summary := range map[string]string{
-		fmt.Sprintf(blocked, "from_the_future", ""):                                                                    "error.aoci_not_understood",
-		fmt.Sprintf(blocked, "root_locale_mismatch", ""):                                                               "error.locale_mismatch",
-		fmt.Sprintf(blocked, "cognition_budget_exceeded", `{"path": "code:a.go"}`):                                          "summary.entries_too_long",
-		fmt.Sprintf(blocked, "cognition_budget_exceeded", `{"path": "code:a.go"}, {"code": "whole_index_budget_exceeded"}`): "summary.over_budget",
+	for _, c := range []struct{ finding, violations, summary string }{
+		{"from_the_future", "", "error.aoci_not_understood"},
+		{"root_locale_mismatch", "", "error.locale_mismatch"},
+		{"cognition_budget_exceeded", `{"path": "code:a.go"}`, "summary.entries_too_long"},
+		{"cognition_budget_exceeded", `{"path": "code:a.go"}, {"code": "whole_index_budget_exceeded"}`, "summary.over_budget"},
 	} {
-		assert.Equal(t, summary, judgeFindings(factsOf(t, report)).summary.Key, report)
+		report := fmt.Sprintf(blocked, c.finding, c.violations)
+		assert.Equal(t, c.summary, judgeFindings(factsOf(t, report)).summary.Key, report)
 	}
 }
 
