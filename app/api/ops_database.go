@@ -66,7 +66,7 @@ func init() {
 		return DatabaseKeyring{fault.From(database.KeyringProblem(ctx))}, nil
 	})
 	// Instant, and takes a half-filled form. Show it with a copy button, and open it on "db_no_tables".
-	register("database.grants", func(_ context.Context, _ *engine.Engine, settings database.Settings) (DatabaseGrants, error) {
+	register("database.grants", func(_ context.Context, _ *engine.Engine, settings database.Description) (DatabaseGrants, error) {
 		return DatabaseGrants{database.Grants(settings)}, nil
 	})
 	// The "Test" button. The form has fields and a password, or "pasted", or "variable". Nothing is saved.

@@ -2,8 +2,10 @@ package api
 
 import (
 	"context"
+	"path/filepath"
 	"time"
 
+	"aocitray/backend/desktop"
 	"aocitray/backend/engine"
 	"aocitray/backend/search"
 	"aocitray/backend/store"
@@ -20,7 +22,29 @@ type SearchRequest struct {
 	Limit int `json:"limit,omitempty"`
 }
 
+// FileRequest names a file by its path in the project.
+type FileRequest struct {
+	ProjectRef
+	Path string `json:"path"`
+}
+
+// FileText is a file as search reads it, with its secrets masked.
+type FileText struct {
+	Text string `json:"text"`
+}
+
 func init() {
+	registerForProject("project.file", func(ctx context.Context, _ *engine.Engine, p store.Project, request FileRequest) (FileText, error) {
+		text, err := search.Text(ctx, p.Root, request.Path)
+		return FileText{text}, err
+	})
+	// Opens the folder that holds a found file.
+	registerForProject("project.show_file", func(ctx context.Context, _ *engine.Engine, p store.Project, request FileRequest) (None, error) {
+		if _, err := search.Text(ctx, p.Root, request.Path); err != nil {
+			return None{}, err
+		}
+		return None{}, desktop.Open(filepath.Dir(filepath.Join(p.Root, request.Path)))
+	})
 	// The search box: call it after a short pause in typing, and not while the box is empty.
 	// A project's first search reads its files, which takes a few seconds in a large one.
 	// Show every field as plain text, and each reason as the text "search.why.<signal>" with its detail.

@@ -2,6 +2,7 @@ package browsertest
 
 import (
 	"fmt"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,6 +24,7 @@ func TestADatabaseIsAddedReviewedAndTraced(t *testing.T) {
 	for i := range 1998 {
 		large.Create([]string{"id"}, fmt.Sprintf("table_%04d", i))
 	}
+	small.Create([]string{"id"}, "订单明细")
 	facts := map[string]any{"small": small.Form(), "large": large.Form()}
 
 	m.drive("database-add", facts)
@@ -32,4 +34,12 @@ func TestADatabaseIsAddedReviewedAndTraced(t *testing.T) {
 	_, status := m.Project(root)
 	assert.Equal(t, state.NeedsReview, status.State)
 	m.drive("database-change", facts)
+
+	aocitest.Fill(t, m.Aoci, root)
+	gittest.Commit(t, root, "Add tables")
+	clone := filepath.Join(t.TempDir(), "clone")
+	gittest.Git(t, root, "clone", "--quiet", ".", clone)
+	m.command("attach", clone)
+	small.AddColumn("orders", "refunded")
+	m.drive("database-clone", facts)
 }

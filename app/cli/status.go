@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
+	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -66,7 +69,7 @@ func (s *session) printProject(p engine.ProjectStatus) {
 	if p.Paused {
 		shown = "paused"
 	}
-	s.line(fmt.Sprintf("\n%s  [%s]  %s\n  %s", p.Slug, s.lang.T("state."+shown), p.Root, s.lang.Text(p.Summary)))
+	s.line(fmt.Sprintf("\n%s  [%s]  %s\n  %s", p.Slug, s.lang.T("state."+shown), oneLine(p.Root), oneLine(s.lang.Text(p.Summary))))
 	const pathsShown = 5
 	drift := p.Drift.Cut(pathsShown)
 	s.printPaths("+", drift.Added)
@@ -87,6 +90,20 @@ func (s *session) printProject(p engine.ProjectStatus) {
 
 func (s *session) printPaths(mark string, paths []string) {
 	for _, path := range paths {
-		s.line("    " + mark + " " + path)
+		s.line("    " + mark + " " + oneLine(path))
 	}
+}
+
+// oneLine writes control characters as escapes, so that a file's name cannot pass for other
+// lines of the report or reverse the text after it.
+func oneLine(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			shown.WriteRune(r)
+		}
+	}
+	return shown.String()
 }

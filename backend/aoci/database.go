@@ -18,8 +18,8 @@ import (
 
 const evidenceDir = ".aoci/database/evidence"
 
-// Source is a database as the repository's configuration declares it. It holds no address.
-type Source struct {
+// Declaration is a database as the repository's configuration declares it. It holds no address.
+type Declaration struct {
 	ID                string   `json:"source_id"`
 	Engine            string   `json:"engine"`
 	Database          string   `json:"database"`
@@ -42,7 +42,7 @@ func SourceVariable(id string) string {
 
 // SourceList is the part of aoci's configuration that declares databases.
 type SourceList struct {
-	Sources []Source `json:"database_sources"`
+	Sources []Declaration `json:"database_sources"`
 }
 
 func readJSON(root, name string, value any) error {
@@ -55,7 +55,7 @@ func readJSON(root, name string, value any) error {
 
 // Declare adds a source to the configuration, or replaces the one with its id. aoci has no
 // command that takes a source out again.
-func (r Repo) Declare(ctx context.Context, s Source) error {
+func (r Repo) Declare(ctx context.Context, s Declaration) error {
 	args := []string{
 		"database", "source", "add", "--replace", "--source-id=" + s.ID, "--engine=" + s.Engine,
 		"--database-name=" + s.Database, "--credential-env=" + s.Variable,

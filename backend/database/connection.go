@@ -16,7 +16,7 @@ import (
 // connection is all that it takes to log in. It is kept only in the keyring, address included,
 // so that no edit to a file can send the password to another server.
 type connection struct {
-	Settings
+	Description
 	Password string `json:"password"`
 	// Options are PostgreSQL parameters from a pasted string, such as a client certificate.
 	Options map[string]string `json:"options,omitempty"`

@@ -53,7 +53,7 @@ func (v visit) seesNothing() error {
 	return fault.New("db_no_tables", "source", v.ID, "namespaces", strings.Join(v.source.Namespaces, ", "))
 }
 
-var openToAll = map[Engine]string{PostgreSQL: "postgres", MySQL: "information_schema"}
+var openToAll = map[Kind]string{PostgreSQL: "postgres", MySQL: "information_schema"}
 
 // canLogIn tells a wrong password from an account that is shut out of this one database, by
 // asking the same server for the database that is open to all.
@@ -124,7 +124,7 @@ func (c connection) tlsConfig() *tls.Config {
 }
 
 // askForTLS speaks the few bytes that come before TLS in each protocol.
-func askForTLS(conn io.ReadWriter, engine Engine) (offered bool, err error) {
+func askForTLS(conn io.ReadWriter, engine Kind) (offered bool, err error) {
 	if engine == MySQL {
 		return askMySQLForTLS(conn)
 	}

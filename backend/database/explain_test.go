@@ -26,7 +26,7 @@ func TestProbeNamesATLSFailure(t *testing.T) {
 		return bytes.Join([][]byte{{18, 0, 0, 0, 10, '8', 0}, make([]byte, 13), {0, capabilities}}, nil)
 	}
 	for _, server := range []struct {
-		engine          Engine
+		engine          Kind
 		says            []byte
 		hears           int
 		authority, want string
@@ -50,7 +50,7 @@ func TestProbeNamesATLSFailure(t *testing.T) {
 				_ = tls.Server(conn, donor.TLS).Handshake()
 			}
 		}()
-		v := visit{connection: connection{Settings: Settings{
+		v := visit{connection: connection{Description: Description{
 			Engine: server.engine, Host: "127.0.0.1", Port: listener.Addr().(*net.TCPAddr).Port, TLS: TLSVerify, Authority: server.authority,
 		}}}
 		assert.Equal(t, server.want, fault.Code(v.probe(t.Context(), &fault.Error{Code: "otherwise"})), server)

@@ -14,19 +14,19 @@ import (
 	"aocitray/backend/platform/paths"
 )
 
-// Engine is a kind of database server.
-type Engine string
+// Kind is a kind of database server.
+type Kind string
 
-// The engines.
+// The kinds.
 const (
-	PostgreSQL Engine = "postgresql"
-	MySQL      Engine = "mysql"
-	OpenGauss  Engine = "opengauss"
+	PostgreSQL Kind = "postgresql"
+	MySQL      Kind = "mysql"
+	OpenGauss  Kind = "opengauss"
 )
 
-var defaultPorts = map[Engine]int{PostgreSQL: 5432, MySQL: 3306, OpenGauss: 5432}
+var defaultPorts = map[Kind]int{PostgreSQL: 5432, MySQL: 3306, OpenGauss: 5432}
 
-func (e Engine) supported() bool { return defaultPorts[e] != 0 }
+func (e Kind) supported() bool { return defaultPorts[e] != 0 }
 
 // TLS says how a connection is protected.
 type TLS string
@@ -41,11 +41,11 @@ const (
 	TLSOff     TLS = "off"
 )
 
-// Settings describe a source, and hold nothing secret.
-type Settings struct {
+// Description describes a source, and holds nothing secret.
+type Description struct {
 	// ID names the source in the index. It defaults to "primary".
 	ID       string `json:"id"`
-	Engine   Engine `json:"engine"`
+	Engine   Kind   `json:"engine"`
 	Database string `json:"database"`
 	// Namespaces default to "public". MySQL has none but the database.
 	Namespaces []string `json:"namespaces,omitempty"`
@@ -62,8 +62,8 @@ type Settings struct {
 
 // Form is what a person enters: settings and a password, a connection string, or a variable.
 type Form struct {
-	Settings Settings `json:"settings"`
-	Password string   `json:"password,omitempty"`
+	Settings Description `json:"settings"`
+	Password string      `json:"password,omitempty"`
 	// Pasted is a connection string. It decides the engine, and fills in what the form leaves empty.
 	Pasted string `json:"pasted,omitempty"`
 }
@@ -88,8 +88,8 @@ func validName(name string) bool {
 
 // connection checks the form and fills in its defaults. Errors never quote what was entered,
 // as a password may be in the wrong field.
-func (f Form) connection(declared []aoci.Source) (connection, error) {
-	c := connection{Settings: f.Settings, Password: f.Password}
+func (f Form) connection(declared []aoci.Declaration) (connection, error) {
+	c := connection{Description: f.Settings, Password: f.Password}
 	for _, field := range []*string{&c.ID, &c.Database, &c.Host, &c.User, &c.Authority, &c.Variable} {
 		*field = strings.TrimSpace(*field)
 	}
@@ -111,7 +111,7 @@ func (f Form) connection(declared []aoci.Source) (connection, error) {
 		return c, fault.New("db_variable_invalid")
 	}
 	// With a variable, the address and account in the form are unused, so they are not kept.
-	return connection{Settings: Settings{ID: c.ID, Engine: c.Engine, Database: c.Database, Namespaces: c.Namespaces, Variable: c.Variable}}, nil
+	return connection{Description: Description{ID: c.ID, Engine: c.Engine, Database: c.Database, Namespaces: c.Namespaces, Variable: c.Variable}}, nil
 }
 
 func (c *connection) takePasted(text string) error {
@@ -169,7 +169,7 @@ func (c *connection) fillFrom(other connection) {
 }
 
 // tidyNamespaces sorts the schemas, and gives those of the declaration or the default if there are none.
-func (c *connection) tidyNamespaces(declared []aoci.Source) {
+func (c *connection) tidyNamespaces(declared []aoci.Declaration) {
 	var names []string
 	for _, name := range c.Namespaces {
 		name = strings.TrimSpace(name)
@@ -224,9 +224,9 @@ func isHost(host string) bool {
 }
 
 // find returns the declaration of a source.
-func find(declared []aoci.Source, id string) (aoci.Source, bool) {
-	if i := slices.IndexFunc(declared, func(d aoci.Source) bool { return d.ID == id }); i >= 0 {
+func find(declared []aoci.Declaration, id string) (aoci.Declaration, bool) {
+	if i := slices.IndexFunc(declared, func(d aoci.Declaration) bool { return d.ID == id }); i >= 0 {
 		return declared[i], true
 	}
-	return aoci.Source{}, false
+	return aoci.Declaration{}, false
 }

@@ -78,17 +78,17 @@ func TestStringsFromConsolesAndFrameworksDecideTheKind(t *testing.T) {
 		},
 	} {
 		for _, pasted := range forms {
-			for _, kind := range []Engine{PostgreSQL, MySQL} {
-				assert.Equal(t, want, stringFor(t, Form{Settings: Settings{Engine: kind}, Pasted: pasted}), pasted)
+			for _, kind := range []Kind{PostgreSQL, MySQL} {
+				assert.Equal(t, want, stringFor(t, Form{Settings: Description{Engine: kind}, Pasted: pasted}), pasted)
 			}
 		}
 	}
-	undecided := Form{Settings: Settings{Engine: MySQL}, Password: "p", Pasted: "Server=db.invalid;Database=app;Uid=u"}
+	undecided := Form{Settings: Description{Engine: MySQL}, Password: "p", Pasted: "Server=db.invalid;Database=app;Uid=u"}
 	assert.Equal(t, "u:p@tcp(db.invalid:3306)/app?tls=true", stringFor(t, undecided))
 }
 
 func TestAnEmptyHostIsThisComputer(t *testing.T) {
-	assert.Equal(t, "u:@tcp(localhost:3306)/app?tls=preferred", stringFor(t, Form{Settings: Settings{Engine: MySQL, Database: "app", User: "u"}}))
+	assert.Equal(t, "u:@tcp(localhost:3306)/app?tls=preferred", stringFor(t, Form{Settings: Description{Engine: MySQL, Database: "app", User: "u"}}))
 }
 
 func TestAVariablesStringIsFitForAPool(t *testing.T) {
@@ -107,7 +107,7 @@ func TestAnyPasswordSurvivesTheConnectionString(t *testing.T) {
 	pieces = append(pieces, " ")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
-		form := Form{Settings: Settings{Engine: []Engine{PostgreSQL, MySQL}[random.IntN(2)], Database: "a/b 库", Host: "127.0.0.1", User: "u@x"}}
+		form := Form{Settings: Description{Engine: []Kind{PostgreSQL, MySQL}[random.IntN(2)], Database: "a/b 库", Host: "127.0.0.1", User: "u@x"}}
 		for range random.IntN(8) {
 			form.Password += pieces[random.IntN(len(pieces))]
 		}
@@ -134,7 +134,7 @@ func TestBadFormsNameTheFieldAndQuoteNothing(t *testing.T) {
 		"db_string_disagrees":  {func(f *Form) { f.Pasted = misplaced + "2" }},
 	} {
 		for _, edit := range edits {
-			form := Form{Password: "hunter2", Settings: Settings{Engine: PostgreSQL, Database: "app", Host: "db.invalid", User: "u"}}
+			form := Form{Password: "hunter2", Settings: Description{Engine: PostgreSQL, Database: "app", Host: "db.invalid", User: "u"}}
 			edit(&form)
 			_, err := form.connection(nil)
 			require.Equal(t, code, fault.Code(err))
@@ -144,6 +144,6 @@ func TestBadFormsNameTheFieldAndQuoteNothing(t *testing.T) {
 }
 
 func TestGrantsQuoteNames(t *testing.T) {
-	assert.Equal(t, "GRANT REFERENCES ON `my\\_a``pp`.* TO `u`@`%`;\n", Grants(Settings{Engine: MySQL, Database: "my_a`pp", User: "u"}))
-	assert.Contains(t, Grants(Settings{Engine: PostgreSQL, User: `a"b`, Namespaces: []string{"Sales"}}), `GRANT USAGE ON SCHEMA "Sales" TO "a""b";`)
+	assert.Equal(t, "GRANT REFERENCES ON `my\\_a``pp`.* TO `u`@`%`;\n", Grants(Description{Engine: MySQL, Database: "my_a`pp", User: "u"}))
+	assert.Contains(t, Grants(Description{Engine: PostgreSQL, User: `a"b`, Namespaces: []string{"Sales"}}), `GRANT USAGE ON SCHEMA "Sales" TO "a""b";`)
 }

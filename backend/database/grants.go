@@ -8,7 +8,7 @@ import (
 
 // Grants returns the least SQL that lets an account see a source's tables. REFERENCES shows
 // a table's definition, and unlike SELECT lets nobody read a row.
-func Grants(s Settings) string {
+func Grants(s Description) string {
 	user := cmp.Or(strings.TrimSpace(s.User), "aoci_reader")
 	database := cmp.Or(strings.TrimSpace(s.Database), "your_database")
 	if s.Engine == MySQL {
@@ -16,7 +16,7 @@ func Grants(s Settings) string {
 		database = strings.NewReplacer(`\`, `\\`, "_", `\_`, "%", `\%`).Replace(database)
 		return fmt.Sprintf("GRANT REFERENCES ON %s.* TO %s@`%%`;\n", quote(database, "`"), quote(user, "`"))
 	}
-	c := connection{Settings: s}
+	c := connection{Description: s}
 	c.tidyNamespaces(nil)
 	user = quote(user, `"`)
 	sql := fmt.Sprintf("GRANT CONNECT ON DATABASE %s TO %s;\n", quote(database, `"`), user)

@@ -41,7 +41,7 @@ type AffectedFile struct {
 }
 
 func (s *Service) indexedRepo(ctx context.Context, p store.Project) (aoci.Repo, error) {
-	if !bootstrapped(p) {
+	if !indexHasTables(p) {
 		return aoci.Repo{}, fault.New("db_not_indexed", "project", p.Name)
 	}
 	return s.gate.Repo(ctx, p.Root)

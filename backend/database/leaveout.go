@@ -3,7 +3,6 @@ package database
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 
 	"aocitray/backend/aoci"
@@ -36,9 +35,6 @@ func (s *Service) LeaveOutTables(ctx context.Context, p store.Project, refs []st
 	return nil
 }
 
-// aoci's filters are globs.
-var wildcard = regexp.MustCompile(`[*?\[\\]`)
-
 func (s *Service) leaveOut(ctx context.Context, p store.Project, id string, names []string) error {
 	l, err := s.link(p, id)
 	if err != nil {
@@ -52,14 +48,13 @@ func (s *Service) leaveOut(ctx context.Context, p store.Project, id string, name
 		return fault.New("db_snapshot_changed", "source", id)
 	}
 	for _, name := range names {
-		filter := wildcard.ReplaceAllString(name, `\$0`)
-		if slices.Contains(v.source.ExcludeTables, filter) {
+		if slices.Contains(v.source.ExcludeTables, filterFor(name)) {
 			continue
 		}
 		if !slices.ContainsFunc(before.Tables, func(table Table) bool { return bareName(table) == name }) {
 			return fault.New("leave_out_unknown", "path", name)
 		}
-		v.source.ExcludeTables = append(slices.Clone(v.source.ExcludeTables), filter)
+		v.source.ExcludeTables = withFilter(v.source.ExcludeTables, name)
 		v.undeclared = true
 	}
 	if !v.undeclared {

@@ -14,8 +14,8 @@ import (
 // tables in whole batches. So they go into the source's filters, and the review names them.
 
 // excludeUnusable adds the tables that aoci cannot take to a source's filters. It returns their names.
-func excludeUnusable(source *aoci.Source, tables []aoci.TableDrift) []string {
-	tables = slices.DeleteFunc(slices.Clone(tables), func(table aoci.TableDrift) bool { return Change(table.Status) == Dropped })
+func excludeUnusable(source *aoci.Declaration, tables []aoci.TableDrift) []string {
+	tables = slices.DeleteFunc(slices.Clone(tables), func(table aoci.TableDrift) bool { return Difference(table.Status) == Dropped })
 	// Of "users" and "Users", the one that was accepted before stays, or else the one in small letters.
 	slices.SortFunc(tables, func(a, b aoci.TableDrift) int {
 		return cmp.Or(cmp.Compare(min(len(b.Was), 1), min(len(a.Was), 1)), cmp.Compare(b.Ref, a.Ref))
@@ -40,7 +40,7 @@ func excludeUnusable(source *aoci.Source, tables []aoci.TableDrift) []string {
 }
 
 // unusableIn returns the names that are in a source's filters because aoci cannot take them.
-func unusableIn(source aoci.Source) []string {
+func unusableIn(source aoci.Declaration) []string {
 	var names []string
 	for _, filter := range source.ExcludeTables {
 		if name, isExact := nameIn(filter); isExact && !aoci.IsPlainName(name) {

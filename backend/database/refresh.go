@@ -5,13 +5,11 @@ import (
 	"context"
 	"log/slog"
 	"maps"
-	"path/filepath"
 	"slices"
 	"time"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/paths"
 	"aocitray/backend/store"
 )
 
@@ -40,7 +38,7 @@ func (s *Service) Refresh(ctx context.Context, p store.Project) error {
 			slog.Info("database not checked", "project", p.Slug, "source", id, "code", fault.Code(err))
 		}
 	}
-	if err := s.bootstrap(ctx, p); err != nil {
+	if err := s.JoinTables(ctx, p); err != nil {
 		slog.Warn("tables not added to the index", "project", p.Slug, "error", err)
 	}
 	return ctx.Err()
@@ -77,48 +75,14 @@ func (s *Service) lookAndRecord(ctx context.Context, p store.Project, l *link) (
 	if err != nil {
 		return v, r, err
 	}
-	return v, r, v.catchUp(ctx, r)
+	return v, r, v.restoreEvidence(ctx, r)
 }
 
-// catchUp gives the repository the evidence of a schema that is already accepted. Git carries
+// restoreEvidence gives the repository the evidence of a schema that is already accepted. Git carries
 // the acceptance but not the evidence, so a clone or a pull lacks it.
-func (v visit) catchUp(ctx context.Context, r review) error {
+func (v visit) restoreEvidence(ctx context.Context, r review) error {
 	if !r.Accepted || aoci.SavedSnapshot(v.project.Root, v.ID) == r.Snapshot {
 		return nil
 	}
 	return v.gate.Change(ctx, v.project.Root, func(aoci.Repo) error { return v.saveEvidence(ctx) })
-}
-
-func bootstrapped(p store.Project) bool {
-	return paths.Exists(filepath.Join(p.Root, aoci.DatabaseFile))
-}
-
-func mustWait(err error) bool {
-	_, stopped := aoci.BootstrapCause(err)
-	return stopped
-}
-
-// waiting reports whether there are accepted tables, and no place for them in the index yet.
-func (s *Service) waiting(p store.Project) bool {
-	links, _ := s.links(p)
-	anyAccepted := slices.ContainsFunc(slices.Collect(maps.Values(links)), func(l link) bool { return l.Outcome.Accepted })
-	return anyAccepted && !bootstrapped(p) && paths.Exists(filepath.Join(p.Root, aoci.DatabaseBaselineFile))
-}
-
-// bootstrap lets accepted tables join the index, unless the code index is not aligned yet.
-func (s *Service) bootstrap(ctx context.Context, p store.Project) error {
-	if !s.waiting(p) {
-		return nil
-	}
-	err := s.gate.Change(ctx, p.Root, func(repo aoci.Repo) error { return repo.Bootstrap(ctx) })
-	cause, stopped := aoci.BootstrapCause(err)
-	switch {
-	case !stopped:
-		return err
-	case cause == "", cause == "code_governance_not_ready", cause == "not_required":
-		return nil
-	case cause == "evidence_not_ready":
-		return fault.New("db_join_needs_all", "project", p.Name)
-	}
-	return fault.Wrap(aoci.Refused(err), "db_join_refused", "project", p.Name)
 }

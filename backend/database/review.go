@@ -23,23 +23,23 @@ const (
 	MaxPage = 200
 )
 
-// Change says how a table or a column differs from the accepted schema.
-type Change string
+// Difference says how a table or a column differs from the accepted schema.
+type Difference string
 
-// The changes. A table that the account may no longer see also counts as removed.
+// The differences. A table that the account may no longer see also counts as removed.
 const (
-	Unchanged Change = "unchanged"
-	Added     Change = "new"
-	Altered   Change = "changed"
-	Dropped   Change = "removed"
+	Unchanged Difference = "unchanged"
+	Added     Difference = "new"
+	Altered   Difference = "changed"
+	Dropped   Difference = "removed"
 )
 
 // Table is one table of a snapshot.
 type Table struct {
 	// Ref is what Impact takes.
-	Ref    string `json:"ref"`
-	Name   string `json:"name"`
-	Change Change `json:"change"`
+	Ref    string     `json:"ref"`
+	Name   string     `json:"name"`
+	Change Difference `json:"change"`
 	// Parts are what changed: columns, primary_key, unique_constraints, foreign_keys, checks, indexes, partition.
 	Parts []string `json:"parts,omitempty"`
 	// Columns are those that differ: all of them, for a new table.
@@ -69,7 +69,7 @@ func (v visit) review(comparison aoci.Comparison, scratch string) review {
 	r := review{Source: v.ID, Snapshot: comparison.Snapshot, Accepted: comparison.Accepted && !comparison.IdentityChanged && !v.undeclared}
 	var unchanged []Table
 	for _, drift := range comparison.Tables {
-		table := Table{Ref: string(drift.Ref), Name: drift.Ref.Name(), Change: Change(drift.Status), Parts: drift.Components}
+		table := Table{Ref: string(drift.Ref), Name: drift.Ref.Name(), Change: Difference(drift.Status), Parts: drift.Components}
 		if table.Change == Unchanged {
 			unchanged = append(unchanged, table)
 			continue
@@ -117,9 +117,9 @@ func definition(column aoci.Column) string {
 	return text
 }
 
-func (r review) outcome() Outcome {
-	counts := map[Change]int{}
-	o := Outcome{CheckedAt: time.Now(), Snapshot: r.Snapshot, Accepted: r.Accepted, LeftOut: r.LeftOut}
+func (r review) outcome() LastCheck {
+	counts := map[Difference]int{}
+	o := LastCheck{CheckedAt: time.Now(), Snapshot: r.Snapshot, Accepted: r.Accepted, LeftOut: r.LeftOut}
 	for _, table := range r.Tables {
 		counts[table.Change]++
 		if table.Change != Unchanged {

@@ -103,7 +103,7 @@ func TestACloneNeedsOnlyTheConnection(t *testing.T) {
 
 func TestTheTeamsFiltersAndASecondSourceAreKept(t *testing.T) {
 	f := setUp(t, dbtest.Start, database.PostgreSQL)
-	declared := aoci.Source{
+	declared := aoci.Declaration{
 		ID: "my-db", Engine: "postgresql", Database: "old", Namespaces: []string{"public"},
 		ExcludeTables: []string{`a,"b"`, "orders"}, Variable: "AOCI_DB_MY_DB_DSN",
 	}

@@ -33,7 +33,7 @@ func KeyringProblem(ctx context.Context) error {
 	return keyringFault(err)
 }
 
-func (s *Service) keep(ctx context.Context, slug string, c connection) error {
+func (s *Service) keepConnection(ctx context.Context, slug string, c connection) error {
 	var secret strings.Builder
 	encoder := json.NewEncoder(&secret)
 	encoder.SetEscapeHTML(false)
@@ -45,7 +45,7 @@ func (s *Service) keep(ctx context.Context, slug string, c connection) error {
 
 // connectionOf returns the connection that was entered for a link.
 func (s *Service) connectionOf(ctx context.Context, slug string, l link) (connection, error) {
-	c := connection{Settings: l.Settings}
+	c := connection{Description: l.Description}
 	if l.Variable != "" {
 		return c, nil
 	}

@@ -44,7 +44,7 @@ func TestTestTellsFailuresApart(t *testing.T) {
 		assert.Equal(t, 2, contact.Tables)
 		requireFault(t, "db_unreachable", try(func(form *database.Form) { form.Settings.Port = dbtest.ClosedPort(t) }))
 		requireFault(t, "db_login_failed", try(func(form *database.Form) { form.Password += "x" }))
-		requireFault(t, map[database.Engine]string{database.PostgreSQL: "db_refused", database.MySQL: "db_no_tables"}[f.server.Engine],
+		requireFault(t, map[database.Kind]string{database.PostgreSQL: "db_refused", database.MySQL: "db_no_tables"}[f.server.Engine],
 			try(func(form *database.Form) { form.Settings.Database = "other" }))
 		verify := func(form *database.Form) { form.Settings.TLS = database.TLSVerify }
 		switch {
@@ -109,7 +109,7 @@ func TestWithoutAKeyringOnlyAVariableWorks(t *testing.T) {
 	_, err := f.Add(t.Context(), f.project, f.server.Form())
 	requireFault(t, "db_no_keyring", err)
 
-	form := database.Form{Settings: database.Settings{Engine: database.PostgreSQL, Database: "app", Variable: "SHOP_CONNECTION"}}
+	form := database.Form{Settings: database.Description{Engine: database.PostgreSQL, Database: "app", Variable: "SHOP_CONNECTION"}}
 	_, err = f.Add(t.Context(), f.project, form)
 	requireFault(t, "db_variable_unset", err)
 	t.Setenv("SHOP_CONNECTION", f.postgresURL())

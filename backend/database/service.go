@@ -48,16 +48,16 @@ type document struct {
 
 // link is what a person entered for a source, less the password, and how its last check ended.
 type link struct {
-	Settings
+	Description
 	// Proposed is true until the repository's configuration declares the source as entered.
 	Proposed bool `json:"proposed,omitempty"`
 	// Removed keeps quiet about a source that the repository still declares.
-	Removed bool    `json:"removed,omitempty"`
-	Outcome Outcome `json:"outcome"`
+	Removed bool      `json:"removed,omitempty"`
+	Outcome LastCheck `json:"outcome"`
 }
 
-// Outcome is how the last check of a source ended.
-type Outcome struct {
+// LastCheck is how the last check of a source ended.
+type LastCheck struct {
 	CheckedAt time.Time `json:"checked_at,omitzero"`
 	// Problem says why the source could not be checked. The other fields then date from before.
 	Problem *fault.Error `json:"problem,omitempty"`
@@ -93,13 +93,13 @@ const (
 
 // Source is one database of a project. It never holds a password.
 type Source struct {
-	Settings Settings    `json:"settings"`
+	Settings Description `json:"settings"`
 	State    SourceState `json:"state"`
-	Outcome  Outcome     `json:"outcome"`
+	Outcome  LastCheck   `json:"outcome"`
 }
 
 // declaredIn lists the databases that the repository's configuration declares.
-func declaredIn(p store.Project) ([]aoci.Source, error) {
+func declaredIn(p store.Project) ([]aoci.Declaration, error) {
 	config, err := index.At(p.Root).Config()
 	return config.Sources, err
 }
@@ -130,9 +130,9 @@ func (s *Service) Sources(p store.Project) ([]Source, error) {
 }
 
 // unconnected describes a source that only the repository knows of.
-func unconnected(d aoci.Source, removedHere bool) Source {
+func unconnected(d aoci.Declaration, removedHere bool) Source {
 	source := Source{
-		Settings: Settings{ID: d.ID, Engine: Engine(d.Engine), Database: d.Database, Namespaces: d.Namespaces},
+		Settings: Description{ID: d.ID, Engine: Kind(d.Engine), Database: d.Database, Namespaces: d.Namespaces},
 		State:    SourceNotConnected,
 	}
 	switch {
@@ -147,14 +147,14 @@ func unconnected(d aoci.Source, removedHere bool) Source {
 }
 
 func (l link) source(p store.Project) Source {
-	source := Source{Settings: l.Settings, State: SourceAccepted, Outcome: l.Outcome}
+	source := Source{Settings: l.Description, State: SourceAccepted, Outcome: l.Outcome}
 	source.Outcome.Review = firstNamed(l.Outcome.Review)
 	switch {
 	case l.Outcome.Problem != nil:
 		source.State = SourceUnreachable
 	case !l.Outcome.Accepted:
 		source.State = SourceNeedsReview
-	case !bootstrapped(p):
+	case !indexHasTables(p):
 		source.State = SourceWaiting
 	}
 	return source

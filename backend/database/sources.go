@@ -53,18 +53,20 @@ func (s *Service) Add(ctx context.Context, p store.Project, form Form) (Source, 
 	}
 	defer unlock()
 	v, err := s.propose(ctx, p, form)
-	if err == nil && v.Variable == "" {
-		err = KeyringProblem(ctx)
-	}
 	if err != nil {
 		return Source{}, err
+	}
+	if v.Variable == "" {
+		if err := KeyringProblem(ctx); err != nil {
+			return Source{}, err
+		}
 	}
 	r, err := v.look(ctx)
 	if err != nil {
 		return Source{}, err
 	}
 	if v.Variable == "" {
-		err = s.keep(ctx, p.Slug, v.connection)
+		err = s.keepConnection(ctx, p.Slug, v.connection)
 	} else {
 		err = s.forgetSource(ctx, p.Slug, v.ID)
 	}
@@ -74,11 +76,11 @@ func (s *Service) Add(ctx context.Context, p store.Project, form Form) (Source, 
 	if err := crashpoint.Reach("database secret kept"); err != nil {
 		return Source{}, err
 	}
-	l, err := s.record(p, link{Settings: v.Settings, Proposed: v.undeclared}, r)
-	if err == nil {
-		err = v.catchUp(ctx, r)
+	l, err := s.record(p, link{Description: v.Description, Proposed: v.undeclared}, r)
+	if err != nil {
+		return Source{}, err
 	}
-	return l.source(p), err
+	return l.source(p), v.restoreEvidence(ctx, r)
 }
 
 // Accept passes on a person's consent to the snapshot with that hash, which must still be what
@@ -122,9 +124,11 @@ func (s *Service) takeSnapshot(ctx context.Context, l link, v visit, r review) (
 		return Source{}, err
 	}
 	l.Proposed = false
-	if l, err = s.record(p, l, r.accepted()); err == nil {
-		err = s.bootstrap(ctx, p)
+	l, err = s.record(p, l, r.accepted())
+	if err != nil {
+		return Source{}, err
 	}
+	err = s.JoinTables(ctx, p)
 	return l.source(p), err
 }
 
@@ -147,11 +151,12 @@ func (v visit) accept(ctx context.Context, repo aoci.Repo, snapshot string) erro
 	if err := crashpoint.Reach("database evidence saved"); err != nil {
 		return err
 	}
-	// aoci tries the bootstrap itself, after it has recorded the acceptance.
-	if err := repo.AcceptSnapshot(ctx, v.ID, snapshot); !mustWait(err) {
-		return v.explain(ctx, err)
+	err := repo.AcceptSnapshot(ctx, v.ID, snapshot)
+	// aoci tries to add the tables to the index after it has recorded the acceptance, which then stands.
+	if _, onlyJoiningFailed := aoci.BootstrapCause(err); onlyJoiningFailed {
+		return nil
 	}
-	return nil
+	return v.explain(ctx, err)
 }
 
 // Remove deletes a source's password and stops checking it. Tables that were accepted stay in the
@@ -162,7 +167,7 @@ func (s *Service) Remove(ctx context.Context, p store.Project, id string) error 
 		return err
 	}
 	defer unlock()
-	// First, because an Add that was cut short leaves a password and no source.
+	// The password goes first, because an Add that was cut short leaves a password and no source.
 	if err := s.forgetSource(ctx, p.Slug, id); err != nil {
 		return err
 	}
@@ -175,7 +180,7 @@ func (s *Service) Remove(ctx context.Context, p store.Project, id string) error 
 	if err := crashpoint.Reach("database secret deleted"); err != nil {
 		return err
 	}
-	if err := s.save(p, link{Settings: Settings{ID: id}, Removed: true}); err != nil {
+	if err := s.save(p, link{Description: Description{ID: id}, Removed: true}); err != nil {
 		return err
 	}
 	return os.RemoveAll(s.reviewPath(p, id))

@@ -92,7 +92,7 @@ type Config struct {
 	} `json:"overview_delivery"`
 	MaintainBytes      int           `json:"maintain_transport_budget_bytes"`
 	DatabaseBatchBytes int           `json:"database_cognition_batch_evidence_bytes"`
-	Sources            []aoci.Source `json:"database_sources"`
+	Sources            []aoci.Declaration `json:"database_sources"`
 }
 
 // Config reads aoci's configuration, which is zero where there is none.

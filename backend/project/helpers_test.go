@@ -61,6 +61,10 @@ func (f *fakeDatabases) Refresh(context.Context, store.Project) error {
 	return nil
 }
 
+func (f *fakeDatabases) JoinTables(context.Context, store.Project) error { return nil }
+
+func (f *fakeDatabases) Abandoned(store.Project) bool { return false }
+
 func (f *fakeDatabases) Verdict(store.Project) ([]string, map[string]*fault.Error) {
 	return f.tables, f.problems
 }

@@ -48,7 +48,7 @@ type Limits struct {
 func Read(root string) Limits {
 	config, _ := index.At(root).Config()
 	limits := Limits{ChunkTokens: config.Overview.ChunkTokens, MaintainBytes: config.MaintainBytes}
-	if slices.ContainsFunc(config.Sources, func(source aoci.Source) bool { return source.Enabled }) {
+	if slices.ContainsFunc(config.Sources, func(source aoci.Declaration) bool { return source.Enabled }) {
 		limits.DatabaseBytes = cmp.Or(config.DatabaseBatchBytes, defaultDatabaseBytes)
 	}
 	limits.TooHigh = limits.ChunkTokens > MaxChunkTokens ||

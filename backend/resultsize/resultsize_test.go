@@ -46,7 +46,7 @@ func TestMendLowersWhatIsTooHighAndKeepsTheIndexAligned(t *testing.T) {
 	sizes := serviceOn(t, program)
 	repo := program.In(aocitest.Indexed(t, program, "shop"))
 	require.NoError(t, repo.SetConfig(t.Context(), chunkKey, "24000"))
-	require.NoError(t, repo.Declare(t.Context(), aoci.Source{
+	require.NoError(t, repo.Declare(t.Context(), aoci.Declaration{
 		ID: "main", Engine: "postgresql", Database: "shop", Variable: "AOCI_DB_MAIN_DSN", ConnectSeconds: 5, QuerySeconds: 5,
 	}))
 	settings, err := sizes.Ask(t.Context(), repo.Root)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
 
+	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/source"
 )
@@ -137,4 +138,15 @@ func TestExcerptsHideCredentials(t *testing.T) {
 		"app.yaml": "db_password: •••\nurl: postgres://app:•••@db/shop\ntoken: ${TOKEN}",
 		"app.go":   "var password = \"•••\"\nuse(\"•••\")\npassword := read() [2J",
 	}, excerpts)
+}
+
+func TestOnlyAFileThatMayBeFoundIsOpened(t *testing.T) {
+	s := start(t, map[string]string{"a.py": "password = 'hunter2'\n", ".env": "A=1\n"})
+	text, err := Text(t.Context(), s.root, "a.py")
+	require.NoError(t, err)
+	assert.Equal(t, "password = '•••'\n", text)
+	for _, path := range []string{".env", ".git/config", "../" + filepath.Base(s.root) + "/a.py", "gone.py"} {
+		_, err := Text(t.Context(), s.root, path)
+		assert.Equal(t, "search_file_gone", fault.Code(err), path)
+	}
 }

@@ -18,6 +18,7 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/source"
 	"aocitray/backend/store"
 )
 
@@ -66,6 +67,19 @@ type Question struct {
 // goroutines and processes may search at once.
 func Search(ctx context.Context, s *store.Store, question Question) (Hits, error) {
 	return inMemory.search(ctx, s, question)
+}
+
+// Text returns the whole of a file that a search has found, masked as its excerpt was.
+func Text(ctx context.Context, root, path string) (string, error) {
+	tree, err := source.Open(ctx, root)
+	if err != nil {
+		return "", err
+	}
+	file, err := tree.Read(path)
+	if source.Withheld(err) != "" {
+		return "", fault.New("search_file_gone", "path", path)
+	}
+	return file.Text, err
 }
 
 func (p *pool) search(ctx context.Context, s *store.Store, question Question) (Hits, error) {

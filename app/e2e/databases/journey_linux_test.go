@@ -43,7 +43,7 @@ type journey struct {
 	replies strings.Builder
 }
 
-func begin(t *testing.T, kind database.Engine) *journey {
+func begin(t *testing.T, kind database.Kind) *journey {
 	j := &journey{Machine: traytest.New(t, aoci.Program{}), children: filepath.Join(t.TempDir(), "children")}
 	j.server = dbtest.Start(t, kind)
 	j.root = aocitest.Indexed(t, j.server.Program, "shop")
@@ -108,7 +108,7 @@ func keyringItems(t *testing.T, desktop *desktoptest.Session) int {
 }
 
 func TestASchemaChangeIsAnnouncedAcceptedAndIndexed(t *testing.T) {
-	for _, kind := range []database.Engine{database.PostgreSQL, database.MySQL} {
+	for _, kind := range []database.Kind{database.PostgreSQL, database.MySQL} {
 		t.Run(string(kind), func(t *testing.T) {
 			j := begin(t, kind)
 			desktop := desktoptest.Start(t)

@@ -28,7 +28,7 @@ import (
 // sqlServer is a real PostgreSQL or MySQL, driven through its own client.
 type sqlServer struct {
 	t        testing.TB
-	settings database.Settings
+	settings database.Description
 	dir      string
 	client   []string
 	stop     func()

@@ -31,6 +31,8 @@ const defaultTimeout = 20 * time.Minute
 type Databases interface {
 	HasSources(store.Project) bool
 	Refresh(context.Context, store.Project) error
+	JoinTables(context.Context, store.Project) error
+	Abandoned(store.Project) bool
 	Verdict(store.Project) (tablesToReview []string, problems map[string]*fault.Error)
 }
 

@@ -57,13 +57,16 @@ func (s *Service) examine(ctx context.Context, p store.Project, options examineO
 
 	found.program = program
 	found.writeStuck = fault.Code(s.gate.Recover(ctx, p.Root)) == "write_interrupted"
+	// Every check lets waiting tables in, or a build that an agent finished would look complete without them.
+	updateTables := s.databases.JoinTables
 	if options.withDatabases {
-		if err := s.databases.Refresh(ctx, p); err != nil {
-			slog.Warn("checking databases", "project", p.Slug, "error", err)
-		}
+		updateTables = s.databases.Refresh
+	}
+	if err := updateTables(ctx, p); err != nil {
+		slog.Warn("checking databases", "project", p.Slug, "error", err)
 	}
 	found.tablesToReview, found.databaseProblems = s.databases.Verdict(p)
-	found.databaseUnknown = len(found.databaseProblems) > 0
+	found.databaseUnknown = len(found.databaseProblems) > 0 || s.databases.Abandoned(p)
 
 	repo := program.In(p.Root)
 	repo.Background = options.background

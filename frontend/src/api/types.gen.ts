@@ -12,7 +12,7 @@ export interface Operations {
   'database.accept': { request: DatabaseAcceptRequest; response: EngineDatabaseReport }
   'database.add': { request: DatabaseFormRequest; response: EngineDatabaseReport }
   'database.check': { request: ProjectRef; response: EngineDatabaseReport }
-  'database.grants': { request: DatabaseSettings; response: DatabaseGrants }
+  'database.grants': { request: DatabaseDescription; response: DatabaseGrants }
   'database.impact': { request: ImpactRequest; response: DatabaseImpact }
   'database.indexed': { request: IndexedTablesRequest; response: DatabasePage }
   'database.keyring': { request: None; response: DatabaseKeyring }
@@ -57,10 +57,12 @@ export interface Operations {
   'project.detail': { request: ProjectRef; response: ProjectDetail }
   'project.evidence': { request: RunRequest; response: HistoryEvidence }
   'project.export_evidence': { request: ProjectRef; response: SavedFile }
+  'project.file': { request: FileRequest; response: FileText }
   'project.locate': { request: LocateRequest; response: StateStatus }
   'project.open_folder': { request: ProjectRef; response: None }
   'project.preview': { request: AttachRequest; response: EnginePreview }
   'project.search': { request: SearchRequest; response: SearchHits }
+  'project.show_file': { request: FileRequest; response: None }
   'result_size.get': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.mend': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.set': { request: ResultSizeRequest; response: ResultsizeSettings }
@@ -206,8 +208,6 @@ export type DatabaseAffectedFile = {
   stale: boolean
 }
 
-export type DatabaseChange = 'unchanged' | 'new' | 'changed' | 'removed'
-
 export type DatabaseColumnChange = {
   name: string
   was?: string
@@ -219,10 +219,23 @@ export type DatabaseContact = {
   tables: number
 }
 
-export type DatabaseEngine = 'postgresql' | 'mysql' | 'opengauss'
+export type DatabaseDescription = {
+  id: string
+  engine: DatabaseKind
+  database: string
+  namespaces?: Array<string>
+  host?: string
+  port?: number
+  user?: string
+  tls?: DatabaseTLS
+  authority?: string
+  variable?: string
+}
+
+export type DatabaseDifference = 'unchanged' | 'new' | 'changed' | 'removed'
 
 export type DatabaseForm = {
-  settings: DatabaseSettings
+  settings: DatabaseDescription
   password?: string
   pasted?: string
 }
@@ -249,7 +262,9 @@ export type DatabaseKeyring = {
   problem?: FaultError
 }
 
-export type DatabaseOutcome = {
+export type DatabaseKind = 'postgresql' | 'mysql' | 'opengauss'
+
+export type DatabaseLastCheck = {
   checked_at?: string
   problem?: FaultError
   snapshot?: string
@@ -279,23 +294,10 @@ export type DatabaseRequest = ProjectRef & {
   source: string
 }
 
-export type DatabaseSettings = {
-  id: string
-  engine: DatabaseEngine
-  database: string
-  namespaces?: Array<string>
-  host?: string
-  port?: number
-  user?: string
-  tls?: DatabaseTLS
-  authority?: string
-  variable?: string
-}
-
 export type DatabaseSource = {
-  settings: DatabaseSettings
+  settings: DatabaseDescription
   state: DatabaseSourceState
-  outcome: DatabaseOutcome
+  outcome: DatabaseLastCheck
 }
 
 export type DatabaseSourceState = 'not_connected' | 'disconnected' | 'unreachable' | 'needs_review' | 'waiting' | 'accepted'
@@ -305,7 +307,7 @@ export type DatabaseTLS = 'auto' | 'verify' | 'encrypt' | 'off'
 export type DatabaseTable = {
   ref: string
   name: string
-  change: DatabaseChange
+  change: DatabaseDifference
   parts?: Array<string>
   columns?: Array<DatabaseColumnChange>
 }
@@ -463,6 +465,14 @@ export type FaultError = {
   code: string
   args?: Record<string, string>
   detail?: string
+}
+
+export type FileRequest = ProjectRef & {
+  path: string
+}
+
+export type FileText = {
+  text: string
 }
 
 export type FilesRequest = ProjectRef & {

@@ -2,7 +2,7 @@ import { Button } from '@fluentui/react-components'
 import { AddRegular, DatabaseRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
-import type { DatabaseSettings, DatabaseSource } from '../api/types.gen'
+import type { DatabaseDescription, DatabaseSource } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { moment } from '../i18n/format'
@@ -26,7 +26,7 @@ const tones = {
   disconnected: 'idle',
 }
 
-type Dialog = { form: DatabaseSettings } | { review: string } | { remove: string }
+type Dialog = { form: DatabaseDescription } | { review: string } | { remove: string }
 
 /** With review, it opens on the first source that waits for one. */
 export function Databases({ project, review }: { project: Project; review: boolean }) {
@@ -112,7 +112,7 @@ function SourceLine({ source: { settings, state, outcome }, open }: { source: Da
   const { id, engine, database, host, variable } = settings
   const connected = state !== 'not_connected' && state !== 'disconnected'
   const about = [
-    engines[engine],
+    engines[engine] ?? engine,
     database,
     variable ?? host,
     outcome.checked_at && t('seen', { count: outcome.tables, time: moment(outcome.checked_at) }),
@@ -132,10 +132,12 @@ function SourceLine({ source: { settings, state, outcome }, open }: { source: Da
           {state === 'needs_review' ? shared('action.review_database') : t('tables')}
         </Button>
       )}
-      <Button appearance={connected ? 'subtle' : undefined} onClick={() => open({ form: settings })}>
-        {t(connected ? 'edit' : 'connect')}
-      </Button>
-      {connected && (
+      {engine in engines && (
+        <Button appearance={connected ? 'subtle' : undefined} onClick={() => open({ form: settings })}>
+          {t(connected ? 'edit' : 'connect')}
+        </Button>
+      )}
+      {state !== 'disconnected' && (
         <Button appearance="subtle" onClick={() => open({ remove: id })}>
           {t('remove')}
         </Button>

@@ -6,7 +6,7 @@ import { say, shared } from '../i18n/backend'
 import { list } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { Filter, usePaused } from '../ui/controls'
-import { Loaded } from '../ui/feedback'
+import { Loaded, Note } from '../ui/feedback'
 import { LongList } from '../ui/LongList'
 import { Confirm, Modal } from '../ui/Modal'
 import texts from './texts.json'
@@ -31,7 +31,9 @@ export function Review({
   const which = { project: slug, source: settings.id }
   const page = useRead('database.tables', { ...which, query: { filter, offset, limit: pageSize } })
   const accept = useAction('database.accept', slug)
-  const [reviewing] = useState(state === 'needs_review')
+  // The list of sources may catch up only after this has opened, and moves on again before it has closed.
+  const [reviewing, setReviewing] = useState(false)
+  if (state === 'needs_review' && !reviewing) setReviewing(true)
   const title = t('review', { source: settings.id })
   const onFilter = (text: string) => {
     setTyped(text)
@@ -44,6 +46,7 @@ export function Review({
           ? t('review.text', { added: outcome.new, changed: outcome.changed, removed: outcome.removed })
           : shared(`db.state.${state}`)}
       </p>
+      {outcome.left_out && <Note tone="drift">{shared('db.left_out', { tables: list(outcome.left_out) })}</Note>}
       <Filter label={t('filter')} value={typed} onChange={onFilter} />
       <Loaded reading={page}>
         {({ tables, total }) =>

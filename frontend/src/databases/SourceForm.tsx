@@ -1,7 +1,7 @@
 import { Button, Field, Input, Radio, RadioGroup, Select } from '@fluentui/react-components'
-import { useState } from 'react'
+import { useState, type KeyboardEvent } from 'react'
 import { useAction, useRead } from '../api/hooks'
-import type { DatabaseEngine, DatabaseForm, DatabaseSettings, DatabaseSource, DatabaseTLS } from '../api/types.gen'
+import type { DatabaseKind, DatabaseForm, DatabaseDescription, DatabaseSource, DatabaseTLS } from '../api/types.gen'
 import { translator } from '../i18n/translate'
 import { Activity, Fault, Loaded, Note } from '../ui/feedback'
 import { More } from '../ui/layout'
@@ -11,7 +11,7 @@ import texts from './texts.json'
 
 const t = translator(texts)
 
-export const engines: Record<DatabaseEngine, string> = { postgresql: 'PostgreSQL', mysql: 'MySQL', opengauss: 'openGauss' }
+export const engines: Record<DatabaseKind, string> = { postgresql: 'PostgreSQL', mysql: 'MySQL', opengauss: 'openGauss' }
 const ways = ['fields', 'pasted', 'variable'] as const
 const protections: DatabaseTLS[] = ['auto', 'verify', 'encrypt', 'off']
 
@@ -29,7 +29,7 @@ const draftOf = ({
   tls = 'auto',
   authority = '',
   variable = '',
-}: DatabaseSettings) => ({
+}: DatabaseDescription) => ({
   id,
   engine,
   database,
@@ -42,6 +42,9 @@ const draftOf = ({
   variable,
   password: '',
   pasted: '',
+  // These complete a pasted string. They are apart from the form's, which would silently overrule it.
+  pasted_user: '',
+  pasted_password: '',
 })
 
 /** Only the fields of the chosen way are sent, so that a hidden one decides nothing. */
@@ -58,13 +61,13 @@ function formOf(
           .filter(Boolean)
   const common = { id, engine, database, namespaces }
   if (way === 'variable') return { settings: { ...common, variable } }
-  if (way === 'pasted') return { settings: { ...common, database: '' }, pasted }
+  if (way === 'pasted') return { settings: { ...common, database: '', user: draft.pasted_user }, password: draft.pasted_password, pasted }
   return { settings: { ...common, host, port: Number(port), user, tls, authority }, password }
 }
 
 type Props = {
   slug: string
-  initial: DatabaseSettings
+  initial: DatabaseDescription
   taken: string[]
   onSaved: (source: DatabaseSource | undefined) => void
   onClose: () => void
@@ -92,20 +95,24 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
     return test.run({ project: slug, form })
   }
   const save = async () => {
+    if (busy || nameProblem) return
     setTested(undefined)
     const report = await add.run({ project: slug, form })
     if (report) onSaved(report.sources?.find(({ settings }) => settings.id === (draft.id.trim() || 'primary')))
   }
+  // While Chinese is being typed, Enter picks a word.
+  const saveOnEnter = (event: KeyboardEvent) => event.key === 'Enter' && !event.nativeEvent.isComposing && save()
   const input = (
     name: Exclude<keyof Draft, 'engine' | 'tls' | 'id'>,
-    props: { type?: 'password' | 'number'; placeholder?: string } = {},
+    { hint, ...props }: { type?: 'password' | 'number'; placeholder?: string; hint?: string } = {},
   ) => (
-    <Field label={t(`field.${name}`)}>
+    <Field label={t(`field.${name}`)} hint={hint}>
       <Input
         autoComplete="off"
         spellCheck={false}
         value={draft[name]}
         onChange={(_, data) => setDraft({ ...draft, [name]: data.value })}
+        onKeyDown={saveOnEnter}
         {...props}
       />
     </Field>
@@ -139,8 +146,8 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
       {way === 'pasted' && input('pasted', { type: 'password', placeholder: 'postgres://user:password@host/database' })}
       {way === 'variable' && input('variable')}
       <div className="fields">
-        <Field label={t('field.engine')}>
-          <Select value={draft.engine} onChange={(_, data) => setDraft({ ...draft, engine: data.value as DatabaseEngine })}>
+        <Field label={t('field.engine')} hint={way === 'pasted' ? t('unsaid') : undefined}>
+          <Select value={draft.engine} onChange={(_, data) => setDraft({ ...draft, engine: data.value as DatabaseKind })}>
             {Object.entries(engines).map(([value, name]) => (
               <option key={value} value={value}>
                 {name}
@@ -152,7 +159,9 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
         {way === 'fields' && input('port', { type: 'number', placeholder: draft.engine === 'mysql' ? '3306' : '5432' })}
         {way !== 'pasted' && input('database')}
         {way === 'fields' && input('user')}
-        {way === 'fields' && input('password', { type: 'password' })}
+        {way === 'fields' && input('password', { type: 'password', hint: initial.user && t('password.again') })}
+        {way === 'pasted' && input('pasted_user', { hint: t('unsaid') })}
+        {way === 'pasted' && input('pasted_password', { type: 'password', hint: t('unsaid') })}
         {draft.engine !== 'mysql' && input('namespaces', { placeholder: 'public' })}
         {way === 'fields' && (
           <Field label={t('field.tls')}>
@@ -167,7 +176,12 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
         )}
         {way === 'fields' && draft.tls === 'verify' && input('authority')}
         <Field label={t('field.id')} validationMessage={nameProblem}>
-          <Input readOnly={editing} value={draft.id} onChange={(_, data) => setDraft({ ...draft, id: data.value })} />
+          <Input
+            readOnly={editing}
+            value={draft.id}
+            onChange={(_, data) => setDraft({ ...draft, id: data.value })}
+            onKeyDown={saveOnEnter}
+          />
         </Field>
       </div>
       <p className="quiet small">{t(way === 'variable' ? 'variable.text' : 'keyring.text')}</p>

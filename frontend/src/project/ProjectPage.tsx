@@ -4,6 +4,7 @@ import { useAction, useRead } from '../api/hooks'
 import { useProject, type Project } from '../api/view'
 import { Databases } from '../databases/Databases'
 import { translator } from '../i18n/translate'
+import { Search } from '../search/Search'
 import { go, projectPage, redirect } from '../shell/route'
 import { Job } from '../steps/dialogs/Job'
 import { CheckButton } from '../steps/NextStep'
@@ -14,7 +15,6 @@ import { Drift } from './Drift'
 import { History } from './History'
 import { Options } from './Options'
 import './project.css'
-import { Search } from './Search'
 import { Status } from './Status'
 import texts from './texts.json'
 
@@ -63,7 +63,7 @@ function Page({ project, part }: { project: Project; part: string }) {
       <div className="stack" role="tabpanel" aria-label={t(`tab.${tab}`)}>
         {tab === 'drift' && <Drift project={project} />}
         {tab === 'history' && <Loaded reading={detail}>{({ runs }) => <History slug={slug} runs={runs ?? []} />}</Loaded>}
-        {tab === 'search' && <Search slug={slug} />}
+        {tab === 'search' && <Search key={slug} slug={slug} />}
         {tab === 'databases' && <Databases project={project} review={part === 'review'} />}
         {tab === 'connection' && <Connection project={project} />}
         {tab === 'options' && <Options project={project} />}

@@ -34,7 +34,7 @@ type visit struct {
 	program aoci.Program
 	gate    *index.Gate
 	// source is the declaration that the repository has, or will get on acceptance.
-	source aoci.Source
+	source aoci.Declaration
 	// undeclared is true while the repository's declaration is not that one.
 	undeclared bool
 	scratchDir string
@@ -53,13 +53,13 @@ func (s *Service) visit(ctx context.Context, p store.Project, c connection, prop
 	}
 	source, found := find(declared, c.ID)
 	if !found {
-		source = aoci.Source{ID: c.ID, Variable: freeVariable(c, declared), ConnectSeconds: connectSeconds, QuerySeconds: querySeconds}
+		source = aoci.Declaration{ID: c.ID, Variable: freeVariable(c, declared), ConnectSeconds: connectSeconds, QuerySeconds: querySeconds}
 	}
 	same := source.Enabled && source.Engine == string(c.Engine) && source.Database == c.Database
 	switch {
 	case found && !same && !proposed:
 		return v, fault.New("db_source_changed", "source", c.ID)
-	case found && !Engine(source.Engine).supported():
+	case found && !Kind(source.Engine).supported():
 		return v, fault.New("db_engine_foreign", "source", c.ID, "engine", source.Engine)
 	case source.Variable != c.Variable && !connectionVariable.MatchString(source.Variable):
 		return v, fault.New("db_variable_unsafe", "source", c.ID, "variable", source.Variable)
@@ -76,13 +76,13 @@ func (s *Service) visit(ctx context.Context, p store.Project, c connection, prop
 }
 
 // freeVariable keeps "my-db" and "my_db" from sharing aoci's default.
-func freeVariable(c connection, declared []aoci.Source) string {
+func freeVariable(c connection, declared []aoci.Declaration) string {
 	if c.Variable != "" {
 		return c.Variable
 	}
 	for id := c.ID; ; id += "_2" {
 		name := aoci.SourceVariable(id)
-		if !slices.ContainsFunc(declared, func(d aoci.Source) bool { return d.Variable == name }) {
+		if !slices.ContainsFunc(declared, func(d aoci.Declaration) bool { return d.Variable == name }) {
 			return name
 		}
 	}
@@ -121,7 +121,7 @@ func (v visit) furnishScratch(root string) error {
 	if err := os.Mkdir(filepath.Join(root, aoci.StateDir), 0o700); err != nil {
 		return err
 	}
-	config, _ := json.Marshal(aoci.SourceList{Sources: []aoci.Source{v.source}})
+	config, _ := json.Marshal(aoci.SourceList{Sources: []aoci.Declaration{v.source}})
 	if err := os.WriteFile(filepath.Join(root, aoci.ConfigFile), config, 0o600); err != nil {
 		return err
 	}

@@ -1,0 +1,41 @@
+import { Button } from '@fluentui/react-components'
+import { call } from '../api/client'
+import { useRead } from '../api/hooks'
+import type { SearchHit } from '../api/types.gen'
+import { translator } from '../i18n/translate'
+import { Loaded } from '../ui/feedback'
+import { Modal } from '../ui/Modal'
+import { toastError } from '../ui/toast'
+import './search.css'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+export const showInFolder = (project: string, path: string) => call('project.show_file', { project, path }).catch(toastError)
+
+const scrollTo = (found: HTMLElement | null) => found?.scrollIntoView({ block: 'start', inline: 'nearest' })
+
+/** Shows a found file here, because asking Windows to open a script would run it. */
+export function FileView({ slug, hit, onClose }: { slug: string; hit: SearchHit; onClose: () => void }) {
+  const file = useRead('project.file', { project: slug, path: hit.path }, { costly: true })
+  const actions = <Button onClick={() => showInFolder(slug, hit.path)}>{t('file.folder')}</Button>
+  return (
+    <Modal title={hit.path} actions={actions} onClose={onClose}>
+      <Loaded reading={file}>
+        {({ text }) => {
+          const lines = text.split(/(?<=\n)/)
+          return (
+            <>
+              {text.includes('•••') && <p className="quiet small">{t('file.masked')}</p>}
+              <pre className="file-text">
+                {lines.slice(0, hit.start_line - 1).join('')}
+                <mark ref={scrollTo}>{lines.slice(hit.start_line - 1, hit.end_line).join('')}</mark>
+                {lines.slice(hit.end_line).join('')}
+              </pre>
+            </>
+          )
+        }}
+      </Loaded>
+    </Modal>
+  )
+}
