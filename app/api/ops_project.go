@@ -5,13 +5,11 @@ import (
 	"context"
 	"time"
 
-	"aocitray/backend/author"
 	"aocitray/backend/desktop"
 	"aocitray/backend/dsh"
 	"aocitray/backend/engine"
 	"aocitray/backend/project/attach"
 	"aocitray/backend/project/history"
-	"aocitray/backend/project/panel"
 	"aocitray/backend/store"
 )
 
@@ -36,17 +34,6 @@ type ConfigureRequest struct {
 type RunRequest struct {
 	ProjectRef
 	RunID string `json:"run_id"`
-}
-
-// ProjectDetail is what a project's page shows beyond the snapshot.
-type ProjectDetail struct {
-	// Runs come oldest first.
-	Runs         []store.Run `json:"runs"`
-	CanUndoSetup bool        `json:"can_undo_setup"`
-	// HasPanel is true when panel.open can be offered.
-	HasPanel bool `json:"has_panel"`
-	// Prompt is the text of "Copy the prompt for DSH".
-	Prompt string `json:"prompt"`
 }
 
 // SavedFile is a file that we put in the person's Downloads folder.
@@ -105,19 +92,8 @@ func init() {
 	})
 }
 
-func projectDetail(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (ProjectDetail, error) {
-	if err := e.Checks.NoticeCommit(ctx, p); err != nil {
-		return ProjectDetail{}, err
-	}
-	states, err := e.Store.States.Read()
-	if err != nil {
-		return ProjectDetail{}, err
-	}
-	runs, err := e.History.Runs(p)
-	return ProjectDetail{
-		Runs: runs, CanUndoSetup: e.Projects.CanUndoSetup(p), HasPanel: panel.Offered(e.Release.Recorded()),
-		Prompt: author.Prompt(e.Store.Lang(), p, states.Of(p.Slug)),
-	}, err
+func projectDetail(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (engine.ProjectDetail, error) {
+	return e.ProjectDetail(ctx, p)
 }
 
 func saveDownload(name string, archive []byte) (SavedFile, error) {

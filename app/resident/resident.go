@@ -46,7 +46,8 @@ type Resident struct {
 // If another process is the resident, it returns that one's address and nil.
 // restart is the command that starts it again after a crash.
 func StartOrFind(ctx context.Context, e *engine.Engine, restart ...string) (apiclient.Address, *Resident, error) {
-	for deadline := time.Now().Add(startPatience); time.Now().Before(deadline); time.Sleep(20 * time.Millisecond) {
+	deadline := time.Now().Add(startPatience)
+	for time.Now().Before(deadline) {
 		unlock, err := filelock.Try(apiclient.LockPath(e.Store))
 		if err != nil {
 			return apiclient.Address{}, nil, err
@@ -55,9 +56,11 @@ func StartOrFind(ctx context.Context, e *engine.Engine, restart ...string) (apic
 			return become(ctx, e, unlock, restart)
 		}
 		// The other one may be starting or quitting, so the address must answer.
-		if address, found := apiclient.Find(e.Store); found && address.Call(ctx, "app.ping", api.None{}, nil) == nil {
+		address, found := apiclient.Find(e.Store)
+		if found && address.Call(ctx, "app.ping", api.None{}, nil) == nil {
 			return address, nil, nil
 		}
+		time.Sleep(20 * time.Millisecond)
 	}
 	return apiclient.Address{}, nil, fault.New("resident_silent")
 }

@@ -40,7 +40,8 @@ type menu struct {
 }
 
 func (m menu) view() view {
-	t, paused := m.Lang.T, m.Settings.Monitor.Paused
+	t := m.Lang.T
+	paused := m.Settings.Monitor.Paused
 	headline, look := m.overall()
 	items := []item{
 		{label: t("tray.open", "name", buildinfo.Name), click: m.page(link.Overview)},

@@ -27,7 +27,7 @@ func Run(ctx context.Context, e *engine.Engine) {
 	if err := notify.Register(e.Store, self.Resident()); err != nil {
 		slog.Warn("registering for notifications", "error", err)
 	}
-	t := &tray{ctx: ctx, engine: e, updater: update.New(e.Store)}
+	t := &tray{ctx: ctx, engine: e, updater: e.Updater()}
 	showIcon(ctx, t.watch)
 }
 
@@ -39,7 +39,8 @@ type tray struct {
 }
 
 func (t *tray) watch(ctx context.Context, show func(view)) {
-	for revision := t.engine.Revisions.Wait(ctx, 0); ctx.Err() == nil; {
+	revision := t.engine.Revisions.Wait(ctx, 0)
+	for ctx.Err() == nil {
 		m := menu{Snapshot: t.engine.Snapshot(), update: t.updater.Status(), now: time.Now(), do: t}
 		show(m.view())
 		time.Sleep(redrawPause)
@@ -69,20 +70,9 @@ func (t *tray) mute(p store.Project, muted bool) {
 	t.report(err)
 }
 
-func (t *tray) snooze(length time.Duration) {
-	t.setMonitor(func(m *store.MonitorSettings) { m.SnoozedUntil = time.Now().Add(length) })
-}
+func (t *tray) snooze(length time.Duration) { t.report(t.engine.Snooze(length)) }
 
-func (t *tray) pause(paused bool) {
-	t.setMonitor(func(m *store.MonitorSettings) { m.Paused = paused })
-}
-
-func (t *tray) setMonitor(change func(*store.MonitorSettings)) {
-	t.report(t.engine.Store.Settings.Update(func(settings *store.Settings) error {
-		change(&settings.Monitor)
-		return nil
-	}))
-}
+func (t *tray) pause(paused bool) { t.report(t.engine.PauseMonitor(paused)) }
 
 // report shows a failure as a notification, because the menu has closed by then.
 func (t *tray) report(err error) {

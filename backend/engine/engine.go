@@ -1,4 +1,12 @@
 // Package engine wires the backend's packages together and publishes what they know.
+//
+// The tray, the window and the commands are shells around one Engine. A use case that belongs to
+// one package is called on that package's field, such as Checks or Repairs. One that spans
+// several is a method here: changing settings, switching aoci, detaching, withdrawing.
+//
+// The engine keeps no state but its running Tasks. A Snapshot is read from the data folder each
+// time, with the answers that all shells must agree on. In the resident, Reside watches that
+// folder and bumps Revisions, which tells the shells to take a new snapshot.
 package engine
 
 import (

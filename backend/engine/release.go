@@ -60,12 +60,16 @@ func (e *Engine) switchAoci(ctx context.Context, change func(context.Context) (r
 			return result, nil
 		case err != nil:
 			result.Problems = append(result.Problems, fault.From(err))
-		// Drift comes from edits, whichever aoci finds it.
-		case now.State.NeedsAttention() && now.State != state.Drifted && now.State.Rank() < p.State.Rank():
+		case worsenedByAoci(p.State, now.State):
 			result.Worsened = append(result.Worsened, p.Slug)
 		}
 	}
 	return result, nil
+}
+
+// worsenedByAoci leaves out drift, which comes from edits whichever aoci finds it.
+func worsenedByAoci(before, now state.State) bool {
+	return now.NeedsAttention() && now != state.Drifted && now.Outranks(before)
 }
 
 // Updater updates our own programs.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"os"
 	"path/filepath"
 	"runtime/debug"
 	"strings"
@@ -24,7 +25,7 @@ const (
 	upkeepEvery = time.Hour
 	pruneEvery  = 24 * time.Hour
 	// Memory is handed back once nothing has changed for this long.
-	settleAfter = 3 * time.Second
+	freeMemoryAfter = 3 * time.Second
 )
 
 // Reside does the resident's unasked work until ctx ends: checks, notifications and upkeep.
@@ -44,12 +45,13 @@ func (e *Engine) Reside(ctx context.Context) {
 	logFailure("mending DSH's rows", err)
 	logFailure("mending start at login", autostart.Mend(e.Store, self.Resident()))
 	logFailure("moving passwords to the keyring", e.moveStoredPasswords(ctx))
-	for pruned := (time.Time{}); ctx.Err() == nil; {
+	var pruned time.Time
+	for ctx.Err() == nil {
 		logFailure("recording the updates of killed gateways", e.Store.RecoverRuns())
 		e.WatchReleases(ctx)
 		if time.Since(pruned) >= pruneEvery {
 			pruned = time.Now()
-			logFailure("pruning", errors.Join(e.History.Prune(pruned), search.Prune(e.Store)))
+			logFailure("pruning", e.prune(pruned))
 			debug.FreeOSMemory()
 		}
 		select {
@@ -60,14 +62,35 @@ func (e *Engine) Reside(ctx context.Context) {
 	logFailure("stopping aoci's panels", e.Panels.StopAll(context.WithoutCancel(ctx)))
 }
 
+// prune drops from the data folder what is past its retention.
+func (e *Engine) prune(now time.Time) error {
+	return errors.Join(e.History.Prune(now), search.Prune(e.Store), e.pruneJobScratch(now))
+}
+
+// pruneJobScratch removes the folders that killed jobs left behind.
+func (e *Engine) pruneJobScratch(now time.Time) error {
+	if len(e.Jobs.Running()) > 0 {
+		return nil // A job can run for more than a day.
+	}
+	var failures error
+	entries, _ := os.ReadDir(e.Store.Path(store.JobsFolder))
+	for _, entry := range entries {
+		info, err := entry.Info()
+		if err == nil && now.Sub(info.ModTime()).Abs() > pruneEvery {
+			failures = errors.Join(failures, os.RemoveAll(e.Store.Path(store.JobsFolder, entry.Name())))
+		}
+	}
+	return failures
+}
+
 // followDataFolder notices what any of our processes stores, this one included.
 func (e *Engine) followDataFolder(ctx context.Context, wake func()) {
-	settle := time.AfterFunc(settleAfter, debug.FreeOSMemory)
-	defer settle.Stop()
+	freeMemory := time.AfterFunc(freeMemoryAfter, debug.FreeOSMemory)
+	defer freeMemory.Stop()
 	changed := func() {
 		e.Revisions.Bump()
 		wake()
-		settle.Reset(settleAfter)
+		freeMemory.Reset(freeMemoryAfter)
 	}
 	watcher, err := fsnotify.NewWatcher()
 	if err == nil {
@@ -76,8 +99,9 @@ func (e *Engine) followDataFolder(ctx context.Context, wake func()) {
 	}
 	if err != nil {
 		slog.Warn("polling the data folder", "error", err)
-		for tick := time.Tick(time.Second); ctx.Err() == nil; <-tick {
+		for ctx.Err() == nil {
 			changed()
+			time.Sleep(time.Second)
 		}
 		return
 	}
@@ -90,7 +114,8 @@ func (e *Engine) followDataFolder(ctx context.Context, wake func()) {
 			logFailure("watching the data folder", err)
 			changed()
 		case event := <-watcher.Events:
-			if strings.HasPrefix(filepath.Ext(event.Name), ".json") {
+			isDocumentOrHistory := strings.HasPrefix(filepath.Ext(event.Name), ".json")
+			if isDocumentOrHistory {
 				changed()
 			}
 		}

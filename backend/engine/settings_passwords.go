@@ -14,14 +14,14 @@ import (
 
 // addressSetting is a setting that may be typed with a password in it.
 type addressSetting struct {
-	secrets.Address
+	secrets.Setting
 	parse func(text string) (*url.URL, error)
 	in    func(*store.NetworkSettings) *string
 }
 
 var addressSettings = []addressSetting{
-	{secrets.ProxyAddress, proxy.Parse, func(n *store.NetworkSettings) *string { return &n.Proxy }},
-	{secrets.MirrorAddress, release.ParseMirror, func(n *store.NetworkSettings) *string { return &n.Mirror }},
+	{secrets.ProxySetting, proxy.Parse, func(n *store.NetworkSettings) *string { return &n.Proxy }},
+	{secrets.MirrorSetting, release.ParseMirror, func(n *store.NetworkSettings) *string { return &n.Mirror }},
 }
 
 // of returns the setting's address, which is blank when it is not set or cannot be read.
@@ -101,13 +101,13 @@ func (e *Engine) moveStoredPasswords(ctx context.Context) error {
 
 // shownNetwork returns the settings with no password in them, and the addresses that name a user
 // whose password we do not have.
-func (e *Engine) shownNetwork(network store.NetworkSettings) (shown store.NetworkSettings, lackPassword []secrets.Address) {
+func (e *Engine) shownNetwork(network store.NetworkSettings) (shown store.NetworkSettings, lackPassword []secrets.Setting) {
 	for _, setting := range addressSettings {
 		address := setting.of(network)
 		if secrets.HasPassword(address) {
 			*setting.in(&network) = secrets.WithoutPassword(address)
 		} else if address.User != nil && !setting.Kept(e.Store) {
-			lackPassword = append(lackPassword, setting.Address)
+			lackPassword = append(lackPassword, setting.Setting)
 		}
 	}
 	return network, lackPassword

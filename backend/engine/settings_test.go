@@ -85,7 +85,7 @@ func TestAPasswordStaysInTheKeyringAndWithItsAccount(t *testing.T) {
 	mirror := func() string {
 		address, err := release.ParseMirror(e.Snapshot().Settings.Network.Mirror)
 		require.NoError(t, err)
-		return secrets.MirrorAddress.Complete(e.Store, address)
+		return secrets.MirrorSetting.Complete(e.Store, address)
 	}
 	require.Empty(t, change(`{"network": {"proxy": "me:SECRET#1@127.0.0.1:7890", "mirror": "me:SECRET/2@127.0.0.1/aoci/"}}`))
 	assertStoredNowhere(t, e, "SECRET")
@@ -96,7 +96,7 @@ func TestAPasswordStaysInTheKeyringAndWithItsAccount(t *testing.T) {
 	assert.Equal(t, "https://me:SECRET%2F2@127.0.0.1/other", mirror())
 	require.Empty(t, change(`{"network": {"mirror": "http://me@127.0.0.1/other"}}`))
 	assert.Equal(t, "http://me@127.0.0.1/other", mirror(), "it was typed for HTTPS")
-	assert.Equal(t, []secrets.Address{secrets.MirrorAddress}, e.Snapshot().LackPassword)
+	assert.Equal(t, []secrets.Setting{secrets.MirrorSetting}, e.Snapshot().LackPassword)
 
 	require.Empty(t, change(`{"network": {"proxy": "", "mirror": "127.0.0.1:8080/gh/aoci@main"}}`))
 	assert.Equal(t, "https://127.0.0.1:8080/gh/aoci@main", mirror())
@@ -118,7 +118,7 @@ func TestAPasswordInTheFileIsNeverShownAndMovesToTheKeyring(t *testing.T) {
 	assert.Equal(t, "https://me@127.0.0.1", e.Snapshot().Settings.Network.Mirror)
 	require.NoError(t, e.moveStoredPasswords(t.Context()))
 	assertStoredNowhere(t, e, "SECRET")
-	assert.True(t, secrets.MirrorAddress.Kept(e.Store))
+	assert.True(t, secrets.MirrorSetting.Kept(e.Store))
 }
 
 func TestAWithdrawnPasswordIsNamedAndItsLossIsBlamedOnTheProxy(t *testing.T) {
@@ -132,7 +132,7 @@ func TestAWithdrawnPasswordIsNamedAndItsLossIsBlamedOnTheProxy(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, result.Undone, 1)
 	assert.Equal(t, "change.secret.proxy", result.Undone[0].Label())
-	assert.Equal(t, []secrets.Address{secrets.ProxyAddress}, e.Snapshot().LackPassword)
+	assert.Equal(t, []secrets.Setting{secrets.ProxySetting}, e.Snapshot().LackPassword)
 	_, err = download.Client{Proxy: secrets.Proxy(e.Store)}.Bytes(t.Context(), proxy.URL+"/SHA256SUMS", 100)
 	assert.Equal(t, "proxy_sign_in", fault.Code(err))
 }

@@ -27,7 +27,7 @@ type Snapshot struct {
 	Notices  []store.Notice       `json:"notices"`
 	Tasks    []Task               `json:"tasks"`
 	// LackPassword lists the addresses in the settings that name a user, and have no password saved.
-	LackPassword []secrets.Address `json:"lack_password,omitempty"`
+	LackPassword []secrets.Setting `json:"lack_password,omitempty"`
 	// Problem is set when the data folder cannot be read.
 	Problem *fault.Error `json:"problem,omitempty"`
 }

@@ -33,32 +33,29 @@ type Tasks struct {
 func (t *Tasks) Begin(ctx context.Context, id, operation string) (_ context.Context, end func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	task := &Task{ID: id, Operation: operation, cancel: cancel}
-	t.change(func() bool {
-		t.running = append(t.running, task)
-		return true
-	})
-	ctx = progress.Listen(ctx, func(update progress.Update) {
-		t.change(func() bool {
-			news := update.Step.Key != task.Progress.Step.Key || time.Since(task.announced) >= progressEvery
-			if task.Progress = update; news {
-				task.announced = time.Now()
-			}
-			return news
-		})
-	})
+	t.mu.Lock()
+	t.running = append(t.running, task)
+	t.mu.Unlock()
+	t.changed()
+
+	ctx = progress.Listen(ctx, func(update progress.Update) { t.report(task, update) })
 	return ctx, func() {
 		cancel()
-		t.change(func() bool {
-			t.running = slices.DeleteFunc(t.running, func(other *Task) bool { return other == task })
-			return true
-		})
+		t.mu.Lock()
+		t.running = slices.DeleteFunc(t.running, func(other *Task) bool { return other == task })
+		t.mu.Unlock()
+		t.changed()
 	}
 }
 
-func (t *Tasks) change(apply func() (announce bool)) {
+// report stores a task's progress, and wakes the shells at a pace that people can read.
+func (t *Tasks) report(task *Task, update progress.Update) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if apply() {
+	newStep := update.Step.Key != task.Progress.Step.Key
+	task.Progress = update
+	if newStep || time.Since(task.announced) >= progressEvery {
+		task.announced = time.Now()
 		t.changed()
 	}
 }

@@ -39,54 +39,80 @@ type announcements struct {
 	Projects map[string]announcement `json:"projects"`
 }
 
+func noAnnouncements() announcements { return announcements{Projects: map[string]announcement{}} }
+
 // announce sends at most one notification, for all projects together. What cannot be said now,
-// because the person is away or has snoozed, is weighed afresh next time, so it is never stale.
+// because the person is away or has snoozed, is judged afresh next time, so it is never stale.
 func (m *Monitor) announce(subjects []subject, settings store.MonitorSettings, now time.Time) error {
-	if m.told == nil {
-		stored, err := m.announced.Read()
-		if err != nil {
-			return err
-		}
-		m.told = map[string]announcement{}
-		maps.Copy(m.told, stored.Projects)
+	if err := m.loadTold(); err != nil {
+		return err
 	}
 	before := maps.Clone(m.told)
-	var news, remaining []subject
-	var failure error
-	nightly := false
+	var news, troubled []subject
+	var failures error
+	summaryDue := false
 	for _, s := range subjects {
-		last, found := s.recall(m.told[s.Slug], now), s.status.State
-		byDay := s.worthItByDay(settings, now)
+		last := s.updateAnnouncement(m.told[s.Slug], now)
 		reportable := !s.Muted && s.reportable(last)
-		changed := reportable && (s.signature() != last.Signature || now.Sub(last.At) >= repeatAfter-slack)
-		byNight := changed && (!s.status.ScheduledAt.Equal(last.Night) || found == state.Unreachable)
-		switch {
-		case byNight, reportable && byDay && (last.At.IsZero() || found == state.Broken && !last.Damage):
-			nightly, news = nightly || byNight, append(news, s)
-		case found != state.Busy && found != state.Unreachable:
-			// A night's check that gave no verdict is weighed once its retry has.
+		urgent := s.worthItByDay(settings, now)
+		forSummary := reportable && s.dueForSummary(last, now)
+
+		if reportable {
+			troubled = append(troubled, s)
+		}
+		if forSummary || reportable && urgent && s.neverTold(last) {
+			news = append(news, s)
+		} else if s.status.State.Conclusive() {
+			// This night had nothing to tell. One without a verdict is judged again after its retry.
 			last.Night = s.status.ScheduledAt
 		}
-		if (byDay || byNight) && found.NeedsAttention() && !s.status.Alarm {
-			failure = errors.Join(failure, m.store.UpdateStatus(s.Slug, func(status *state.Status) { status.Alarm = status.State.NeedsAttention() }))
+		if forSummary || urgent {
+			failures = errors.Join(failures, m.raiseAlarm(s))
 		}
-		if m.told[s.Slug] = last; reportable {
-			remaining = append(remaining, s)
-		}
+		summaryDue = summaryDue || forSummary
+		m.told[s.Slug] = last
 	}
-	if nightly {
-		news = remaining
+	if summaryDue {
+		news = troubled // A summary also names the trouble that is not new.
 	}
-	if len(news) > 0 && !now.Before(later(settings.SnoozedUntil, m.notifyAfter)) && m.Present() {
-		failure = errors.Join(failure, m.tell(news, now))
+	mayNotify := !now.Before(later(settings.SnoozedUntil, m.notifyAfter))
+	if len(news) > 0 && mayNotify && m.Present() {
+		failures = errors.Join(failures, m.tell(news, now))
 	}
 	if maps.Equal(before, m.told) {
-		return failure
+		return failures
 	}
-	return errors.Join(failure, m.announced.Update(func(all *announcements) error {
+	return errors.Join(failures, m.saveTold())
+}
+
+func (m *Monitor) loadTold() error {
+	if m.told != nil {
+		return nil
+	}
+	stored, err := m.announced.Read()
+	if err != nil {
+		return err
+	}
+	m.told = maps.Clone(stored.Projects)
+	return nil
+}
+
+func (m *Monitor) saveTold() error {
+	return m.announced.Update(func(all *announcements) error {
 		all.Projects = m.told
 		return nil
-	}))
+	})
+}
+
+// raiseAlarm makes the icon say what the notification does.
+func (m *Monitor) raiseAlarm(s subject) error {
+	if s.status.Alarm || !s.status.State.NeedsAttention() {
+		return nil
+	}
+	return m.store.UpdateStatus(s.Slug, func(status *state.Status) {
+		// A check may have ended since s was read.
+		status.Alarm = status.State.Alarm(true, status.Alarm)
+	})
 }
 
 func (m *Monitor) tell(news []subject, now time.Time) error {
@@ -96,25 +122,33 @@ func (m *Monitor) tell(news []subject, now time.Time) error {
 	}
 	for _, s := range news {
 		last := m.told[s.Slug]
-		last.Signature, last.At, last.Night, last.Damage = s.signature(), now, s.status.ScheduledAt, s.status.State == state.Broken
+		last.Signature = s.signature()
+		last.At = now
+		last.Night = s.status.ScheduledAt
+		last.Damage = s.status.State == state.Broken
 		m.told[s.Slug] = last
 	}
 	return nil
 }
 
-// recall brings the last announcement up to date: a project that is well again starts afresh.
-func (s subject) recall(last announcement, now time.Time) announcement {
-	if len(s.status.DatabaseProblems) == 0 {
+// updateAnnouncement notes when a database began to fail, and forgets what was told once it no
+// longer holds: the project is well again, or its slug now belongs to another.
+func (s subject) updateAnnouncement(last announcement, now time.Time) announcement {
+	databaseFails := len(s.status.DatabaseProblems) > 0
+	if !databaseFails {
 		last.DatabaseFailingSince = time.Time{}
 	} else if last.DatabaseFailingSince.IsZero() {
 		last.DatabaseFailingSince = now
 	}
-	if s.status.State == state.Aligned && last.DatabaseFailingSince.IsZero() || last.At.Before(s.AttachedAt) {
-		last.Signature, last.At = "", time.Time{}
+	well := s.status.State == state.Aligned && !databaseFails
+	if well || last.At.Before(s.AttachedAt) {
+		last.Signature = ""
+		last.At = time.Time{}
 	}
 	return last
 }
 
+// reportable is true for trouble that a check found, and for checks that have failed for days.
 func (s subject) reportable(last announcement) bool {
 	failingSince := last.DatabaseFailingSince
 	if s.status.State == state.Unreachable {
@@ -126,15 +160,34 @@ func (s subject) reportable(last announcement) bool {
 	return !failingSince.IsZero() && s.status.CheckedAt.Sub(failingSince) >= failingTooLong-slack
 }
 
-// worthItByDay is true for damage, and for much drift, once the person has stopped editing.
-func (s subject) worthItByDay(settings store.MonitorSettings, now time.Time) bool {
-	drift, found := s.status.Drift, s.status.State
-	much := drift.AddedTotal+drift.RemovedTotal >= settings.AddedOrRemoved || drift.ChangedTotal >= settings.Changed
-	lastEdit := later(s.activity.Last, s.status.Since)
-	quiet := now.Sub(lastEdit) >= time.Duration(settings.QuietMinutes)*time.Minute
-	return quiet && (found == state.Broken || much && (found == state.Drifted || found == state.NeedsReview))
+// dueForSummary is true after a night's check, if the trouble has changed or was last told a week ago.
+func (s subject) dueForSummary(last announcement, now time.Time) bool {
+	worthTelling := s.signature() != last.Signature || now.Sub(last.At) >= repeatAfter-slack
+	newNight := !s.status.ScheduledAt.Equal(last.Night)
+	return worthTelling && (newNight || s.status.State == state.Unreachable)
 }
 
+// neverTold is true until this trouble is first told. Damage is new even after drift has been told.
+func (s subject) neverTold(last announcement) bool {
+	return last.At.IsZero() || s.status.State == state.Broken && !last.Damage
+}
+
+// worthItByDay is true for damage, and for much drift, once the person has stopped editing.
+func (s subject) worthItByDay(settings store.MonitorSettings, now time.Time) bool {
+	lastEdit := later(s.activity.Last, s.status.Since)
+	if now.Sub(lastEdit) < time.Duration(settings.QuietMinutes)*time.Minute {
+		return false
+	}
+	found := s.status.State
+	if found == state.Broken {
+		return true
+	}
+	drift := s.status.Drift
+	much := drift.AddedTotal+drift.RemovedTotal >= settings.AddedOrRemoved || drift.ChangedTotal >= settings.Changed
+	return much && found.Conclusive() && found.NeedsAttention()
+}
+
+// signature changes when the trouble does.
 func (s subject) signature() string {
 	status := s.status
 	facts := fmt.Append(nil, status.State, status.Summary.Key, status.Drift, status.DatabaseReview, slices.Sorted(maps.Keys(status.DatabaseProblems)))
@@ -150,9 +203,11 @@ func (m *Monitor) announceFailure(err error) {
 	if now.Sub(m.failingSince) < failingTooLong || !m.Present() {
 		return
 	}
-	lang, problem := m.store.Lang(), fault.From(err)
+	lang := m.store.Lang()
+	problem := fault.From(err)
 	body := lang.Text(problem.Cause()) + " " + lang.Text(problem.Next())
-	if m.Notify(notify.Notification{Title: lang.T("notify.failing.title"), Body: body, Link: link.To(link.Overview)}) == nil {
-		m.failingSince = now.Add(repeatAfter - failingTooLong)
+	notification := notify.Notification{Title: lang.T("notify.failing.title"), Body: body, Link: link.To(link.Overview)}
+	if m.Notify(notification) == nil {
+		m.failingSince = now.Add(repeatAfter - failingTooLong) // It is told again in a week.
 	}
 }

@@ -30,7 +30,8 @@ func compose(lang i18n.Lang, subjects []subject, now time.Time) notify.Notificat
 		}
 	}
 	s := subjects[0]
-	found, drift := s.status.State, s.status.Drift
+	found := s.status.State
+	drift := s.status.Drift
 	if !found.NeedsAttention() {
 		found = state.Unreachable // It is here for its database.
 	}
@@ -51,11 +52,11 @@ func compose(lang i18n.Lang, subjects []subject, now time.Time) notify.Notificat
 
 func (s subject) describe(lang i18n.Lang, now time.Time) string {
 	summary := lang.Text(s.status.Summary)
-	switch found := s.status.State; {
-	case found == state.Unreachable:
+	switch {
+	case s.status.State == state.Unreachable:
 		days := int(now.Sub(s.status.Since).Round(24*time.Hour).Hours() / 24)
 		return lang.T("notify.failing.body", "days", days, "cause", summary)
-	case !found.NeedsAttention():
+	case !s.status.State.NeedsAttention():
 		return lang.T("notify.database_failing", "sources", strings.Join(slices.Sorted(maps.Keys(s.status.DatabaseProblems)), ", "))
 	}
 	return summary

@@ -1,4 +1,12 @@
 // Package monitor decides when projects are checked, and when the person hears of it.
+//
+// It works in steps. Each step reads the data folder and the clock afresh, so it needs no timer
+// for each project, and a machine that slept catches up by itself. A step runs one check that is
+// due: by the schedule (schedule.go), or after edits or a failure (due.go). When none is due, it
+// sends at most one notification for all projects (announce.go, compose.go).
+//
+// Beside that, the watch package counts edits as they happen. Everything else that the monitor
+// does or senses goes through World, so its tests can run weeks in a moment.
 package monitor
 
 import (
@@ -34,7 +42,7 @@ type Monitor struct {
 	World
 	store     *store.Store
 	announced *store.Doc[announcements]
-	// told is what announced should hold. It decides, so that a full disk repeats no notification.
+	// told is announced, kept in memory. If a full disk keeps it from being saved, no notification is repeated.
 	told map[string]announcement
 	// notifyAfter is set when a notification could not be sent.
 	notifyAfter time.Time
@@ -49,8 +57,12 @@ type Monitor struct {
 // New returns a monitor that does nothing until it runs.
 func New(s *store.Store, world World) *Monitor {
 	m := &Monitor{
-		World: world, store: s, wake: make(chan struct{}, 1), recount: make(chan struct{}, 1), postponed: map[string]time.Time{},
-		announced: store.NewDoc(s, store.AnnouncedFile, func() announcements { return announcements{Projects: map[string]announcement{}} }),
+		World:     world,
+		store:     s,
+		announced: store.NewDoc(s, store.AnnouncedFile, noAnnouncements),
+		wake:      make(chan struct{}, 1),
+		recount:   make(chan struct{}, 1),
+		postponed: map[string]time.Time{},
 	}
 	m.watcher = watch.New(m.Wake)
 	return m
@@ -72,12 +84,14 @@ func (m *Monitor) Run(ctx context.Context) {
 	defer counting.Wait()
 	counting.Go(func() {
 		defer m.watcher.Close()
-		for ; ctx.Err() == nil; await(ctx, m.recount, time.Hour) {
+		for ctx.Err() == nil {
 			m.countEdits()
+			await(ctx, m.recount, time.Hour)
 		}
 	})
 	for ctx.Err() == nil {
-		await(ctx, m.wake, m.step(ctx))
+		rest := m.step(ctx)
+		await(ctx, m.wake, rest)
 	}
 }
 
@@ -98,9 +112,12 @@ func (m *Monitor) subjects() (subjects []subject, settings store.MonitorSettings
 		return nil, all.Monitor
 	}
 	for _, p := range projects.Items {
-		if status := states.Of(p.Slug); !p.Paused {
-			subjects = append(subjects, subject{Project: p, status: status, activity: m.watcher.Activity(p.Root, status.StartedAt)})
+		if p.Paused {
+			continue
 		}
+		status := states.Of(p.Slug)
+		activity := m.watcher.Activity(p.Root, status.StartedAt)
+		subjects = append(subjects, subject{Project: p, status: status, activity: activity})
 	}
 	return subjects, all.Monitor
 }
@@ -108,7 +125,8 @@ func (m *Monitor) subjects() (subjects []subject, settings store.MonitorSettings
 // step runs one check that is due, or else tells the person what is new. It says how long to rest.
 func (m *Monitor) step(ctx context.Context) time.Duration {
 	subjects, settings := m.subjects()
-	now, rest := m.Now(), clockEvery
+	now := m.Now()
+	rest := clockEvery
 	for _, s := range subjects {
 		at, why := s.nextCheck()
 		if scheduledCheckDue(s.Project, s.status, now) {
@@ -117,9 +135,13 @@ func (m *Monitor) step(ctx context.Context) time.Duration {
 		if at.IsZero() {
 			continue
 		}
-		if wait := later(at, m.postponed[s.Slug]).Sub(now); wait > 0 {
+		wait := later(at, m.postponed[s.Slug]).Sub(now)
+		if wait > 0 {
 			rest = min(rest, wait)
-		} else if m.check(ctx, s.Project, why) {
+			continue
+		}
+		if m.mayCheck(ctx, s.Project, why) {
+			m.check(ctx, s.Project, why)
 			return 0
 		}
 	}
@@ -129,22 +151,28 @@ func (m *Monitor) step(ctx context.Context) time.Duration {
 	return rest
 }
 
-func (m *Monitor) check(ctx context.Context, p store.Project, why store.Trigger) (ran bool) {
+// mayCheck says whether this is a good moment for a check that is due.
+func (m *Monitor) mayCheck(ctx context.Context, p store.Project, why store.Trigger) bool {
 	// Waiting for it, perhaps for a person to type an approval, would hold up every other project.
 	if m.Occupied(p) {
 		return false
 	}
-	if why != store.TriggerSchedule {
-		if m.HasJob(p) || m.BatterySaver() {
-			return false
-		}
-		brief, cancel := context.WithTimeout(ctx, gitPatience)
-		defer cancel()
-		if merging, _ := (git.Repo{Root: p.Root}).Merging(brief); merging {
-			m.postponed[p.Slug] = m.Now().Add(postponeMerge)
-			return false
-		}
+	if why == store.TriggerSchedule {
+		return true
 	}
+	if m.HasJob(p) || m.BatterySaver() {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(ctx, gitPatience)
+	defer cancel()
+	merging, _ := git.Repo{Root: p.Root}.Merging(ctx)
+	if merging {
+		m.postponed[p.Slug] = m.Now().Add(postponeMerge)
+	}
+	return !merging
+}
+
+func (m *Monitor) check(ctx context.Context, p store.Project, why store.Trigger) {
 	_, err := m.Check(ctx, p, why)
 	switch {
 	case err == nil:
@@ -154,13 +182,13 @@ func (m *Monitor) check(ctx context.Context, p store.Project, why store.Trigger)
 		m.postponed[p.Slug] = m.Now().Add(postponeFailed)
 		m.announceFailure(err)
 	}
-	return true
 }
 
 // countEdits keeps the watcher on the right folders, and stores what it has counted.
 func (m *Monitor) countEdits() {
 	subjects, _ := m.subjects()
-	checked, counts := map[string]time.Time{}, map[string]subject{}
+	checked := map[string]time.Time{}
+	counts := map[string]subject{}
 	for _, s := range subjects {
 		checked[s.Root] = later(s.status.StartedAt, s.AttachedAt)
 		if s.activity.Edits != s.status.EditsSinceCheck && s.status.State != state.Unchecked {

@@ -82,7 +82,7 @@ func (m *Manager) archiveURLs(version string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	mirror := secrets.MirrorAddress.Complete(m.store, address)
+	mirror := secrets.MirrorSetting.Complete(m.store, address)
 	return []string{fileURL(mirror, version, ownAsset(version)), mirror + "/" + official, official}, nil
 }
 

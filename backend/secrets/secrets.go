@@ -53,15 +53,22 @@ func Recall(ctx context.Context, item store.Change) (string, error) {
 // Forget deletes the recorded items that match. One that cannot be deleted stays on record.
 func Forget(ctx context.Context, s *store.Store, matches func(store.Change) bool) error {
 	changes, err := s.Changes.Read()
+	if err != nil {
+		return err
+	}
 	for _, item := range changes.OfKind(store.ChangeSecret) {
-		if err != nil || !matches(item) {
+		if !matches(item) {
 			continue
 		}
-		if _, err = ask(ctx, func() (string, error) { return "", keyring.Delete(service, item.Target) }); err == nil {
-			err = s.Forget(item)
+		deleteItem := func() (string, error) { return "", keyring.Delete(service, item.Target) }
+		if _, err := ask(ctx, deleteItem); err != nil {
+			return err
+		}
+		if err := s.Forget(item); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // ask runs a keyring call, which cannot itself be cancelled.

@@ -1,0 +1,11 @@
+package update
+
+import (
+	"testing"
+
+	"aocitray/backend/store/storetest"
+)
+
+func TestFormatOneOpensWhole(t *testing.T) {
+	storetest.AssertOpensWhole(t, New(storetest.Format1(t)).lastLook)
+}
