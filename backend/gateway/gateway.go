@@ -26,7 +26,7 @@ import (
 // Options say what a gateway serves.
 type Options struct {
 	Store *store.Store
-	Aoci  Installation
+	Aoci  ProgramSource
 	// Refresh has a project checked after its index changed. It must not wait for the check.
 	Refresh func(store.Project)
 	// Offered, if set, says whether the DSH profile that started us is to have a project.

@@ -10,8 +10,8 @@ import (
 	"aocitray/backend/store"
 )
 
-// Installation knows which aoci is installed.
-type Installation interface {
+// ProgramSource knows which aoci is installed.
+type ProgramSource interface {
 	// Recorded is quick, and is zero when it does not know.
 	Recorded() aoci.Program
 	// Program verifies the file as well.
@@ -22,7 +22,7 @@ type Installation interface {
 // AOCI Tray has taken the folder over: DSH may keep a gateway running across an upgrade.
 type snapshot struct {
 	store *store.Store
-	aoci  Installation
+	aoci  ProgramSource
 
 	lastProjects atomic.Pointer[store.Projects]
 	lastProgram  atomic.Pointer[aoci.Program]

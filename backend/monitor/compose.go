@@ -45,7 +45,7 @@ func compose(lang i18n.Lang, subjects []subject, now time.Time) notify.Notificat
 		if drift.Total() > itemsNamed {
 			n.Body += ", …"
 		}
-		n.Actions = []notify.Action{{Label: lang.T("action.update_index"), Link: link.To(link.Update(s.Slug))}}
+		n.Actions = []notify.Button{{Label: lang.T("action.update_index"), Link: link.To(link.Update(s.Slug))}}
 	}
 	return n
 }

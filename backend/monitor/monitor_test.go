@@ -135,7 +135,7 @@ func TestASummaryIsRepeatedOnlyWhenItChangesOrWeekly(t *testing.T) {
 	require.Len(t, first, 1)
 	assert.Equal(t, notify.Notification{
 		Title: "a: Out of date", Body: "1 file differs from the index: 0 added, 1 changed, 0 removed.\nsrc/0.go", Link: link.To("/project/a"),
-		Actions: []notify.Action{{Label: "Update the index", Link: link.To("/project/a/update")}},
+		Actions: []notify.Button{{Label: "Update the index", Link: link.To("/project/a/update")}},
 	}, first[0])
 	for range 6 {
 		assert.Empty(t, l.after(day))

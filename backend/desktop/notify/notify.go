@@ -20,11 +20,11 @@ const (
 // Notification is plain text, whatever characters it holds. A click opens Link.
 type Notification struct {
 	Title, Body, Link string
-	Actions           []Action
+	Actions           []Button
 }
 
-// Action is a button on a notification.
-type Action struct {
+// Button is a button on a notification.
+type Button struct {
 	Label, Link string
 }
 

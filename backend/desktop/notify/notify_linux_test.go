@@ -26,7 +26,7 @@ func TestClicksOpenTheirOwnLinksAndTextStaysText(t *testing.T) {
 	for _, name := range []string{"first", "second"} {
 		require.NoError(t, notifier.Send(notify.Notification{
 			Title: name + " 项目", Body: "<b>R&D</b> \xff.go", Link: "aoci-tray://open/project/" + name,
-			Actions: []notify.Action{{Label: "Update", Link: "aoci-tray://open/project/" + name + "/update"}},
+			Actions: []notify.Button{{Label: "Update", Link: "aoci-tray://open/project/" + name + "/update"}},
 		}))
 	}
 

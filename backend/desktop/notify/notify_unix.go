@@ -57,12 +57,12 @@ func (n *Notifier) send(notification Notification) error {
 	}
 	var actions []string
 	links := map[string]string{}
-	offer := func(key string, action Action) {
+	offer := func(key string, action Button) {
 		actions = append(actions, key, busText(action.Label))
 		links[key] = action.Link
 	}
 	if notification.Link != "" {
-		offer("default", Action{Label: appName, Link: notification.Link})
+		offer("default", Button{Label: appName, Link: notification.Link})
 	}
 	for i, action := range notification.Actions {
 		offer(strconv.Itoa(i), action)

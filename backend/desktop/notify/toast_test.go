@@ -13,7 +13,7 @@ import (
 func TestUsersTextStaysTextInAToast(t *testing.T) {
 	const hostile = `R&D <image src="x"/> ]]> $(calc) "项目"`
 	const link = "aoci-tray://open/project/a?x=1&y=2"
-	document, err := Notification{Title: hostile, Body: "a\x01b", Link: link, Actions: []Action{{hostile, link}}}.ToastXML()
+	document, err := Notification{Title: hostile, Body: "a\x01b", Link: link, Actions: []Button{{hostile, link}}}.ToastXML()
 	require.NoError(t, err)
 
 	var read toastDocument
@@ -32,7 +32,7 @@ func TestToastHasTheShapeThatWindowsTakes(t *testing.T) {
 
 func TestAToastWithEmojiReachesWindowsWhole(t *testing.T) {
 	const name = "🚀 launch 𠮷野家"
-	document, err := Notification{Title: name, Body: name, Actions: []Action{{name, "aoci-tray://open"}}}.ToastXML()
+	document, err := Notification{Title: name, Body: name, Actions: []Button{{name, "aoci-tray://open"}}}.ToastXML()
 	require.NoError(t, err)
 	// This is what go-ole hands over.
 	units := utf16.Encode([]rune(document))[:utf8.RuneCountInString(document)]

@@ -8,22 +8,22 @@ import (
 	"aocitray/backend/store"
 )
 
-// ChangeKind says how a file differs from its entry.
-type ChangeKind string
+// DriftKind says how a file differs from its entry.
+type DriftKind string
 
 // The kinds of change.
 const (
-	Added   ChangeKind = "added"
-	Changed ChangeKind = "changed"
-	Removed ChangeKind = "removed"
+	Added   DriftKind = "added"
+	Changed DriftKind = "changed"
+	Removed DriftKind = "removed"
 )
 
 // FileChange is one drifted file. A size is left out when it is not known.
 type FileChange struct {
-	Path    string     `json:"path"`
-	Kind    ChangeKind `json:"kind"`
-	OldSize *int64     `json:"old_size,omitempty"`
-	NewSize *int64     `json:"new_size,omitempty"`
+	Path    string    `json:"path"`
+	Kind    DriftKind `json:"kind"`
+	OldSize *int64    `json:"old_size,omitempty"`
+	NewSize *int64    `json:"new_size,omitempty"`
 }
 
 // FileChanges is all that the last check found, uncut.
@@ -39,7 +39,7 @@ func (s *Service) Changes(p store.Project) (FileChanges, error) {
 	files := index.At(p.Root)
 	// Without a baseline that can be read, the old sizes are not known.
 	baseline, _ := files.Baseline()
-	describe := func(kind ChangeKind, paths []string) []FileChange {
+	describe := func(kind DriftKind, paths []string) []FileChange {
 		changes := make([]FileChange, len(paths))
 		for i, path := range paths {
 			changes[i] = FileChange{Path: path, Kind: kind}

@@ -54,7 +54,7 @@ export interface Operations {
   'project.check': { request: ProjectRef; response: EngineOverview }
   'project.configure': { request: ConfigureRequest; response: DshReport }
   'project.detach': { request: DetachRequest; response: DshReport }
-  'project.detail': { request: ProjectRef; response: ProjectDetail }
+  'project.detail': { request: ProjectRef; response: EngineProjectDetail }
   'project.evidence': { request: RunRequest; response: HistoryEvidence }
   'project.export_evidence': { request: ProjectRef; response: SavedFile }
   'project.file': { request: FileRequest; response: FileText }
@@ -403,6 +403,13 @@ export type EnginePreview = AttachPlan & {
   cost: AuthorCost
 }
 
+export type EngineProjectDetail = {
+  runs: Array<StoreRun> | null
+  can_undo_setup: boolean
+  has_panel: boolean
+  prompt: string
+}
+
 export type EngineProjectDiagnosis = {
   slug: string
   name: string
@@ -426,7 +433,7 @@ export type EngineSnapshot = EngineOverview & {
   release: ReleaseInstallation
   notices: Array<StoreNotice> | null
   tasks: Array<EngineTask> | null
-  lack_password?: Array<SecretsAddress>
+  lack_password?: Array<SecretsSetting>
   problem?: FaultError
 }
 
@@ -479,7 +486,7 @@ export type FilesRequest = ProjectRef & {
   files: Array<string> | null
 }
 
-export type HistoryChangeKind = 'added' | 'changed' | 'removed'
+export type HistoryDriftKind = 'added' | 'changed' | 'removed'
 
 export type HistoryEvidence = {
   run: StoreRun
@@ -493,7 +500,7 @@ export type HistoryEvidence = {
 
 export type HistoryFileChange = {
   path: string
-  kind: HistoryChangeKind
+  kind: HistoryDriftKind
   old_size?: number
   new_size?: number
 }
@@ -558,13 +565,6 @@ export type ProgressUpdate = {
   step: I18nMessage
   done: number
   total: number
-}
-
-export type ProjectDetail = {
-  runs: Array<StoreRun> | null
-  can_undo_setup: boolean
-  has_panel: boolean
-  prompt: string
 }
 
 export type ProjectRef = {
@@ -726,7 +726,7 @@ export type SearchRequest = ProjectRef & {
   limit?: number
 }
 
-export type SecretsAddress = 'proxy' | 'mirror'
+export type SecretsSetting = 'proxy' | 'mirror'
 
 export type ShowRequest = {
   page: string

@@ -1,7 +1,7 @@
-import type { HistoryChangeKind, HistoryFileChange } from '../api/types.gen'
+import type { HistoryDriftKind, HistoryFileChange } from '../api/types.gen'
 
 /** The changes below one folder. The name is empty for the files that lie in the parent itself. */
-export type Group = { name: string; total: number } & Record<HistoryChangeKind, number>
+export type Group = { name: string; total: number } & Record<HistoryDriftKind, number>
 
 export function groupByFolder(files: HistoryFileChange[], parent: string): Group[] {
   const groups = new Map<string, Group>()

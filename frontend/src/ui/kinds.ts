@@ -1,4 +1,4 @@
-import type { HistoryChangeKind } from '../api/types.gen'
+import type { HistoryDriftKind } from '../api/types.gen'
 import { translator } from '../i18n/translate'
 import texts from './texts.json'
 
@@ -6,4 +6,4 @@ const t = translator(texts)
 
 export const kinds = ['added', 'changed', 'removed'] as const
 export const kindTones = { added: 'good', changed: 'drift', removed: 'bad' }
-export const kindLabel = (kind: HistoryChangeKind) => t(`kind.${kind}`)
+export const kindLabel = (kind: HistoryDriftKind) => t(`kind.${kind}`)
