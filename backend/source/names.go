@@ -3,6 +3,7 @@ package source
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"strings"
 )
 
@@ -25,6 +26,9 @@ var (
 		.dockercfg .s3cfg .dev.vars kubeconfig credentials credentials.json credential.json credentials.yml
 		credentials.yaml credentials.toml credentials.xml id_rsa id_dsa id_ecdsa id_ed25519`)
 	secretTypes = setOf(".env .pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .tfvars .tfstate .secret .secrets")
+
+	// Docker and others keep a secret alone in such a file, with no name beside it.
+	bareSecret = regexp.MustCompile(`(^|[._-])(passwords?|secret|token|api[_-]?key)\.txt$`)
 
 	copyTypes    = setOf(".bak .old .orig .backup")
 	exampleTypes = setOf(".example .sample .template")
@@ -65,6 +69,8 @@ func judgeFileName(name string) Reason {
 	case isEnvVariant && exampleTypes[ext]:
 		return ""
 	case isEnvVariant, secretFiles[name], secretTypes[ext], strings.HasPrefix(name, "secrets."):
+		return Secret
+	case ext == ".txt" && bareSecret.MatchString(name):
 		return Secret
 	}
 	return ""

@@ -56,7 +56,7 @@ func TestEachFileIsReadOrWithheldForItsReason(t *testing.T) {
 		"":      "ok.go .env.example 文档/说明.md app/[locale]/page.tsx logo.svg",
 		Outside: "a.gen out/deep/a.go node_modules/x/a.js .aoci/config.json",
 		Secret: `.env sub/.env.local sub/.ENV prod.env .env.bak .netrc .npmrc credentials credentials.json secrets.yaml
-			a.pem a.key a.key.bak a.p12 a.jks id_rsa id_ed25519 .ssh/config`,
+			a.pem a.key a.key.bak a.p12 a.jks id_rsa id_ed25519 .ssh/config db/password.txt db_root_password.txt`,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			files[name], want[name] = "text\n", reason

@@ -87,6 +87,8 @@ func TestUnusualValuesAreMaskedWhole(t *testing.T) {
 		{"a.yaml", "password: correct horse battery", "password: •••"},
 		{"a.py", `password = "correct horse battery"`, `password = "•••"`},
 		{"a.py", `password = "it\"s"`, `password = "•••"`},
+		{"a.py", `SECRET_KEY = "my secret key"`, `SECRET_KEY = "•••"`},
+		{"a.py", `SECRET_KEY = "dev"`, `SECRET_KEY = "•••"`},
 		{"a.py", "password = 123456", "password = •••"},
 		{"a.py", "secret = '''\n  abc\n\n  def\n'''", "secret = '''\n  •••\n\n  •••\n'''"},
 		{"a.sql", "PASSWORD 'it''s'", "PASSWORD '•••'"},

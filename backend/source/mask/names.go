@@ -36,10 +36,10 @@ var (
 	stems        = []string{"pass", "pw", "secret", "token", "key", "credential", "auth", "identified"}
 	chineseNames = []string{"密码", "口令", "密钥", "秘钥"}
 
-	passwordEndings = strings.Fields("password passwd passphrase passcode pwd secret requirepass masterauth dbpass storepass keypass")
-	tokenEndings    = strings.Fields(`token credential credentials authorization apikey appkey accesskey secretkey privatekey
-		privkey authkey accountkey clientkey masterkey licensekey encryptionkey encryptkey cipherkey signingkey signkey
-		aeskey hmackey jwtkey subscriptionkey sharedkey`)
+	passwordEndings = strings.Fields(`password passwd passphrase passcode pwd secret requirepass masterauth dbpass storepass
+		keypass secretkey masterkey encryptionkey encryptkey cipherkey signingkey signkey aeskey hmackey jwtkey sharedkey`)
+	tokenEndings = strings.Fields(`token credential credentials authorization apikey appkey accesskey privatekey privkey
+		authkey accountkey clientkey licensekey subscriptionkey`)
 	mentionWords = setOf("key keys auth pass pw")
 	// These words may follow a secret's name and leave its meaning as it is.
 	neutralWords = setOf(`prod production dev development test staging local admin root default old new value val str string

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // longestJudged bounds the work for one name. A longer word is hidden without a closer look.
@@ -86,9 +87,12 @@ func repeatsName(n name, text string) bool {
 }
 
 // isMessage finds a sentence about a password, such as a prompt or its translation.
+// "my secret words" is not written as a sentence is, so it counts as a password.
 func isMessage(text string) bool {
-	isSentence := strings.ContainsFunc(text, func(r rune) bool { return r == ' ' || r >= 0x2e80 })
-	isLongSentence := strings.Count(text, " ") >= 5 && strings.ContainsAny(text[len(text)-1:], ".?")
+	isChinese := strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Han, r) })
+	hasFullStop := strings.ContainsAny(text[len(text)-1:], ".?:")
+	isSentence := isChinese || strings.Contains(text, " ") && (isUpper(text[0]) || hasFullStop)
+	isLongSentence := hasFullStop && strings.Count(text, " ") >= 5
 	return isLongSentence || isSentence && mentionsSecret(strings.ToLower(text))
 }
 
