@@ -53,7 +53,8 @@ func (v visit) seesNothing() error {
 	return fault.New("db_no_tables", "source", v.ID, "namespaces", strings.Join(v.source.Namespaces, ", "))
 }
 
-var openToAll = map[Kind]string{PostgreSQL: "postgres", MySQL: "information_schema"}
+// openToAll is the database that any account may open, where one is known.
+var openToAll = map[Kind]string{PostgreSQL: "postgres", MySQL: "information_schema", OpenGauss: ""}
 
 // canLogIn tells a wrong password from an account that is shut out of this one database, by
 // asking the same server for the database that is open to all.

@@ -44,8 +44,11 @@ func TestTestTellsFailuresApart(t *testing.T) {
 		assert.Equal(t, 2, contact.Tables)
 		requireFault(t, "db_unreachable", try(func(form *database.Form) { form.Settings.Port = dbtest.ClosedPort(t) }))
 		requireFault(t, "db_login_failed", try(func(form *database.Form) { form.Password += "x" }))
-		requireFault(t, map[database.Kind]string{database.PostgreSQL: "db_refused", database.MySQL: "db_no_tables"}[f.server.Engine],
-			try(func(form *database.Form) { form.Settings.Database = "other" }))
+		otherDatabase := "db_refused"
+		if f.server.Engine == database.MySQL {
+			otherDatabase = "db_no_tables"
+		}
+		requireFault(t, otherDatabase, try(func(form *database.Form) { form.Settings.Database = "other" }))
 		verify := func(form *database.Form) { form.Settings.TLS = database.TLSVerify }
 		switch {
 		case dbtest.Real():

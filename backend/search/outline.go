@@ -27,6 +27,8 @@ func outline(lines [][]byte, k kind) []symbol {
 		switch k {
 		case kindCode, kindTest:
 			name = definedName(line)
+		case kindWithheld, kindBulk:
+			return nil
 		case kindConfig:
 			name = settingName(line)
 		case kindDocument:

@@ -92,6 +92,8 @@ func termsOf(words []word) []term {
 // kindWords are the words with which people ask for a kind of file. "doi" and "cani" are the
 // compounds of "do I" and "can I".
 var kindWords = map[kind]set{
+	kindWithheld: nil,
+	kindCode:     nil, // It comes first unasked.
 	kindTest:     setOf("test tests testing 测试 用例"),
 	kindDocument: setOf("doc docs documentation documented guide readme tutorial manual faq explained howto doi cani 文档 指南 手册 教程 说明"),
 	kindConfig:   setOf("config configuration configured setting settings yaml yml toml json ini workflow ci dependency dependencies 配置 设置 依赖"),

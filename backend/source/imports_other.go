@@ -48,7 +48,7 @@ func readIncludes(text string) []string {
 	var targets []string
 	openings := []string{"#include", "# include", "#  include", "#import", "import ", "@import ", "@use ", "require ", "require_relative "}
 	for _, statement := range statements(text, ";", openings...) {
-		if statement == "" || !strings.Contains(`"'<`, statement[:1]) {
+		if strings.IndexAny(statement, `"'<`) != 0 {
 			continue
 		}
 		length := strings.IndexAny(statement[1:], "\"'>\n")

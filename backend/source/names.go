@@ -1,8 +1,8 @@
 package source
 
 import (
-	"io/fs"
 	"path"
+	"path/filepath"
 	"regexp"
 	"strings"
 )
@@ -36,7 +36,8 @@ var (
 
 // WithheldByName returns Secret or Outside for a path that is never read, whatever the file holds.
 func WithheldByName(file string) Reason {
-	if !fs.ValidPath(file) || file == "." {
+	// This refuses "..", and on Windows also backslashes, drives, streams and devices.
+	if _, err := filepath.Localize(file); err != nil || file == "." {
 		return Outside
 	}
 	folders, name := path.Split(file)

@@ -52,11 +52,11 @@ func TestEachFileIsReadOrWithheldForItsReason(t *testing.T) {
 		"gcp.json":   `{"a": "` + strings.ReplaceAll(keyBlock, "\n", `\n`) + `"}`,
 	}
 	want := map[string]Reason{"empty.go": Empty, "photo.png": Binary, "large.txt": TooLarge, "deploy.txt": Secret, "gcp.json": Secret}
-	for reason, names := range map[Reason]string{
-		"":      "ok.go .env.example 文档/说明.md app/[locale]/page.tsx logo.svg",
-		Outside: "a.gen out/deep/a.go node_modules/x/a.js .aoci/config.json",
-		Secret: `.env sub/.env.local sub/.ENV prod.env .env.bak .netrc .npmrc credentials credentials.json secrets.yaml
-			a.pem a.key a.key.bak a.p12 a.jks id_rsa id_ed25519 .ssh/config db/password.txt db_root_password.txt`,
+	for names, reason := range map[string]Reason{
+		"ok.go .env.example 文档/说明.md app/[locale]/page.tsx logo.svg": "",
+		"a.gen out/deep/a.go node_modules/x/a.js .aoci/config.json":  Outside,
+		`.env sub/.env.local sub/.ENV prod.env .env.bak .netrc .npmrc credentials credentials.json secrets.yaml
+			a.pem a.key a.key.bak a.p12 a.jks id_rsa id_ed25519 .ssh/config db/password.txt db_root_password.txt`: Secret,
 	} {
 		for name := range strings.FieldsSeq(names) {
 			files[name], want[name] = "text\n", reason
