@@ -21,7 +21,7 @@ type Repo struct {
 
 // Open returns the repository that a file or folder lies in.
 func Open(ctx context.Context, path string) (Repo, error) {
-	dir := paths.Resolve(path)
+	dir := paths.Resolve(paths.ExpandHome(path))
 	if !paths.Exists(dir) {
 		return Repo{}, fault.New(fault.FolderMissing, "path", dir)
 	}

@@ -1,3 +1,4 @@
+import assert from 'node:assert/strict'
 import { appendFileSync, rmSync } from 'node:fs'
 import { button, confirm, dialog, facts, inspect, journey, page, row, see, visit } from './kit.mjs'
 
@@ -10,12 +11,16 @@ await journey(async () => {
   // As an antivirus program would.
   rmSync(facts.aoci)
   await button('Check all').click()
+  await button('Repair aoci', row('halfway')).waitFor()
+  await page.getByRole('progressbar').waitFor({ state: 'detached' })
+  assert.equal(await page.getByRole('alert').count(), 1, 'one failure has one banner')
   await button('Repair aoci', row('halfway')).click()
   await inspect('repair-aoci')
   await button('Accept and install', dialog).click()
   await see('aoci is ready', dialog)
   await confirm('Close')
   await button('Build the index', row('halfway')).waitFor()
+  assert.equal(await page.getByRole('alert').count(), 0, 'no banner outlives the repair')
 
   appendFileSync(facts.aoci, 'changed')
   await button('Check all').click()

@@ -25,7 +25,7 @@ type ReadOptions = {
   inTurn?: boolean
 }
 
-let turn: Promise<unknown> = Promise.resolve()
+let lastInLine: Promise<unknown> = Promise.resolve()
 
 /** Asks for something that changes nothing. Leaving the screen cancels it. */
 export function useRead<Name extends Operation>(
@@ -38,8 +38,9 @@ export function useRead<Name extends Operation>(
     queryFn: ({ signal }) => {
       const ask = () => call(name, request, { signal })
       if (!options.inTurn) return ask()
-      const answer = turn.then(ask, ask)
-      turn = answer
+      // A read takes its turn whether the one before it succeeded or not.
+      const answer = lastInLine.then(ask, ask)
+      lastInLine = answer
       return answer
     },
     enabled: options.enabled,

@@ -6,12 +6,8 @@ import { post } from './client'
 export const native = cell(false)
 
 export async function detectNative() {
-  native.set(
-    await fetch('/native/available').then(
-      (response) => response.ok,
-      () => false,
-    ),
-  )
+  const response = await fetch('/native/available').catch(() => undefined)
+  native.set(response?.ok ?? false)
 }
 
 export async function pick(what: 'folders' | 'file', title: string) {
@@ -20,7 +16,8 @@ export async function pick(what: 'folders' | 'file', title: string) {
 }
 
 export async function writeClipboard(text: string) {
-  await (native.get() ? post('/native/copy', { text }) : navigator.clipboard.writeText(text))
+  if (native.get()) await post('/native/copy', { text })
+  else await navigator.clipboard.writeText(text)
 }
 
 const dropTargets: Array<(paths: string[]) => void> = []

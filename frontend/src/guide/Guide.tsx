@@ -26,7 +26,8 @@ export default function Guide() {
   const position = steps.indexOf(step)
   const goTo = (next: Step) => change.run({ guide: { step: next } })
   const finish = async () => {
-    if (await change.run({ guide: { done: true } })) go('/')
+    const saved = await change.run({ guide: { done: true } })
+    if (saved) go('/')
   }
   const back = (to: Step) => (
     <Button className="back" appearance="subtle" onClick={() => goTo(to)}>

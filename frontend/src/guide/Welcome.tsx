@@ -25,7 +25,8 @@ export function Welcome({ onNext }: { onNext: () => void }) {
   // Proposed on a first visit, and carried out only by Next.
   const [atLogin, setAtLogin] = useState(settings.guide.step === '' || settings.start_at_login)
   const next = async () => {
-    if (await change.run({ start_at_login: atLogin })) onNext()
+    const saved = await change.run({ start_at_login: atLogin })
+    if (saved) onNext()
   }
   return (
     <>

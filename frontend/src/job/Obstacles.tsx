@@ -30,7 +30,8 @@ export function Obstacles({ slug, obstacles, explains, onLeftOut }: Props) {
   if (remaining.length === 0) return null
 
   const leaveOut = async (files: string[]) => {
-    if (!(await action.run({ project: slug, files }))) return
+    const status = await action.run({ project: slug, files })
+    if (!status) return
     setLeftOut([...leftOut, ...files])
     onLeftOut?.()
   }

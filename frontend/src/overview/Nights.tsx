@@ -18,7 +18,9 @@ export function Nights({ nights }: { nights: Record<string, State> | undefined }
   const bars = new Map<State, string[]>()
   lastDays(count).forEach((date, index) => {
     const state = nights?.[dateKey(date)] ?? 'unchecked'
-    bars.set(state, [...(bars.get(state) ?? []), `M${index * pitch + 2} ${height - 2}v${3 - heights[state]}`])
+    const stroke = `M${index * pitch + 2} ${height - 2}v${3 - heights[state]}`
+    const earlier = bars.get(state) ?? []
+    bars.set(state, [...earlier, stroke])
   })
   const tally = [...bars].map(([state, days]) => `${shared(`state.${state}`)} × ${days.length}`).join(', ')
   return (

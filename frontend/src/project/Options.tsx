@@ -73,11 +73,16 @@ function Schedule({ slug, saved }: { slug: string; saved: StoreSchedule }) {
     const next = { ...schedule, ...part }
     setSchedule(next)
     lastSave.current = lastSave.current.then(async () => {
-      if (!(await configure.run({ project: slug, schedule: next }))) setSchedule(saved)
+      const accepted = await configure.run({ project: slug, schedule: next })
+      if (!accepted) setSchedule(saved)
     })
   }
   const days = schedule.days?.length ? schedule.days : week
-  const toggle = (day: number) => toggled(days, day).length > 0 && change({ days: toggled(days, day) })
+  const toggle = (day: number) => {
+    const chosenDays = toggled(days, day)
+    // An empty list would mean every day, so the last day cannot be switched off.
+    if (chosenDays.length > 0) change({ days: chosenDays })
+  }
   const clock = (part: 'hour' | 'minute', count: number) => (
     <Select
       aria-label={t(`schedule.${part}`)}

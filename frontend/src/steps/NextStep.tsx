@@ -23,12 +23,13 @@ export function NextStep({ project, appearance }: { project: Project; appearance
       </Button>
     )
   }
-  if (starting.pending)
+  if (starting.pending) {
     return (
       <Button icon={<Spinner size="extra-tiny" aria-hidden />} onClick={starting.cancel}>
         {t('job.stop')}
       </Button>
     )
+  }
   if (paused) {
     return (
       <Button

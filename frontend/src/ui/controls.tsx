@@ -71,11 +71,15 @@ export const toggled = <Item,>(items: readonly Item[], item: Item) =>
 /** The system's folder dialog, or in a browser a field for the path. */
 export function FolderPicker({ label, onPick }: { label: string; onPick: (paths: string[]) => void }) {
   const [typed, setTyped] = useState('')
+  const browse = async () => {
+    const paths = await pick('folders', label)
+    if (paths.length > 0) onPick(paths)
+  }
   if (native.useValue()) {
     return (
       <Button
         icon={<FolderOpenRegular />}
-        onClick={() => pick('folders', label).then((paths) => paths.length > 0 && onPick(paths), toastError)}
+        onClick={() => browse().catch(toastError)}
       >
         {label}
       </Button>

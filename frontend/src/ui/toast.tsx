@@ -16,7 +16,9 @@ const shown = cell<{ text?: string; fault?: FaultError; failedAt?: number }>({})
 export function toast(text: string) {
   const message = { text }
   shown.set(message)
-  setTimeout(() => shown.get() === message && shown.set({}), shownMilliseconds)
+  setTimeout(() => {
+    if (shown.get() === message) shown.set({})
+  }, shownMilliseconds)
 }
 
 /** For a failure whose button has no room for it, or is gone. It stays until it is dismissed, or something succeeds. */

@@ -52,10 +52,15 @@ export function Job({ project, onClose }: StepProps) {
   const title = t(project.state === 'needs_index' ? 'job.build' : 'job.update', { name: project.name })
   return (
     <Modal title={title} actions={actions} onClose={onClose}>
-      {running && <Running project={project} />}
-      {!running && <Fault fault={trial.fault} tone="drift" />}
-      {!running && <Fault fault={reading.fault} retry={reading.retry} />}
-      {!running && !reading.fault && !plan && <Loading label={t('job.planning')} />}
+      {running ? (
+        <Running project={project} />
+      ) : (
+        <>
+          <Fault fault={trial.fault} tone="drift" />
+          <Fault fault={reading.fault} retry={reading.retry} />
+          {!reading.fault && !plan && <Loading label={t('job.planning')} />}
+        </>
+      )}
       {plan?.done && <Note tone="good">{shared('job.nothing_to_do')}</Note>}
       {plan && !plan.done && <Plan project={project} plan={plan} replan={reading.retry} />}
     </Modal>
