@@ -54,5 +54,6 @@ await journey(async () => {
   await see(dsh('dsh.state.paused'))
   await button(text('steps', 'resume')).first().click()
   await seeOnce(dsh('dsh.state.program_missing.aoci'))
+  await page.getByText(text('project.json', 'state.aligned'), { exact: true }).waitFor({ state: 'detached' })
   await inspect(`connection-no-aoci-${facts.language}`)
 })

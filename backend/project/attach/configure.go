@@ -41,7 +41,14 @@ func (s *Service) Configure(ctx context.Context, p store.Project, prefs Preferen
 	if err != nil {
 		return dsh.Report{}, err
 	}
-	return s.dsh.Sync(ctx)
+	report, err := s.dsh.Sync(ctx)
+	resumed := p.Paused && prefs.Paused != nil && !*prefs.Paused
+	if err == nil && resumed {
+		// Nobody looked while it was paused, so its last verdict may no longer hold.
+		p.Paused = false
+		_, err = s.checks.Check(ctx, p, store.TriggerPerson)
+	}
+	return report, err
 }
 
 func assign[T any](field, value *T) {
