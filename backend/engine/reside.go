@@ -22,8 +22,9 @@ import (
 )
 
 const (
-	upkeepEvery = time.Hour
-	pruneEvery  = 24 * time.Hour
+	upkeepEvery  = time.Hour
+	tendDSHEvery = 30 * time.Second
+	pruneEvery   = 24 * time.Hour
 	// Memory is handed back once nothing has changed for this long.
 	freeMemoryAfter = 3 * time.Second
 )
@@ -39,6 +40,7 @@ func (e *Engine) Reside(ctx context.Context) {
 	defer workers.Wait()
 	workers.Go(func() { e.followDataFolder(ctx, m.Wake) })
 	workers.Go(func() { m.Run(ctx) })
+	workers.Go(func() { e.DSH.Tend(ctx, tendDSHEvery) })
 
 	// Our folder may have moved since the last start.
 	_, err := e.DSH.Sync(ctx)
