@@ -21,18 +21,38 @@ import (
 
 // Inspector judges the projects of one view. It remembers what each would ask of the disk.
 type Inspector struct {
-	view    *rows.View
-	trials  *Trials
-	loaded  map[string]bool
-	missing map[string]bool
-	refused map[*discover.Stack]*discover.Row
+	view     *rows.View
+	trials   *Trials
+	loaded   map[string]bool
+	missing  map[string]bool
+	profiles map[*discover.Stack]profileTroubles
+}
+
+// profileTroubles are the same for every project of a profile.
+type profileTroubles struct {
+	unreadable, bridge *Connection
+	// refused is a row that DSH would refuse. Whichever project it is for, it can stop DSH.
+	refused *discover.Row
+}
+
+func (in *Inspector) troublesOf(s *discover.Stack) profileTroubles {
+	found, known := in.profiles[s]
+	if known {
+		return found
+	}
+	found = profileTroubles{unreadable: in.unreadable(s), bridge: in.bridgeTrouble(s)}
+	if i := slices.IndexFunc(s.Rows, func(r *discover.Row) bool { return in.mistake(r) != "" }); i >= 0 {
+		found.refused = s.Rows[i]
+	}
+	in.profiles[s] = found
+	return found
 }
 
 // Inspect starts to judge a view.
 func Inspect(v *rows.View, trials *Trials) *Inspector {
 	return &Inspector{
 		view: v, trials: trials, loaded: loadedOrigins(v.Store),
-		missing: map[string]bool{}, refused: map[*discover.Stack]*discover.Row{},
+		missing: map[string]bool{}, profiles: map[*discover.Stack]profileTroubles{},
 	}
 }
 
@@ -73,7 +93,8 @@ func (in *Inspector) reach(p store.Project) (stacks []*discover.Stack) {
 
 // diagnose names the first thing that stands between DSH and the project.
 func (in *Inspector) diagnose(p store.Project, s *discover.Stack) *Connection {
-	if c := cmp.Or(in.unreadable(s), in.leftOver(p, s)); c != nil {
+	profile := in.troublesOf(s)
+	if c := cmp.Or(profile.unreadable, in.leftOver(p, s)); c != nil {
 		return c
 	}
 	other := in.view.WorkingForeign(p.Root, s)
@@ -83,12 +104,12 @@ func (in *Inspector) diagnose(p store.Project, s *discover.Stack) *Connection {
 	if p.Paused {
 		return &Connection{State: Paused, OK: true, Summary: i18n.M("dsh.state.paused")}
 	}
-	r := in.view.OurRow(s, rows.IDOf(p))
-	if c := in.refusedRow(p, s); c != nil {
-		return c
+	if profile.refused != nil {
+		return in.explainRefusal(p, s, profile.refused)
 	}
-	if r != nil && doubled(s, r) != nil {
-		return doubled(s, r)
+	r := in.view.OurRow(s, rows.IDOf(p))
+	if c := doubled(s, r); c != nil {
+		return c
 	}
 	if other != nil {
 		c := foreign(other)
@@ -97,7 +118,7 @@ func (in *Inspector) diagnose(p store.Project, s *discover.Stack) *Connection {
 	if r == nil {
 		return in.explainAbsence(p, s)
 	}
-	return cmp.Or(in.serverTrouble(p, r), in.bridgeTrouble(s), in.use(p, r))
+	return cmp.Or(in.serverTrouble(p, r), profile.bridge, in.use(p, r))
 }
 
 // unreadable finds a file of the profile that cannot be read.

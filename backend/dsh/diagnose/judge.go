@@ -13,18 +13,8 @@ import (
 	"aocitray/backend/store"
 )
 
-// refusedRow finds a row that DSH would refuse. Whichever project it is for, it can stop DSH.
-func (in *Inspector) refusedRow(p store.Project, s *discover.Stack) *Connection {
-	refused, known := in.refused[s]
-	if !known {
-		if i := slices.IndexFunc(s.Rows, func(r *discover.Row) bool { return in.mistake(r) != "" }); i >= 0 {
-			refused = s.Rows[i]
-		}
-		in.refused[s] = refused
-	}
-	if refused == nil {
-		return nil
-	}
+// explainRefusal names a row that DSH would refuse, with what can be done about it from this project.
+func (in *Inspector) explainRefusal(p store.Project, s *discover.Stack, refused *discover.Row) *Connection {
 	remedy := RemedyOpenFile
 	if in.view.Ours(refused) {
 		if c := switchedOff(refused); c != nil {
@@ -56,15 +46,10 @@ func bridgeMistake(r *discover.Row, base patch.Map) string {
 		return "name"
 	case r.Config("dataDir") != patch.Lookup[string](base, "config", "dataDir"):
 		return "dataDir"
-	case !reflect.DeepEqual(r.Value["disabled"], base["disabled"]) && !isPlain(r.Value["disabled"]):
+	case !reflect.DeepEqual(r.Value["disabled"], base["disabled"]) && patch.IsScripted(r.Value["disabled"]):
 		return "disabled" // A slip in the guard switches the bridge off, or stops DSH.
 	}
 	return ""
-}
-
-func isPlain(value any) bool {
-	_, scripted := patch.Expression(value)
-	return !scripted
 }
 
 func invalidRow(r *discover.Row, key string) *fault.Error {
@@ -82,15 +67,18 @@ func switchedOff(r *discover.Row) *Connection {
 		return inRow(Disabled, RemedyReset, r)
 	}
 	for _, o := range slices.Backward(r.Overrides) {
-		if !isPlain(o.Value["disabled"]) || o.Value["config"] != nil {
+		if patch.IsScripted(o.Value["disabled"]) || o.Value["config"] != nil {
 			return inRow(Overridden, RemedyReset, r).at(o.Layer)
 		}
 	}
 	return nil
 }
 
-// doubled finds another row with a name of our row's.
+// doubled finds another row with a name of our row's, if we have one.
 func doubled(s *discover.Stack, r *discover.Row) *Connection {
+	if r == nil {
+		return nil
+	}
 	isOther := func(other *discover.Row) bool { return other != r }
 	if rival := discover.Rival([]*discover.Stack{s}, r.Value, isOther); rival != nil {
 		return inRow(Clashing, RemedyReset, r).at(rival.Layer).saying(i18n.M("dsh.state.clashing.twice"))
@@ -159,9 +147,9 @@ func (in *Inspector) bridgeTrouble(s *discover.Stack) *Connection {
 		return nil
 	}
 	r := in.view.OurRow(s, rows.BridgeID)
-	if r == nil && len(s.WithID(rows.BridgeID)) > 0 {
-		return inFile(Clashing, RemedyOpenFile, s.WithID(rows.BridgeID)[0].Layer).
-			because(fault.New("dsh_row_clash", "id", rows.BridgeID, "path", s.WithID(rows.BridgeID)[0].Layer.Path))
+	if others := s.WithID(rows.BridgeID); r == nil && len(others) > 0 {
+		l := others[0].Layer
+		return inFile(Clashing, RemedyOpenFile, l).because(fault.New("dsh_row_clash", "id", rows.BridgeID, "path", l.Path))
 	}
 	if r == nil || !paths.Exists(in.view.BridgePath()) {
 		return inFile(Missing, RemedyWrite, in.view.Layer(s.Home, "")).saying(i18n.M("dsh.state.missing.bridge"))
@@ -175,6 +163,6 @@ func (in *Inspector) bridgeTrouble(s *discover.Stack) *Connection {
 // BridgeLoads reports whether any profile of the chosen homes would start, and load the bridge.
 func (in *Inspector) BridgeLoads() bool {
 	return slices.ContainsFunc(in.view.Stacks(in.view.Chosen()), func(s *discover.Stack) bool {
-		return in.unreadable(s) == nil && in.refusedRow(store.Project{}, s) == nil && in.bridgeTrouble(s) == nil
+		return in.troublesOf(s) == profileTroubles{}
 	})
 }

@@ -87,8 +87,5 @@ func Rival(stacks []*Stack, value patch.Map, counts func(*Row) bool) *Row {
 
 // Truthy is JavaScript's idea of true. An expression cannot be known, and counts as false.
 func Truthy(value any) bool {
-	if _, isJS := patch.Expression(value); isJS {
-		return false
-	}
-	return value != nil && value != false && value != "" && value != 0.0
+	return !patch.IsScripted(value) && value != nil && value != false && value != "" && value != 0.0
 }

@@ -40,7 +40,7 @@ func (r *Row) Mistake() string {
 		return "name"
 	}
 	config := patch.Lookup[patch.Map](r.Value, "config")
-	if isScripted(config) {
+	if patch.IsScripted(config) {
 		return ""
 	}
 	for _, key := range slices.Sorted(maps.Keys(stdioRules)) {
@@ -66,12 +66,7 @@ func (r *Row) pluginInstalled() bool {
 	return false
 }
 
-func (check rule) allows(value any) bool { return isScripted(value) || check(value) }
-
-func isScripted(value any) bool {
-	_, scripted := patch.Expression(value)
-	return scripted
-}
+func (check rule) allows(value any) bool { return patch.IsScripted(value) || check(value) }
 
 func is[T any](value any) bool {
 	_, ok := value.(T)

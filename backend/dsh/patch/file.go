@@ -60,6 +60,12 @@ func Expression(value any) (text string, ok bool) {
 	return text, ok && len(m) == 1
 }
 
+// IsScripted reports whether an expression gives a value, so that only DSH can know it.
+func IsScripted(value any) bool {
+	_, ok := Expression(value)
+	return ok
+}
+
 // Place locates a row: the top-level entry, and the item of its insert list.
 type Place struct{ Entry, Item int }
 

@@ -18,13 +18,12 @@ func merge(base, found, want patch.Map) patch.Map {
 		untouched := reflect.DeepEqual(found[key], base[key])
 		foundMap, nested := found[key].(patch.Map)
 		wantMap, stillNested := value.(patch.Map)
-		_, isJS := patch.Expression(foundMap)
 		switch {
 		case untouched && wanted:
 			merged[key] = value
 		case untouched:
 			delete(merged, key)
-		case nested && !isJS && (stillNested || !wanted):
+		case nested && !patch.IsScripted(foundMap) && (stillNested || !wanted):
 			merged[key] = merge(patch.Lookup[patch.Map](base, key), foundMap, wantMap)
 		}
 	}
