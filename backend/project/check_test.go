@@ -233,17 +233,27 @@ func TestEvidenceKeepsEveryPathUntilItsRetentionEnds(t *testing.T) {
 	require.Len(t, changes.Files, pathsInStatus+6)
 	assert.Equal(t, history.FileChange{Path: "README.md", Kind: history.Changed, OldSize: new(int64(9)), NewSize: new(int64(2))}, changes.Files[pathsInStatus+5])
 
-	require.NoError(t, b.Prune(time.Now().Add(91*day)))
+	require.NoError(t, b.Prune(time.Now().AddDate(9, 0, 0)))
+	_, err = b.Evidence(p, first.RunID)
+	require.NoError(t, err, "a clock that is far ahead ages nothing")
+
+	worked := 0
+	workAndPrune := func(days int) {
+		for ; worked < days; worked++ {
+			require.NoError(t, b.store.AppendRun(store.Run{Project: "other", StartedAt: time.Now().Add(time.Duration(worked+1) * day)}))
+		}
+		require.NoError(t, b.Prune(time.Now().Add(time.Duration(days)*day)))
+	}
+	workAndPrune(91)
 	_, err = b.Evidence(p, first.RunID)
 	assert.Equal(t, "evidence_gone", fault.Code(err))
 	_, err = b.Evidence(p, status.RunID)
 	require.NoError(t, err, "the last check's evidence is always kept")
 	runs, _ := b.Runs(p)
 	assert.Len(t, runs, 2)
-	require.NoError(t, b.Prune(time.Now().Add(401*day)))
-	left, err := os.ReadFile(b.store.Path("runs.jsonl"))
-	require.NoError(t, err)
-	assert.Empty(t, left)
+	workAndPrune(401)
+	runs, _ = b.Runs(p)
+	assert.Empty(t, runs)
 }
 
 func TestAHugeOrEndlessFileUnderAocisNamesIsNeverRead(t *testing.T) {

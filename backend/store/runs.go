@@ -157,6 +157,16 @@ func (s *Store) Runs(slug string) ([]Run, error) {
 	return runs, err
 }
 
+// EachRun shows visit the runs of all projects, one at a time.
+func (s *Store) EachRun(visit func(Run)) error {
+	return s.eachRunLine(func(line []byte) {
+		var run Run
+		if json.Unmarshal(line, &run) == nil {
+			visit(run)
+		}
+	})
+}
+
 // KeepRuns drops from the history the runs that keep refuses. The history can be many
 // megabytes, so it passes through a line at a time.
 func (s *Store) KeepRuns(keep func(Run) bool) error {

@@ -2,6 +2,8 @@ package check
 
 import (
 	"log/slog"
+	"maps"
+	"slices"
 	"time"
 
 	"aocitray/backend/project/history"
@@ -111,14 +113,14 @@ func wasBuilt(status state.Status) bool {
 	return status.Built || status.State == state.Aligned || status.State == state.Drifted
 }
 
-// withNight adds today's verdict. It drops old days, and those from a clock that was ahead.
+// withNight adds today's verdict to the latest few. They are counted, and not dated, so that a clock
+// that is far ahead drops only one. Days from such a clock go once it has been corrected.
 func withNight(nights map[string]state.State, now time.Time, verdict state.State) map[string]state.State {
 	today := now.Format(time.DateOnly)
-	oldest := now.AddDate(0, 0, 1-nightsKept).Format(time.DateOnly)
 	kept := map[string]state.State{today: verdict}
-	for day, earlier := range nights {
-		if day >= oldest && day < today {
-			kept[day] = earlier
+	for _, day := range slices.Backward(slices.Sorted(maps.Keys(nights))) {
+		if day < today && len(kept) < nightsKept {
+			kept[day] = nights[day]
 		}
 	}
 	return kept

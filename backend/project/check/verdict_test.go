@@ -61,6 +61,17 @@ func TestTimesFromAClockThatWasAheadAreDropped(t *testing.T) {
 	assert.Len(t, corrected.Nights, 1)
 }
 
+func TestAClockThatIsFarAheadKeepsTheNightsBeforeIt(t *testing.T) {
+	now := time.Now()
+	var nights map[string]state.State
+	for age := 2 * nightsKept; age > 0; age-- {
+		nights = withNight(nights, now.AddDate(0, 0, -age), state.Aligned)
+	}
+	assert.Len(t, nights, nightsKept)
+	nights = withNight(nights, now.AddDate(9, 0, 0), state.Aligned)
+	assert.Len(t, withNight(nights, now, state.Aligned), nightsKept)
+}
+
 func TestBusyBecomesBrokenOnlyWhenTheWriteStandsStill(t *testing.T) {
 	start := time.Now()
 	seen := func(last state.Status, hash string, after time.Duration) state.Status {
