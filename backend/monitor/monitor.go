@@ -5,8 +5,9 @@
 // due: by the schedule (schedule.go), or after edits or a failure (due.go). When none is due, it
 // sends at most one notification for all projects (announce.go, compose.go).
 //
-// Beside that, the watch package counts edits as they happen. Everything else that the monitor
-// does or senses goes through World, so its tests can run weeks in a moment.
+// Beside that, the watch package counts edits as they happen, and Git's own moves are passed on at
+// once (notice.go). Everything else that the monitor does or senses goes through World, so its
+// tests can run weeks in a moment.
 package monitor
 
 import (
@@ -28,6 +29,8 @@ const clockEvery = 15 * time.Second
 // World is all that the monitor does and senses outside the data folder.
 type World struct {
 	Check func(context.Context, store.Project, store.Trigger) (state.Status, error)
+	// NoticeGit is told that Git has committed, staged, switched or merged. It must be quick.
+	NoticeGit func(context.Context, store.Project) error
 	// Occupied is true while something else of ours checks or changes the project.
 	Occupied     func(store.Project) bool
 	HasJob       func(store.Project) bool
@@ -47,9 +50,9 @@ type Monitor struct {
 	// notifyAfter is set when a notification could not be sent.
 	notifyAfter time.Time
 	watcher     *watch.Watcher
-	// wake is for the checks, and recount for the edit counts, which must not wait for a check.
-	wake, recount chan struct{}
-	postponed     map[string]time.Time
+	// wake is for the checks, recount for the edit counts and notice for Git's moves. None waits for another.
+	wake, recount, notice chan struct{}
+	postponed             map[string]time.Time
 	// failingSince is set while checks cannot even be stored.
 	failingSince time.Time
 }
@@ -62,6 +65,7 @@ func New(s *store.Store, world World) *Monitor {
 		announced: store.NewDoc(s, store.AnnouncedFile, noAnnouncements),
 		wake:      make(chan struct{}, 1),
 		recount:   make(chan struct{}, 1),
+		notice:    make(chan struct{}, 1),
 		postponed: map[string]time.Time{},
 	}
 	m.watcher = watch.New(m.Wake)
@@ -70,7 +74,7 @@ func New(s *store.Store, world World) *Monitor {
 
 // Wake makes the monitor look at the data folder again.
 func (m *Monitor) Wake() {
-	for _, signal := range []chan struct{}{m.wake, m.recount} {
+	for _, signal := range []chan struct{}{m.wake, m.recount, m.notice} {
 		select {
 		case signal <- struct{}{}:
 		default:
@@ -80,9 +84,16 @@ func (m *Monitor) Wake() {
 
 // Run works until ctx ends.
 func (m *Monitor) Run(ctx context.Context) {
-	var counting sync.WaitGroup
-	defer counting.Wait()
-	counting.Go(func() {
+	var workers sync.WaitGroup
+	defer workers.Wait()
+	workers.Go(func() {
+		noticed := map[string]gitMove{}
+		for ctx.Err() == nil {
+			m.noticeGit(ctx, noticed)
+			await(ctx, m.notice, time.Hour)
+		}
+	})
+	workers.Go(func() {
 		defer m.watcher.Close()
 		for ctx.Err() == nil {
 			m.countEdits()

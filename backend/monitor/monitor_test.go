@@ -47,8 +47,9 @@ func newLife(t *testing.T, slugs ...string) *life {
 			l.notifications = append(l.notifications, n)
 			return l.unsendable
 		},
-		Occupied: func(p store.Project) bool { return p.Slug == l.occupied },
-		HasJob:   func(store.Project) bool { return false },
+		Occupied:  func(p store.Project) bool { return p.Slug == l.occupied },
+		NoticeGit: func(context.Context, store.Project) error { return nil },
+		HasJob:    func(store.Project) bool { return false },
 	})
 	for _, slug := range slugs {
 		p := store.Project{Slug: slug, Name: slug, Root: gittest.New(t, slug, nil), AttachedAt: l.now, Schedule: store.Nightly()}
@@ -312,4 +313,21 @@ func TestAnOccupiedProjectHoldsUpNoOther(t *testing.T) {
 	l.occupied = ""
 	l.after(clockEvery)
 	assert.Equal(t, []string{"a schedule"}, l.checks)
+}
+
+func TestEachOfGitsMovesIsPassedOnOnce(t *testing.T) {
+	l := newLife(t, "a")
+	told, noticed := 0, map[string]gitMove{}
+	l.NoticeGit = func(context.Context, store.Project) error {
+		told++
+		return nil
+	}
+	l.countEdits()
+	defer l.watcher.Close()
+	require.Eventually(t, func() bool {
+		l.noticeGit(t.Context(), noticed)
+		return told > 0
+	}, time.Minute, 20*time.Millisecond, "the repository's first commit is later than the test's clock")
+	l.noticeGit(t.Context(), noticed)
+	assert.Equal(t, 1, told)
 }

@@ -128,6 +128,8 @@ func TestACommitMadeElsewhereIsNoticed(t *testing.T) {
 	assert.True(t, uncommitted())
 	gittest.Commit(t, p.Root, "By hand")
 	assert.False(t, uncommitted())
+	gittest.Git(t, p.Root, "reset", "-q", "--soft", "HEAD~")
+	assert.True(t, uncommitted())
 }
 
 func TestOnlyTheTestChangesThatWereShownAreAcknowledged(t *testing.T) {

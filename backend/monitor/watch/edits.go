@@ -22,6 +22,7 @@ type edits struct {
 	mu     sync.Mutex
 	from   time.Time
 	last   time.Time
+	git    time.Time
 	byPath map[string]edit
 }
 
@@ -32,6 +33,18 @@ func (e *edits) touch(at time.Time) {
 	if at.After(e.last) {
 		e.last = at
 	}
+}
+
+// touchGit notes a move of Git's, and reports whether it is news.
+func (e *edits) touchGit(at time.Time) bool {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	// A date in the future would hide every move until then.
+	news := at.After(e.from) && at.After(e.git) && !at.After(time.Now())
+	if news {
+		e.git = at
+	}
+	return news
 }
 
 // note counts a file. One that came and went, as an editor's temporary file does, is not counted.
@@ -65,5 +78,5 @@ func (e *edits) since(from time.Time) Activity {
 		maps.Copy(kept, e.byPath)
 		e.from, e.byPath = from, kept
 	}
-	return Activity{Edits: len(e.byPath), Last: e.last}
+	return Activity{Edits: len(e.byPath), Last: e.last, Git: e.git}
 }

@@ -5,11 +5,15 @@ import (
 	"errors"
 	"hash/fnv"
 	"io/fs"
+	"maps"
 	"os"
+	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/platform/paths"
 )
 
@@ -34,6 +38,9 @@ func (t *tree) relist(ctx context.Context) error {
 	defer cancel()
 
 	ignored, err := t.listIgnored(ctx)
+	if err == nil && !paths.IsDir(t.gitDir) {
+		t.gitDir, err = t.repo().Dir(ctx)
+	}
 	t.setAway(err != nil)
 	if err != nil {
 		return err
@@ -43,7 +50,9 @@ func (t *tree) relist(ctx context.Context) error {
 	t.ignored = ignored
 	t.mu.Unlock()
 	// Watch first, so that nothing falls between the listing and the first event.
-	return errors.Join(t.watchFolders(), t.countByDate(ctx))
+	err = errors.Join(t.watchFolders(), t.countByDate(ctx))
+	t.lookAtGit()
+	return err
 }
 
 // setAway notes when the folder has gone or is back, which a check should say.
@@ -83,6 +92,8 @@ func (t *tree) watchFolders() error {
 	if !t.source.needsFolders() {
 		return nil
 	}
+	// Without this watch, Git's moves are only seen later.
+	_ = t.source.addFolder(t.absolute(".git"))
 	return filepath.WalkDir(t.root, func(dir string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.IsDir() {
 			return nil // What cannot be read cannot be edited by this person either.
@@ -133,9 +144,32 @@ func (t *tree) countByDate(ctx context.Context) error {
 			t.edits.note(name, edit{at: at}, true)
 		}
 	}
-	if t.namesHash != 0 && t.namesHash != namesHash {
+	if t.namesHash == 0 {
+		t.noticeRemovals(files)
+	} else if t.namesHash != namesHash {
 		t.edits.touch(time.Now())
 	}
 	t.namesHash = namesHash
 	return nil
+}
+
+// noticeRemovals is for the first listing, which has no earlier one to differ from. A file that was
+// deleted or renamed while we were not running has left nothing but a new date on its folder.
+func (t *tree) noticeRemovals(files []string) {
+	// A folder may have nothing left in it but ignored files.
+	t.mu.Lock()
+	names := slices.AppendSeq(files, maps.Keys(t.ignored))
+	t.mu.Unlock()
+	from := t.edits.countedFrom()
+	// Every check writes in aoci's folder.
+	seen := map[string]bool{aoci.StateDir: true}
+	for _, name := range names {
+		for folder := path.Dir(name); !seen[folder]; folder = path.Dir(folder) {
+			seen[folder] = true
+			info, err := os.Stat(t.absolute(folder))
+			if err == nil && info.ModTime().After(from) && !info.ModTime().After(time.Now()) {
+				t.edits.touch(info.ModTime())
+			}
+		}
+	}
 }

@@ -44,6 +44,8 @@ type tree struct {
 
 	// root is the repository's real name, as of the last listing.
 	root string
+	// gitDir holds HEAD. That of a worktree or a submodule lies outside root, and sends no events.
+	gitDir string
 	// releaseSource ends the source's cover.
 	releaseSource func()
 	// namesHash sums up the files of the last listing, to notice one that has gone.
@@ -74,6 +76,10 @@ func newTree(w *Watcher, given string, since time.Time, stop context.CancelFunc)
 
 // receive runs for every event, so it only filters and queues.
 func (t *tree) receive(name string, e event) {
+	if inGitFolder(name) {
+		t.wake()
+		return
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	onlyContentsChanged := e.modified && (name == "." || name == aoci.StateDir)
@@ -90,6 +96,10 @@ func (t *tree) receive(name string, e event) {
 		}
 		t.pending[name] = latest
 	}
+	t.wake()
+}
+
+func (t *tree) wake() {
 	select {
 	case t.signal <- struct{}{}:
 	default:
@@ -145,7 +155,7 @@ func (t *tree) locate() {
 		return
 	}
 	t.leave()
-	t.root = root
+	t.root, t.gitDir = root, ""
 	t.watcher.subscribe(root, t)
 }
 
@@ -185,6 +195,11 @@ func (t *tree) follow(ctx context.Context) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		case <-t.signal:
+		case <-time.After(pollEvery):
+		}
+		// Renaming a folder further up sends the repository no event.
+		if !paths.IsDir(t.root) {
+			return nil
 		}
 		sleep(ctx, gatherFor)
 		t.mu.Lock()
@@ -192,7 +207,10 @@ func (t *tree) follow(ctx context.Context) error {
 		t.pending, t.eventsLost = map[string]edit{}, false
 		t.mu.Unlock()
 		reshaped, err := t.count(ctx, batch)
-		t.watcher.changed()
+		gitMoved := t.lookAtGit()
+		if gitMoved || len(batch) > 0 {
+			t.watcher.changed()
+		}
 		if err != nil || lost || reshaped {
 			return err
 		}

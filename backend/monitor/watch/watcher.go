@@ -6,7 +6,8 @@
 //
 //  1. List: ask Git what is ignored, have the source cover the repository, and count by their
 //     dates the edits that no event told of.
-//  2. Follow: count events, until some were lost or the folders have changed.
+//  2. Follow: count events, until some were lost or the folders have changed. After each batch,
+//     and twice a minute, look at the dates of Git's own files, and whether the folder is still there.
 //
 // Where the source cannot cover a repository, as on a share or a USB disk, the tree sleeps in
 // place of following. Repeating the first step is then all the polling there is.
@@ -32,6 +33,8 @@ type Activity struct {
 	Edits int
 	// Last is when anything last changed that could change the verdict.
 	Last time.Time
+	// Git is when Git last committed, staged, switched or merged, if it has since watching began.
+	Git time.Time
 }
 
 // event says that something happened at an absolute path.

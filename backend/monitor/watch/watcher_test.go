@@ -283,3 +283,42 @@ func TestAHungDriveHoldsUpNeitherOtherProjectsNorClosing(t *testing.T) {
 	w.counts(1)
 	w.Close()
 }
+
+func TestWhatWasDeletedOrRenamedWhileWeWereNotRunningIsNoticed(t *testing.T) {
+	for name, command := range map[string][]string{
+		"nothing":                       {"status"},
+		"a deleted file":                {"rm", "-q", "src/b.go"},
+		"a renamed file":                {"mv", "src/b.go", "src/c.go"},
+		"a deleted folder":              {"rm", "-q", "-r", "src"},
+		"a folder with a log file left": {"rm", "-q", "logs/notes.txt"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := start(t, nil)
+			w.Watch(nil)
+			w.write("logs/notes.txt")
+			gittest.Commit(t, w.root, "Notes")
+			w.checked()
+			gittest.Git(t, w.root, command...)
+
+			restarted := newTree(w.Watcher, w.root, w.since, nil)
+			defer restarted.leave()
+			require.NoError(t, restarted.relist(t.Context()))
+			assert.Equal(t, name != "nothing", restarted.edits.since(w.since).Last.After(w.since))
+		})
+	}
+}
+
+func TestARenamedParentFolderIsNoticed(t *testing.T) {
+	pollQuickly(t)
+	w := start(t, nil)
+	parent := filepath.Dir(w.root)
+	require.NoError(t, os.Rename(parent, parent+".away"))
+	w.wakes()
+}
+
+func TestACommitIsNoticedButIsNoEdit(t *testing.T) {
+	w := start(t, nil)
+	gittest.Commit(t, w.root, "By hand")
+	require.Eventually(t, func() bool { return w.Activity(w.root, w.since).Git.After(w.since) }, pollEvery/2, 20*time.Millisecond)
+	assert.Zero(t, w.Activity(w.root, w.since).Last)
+}

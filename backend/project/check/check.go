@@ -176,23 +176,3 @@ func withAwakeTimeout(ctx context.Context, limit time.Duration, after func(time.
 	}()
 	return ctx, cancel
 }
-
-// NoticeCommit clears "uncommitted" when the person has committed the index in their own Git
-// client, which changes no file that we watch.
-func (s *Service) NoticeCommit(ctx context.Context, p store.Project) error {
-	states, err := s.store.States.Read()
-	last := states.Of(p.Slug)
-	if err != nil || !last.Uncommitted {
-		return err
-	}
-	uncommitted, gitFailure := index.At(p.Root).Uncommitted(ctx)
-	if uncommitted || gitFailure != nil {
-		return nil //nolint:nilerr // The next check names whatever is wrong with Git.
-	}
-	return s.store.UpdateStatus(p.Slug, func(status *state.Status) {
-		// A check that has ended meanwhile knows better.
-		if status.RunID == last.RunID {
-			status.Uncommitted = false
-		}
-	})
-}
