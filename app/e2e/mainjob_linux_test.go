@@ -41,7 +41,14 @@ func TestTheMainJob(t *testing.T) {
 // in the real window with the real DSH. m.Program is the program that firstStart starts.
 func mainJob(t *testing.T, m *machine, firstStart func() *exec.Cmd) {
 	dshtest.OnPath(t)
-	model := dshtest.NewModel(t, dshtest.Writer)
+	// The first build is an agent's, in a conversation. The update is our job's.
+	agent := dshtest.Author("aoci-tray", "shop")
+	model := dshtest.NewModel(t, func(request dshtest.Request) dshtest.Step {
+		if request.Kind == dshtest.Packet {
+			return dshtest.Writer(request)
+		}
+		return agent(request)
+	})
 	desktop := desktoptest.Start(t)
 	desktop.StartScreenReader()
 	root := gittest.New(t, "shop 商店", gittest.Sample())
