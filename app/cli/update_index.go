@@ -89,6 +89,10 @@ func (s *session) runJob(ctx context.Context, p store.Project, plan author.Plan)
 		Cost author.Cost `json:"cost"`
 	}{result, plan.Cost}
 	return s.print(printed, func() {
+		if result.Rewrite {
+			s.printRewritten(p, result.Run)
+			return
+		}
 		if plan.Consent.Limit == 0 {
 			s.say("job.done", "count", result.Written)
 			return
@@ -104,6 +108,9 @@ func (s *session) printJobPlan(p store.Project, plan author.Plan) {
 	s.printProject(engine.NewProjectStatus(p, plan.Status, nil))
 	s.line("")
 	cost := plan.Cost
+	if cost.Entries+cost.Reused+cost.Removed > 0 {
+		s.say("job.plan.counts", "reused", cost.Reused, "entries", cost.Entries, "removed", cost.Removed)
+	}
 	if cost.Entries > 0 {
 		s.say("job.plan.privacy")
 		for _, file := range plan.Files {
@@ -111,8 +118,8 @@ func (s *session) printJobPlan(p store.Project, plan author.Plan) {
 		}
 		s.say("job.plan.cost", "entries", cost.Entries, "requests", cost.Requests, "tokens", cost.Tokens, "minutes", cost.Minutes)
 	}
-	if cost.Reused+cost.Removed > 0 {
-		s.say("job.plan.free", "reused", cost.Reused, "removed", cost.Removed)
+	if cost.Entries == 0 && plan.CanStart {
+		s.say("job.plan.free")
 	}
 	if plan.OverBudget {
 		s.say("job.plan.over_budget")

@@ -13,6 +13,9 @@
 // for the same bytes and name serves as a draft (standing.go). One that nearly fits is sent in place
 // of the source (carry.go).
 //
+// A person can also choose the entries to write (rewrite.go). Each job logs the entries that it
+// replaced, so that they can be compared and put back (changes.go).
+//
 // We never compose or edit an entry. One that aoci refuses goes back to the model. A subject that
 // can get no entry is left over (leftover.go), and does not hold up the others.
 //

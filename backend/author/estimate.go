@@ -48,7 +48,7 @@ func (r *Runner) EstimateBuild(ctx context.Context, root string, files []source.
 	}
 	w.project = newCodebase(files)
 	for _, file := range w.project.paths() {
-		w.addFile(file, "", nil)
+		w.addFile(file, nil)
 	}
 	w.useMemory()
 	cost, _ := w.price("", 0)

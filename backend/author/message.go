@@ -73,6 +73,7 @@ func (s *subject) writeTo(message *strings.Builder, number int) {
 	if s.oldEntry != "" {
 		fmt.Fprintf(message, "Old entry: %s\n", quote(s.oldEntry))
 	}
+	message.WriteString(s.wish)
 	if s.refused != nil {
 		fmt.Fprintf(message, "Refused entry: %s\nReason: %s\n", quote(s.refused.Entry), quote(s.refused.Reason))
 	}

@@ -19,6 +19,13 @@ type Options struct {
 	// Limit, if above zero, makes the job a trial: it drafts that many entries, to be looked at
 	// and used by the next job, and leaves the index as it is.
 	Limit int `json:"limit,omitempty"`
+	// Rewrite names files and folders. The job then writes their entries again, and no others.
+	Rewrite []string `json:"rewrite,omitempty"`
+	// Hint tells the model what the person wants of a rewrite.
+	Hint string `json:"hint,omitempty"`
+
+	// undoes is the id of the job whose changes are to be taken back.
+	undoes string
 }
 
 // Plan is what a person sees before agreeing to a job.
@@ -59,6 +66,9 @@ func (r *Runner) Plan(ctx context.Context, p store.Project, options Options) (Pl
 	if _, running := r.Running()[p.Slug]; running {
 		return plan, fault.New("job_running", "project", p.Name)
 	}
+	if err := options.check(); err != nil {
+		return plan, err
+	}
 	// DSH takes about as long to start as the check takes.
 	starting := r.startModel(ctx)
 	defer starting.close()
@@ -69,13 +79,16 @@ func (r *Runner) Plan(ctx context.Context, p store.Project, options Options) (Pl
 	}
 	plan.Status = status
 	plan.Prompt = Prompt(r.Store.Lang(), p, status)
-	if plan.Done = r.isComplete(p, status); plan.Done {
+	if options.isRewrite() {
+		plan.Prompt = rewritePrompt(r.Store.Lang(), p, options)
+	} else if r.isComplete(p, status) {
+		plan.Done = true
 		return plan, nil
 	}
 	if plan.Problem = fault.From(hindrance(ctx, p, status)); plan.Problem != nil {
 		return plan, ctx.Err()
 	}
-	w, err := r.gather(ctx, p, report)
+	w, err := r.gather(ctx, p, report, options)
 	if err != nil {
 		return plan, err
 	}
@@ -88,8 +101,14 @@ func (r *Runner) Plan(ctx context.Context, p store.Project, options Options) (Pl
 	switch cost := plan.Cost; {
 	case cost.Entries > 0:
 		plan.Problem = fault.From(noAccount)
+	case cost.Reused == 0 && len(plan.Skipped) > 0 && options.isRewrite():
+		plan.Problem = notRewritten(plan.Skipped)
 	case cost.Reused+cost.Removed == 0 && len(plan.Skipped) > 0:
 		plan.Problem = leftOverError(plan.Skipped)
+	}
+	if options.isRewrite() {
+		// These keep their entries, so they need no cure.
+		plan.Skipped = []store.Obstacle{}
 	}
 	plan.CanStart = plan.Problem == nil
 	return plan, ctx.Err()

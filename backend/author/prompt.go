@@ -17,12 +17,25 @@ const pathsInPrompt = 30
 // Prompt is the text to paste into DSH for whatever the project needs from a model: a first
 // build, an update, table entries, entries that are too long, or a move off the Legacy layout.
 func Prompt(lang i18n.Lang, p store.Project, status state.Status) string {
+	return framed(lang, p, task(lang, status))
+}
+
+func rewritePrompt(lang i18n.Lang, p store.Project, options Options) string {
+	steps := []string{lang.T("prompt.rewrite", "paths", quote(options.Rewrite))}
+	if options.Hint != "" {
+		steps = append(steps, options.Hint)
+	}
+	return framed(lang, p, steps)
+}
+
+// framed puts the project and its tools before the steps, and the limits after them.
+func framed(lang i18n.Lang, p store.Project, steps []string) string {
 	tools := lang.T("prompt.tools_shared", "slug", p.Slug)
 	if p.Entry == store.EntryDirect {
 		tools = lang.T("prompt.tools_direct", "slug", p.Slug)
 	}
 	paragraphs := []string{lang.T("prompt.project", "root", strconv.Quote(p.Root)) + " " + tools}
-	return strings.Join(append(append(paragraphs, task(lang, status)...), lang.T("prompt.limits")), "\n\n")
+	return strings.Join(append(append(paragraphs, steps...), lang.T("prompt.limits")), "\n\n")
 }
 
 func task(lang i18n.Lang, status state.Status) []string {

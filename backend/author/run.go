@@ -89,6 +89,7 @@ func (r *Runner) newJob(ctx context.Context, p store.Project, consent Consent) (
 	branch, err := git.Repo{Root: p.Root}.Branch(ctx)
 	run := store.NewRun(p.Slug, store.RunJob, store.TriggerPerson)
 	run.Model = consent.Choice.Model
+	run.Rewrite, run.Undoes = len(consent.Rewrite) > 0, consent.undoes
 	return &job{
 		Runner: r, project: p, consent: consent, branch: branch,
 		pace:      newPace(settings.Jobs.RequestsAtOnce),
@@ -108,9 +109,12 @@ func (j *job) run(ctx context.Context) (Result, error) {
 		result.Run, _ = j.tally.now()
 		return result, nil
 	}
-	if j.consent.Limit > 0 {
+	switch {
+	case j.consent.Limit > 0:
 		result.Drafts, err = j.trial(ctx, w)
-	} else {
+	case j.consent.isRewrite():
+		err = j.rewrite(ctx, w)
+	default:
 		err = j.untilAligned(ctx, w)
 	}
 	if err != nil {
@@ -135,14 +139,17 @@ func whyStopped(ctx context.Context) error {
 // begin checks the project, which also backs its index up, and holds the work against the consent.
 // The work is nil when there is none.
 func (j *job) begin(ctx context.Context) (*work, error) {
+	if err := j.consent.check(); err != nil {
+		return nil, err
+	}
 	status, report, err := j.examine(ctx)
-	if err != nil || j.isComplete(j.project, status) {
+	if err != nil || !j.consent.isRewrite() && j.isComplete(j.project, status) {
 		return nil, err
 	}
 	if err := hindrance(ctx, j.project, status); err != nil {
 		return nil, err
 	}
-	w, err := j.gather(ctx, j.project, report)
+	w, err := j.gather(ctx, j.project, report, j.consent.Options)
 	if err != nil {
 		return nil, err
 	}
@@ -201,7 +208,7 @@ func (j *job) untilAligned(ctx context.Context, w *work) error {
 		if err := cmp.Or(hindrance(ctx, j.project, status), failure); err != nil {
 			return err
 		}
-		if w, err = j.gather(ctx, j.project, report); err != nil {
+		if w, err = j.gather(ctx, j.project, report, j.consent.Options); err != nil {
 			return err
 		}
 		if passes == mostPasses || !j.hasMoreToDo(w) {

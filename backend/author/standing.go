@@ -21,10 +21,10 @@ type standing struct {
 func (w *work) standingOf(subjects []*subject, model string) standing {
 	var st standing
 	for _, s := range subjects {
-		last, exists := w.memory.Find(s.path, s.content)
+		last, exists := w.memory.Find(s.path, s.draftKey())
 		s.draft, s.refused = last, nil
 		switch {
-		case !exists, last.Reason == "" && len(w.movedNames(last)) > 0:
+		case !exists, s.apart == "" && last.Reason == "" && len(w.movedNames(last)) > 0:
 			st.unwritten = append(st.unwritten, s)
 		case last.Reason == "" || last.RefusedBy != w.program.Version:
 			// Another release of aoci may take what this one refused.

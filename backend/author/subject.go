@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"maps"
 	"path"
 	"slices"
@@ -31,6 +32,9 @@ type subject struct {
 	// diffsInARow counts the entries, this one included, that were written since the file was last read whole.
 	diffsInARow int
 
+	// wish is what the model is told of a rewrite, and apart is where the memory keeps a rewrite's drafts.
+	wish, apart string
+
 	// draft is the entry to submit.
 	draft memory.Record
 	// refused is the draft that aoci would not take, with its reason.
@@ -38,6 +42,9 @@ type subject struct {
 	// room is the most text to send. It shrinks when the model finds a request too long.
 	room int
 }
+
+// draftKey is the content under which the memory keeps the subject's drafts.
+func (s *subject) draftKey() string { return cmp.Or(s.apart, s.content) }
 
 // name is what the subject's entry begins with.
 func (s *subject) name() string {

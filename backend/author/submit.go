@@ -121,7 +121,7 @@ func (s *submitter) send(ctx context.Context, update aoci.Update, subjects []*su
 		s.blindFailures = 0
 		s.job.countSubmitted(subjects)
 		s.job.post(ctx)
-		return outcome, nil
+		return outcome, s.noteTaken(subjects)
 	}
 	var refused []memory.Record
 	for position, reason := range outcome.Refused {
@@ -132,6 +132,31 @@ func (s *submitter) send(ctx context.Context, update aoci.Update, subjects []*su
 		refused = append(refused, *one)
 	}
 	return outcome, s.work.memory.Save(refused...)
+}
+
+// noteTaken logs entries as aoci has stored them, and puts those of a rewrite in force in the memory.
+func (s *submitter) noteTaken(subjects []*subject) error {
+	stored, err := entriesByPath(s.job.project.Root)
+	if err != nil {
+		return err
+	}
+	var changes []loggedChange
+	var rewritten []memory.Record
+	for _, one := range subjects {
+		entry := cmp.Or(stored[one.path], one.draft.Entry)
+		change := loggedChange{Change: Change{Path: one.path, Old: one.indexed, New: entry, Reused: !s.job.tally.hasDrafted(one.path)}}
+		if one.indexed != "" && s.work.baseline[one.path].Content() == one.content {
+			change.OldContent = one.content
+		}
+		changes = append(changes, change)
+		if one.apart != "" {
+			rewritten = append(rewritten, memory.Record{
+				Path: one.path, Content: one.content, Entry: entry,
+				Model: one.draft.Model, Shape: shapeOf(one.text), Absent: s.work.absentNames(entry),
+			})
+		}
+	}
+	return errors.Join(s.work.memory.Save(rewritten...), s.job.log(changes...))
 }
 
 // nextTables asks aoci for the batch of tables that it takes next.
@@ -182,6 +207,9 @@ func (s *submitter) removeGone(ctx context.Context) error {
 			return err
 		}
 		s.job.tally.change(func(run *store.Run) { run.Removed++ })
+		if err := s.job.log(loggedChange{Change: Change{Path: name, Old: s.work.entries[name]}}); err != nil {
+			return err
+		}
 	}
 	return nil
 }

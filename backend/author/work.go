@@ -26,6 +26,9 @@ type work struct {
 	memory  *memory.Memory
 	project codebase
 	moves   moves
+	// entries and baseline are the index's, by path.
+	entries  map[string]string
+	baseline map[string]index.Baselined
 
 	// files and tables want an entry. Some may have a draft already.
 	files, tables []*subject
@@ -35,25 +38,22 @@ type work struct {
 	unwritable []store.Obstacle
 }
 
-// gather reads what a check has asked for. It changes nothing in the repository.
-func (r *Runner) gather(ctx context.Context, p store.Project, report aoci.Governance) (*work, error) {
-	files := index.At(p.Root)
+// gather reads what a check has asked for, or what the options choose. It changes nothing in the repository.
+func (r *Runner) gather(ctx context.Context, p store.Project, report aoci.Governance, options Options) (*work, error) {
 	w, err := r.newWork(ctx, p, report)
 	if err != nil {
 		return nil, err
 	}
-	entries, err := files.Entries()
-	if err != nil {
+	if w.entries, err = entriesByPath(p.Root); err != nil {
 		return nil, err
 	}
-	baseline, err := files.Baseline()
-	if err != nil {
+	if w.baseline, err = index.At(p.Root).Baseline(); err != nil {
 		return nil, err
 	}
-	oldEntries := map[string]string{}
-	for _, entry := range entries {
-		oldEntries[entry.Path] = entry.Text
+	if options.isRewrite() {
+		return w, r.gatherChosen(ctx, p, w, options, report.CodeDrift.Orphan)
 	}
+
 	w.gone = slices.Concat(report.CodeDrift.Orphan, report.Targets("database_cognition_orphan"))
 	wantedFiles := sortedSet(report.CodeDrift.Missing, report.CodeDrift.Stale, report.CodeDrift.Unbaselined)
 	wantedTables := sortedSet(r.Databases.WaitingTables(p),
@@ -61,20 +61,27 @@ func (r *Runner) gather(ctx context.Context, p store.Project, report aoci.Govern
 	if len(wantedFiles)+len(wantedTables) == 0 {
 		return w, nil
 	}
-
-	covered := slices.DeleteFunc(sortedSet(wantedFiles, slices.Collect(maps.Keys(oldEntries))), state.IsTable)
-	read, failures, err := readAll(ctx, p.Root, covered)
-	if err != nil {
+	if err := w.addFiles(ctx, p.Root, wantedFiles); err != nil {
 		return nil, err
 	}
-	w.project = newCodebase(read)
-	for _, file := range wantedFiles {
-		w.addFile(file, oldEntries[file], failures[file])
-	}
-	w.addTables(files, wantedTables, oldEntries)
+	w.addTables(index.At(p.Root), wantedTables, w.entries)
 	w.useMemory()
-	useDiffs(ctx, git.Repo{Root: p.Root}, w.files, baseline, w.memory)
+	useDiffs(ctx, git.Repo{Root: p.Root}, w.files, w.baseline, w.memory)
 	return w, nil
+}
+
+// addFiles reads all that the index covers, and makes subjects of the wanted files.
+func (w *work) addFiles(ctx context.Context, root string, wanted []string) error {
+	covered := slices.DeleteFunc(sortedSet(wanted, slices.Collect(maps.Keys(w.entries))), state.IsTable)
+	read, failures, err := readAll(ctx, root, covered)
+	if err != nil {
+		return err
+	}
+	w.project = newCodebase(read)
+	for _, file := range wanted {
+		w.addFile(file, failures[file])
+	}
+	return nil
 }
 
 func (r *Runner) newWork(ctx context.Context, p store.Project, report aoci.Governance) (*work, error) {
@@ -114,7 +121,7 @@ func (w *work) useMemory() {
 	w.carry(slices.Concat(w.files, w.tables))
 }
 
-func (w *work) addFile(file, oldEntry string, failure error) {
+func (w *work) addFile(file string, failure error) {
 	_, isText := w.project.files[file]
 	switch {
 	case !isText:
@@ -123,7 +130,7 @@ func (w *work) addFile(file, oldEntry string, failure error) {
 		w.unwritable = append(w.unwritable, upgradeOrLeaveOut(file, fault.New("job_name_refused"), w.program))
 	default:
 		s := w.project.subject(file)
-		s.indexed, s.oldEntry = oldEntry, oldEntry
+		s.indexed, s.oldEntry = w.entries[file], w.entries[file]
 		w.files = append(w.files, s)
 	}
 }

@@ -132,7 +132,7 @@ func (wr *writer) save(entries map[*subject]string) error {
 	var fresh []memory.Record
 	for s, entry := range entries {
 		one := memory.Record{
-			Path: s.path, Content: s.content, Entry: entry,
+			Path: s.path, Content: s.draftKey(), Entry: entry,
 			Model: wr.job.consent.Choice.Model, Shape: shapeOf(s.text), Absent: wr.work.absentNames(entry), Diffs: s.diffsInARow,
 		}
 		// Another model starts with all its tries.

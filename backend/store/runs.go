@@ -75,6 +75,9 @@ type Run struct {
 	InputTokens  int64 `json:"input_tokens,omitempty"`
 	CachedTokens int64 `json:"cached_tokens,omitempty"`
 	OutputTokens int64 `json:"output_tokens,omitempty"`
+	// Rewrite marks a job for entries that a person chose. Undoes is the id of the job that this one took back.
+	Rewrite bool   `json:"rewrite,omitempty"`
+	Undoes  string `json:"undoes,omitempty"`
 	// Refused lists what was left without an entry.
 	Refused []Obstacle `json:"refused,omitempty"`
 }

@@ -1,0 +1,126 @@
+package author
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"aocitray/backend/index"
+	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/source"
+	"aocitray/backend/store"
+)
+
+// Change is what a job did to one entry. Old is empty for a new file, and New for a removal.
+type Change struct {
+	Path string `json:"path"`
+	Old  string `json:"old"`
+	New  string `json:"new"`
+	// Reused is true when New had been paid for before.
+	Reused bool `json:"reused"`
+}
+
+// Changes is what a job did to the index, sorted by path. It is kept as long as a check's evidence.
+type Changes struct {
+	Entries []Change `json:"entries"`
+	// CanUndo is true while Undo would put back at least one entry.
+	CanUndo bool `json:"can_undo"`
+}
+
+// loggedChange is a line of a job's log.
+type loggedChange struct {
+	Change
+	// OldContent is set when Old describes the same content as New, so that it may be put back.
+	OldContent string `json:"old_content,omitempty"`
+}
+
+// Changes returns the entries that a job wrote and removed.
+func (r *Runner) Changes(p store.Project, runID string) (Changes, error) {
+	logged, err := r.readLog(p.Slug, runID)
+	if err != nil {
+		return Changes{}, err
+	}
+	changes := Changes{Entries: []Change{}}
+	for _, path := range slices.Sorted(maps.Keys(logged)) {
+		changes.Entries = append(changes.Entries, logged[path].Change)
+	}
+	// The record stays readable when the index is not.
+	entries, _ := entriesByPath(p.Root)
+	changes.CanUndo = len(stillUndoable(p.Root, logged, entries)) > 0
+	return changes, nil
+}
+
+func entriesByPath(root string) (map[string]string, error) {
+	entries, err := index.At(root).Entries()
+	byPath := map[string]string{}
+	for _, entry := range entries {
+		byPath[entry.Path] = entry.Text
+	}
+	return byPath, err
+}
+
+// stillUndoable keeps the changes whose file and entry are as the job left them.
+func stillUndoable(root string, logged map[string]loggedChange, entries map[string]string) map[string]loggedChange {
+	undoable := map[string]loggedChange{}
+	for path, change := range logged {
+		if change.OldContent == "" || change.Old == change.New || entries[path] != change.New {
+			continue
+		}
+		file, err := source.Decode(path, index.At(root).Bytes(path))
+		if err == nil && file.NormalizedSHA256 == change.OldContent {
+			undoable[path] = change
+		}
+	}
+	return undoable
+}
+
+// logPath begins with the run's id, by which old evidence is pruned.
+func (r *Runner) logPath(slug, runID string) string {
+	return r.Store.Path(store.EvidenceFolder, slug, filepath.Base(runID+".entries.jsonl"))
+}
+
+// readLog makes one change of each path, also where the job wrote it twice.
+func (r *Runner) readLog(slug, runID string) (map[string]loggedChange, error) {
+	data, err := atomicfile.Read(r.logPath(slug, runID))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	logged := map[string]loggedChange{}
+	for line := range bytes.Lines(data) {
+		var change loggedChange
+		if json.Unmarshal(line, &change) != nil {
+			continue // A power cut can leave half a line.
+		}
+		if earlier, exists := logged[change.Path]; exists {
+			change.Old, change.OldContent = earlier.Old, ""
+		}
+		logged[change.Path] = change
+	}
+	return logged, nil
+}
+
+// log is called after each write, so that the log of a job that was killed is true too.
+func (j *job) log(changes ...loggedChange) error {
+	var lines bytes.Buffer
+	for _, change := range changes {
+		if err := json.NewEncoder(&lines).Encode(change); err != nil {
+			return err
+		}
+	}
+	run, _ := j.tally.now()
+	path := j.logPath(j.project.Slug, run.ID)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(lines.Bytes())
+	return errors.Join(err, file.Close())
+}
