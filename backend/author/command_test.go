@@ -62,6 +62,16 @@ func TestTheCommandQuotesThenTriesThenBuilds(t *testing.T) {
 	assert.Equal(t, []any{"aligned", plan.Cost.Entries, 3}, []any{string(run.State), run.Written, run.Reused})
 	assert.Equal(t, plan.Files, pathsSent(server))
 	assert.NoDirExists(t, started, "the person's own MCP server was started")
+
+	rewritten := traytest.JSON[store.Run](tray, 0, "rewrite", p.Slug, "src/f001.go", "--hint", "Be brief", "--yes")
+	requests := server.Requests(dshtest.Packet)
+	assert.Contains(t, requests[len(requests)-1].Files()[0].Text, "Be brief")
+	assert.Equal(t, 1, traytest.JSON[store.Run](tray, 0, "rewrite", p.Slug, "--undo", rewritten.ID).Written)
+
+	require.NoError(t, os.Rename(filepath.Join(root, "src"), filepath.Join(root, "lib")))
+	free := tray.Run("update-index", p.Slug)
+	assert.Contains(t, free.Stdout, "25 reused, 0 to write, 25 to remove")
+	assert.Contains(t, free.Stdout, "free")
 }
 
 func TestAKilledJobEndsDSHKeepsItsEntriesAndIsInTheHistory(t *testing.T) {

@@ -166,12 +166,12 @@ func TestNoHistoryPaysTwiceOrGetsAnEntryForOtherBytes(t *testing.T) {
 	}
 }
 
-// BenchmarkHistory replays the last commits of the repository at AOCI_BENCH_HISTORY in the order of
+// BenchmarkHistory replays the last commits of the repository at AOCI_TRAY_BENCH_HISTORY in the order of
 // their dates, so that the work tree jumps between its branches, and updates the index after each.
 func BenchmarkHistory(b *testing.B) {
-	origin := os.Getenv("AOCI_BENCH_HISTORY")
+	origin := os.Getenv("AOCI_TRAY_BENCH_HISTORY")
 	if origin == "" {
-		b.Skip("set AOCI_BENCH_HISTORY to a Git repository")
+		b.Skip("set AOCI_TRAY_BENCH_HISTORY to a Git repository")
 	}
 	commits := strings.Fields(gittest.Git(b, origin, "rev-list", "--date-order", "--reverse", fmt.Sprint("-n", *replayedLength), "HEAD"))
 	for b.Loop() {

@@ -98,19 +98,22 @@ func TestAnEntryThatNearlyFitsIsSentInPlaceOfTheSource(t *testing.T) {
 }
 
 func TestThePreviewOfACloneCountsWhatTheMemoryHas(t *testing.T) {
-	r := unindexed(t, manyFiles(5))
+	r := indexed(t)
+	attachTo := func(root string) {
+		attached, err := r.engine.Projects.Attach(t.Context(), attach.Request{Path: root, Locale: "en-US"})
+		require.NoError(t, err)
+		r.project = attached.Project
+	}
+	attachTo(gittest.New(t, "first", manyFiles(5)))
 	r.use(placeholders)
 	r.mustRun()
 	root := filepath.Join(t.TempDir(), "second")
 	r.git("clone", "-q", ".", root)
 	gittest.Write(t, root, "src/f000.go", "package edited\n")
-	request := attach.Request{Path: root, Locale: "en-US"}
 
-	preview, err := r.engine.Preview(t.Context(), request)
+	preview, err := r.engine.Preview(t.Context(), attach.Request{Path: root, Locale: "en-US"})
 	require.NoError(t, err)
-	r.project.Root = root
-	require.NoError(t, r.program.In(root).Init(t.Context(), "en-US"))
-	require.NoError(t, r.program.In(root).Scan(t.Context()))
+	attachTo(root)
 
 	assert.Equal(t, 1, preview.Cost.Entries)
 	assert.Equal(t, r.plan().Cost, preview.Cost)

@@ -11,7 +11,6 @@ import (
 	"aocitray/backend/dsh/model"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
-	"aocitray/backend/i18n"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -122,7 +121,7 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	}
 	result.Run, _ = j.tally.now()
 	result.Problem = fault.From(err)
-	return result, errors.Join(err, j.record(result.Run))
+	return result, errors.Join(err, j.Store.AppendRun(result.Run))
 }
 
 // whyStopped is nil while the job may go on.
@@ -238,15 +237,4 @@ func (j *job) unfinished(w *work) error {
 		return fault.New("job_outrun")
 	}
 	return fault.New("job_not_ready", "project", j.project.Name)
-}
-
-// record keeps the run, and a notice of a failure: the window may have been closed for hours.
-func (j *job) record(run store.Run) error {
-	err := j.Store.AppendRun(run)
-	if run.Problem == nil || run.Problem.Code == fault.JobStopped {
-		return err
-	}
-	lang := j.Store.Lang()
-	why := lang.Text(run.Problem.Cause()) + " " + lang.Text(run.Problem.Next())
-	return errors.Join(err, j.Store.Tell(i18n.M("notice.job_failed", "project", j.project.Name, "why", why)))
 }

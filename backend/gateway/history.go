@@ -96,6 +96,7 @@ func (h *history) note(request Request, result *mcp.CallToolResult, began time.T
 			}
 			if said.Applied+said.removed > 0 {
 				h.add(project, said, began)
+				h.queue(func() { h.remember(project) })
 			}
 		case aoci.MaintainTool:
 			// It settles changes of formatting by itself.

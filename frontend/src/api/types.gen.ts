@@ -38,9 +38,11 @@ export interface Operations {
   'index.save_to_git': { request: ProjectRef; response: None }
   'index.scope_edit': { request: ProjectRef; response: AociScopePlan }
   'index.versions': { request: ProjectRef; response: Array<RepairRestorePoint> | null }
+  'job.entries': { request: JobRef; response: AuthorChanges }
   'job.plan': { request: JobPlanRequest; response: AuthorPlan }
   'job.run': { request: JobRequest; response: AuthorResult }
   'job.stop': { request: ProjectRef; response: None }
+  'job.undo': { request: JobRef; response: AuthorResult }
   'machine.changes': { request: None; response: Array<StoreChange> | null }
   'machine.diagnose': { request: None; response: EngineDiagnosis }
   'machine.open_downloads': { request: None; response: None }
@@ -123,6 +125,18 @@ export type Attached = {
   problems: Array<FaultError | null> | null
 }
 
+export type AuthorChange = {
+  path: string
+  old: string
+  new: string
+  reused: boolean
+}
+
+export type AuthorChanges = {
+  entries: Array<AuthorChange> | null
+  can_undo: boolean
+}
+
 export type AuthorConsent = AuthorOptions & {
   cost: AuthorCost
   choice: ModelChoice
@@ -145,6 +159,8 @@ export type AuthorDraft = {
 
 export type AuthorOptions = {
   limit?: number
+  rewrite?: Array<string>
+  hint?: string
 }
 
 export type AuthorPlan = {
@@ -532,6 +548,10 @@ export type IndexedTablesRequest = ProjectRef & {
 
 export type JobPlanRequest = ProjectRef & AuthorOptions
 
+export type JobRef = ProjectRef & {
+  run: string
+}
+
 export type JobRequest = ProjectRef & {
   consent: AuthorConsent
 }
@@ -865,6 +885,8 @@ export type StoreRun = {
   input_tokens?: number
   cached_tokens?: number
   output_tokens?: number
+  rewrite?: boolean
+  undoes?: string
   refused?: Array<StoreObstacle>
 }
 
