@@ -98,13 +98,9 @@ func TestAnEntryThatNearlyFitsIsSentInPlaceOfTheSource(t *testing.T) {
 }
 
 func TestThePreviewOfACloneCountsWhatTheMemoryHas(t *testing.T) {
-	r := indexed(t)
-	attachTo := func(root string) {
-		attached, err := r.engine.Projects.Attach(t.Context(), attach.Request{Path: root, Locale: "en-US"})
-		require.NoError(t, err)
-		r.project = attached.Project
-	}
-	attachTo(gittest.New(t, "first", manyFiles(5)))
+	files := manyFiles(5)
+	files[".gitattributes"] = "* text=auto eol=lf\n"
+	r := unindexed(t, files)
 	r.use(placeholders)
 	r.mustRun()
 	root := filepath.Join(t.TempDir(), "second")
@@ -113,7 +109,9 @@ func TestThePreviewOfACloneCountsWhatTheMemoryHas(t *testing.T) {
 
 	preview, err := r.engine.Preview(t.Context(), attach.Request{Path: root, Locale: "en-US"})
 	require.NoError(t, err)
-	attachTo(root)
+	r.project.Root = root
+	require.NoError(t, r.program.In(root).Init(t.Context(), "en-US"))
+	require.NoError(t, r.program.In(root).Scan(t.Context()))
 
 	assert.Equal(t, 1, preview.Cost.Entries)
 	assert.Equal(t, r.plan().Cost, preview.Cost)
