@@ -3,6 +3,7 @@ package e2e
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -16,6 +17,7 @@ import (
 	"aocitray/app/desktoptest"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/crash"
+	"aocitray/backend/machinetest"
 	"aocitray/backend/machinetest/traytest"
 	"aocitray/backend/store"
 )
@@ -90,4 +92,23 @@ func TestAResidentThatIsEndedOnPurposeStaysEnded(t *testing.T) {
 		m.waitUntilNothingRuns()
 		assert.Empty(t, m.noticeKeys(), signal)
 	}
+}
+
+func TestAPanicInTheWindowsBuildIsRestartedUpToTheLimit(t *testing.T) {
+	machinetest.Isolate(t)
+	wine := desktoptest.StartWine(t)
+	const exe, data = `C:\AOCI Tray\aoci-tray.exe`, `C:\数据 data`
+	wine.Env = append(wine.Env, "AOCI_TRAY_HOME="+data)
+	wine.Build("./app/e2e/testdata/panicking", wine.Path(exe), "-H=windowsgui")
+	desktoptest.Run(t, wine.Command(exe, "serve"))
+
+	s := store.Open(wine.Path(data))
+	desktoptest.Wait(t, "the watcher to give up", func() bool {
+		notices, _ := s.Notices.Read()
+		return slices.ContainsFunc(notices.Items, func(n store.Notice) bool { return n.Message.Key == "crash.gave_up" })
+	})
+	traces, _ := filepath.Glob(s.Path(store.LogsFolder, crash.TracePattern))
+	require.Len(t, traces, 4)
+	trace, _ := os.ReadFile(traces[0])
+	assert.Contains(t, string(trace), "main.panicOnceListening")
 }

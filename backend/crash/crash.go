@@ -38,8 +38,8 @@ func Guard(s *store.Store, notifier *notify.Notifier, restart []string) (release
 			return func() {}, err
 		}
 		if isNews {
-			// A desktop that is slow to answer must not hold up the start.
-			go tell(s, notifier, "crash.restarted", path)
+			notification := leaveNotice(s, "crash.restarted", path)
+			go send(notifier, notification) // A desktop that is slow to answer must not hold up the start.
 		}
 	}
 	output, err := logs.openPending()
@@ -72,12 +72,18 @@ func startWatcher(s *store.Store, restart []string) (sayGoodbye func(), err erro
 	}, nil
 }
 
-// tell leaves a notice for the window, and shows it on the desktop.
-func tell(s *store.Store, notifier *notify.Notifier, key, tracePath string) {
+// leaveNotice stores a notice for the window, and returns the same news for the desktop.
+func leaveNotice(s *store.Store, key, tracePath string) notify.Notification {
 	message := i18n.M(key, "path", tracePath)
+	if err := s.Tell(message); err != nil {
+		slog.Warn("storing the notice of a crash", "error", err)
+	}
 	lang := s.Lang()
-	notification := notify.Notification{Title: lang.T(key + ".title"), Body: lang.Text(message), Link: link.To(link.Overview)}
-	if err := errors.Join(s.Tell(message), notifier.Send(notification)); err != nil {
-		slog.Warn("telling of a crash", "error", err)
+	return notify.Notification{Title: lang.T(key + ".title"), Body: lang.Text(message), Link: link.To(link.Overview)}
+}
+
+func send(notifier *notify.Notifier, notification notify.Notification) {
+	if err := notifier.Send(notification); err != nil {
+		slog.Warn("notifying of a crash", "error", err)
 	}
 }

@@ -40,6 +40,7 @@ func Watch(s *store.Store, fromResident io.Reader, restart []string) error {
 	}
 	defer unlock()
 	path, err := logs.file()
-	tell(s, notify.New(func(string) {}), "crash.gave_up", path)
+	ignoreClicks := func(string) {}
+	send(notify.New(ignoreClicks), leaveNotice(s, "crash.gave_up", path))
 	return err
 }
