@@ -35,8 +35,14 @@ type Message struct {
 //go:embed locales/*.json
 var locales embed.FS
 
-var catalogue = sync.OnceValue(func() map[string]map[Lang]string {
-	all := map[string]map[Lang]string{}
+// texts is one key in both languages. As a map it would take several times the memory.
+type texts struct {
+	English string `json:"en"`
+	Chinese string `json:"zh"`
+}
+
+var catalogue = sync.OnceValue(func() map[string]texts {
+	all := map[string]texts{}
 	files, _ := locales.ReadDir("locales")
 	for _, file := range files {
 		data, _ := locales.ReadFile("locales/" + file.Name())
@@ -77,7 +83,8 @@ func Pairs(pairs ...any) Args {
 
 // Has reports whether the catalogues know a key.
 func Has(key string) bool {
-	return catalogue()[key] != nil
+	_, known := catalogue()[key]
+	return known
 }
 
 // T is Text for a key and name, value pairs.
@@ -91,9 +98,13 @@ func (l Lang) Text(m Message) string {
 	if m.Args["count"] == "1" && Has(key+".one") {
 		key += ".one"
 	}
-	text, known := catalogue()[key][l]
+	both, known := catalogue()[key]
 	if !known {
 		return m.Key
+	}
+	text := both.English
+	if l == Chinese {
+		text = both.Chinese
 	}
 	// One pass, so that braces inside a user's text are never expanded.
 	var pairs []string
