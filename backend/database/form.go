@@ -108,7 +108,7 @@ func (f Form) connection(declared []aoci.Declaration) (connection, error) {
 		return c, err
 	}
 	if !validVariable.MatchString(c.Variable) {
-		return c, fault.New("db_variable_invalid")
+		return c, fault.New(fault.DBVariableInvalid)
 	}
 	// With a variable, the address and account in the form are unused, so they are not kept.
 	return connection{Description: Description{ID: c.ID, Engine: c.Engine, Database: c.Database, Namespaces: c.Namespaces, Variable: c.Variable}}, nil
@@ -137,13 +137,13 @@ func (c *connection) takePasted(text string) error {
 func (c connection) checkNames() error {
 	switch {
 	case !validID.MatchString(c.ID):
-		return fault.New("db_id_invalid")
+		return fault.New(fault.DBIDInvalid)
 	case !c.Engine.supported():
-		return fault.New("db_engine_unknown")
+		return fault.New(fault.DBEngineUnknown)
 	case !validName(c.Database) || slices.ContainsFunc(c.Namespaces, func(name string) bool { return !validName(name) }):
-		return fault.New("db_name_invalid")
+		return fault.New(fault.DBNameInvalid)
 	case c.Engine == MySQL && !slices.Equal(c.Namespaces, []string{c.Database}):
-		return fault.New("db_mysql_namespace")
+		return fault.New(fault.DBMySQLNamespace)
 	}
 	return nil
 }

@@ -38,7 +38,7 @@ type Service struct {
 // New returns the service. program gives the aoci that may be run.
 func New(s *store.Store, program func(context.Context) (aoci.Program, error)) *Service {
 	fresh := func() document { return document{Projects: map[string]map[string]link{}} }
-	return &Service{store: s, gate: index.NewGate(s, program), doc: store.NewDoc(s, "databases.json", fresh)}
+	return &Service{store: s, gate: index.NewGate(s, program), doc: store.NewDoc(s, store.DatabasesFile, fresh)}
 }
 
 // document holds links by project slug and source id.
@@ -233,5 +233,5 @@ func (s *Service) save(p store.Project, l link) error {
 
 // lock lets one process at a time work on a project's databases.
 func (s *Service) lock(ctx context.Context, slug string) (unlock func(), err error) {
-	return filelock.Lock(ctx, s.store.LockPath("database-"+slug))
+	return filelock.Lock(ctx, s.store.LockPath(store.DatabaseLock, slug))
 }

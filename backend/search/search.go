@@ -92,7 +92,7 @@ func (p *pool) search(ctx context.Context, s *store.Store, question Question) (H
 	}
 	root := paths.Resolve(question.Root)
 	if !paths.IsDir(root) {
-		return Hits{}, fault.New("folder_missing", "path", root)
+		return Hits{}, fault.New(fault.FolderMissing, "path", root)
 	}
 	v := p.acquire(s, root)
 	defer p.release(v, question.Keep)

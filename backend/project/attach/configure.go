@@ -26,7 +26,7 @@ type Preferences struct {
 // Configure stores a project's preferences and makes DSH's rows follow.
 func (s *Service) Configure(ctx context.Context, p store.Project, prefs Preferences) (dsh.Report, error) {
 	if prefs.Entry != nil && *prefs.Entry != store.EntryShared && *prefs.Entry != store.EntryDirect {
-		return dsh.Report{}, fault.New("value_invalid", "name", "entry", "value", *prefs.Entry, "allowed", "shared, direct")
+		return dsh.Report{}, fault.New(fault.ValueInvalid, "name", "entry", "value", *prefs.Entry, "allowed", "shared, direct")
 	}
 	if prefs.Schedule != nil && !validSchedule(*prefs.Schedule) {
 		return dsh.Report{}, fault.New("schedule_invalid")

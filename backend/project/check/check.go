@@ -132,7 +132,7 @@ func (s *Service) Hold(ctx context.Context, root string, work func() error) erro
 func (s *Service) Occupied(p store.Project) bool { return filelock.Held(s.lockPath(p.Root)) }
 
 func (s *Service) lockPath(root string) string {
-	return s.store.LockPath("project-" + index.Key(root))
+	return s.store.LockPath(store.ProjectLock, index.Key(root))
 }
 
 // run is the one implementation of a check. The caller holds the project's lock.

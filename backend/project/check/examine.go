@@ -56,7 +56,7 @@ func (s *Service) examine(ctx context.Context, p store.Project, options examineO
 	}
 
 	found.program = program
-	found.writeStuck = fault.Code(s.gate.Recover(ctx, p.Root)) == "write_interrupted"
+	found.writeStuck = fault.Code(s.gate.Recover(ctx, p.Root)) == fault.WriteInterrupted
 	// Every check lets waiting tables in, or a build that an agent finished would look complete without them.
 	updateTables := s.databases.JoinTables
 	if options.withDatabases {
