@@ -8,8 +8,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/database"
 	"aocitray/backend/database/dbtest"
+	"aocitray/backend/git/gittest"
 )
 
 func needRealServers(t *testing.T) {
@@ -96,4 +98,36 @@ func TestADatabaseWithNoUsableNameSaysSo(t *testing.T) {
 	_, err := f.Add(t.Context(), f.project, f.server.Form())
 	requireFault(t, "db_names_unusable", err)
 	assert.ErrorContains(t, err, "订单明细")
+}
+
+func TestASourceOfALaterKindIsListedAndNeverReplaced(t *testing.T) {
+	f := setUp(t, dbtest.StandIn, database.PostgreSQL)
+	gittest.Write(t, f.project.Root, aoci.ConfigFile,
+		`{"database_sources": [{"source_id": "primary", "engine": "sqlite", "path": "app.db", "namespaces": ["main"], "enabled": true}]}`)
+	f.requireProblem("db_engine_foreign")
+	_, err := f.Add(t.Context(), f.project, f.server.Form())
+	requireFault(t, "db_engine_foreign", err)
+
+	require.NoError(t, f.Remove(t.Context(), f.project, "primary"))
+	assert.Equal(t, database.SourceDisconnected, f.refresh().State)
+	assert.True(t, f.Abandoned(f.project))
+}
+
+func TestTablesThatAnotherSourceHoldsUpDoNotPassForWaiting(t *testing.T) {
+	needRealServers(t)
+	f := setUp(t, dbtest.Start, database.PostgreSQL)
+	unread := aoci.Declaration{ID: "other", Engine: "postgresql", Database: "other", Variable: "AOCI_DB_OTHER_DSN"}
+	require.NoError(t, f.server.Program.In(f.project.Root).Declare(t.Context(), unread))
+	_, err := f.Accept(t.Context(), f.project, "primary", f.add().Outcome.Snapshot)
+	requireFault(t, "db_join_needs_all", err)
+}
+
+func TestAnEmptyDefaultIsShown(t *testing.T) {
+	needRealServers(t)
+	f := setUp(t, dbtest.Start, database.MySQL)
+	f.server.Create([]string{"code char(2) DEFAULT '', note"}, "codes")
+	f.add()
+	page, err := f.Tables(f.project, "primary", database.Query{Filter: "codes"})
+	require.NoError(t, err)
+	assert.Equal(t, "char(2) DEFAULT ''", page.Tables[0].Columns[0].Now)
 }

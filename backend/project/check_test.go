@@ -214,6 +214,7 @@ func TestDatabasesAreCheckedFirstAndDoNotHideTheCode(t *testing.T) {
 	assert.Equal(t, state.Drifted, status.State)
 	assert.Contains(t, status.DatabaseProblems, "main")
 	assert.Zero(t, b.databases.refreshed, "an edit connects to no database")
+	assert.Equal(t, 1, b.databases.joined, "but it lets waiting tables into the index")
 }
 
 func TestEvidenceKeepsEveryPathUntilItsRetentionEnds(t *testing.T) {

@@ -52,6 +52,7 @@ type fakeDatabases struct {
 	tables    []string
 	problems  map[string]*fault.Error
 	refreshed int
+	joined    int
 }
 
 func (f *fakeDatabases) HasSources(store.Project) bool { return f.tables != nil || f.problems != nil }
@@ -61,7 +62,10 @@ func (f *fakeDatabases) Refresh(context.Context, store.Project) error {
 	return nil
 }
 
-func (f *fakeDatabases) JoinTables(context.Context, store.Project) error { return nil }
+func (f *fakeDatabases) JoinTables(context.Context, store.Project) error {
+	f.joined++
+	return nil
+}
 
 func (f *fakeDatabases) Abandoned(store.Project) bool { return false }
 
