@@ -96,7 +96,7 @@ func (w writer) byPath(description string, files ...string) object {
 }
 
 func TestMaintainHandsOutCandidatesWithTheRules(t *testing.T) {
-	contract(t, func(t *testing.T, program aoci.Program) {
+	agreement(t, func(t *testing.T, program aoci.Program) {
 		w := newWriter(t, program)
 		idle := w.maintain()
 		assert.True(t, idle.Aligned)
@@ -132,7 +132,7 @@ func TestOneBadEntryRefusesItsWholeBatch(t *testing.T) {
 		"fras_a_too_many_items":           "b.go[CG5T]: F:Item | R:- | A:a,b,c,d,e,f,g | S:-",
 		"fras_s_too_long":                 "b.go[CG3T]: F:Item | R:- | A:- | S:" + strings.Repeat("x", 51),
 	}
-	contract(t, func(t *testing.T, program aoci.Program) {
+	agreement(t, func(t *testing.T, program aoci.Program) {
 		w := newWriter(t, program)
 		w.save("src/a.go", "package a\n")
 		w.save("src/b.go", "package b\n")
@@ -165,7 +165,7 @@ func TestOneBadEntryRefusesItsWholeBatch(t *testing.T) {
 }
 
 func TestEntriesGoInByPathWhileThereAreOrphans(t *testing.T) {
-	contract(t, func(t *testing.T, program aoci.Program) {
+	agreement(t, func(t *testing.T, program aoci.Program) {
 		w := newWriter(t, program)
 		remove("src/b.go")(t, w.repo)
 		w.save("src/a.go", "package a\r\n")
@@ -196,7 +196,7 @@ func TestEntriesGoInByPathWhileThereAreOrphans(t *testing.T) {
 }
 
 func TestEntriesAreReadBackFromAnyFolder(t *testing.T) {
-	contract(t, func(t *testing.T, program aoci.Program) {
+	agreement(t, func(t *testing.T, program aoci.Program) {
 		root := aocitest.IndexedWith(t, program, "项目 one", map[string]string{"src/deep/a.go": "package deep\n"})
 		volume := gittest.Read(t, root, aoci.CodeFile)
 		assert.Contains(t, volume, "/项目 one/===\n")
@@ -212,7 +212,7 @@ func TestEntriesAreReadBackFromAnyFolder(t *testing.T) {
 }
 
 func TestFilesThatCannotBeDescribed(t *testing.T) {
-	contract(t, func(t *testing.T, program aoci.Program) {
+	agreement(t, func(t *testing.T, program aoci.Program) {
 		w := newWriter(t, program)
 		w.save("empty.txt", "")
 		w.save("logo.png", "\x89PNG\x00")
@@ -236,7 +236,7 @@ func TestFilesThatCannotBeDescribed(t *testing.T) {
 }
 
 func TestOnlyTheSameUpdateFinishesAnInterruptedWrite(t *testing.T) {
-	contract(t, func(t *testing.T, program aoci.Program) {
+	agreement(t, func(t *testing.T, program aoci.Program) {
 		w := newWriter(t, program)
 		w.save("src/a.go", "package a\n")
 		batch := w.maintain().Update(aocitest.Placeholder)
@@ -253,7 +253,7 @@ func TestOnlyTheSameUpdateFinishesAnInterruptedWrite(t *testing.T) {
 }
 
 func TestALostConfigurationIsReplacedByAChineseDefault(t *testing.T) {
-	contract(t, func(t *testing.T, program aoci.Program) {
+	agreement(t, func(t *testing.T, program aoci.Program) {
 		if program.Version == aocitest.V02 {
 			t.Skip("0.2 reads without writing")
 		}

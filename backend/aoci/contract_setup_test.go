@@ -114,7 +114,7 @@ func TestOnlyAGitRepositoryNeedsGit(t *testing.T) {
 }
 
 func TestAuthoringComesInBatchesAndTheOverviewInChunks(t *testing.T) {
-	contract(t, func(t *testing.T, program aoci.Program) {
+	agreement(t, func(t *testing.T, program aoci.Program) {
 		repo := program.In(aocitest.Indexed(t, program, "one"))
 		tools, err := aoci.Handshake(t.Context(), repo.ServerCommand())
 		require.NoError(t, err)

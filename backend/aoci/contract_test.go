@@ -15,14 +15,26 @@ import (
 	"aocitray/backend/machinetest"
 )
 
-// contract runs a test against the stand-in as each release and, with AOCI_BIN, the real aoci.
+// contract runs a test of our client against the stand-in. Given the real aoci, it is an agreement.
 func contract(t *testing.T, test func(*testing.T, aoci.Program)) {
+	if aocitest.Real() {
+		agreement(t, test)
+		return
+	}
 	machinetest.Isolate(t)
+	test(t, aocitest.StandIn(t))
+}
+
+// agreement runs a test against the real aoci, and against the stand-in as each release.
+// Without the real one it would only test the stand-in, so it is skipped.
+func agreement(t *testing.T, test func(*testing.T, aoci.Program)) {
+	if !aocitest.Real() {
+		t.Skip("compares the stand-in with the real aoci: run with --real")
+	}
+	machinetest.Isolate(t)
+	t.Run("real", func(t *testing.T) { test(t, aocitest.Program(t)) })
 	for _, version := range []string{aocitest.RC5, aocitest.RC23, aocitest.V02} {
 		t.Run(version, func(t *testing.T) { test(t, aocitest.As(t, version)) })
-	}
-	if aocitest.Real() {
-		t.Run("real", func(t *testing.T) { test(t, aocitest.Program(t)) })
 	}
 }
 

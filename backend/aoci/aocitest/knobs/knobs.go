@@ -23,8 +23,6 @@ type Faults struct {
 	Crash []string
 	// Garble makes these commands print something that is not JSON.
 	Garble []string
-	// Blockers are finding codes that block the repository, for causes that the stand-in does not know.
-	Blockers []string
 }
 
 // FaultsFile lies beside the repository, so that it never shows as a change in it.

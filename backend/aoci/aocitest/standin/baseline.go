@@ -53,10 +53,11 @@ type fileVersion struct {
 	modified time.Time
 }
 
+// fingerprint is empty for what is not a regular file, such as a link or a submodule.
 func (r repo) fingerprint(name, role string) fingerprint {
-	info, err := os.Stat(r.path(name))
-	if err != nil {
-		return fingerprint{Role: role}
+	info, err := os.Lstat(r.path(name))
+	if err != nil || !info.Mode().IsRegular() {
+		return fingerprint{}
 	}
 	key := fileVersion{name, info.Size(), info.ModTime()}
 	file, known := hashed[key]

@@ -12,7 +12,6 @@ type finding struct {
 	Code    string `json:"code"`
 	Domain  string `json:"domain,omitempty"`
 	Target  string `json:"target,omitempty"`
-	Cause   string `json:"cause,omitempty"`
 	verdict verdict
 }
 
@@ -74,33 +73,10 @@ func (s *state) sources() []string {
 	})
 }
 
-// skipCause says why no entry can be written from a file that has none, or is "".
-func (s *state) skipCause(name string) string {
-	switch file := s.files[name]; {
-	case s.code.entries[name] != "":
-		return ""
-	case file.Size == 0:
-		return "empty"
-	case file.binary:
-		return "binary"
-	case file.Size > 1<<20:
-		return "oversize"
-	}
-	return ""
-}
-
-// curatedOut lists the files that the team has decided to leave without an entry.
-func (r repo) curatedOut() (names []string) {
-	var curation struct {
-		Decisions []struct{ Path, Decision string }
-	}
-	_ = r.load(".aoci/curation.json", &curation)
-	for _, d := range curation.Decisions {
-		if d.Decision == "exclude" {
-			names = append(names, d.Path)
-		}
-	}
-	return names
+// cannotDescribe finds a file without an entry that is empty, binary or too large to get one.
+func (s *state) cannotDescribe(name string) bool {
+	file := s.files[name]
+	return s.code.entries[name] == "" && (file.Size == 0 || file.binary || file.Size > 1<<20)
 }
 
 // assess reads a repository and compares it with its baseline.
@@ -152,15 +128,9 @@ func (s *state) compare() {
 	s.compareTests()
 	s.compareVolumes()
 	s.compareTables()
-	if since(secondLine) && !strings.Contains(s.text(rootFile), "#Locale: "+s.settings.Locale) {
-		s.note(blocked, "root_locale_mismatch", "", rootFile)
-	}
 	pending, _ := os.ReadDir(s.path(pendingDir))
 	if slices.ContainsFunc(pending, func(e os.DirEntry) bool { return !e.IsDir() }) {
 		s.note(blocked, "recovery_pending", "", "")
-	}
-	for _, code := range s.faults().Blockers {
-		s.note(blocked, code, "", "")
 	}
 }
 
@@ -170,15 +140,10 @@ func (s *state) noteDrift(v verdict, kind, name string) {
 }
 
 func (s *state) compareSources() {
-	curatedOut := s.curatedOut()
 	for _, name := range s.sources() {
-		switch {
-		case since(mended) && s.code.entries[name] == "" && slices.Contains(curatedOut, name):
-			s.noteDrift(aligned, "curation_excluded", name)
-		case since(mended) && s.skipCause(name) != "":
+		if s.cannotDescribe(name) && since(mended) {
 			s.noteDrift(aligned, "skipped", name)
-			s.findings[len(s.findings)-1].Cause = s.skipCause(name)
-		default:
+		} else {
 			s.compareSource(name)
 		}
 	}

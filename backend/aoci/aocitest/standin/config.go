@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"strconv"
 	"strings"
 )
@@ -13,7 +12,6 @@ type config struct {
 	Overview    struct {
 		ChunkTokens int `json:"chunk_tokens"`
 	} `json:"overview_delivery"`
-	BatchEntries    int      `json:"code_cognition_batch_entries,omitempty"`
 	TransportBudget int      `json:"maintain_transport_budget_bytes,omitempty"`
 	EvidenceBytes   int      `json:"database_cognition_batch_evidence_bytes,omitempty"`
 	Scope           policy   `json:"managed_scope"`
@@ -49,7 +47,7 @@ func (r repo) config() (config, error) {
 	if since(mended) {
 		c.Overview.ChunkTokens, c.TransportBudget = 7000, 24576
 	}
-	if err := errors.Join(r.load(configFile, &c), r.load(".aoci/config.local.json", &c)); err != nil {
+	if err := r.load(configFile, &c); err != nil {
 		return c, refuse(3, "config", "%s is not JSON: %v", r.path(configFile), err)
 	}
 	return c, nil
@@ -83,7 +81,6 @@ type setting struct {
 func (c *config) setting(args []string, count int) (setting, error) {
 	settings := map[string]setting{
 		"overview_delivery.chunk_tokens": {&c.Overview.ChunkTokens, 4000, 24000},
-		"code_cognition_batch_entries":   {&c.BatchEntries, 1, 200},
 	}
 	if since(mended) {
 		settings["maintain_transport_budget_bytes"] = setting{&c.TransportBudget, 8192, 1 << 20}

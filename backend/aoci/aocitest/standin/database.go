@@ -51,10 +51,6 @@ func tableEvidenceFile(sourceID, hash string) string {
 	return evidenceDir + sourceID + "/tables/" + hash + ".json"
 }
 
-func listSources(_ call, settings config) (any, error) {
-	return object{"sources": settings.Sources}, nil
-}
-
 func inspectSource(_ call, s source) (any, error) {
 	tables, err := s.read()
 	return object{"source_id": s.ID, "server_version": "stand-in", "visible_tables": len(tables)}, err

@@ -52,16 +52,24 @@ func (r repo) list() (names []string, err error) {
 	return append(names, slices.DeleteFunc(ignored, func(name string) bool { return !testFile.MatchString(name) })...), err
 }
 
+// roles remembers each file's role under each policy. Matching names is most of a large repository's cost.
+var roles = map[[2]string]string{}
+
 // inventory hashes every file in scope.
 func (r repo) inventory(settings config) (map[string]fingerprint, error) {
 	names, err := r.list()
-	files := map[string]fingerprint{}
+	policy := settings.policyIdentity()
+	files := make(map[string]fingerprint, len(names))
 	for _, name := range names {
-		info, err := os.Lstat(r.path(name))
-		role := settings.role(name)
-		// Links and submodules are not regular files.
-		if err == nil && info.Mode().IsRegular() && role != excluded {
-			files[name] = r.fingerprint(name, role)
+		key := [2]string{policy, name}
+		if roles[key] == "" {
+			roles[key] = settings.role(name)
+		}
+		if roles[key] == excluded {
+			continue
+		}
+		if file := r.fingerprint(name, roles[key]); file.SHA256 != "" {
+			files[name] = file
 		}
 	}
 	return files, err

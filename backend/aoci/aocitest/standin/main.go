@@ -35,7 +35,6 @@ var commands = map[string]func(call) (any, error){
 	"init":                         configured(initialise),
 	"scan":                         configured(scan),
 	"check":                        check,
-	"remove-entry":                 removeEntryCommand,
 	"mcp":                          serve,
 	"ui":                           ui,
 	"config list":                  configured(listConfig),
@@ -50,7 +49,6 @@ var commands = map[string]func(call) (any, error){
 	"scope acknowledge":            acknowledge,
 	"scope apply":                  applyScope,
 	"database source add":          configured(addSource),
-	"database source list":         configured(listSources),
 	"database source inspect":      withSource(inspectSource),
 	"database snapshot":            withSource(snapshotSource),
 	"database verify":              withSource(verifySource),
@@ -122,7 +120,7 @@ func parseFlags(args []string) (*pflag.FlagSet, error) {
 	for name := range strings.FieldsSeq("json version detach stop replace") {
 		flags.Bool(name, false, "")
 	}
-	for name := range strings.FieldsSeq(`repo locale action pattern pattern-kind reason reviewed-by path candidate-file preview-file approval-file
+	for name := range strings.FieldsSeq(`repo locale action pattern pattern-kind reason reviewed-by candidate-file preview-file approval-file
 		source source-id engine database-name credential-env snapshot-sha object connect-timeout query-timeout`) {
 		flags.String(name, "", "")
 	}

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -43,7 +42,7 @@ func (s *state) wantedFiles() (wanted []candidate) {
 	names := slices.Concat(s.drift["missing"], s.drift["stale"], s.drift["unbaselined"])
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
-		if s.skipCause(name) != "" {
+		if s.cannotDescribe(name) {
 			continue
 		}
 		hash := s.files[name].SHA256
@@ -75,7 +74,7 @@ func (s *state) orphans() []string {
 // undescribable lists the files that old releases want an entry for, and yet never hand out.
 func (s *state) undescribable() (marked []string) {
 	for _, name := range s.drift["missing"] {
-		if s.skipCause(name) != "" {
+		if s.cannotDescribe(name) {
 			marked = append(marked, "pending_curation:"+name)
 		}
 	}
@@ -97,7 +96,7 @@ func maintain(s *state, a arguments) (any, error) {
 	total := len(files) + len(tables)
 	room := 0
 	if s.handsOutWork() {
-		room = cmp.Or(s.settings.BatchEntries, batchLimit)
+		room = batchLimit
 	}
 	files = head(files, room)
 	tables = head(tables, room-len(files))

@@ -54,13 +54,10 @@ func (r repo) servePanel() error {
 	if err := r.save(panelFile, self); err != nil {
 		return err
 	}
-	go http.Serve(listener, http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) { //nolint:errcheck // It serves until the process ends.
-		w.Header().Set("Content-Security-Policy", "frame-ancestors 'none'")
-		if strings.HasPrefix(request.URL.Path, "/api/") && request.Header.Get("Authorization") != "Bearer "+token {
-			w.WriteHeader(http.StatusUnauthorized)
-		}
+	page := func(w http.ResponseWriter, _ *http.Request) {
 		_, _ = fmt.Fprint(w, "<!doctype html><title>Stand-in panel</title>")
-	}))
+	}
+	go http.Serve(listener, http.HandlerFunc(page)) //nolint:errcheck // It serves until the process ends.
 	show(object{"url": self.URL, "repositories": []string{r.root}})
 	for strings.Contains(r.text(panelFile), token) {
 		time.Sleep(50 * time.Millisecond)

@@ -179,7 +179,7 @@ func (s *state) put(e submission) error {
 		return nil
 	}
 	now := s.fingerprint(e.Path, "")
-	if !s.has(e.Path) || now.SHA256 != e.SourceSHA256 {
+	if now.SHA256 == "" || now.SHA256 != e.SourceSHA256 {
 		return changed
 	}
 	s.code.entries[e.Path] = e.line()
@@ -207,12 +207,4 @@ func removeEntry(s *state, a arguments) (any, error) {
 		return nil, err
 	}
 	return "Removed " + a.Path, s.saveIndex(s.volumes())
-}
-
-func removeEntryCommand(c call) (any, error) {
-	s, err := c.assess()
-	if err != nil {
-		return nil, err
-	}
-	return removeEntry(s, arguments{submission: submission{Path: c.flag("path")}})
 }
