@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"aocitray/backend/dsh/discover"
 	"aocitray/backend/dsh/rows"
 	"aocitray/backend/fault"
 	"aocitray/backend/store"
@@ -40,15 +41,20 @@ func Repair(ctx context.Context, pass *rows.Pass, trials *Trials, slug, home, pr
 	case RemedyMend:
 		pass.Mend(ctx, pass.LayerAt(c.File))
 	case RemedyReset:
-		// Undo no more than the state calls for.
-		switch {
-		case c.State == Disabled:
-			pass.Enable(ctx, stack, c.row)
-		case c.State == Overridden:
-			pass.RemoveOverrides(ctx, stack, c.row)
-		default:
-			pass.Reset(ctx, stack, c.row)
-		}
+		reset(ctx, pass, stack, c)
 	}
 	return nil
+}
+
+// reset undoes no more of what was done to our row than its state calls for.
+func reset(ctx context.Context, pass *rows.Pass, stack *discover.Stack, c Connection) {
+	if c.State == Disabled {
+		pass.Enable(ctx, stack, c.row)
+		return
+	}
+	if c.State == Overridden {
+		pass.RemoveOverrides(ctx, stack, c.row)
+		return
+	}
+	pass.Reset(ctx, stack, c.row)
 }

@@ -134,7 +134,7 @@ func (p *Pass) whyNotServed(project store.Project) error {
 		}
 	}
 	switch {
-	case len(p.problems) > 0 && !(wanted && written):
+	case len(p.problems) > 0 && (!wanted || !written):
 		return p.problems[0]
 	case !wanted:
 		return fault.New("dsh_row_missing", "project", project.Name) // It is paused.
