@@ -50,6 +50,14 @@ func init() {
 	registerForProject("index.restore", func(ctx context.Context, e *engine.Engine, p store.Project, request RestoreRequest) (state.Status, error) {
 		return e.Repairs.Restore(ctx, p, request.Source, request.ID)
 	})
+	// "show_index".
+	registerForProject("index.show", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (state.Status, error) {
+		return e.Repairs.ShowIndex(ctx, p)
+	})
+	// "adopt_index".
+	registerForProject("index.adopt", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (state.Status, error) {
+		return e.Repairs.AdoptIndex(ctx, p)
+	})
 	// "review_scope". When the plan needs approval, applying opens a console and waits.
 	registerForProject("index.scope_edit", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (aoci.ScopePlan, error) {
 		return e.Repairs.ScopeEdit(ctx, p)
@@ -68,5 +76,9 @@ func init() {
 	// "locate_folder".
 	registerForProject("project.locate", func(ctx context.Context, e *engine.Engine, p store.Project, request LocateRequest) (state.Status, error) {
 		return e.Projects.Locate(ctx, p, request.Path)
+	})
+	// Offered while a project has "moved_from".
+	registerForProject("project.undo_locate", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (state.Status, error) {
+		return e.Projects.UndoLocate(ctx, p)
 	})
 }

@@ -13,7 +13,11 @@ const (
 	CurationFile         = ".aoci/curation.json"
 	IgnoreFile           = ".aoci/.gitignore"
 	AgentsFile           = "AGENTS.md"
+	AttributesFile       = ".gitattributes"
 )
+
+// Volumes are those of the index's files that lie outside StateDir.
+func Volumes() []string { return []string{RootFile, MetaFile, CodeFile, DatabaseFile} }
 
 // IndexFiles belong together: they are saved, committed and restored as one version.
 func IndexFiles() []string {

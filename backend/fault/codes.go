@@ -45,6 +45,7 @@ const (
 // Faults of projects and their jobs.
 const (
 	ProjectBusy      = "project_busy"
+	IndexHidden      = "index_hidden"
 	IndexLegacy      = "index_legacy"
 	WriteInterrupted = "write_interrupted"
 	EvidenceGone     = "evidence_gone"

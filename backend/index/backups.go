@@ -3,9 +3,12 @@ package index
 import (
 	"archive/zip"
 	"cmp"
+	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -14,6 +17,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/archive"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/paths"
 	"aocitray/backend/store"
 )
 
@@ -36,32 +40,59 @@ func (b Backup) fileName() string {
 }
 
 // Shelf is a folder of backups.
-type Shelf struct{ dir string }
+type Shelf struct {
+	dir string
+	// root is the repository that they are of.
+	root string
+}
 
 // Backups holds versions of a repository's index that were sound.
 func (g *Gate) Backups(root string) Shelf {
-	return Shelf{dir: g.store.Path(store.BackupsFolder, "index", Key(root))}
+	return Shelf{dir: g.store.Path(store.BackupsFolder, "index", Key(root)), root: root}
 }
 
 // Replaced holds what restores have replaced, which may be damaged. It is a shelf of its own so
 // that it never pushes out a sound backup.
 func (g *Gate) Replaced(root string) Shelf {
-	return Shelf{dir: g.Backups(root).path("replaced")}
+	return Shelf{dir: g.Backups(root).path("replaced"), root: root}
 }
 
-// Move follows a repository to another folder, with its backups and the note of an open write.
-func (g *Gate) Move(from, to string) error {
-	if err := g.Backups(from).moveTo(g.Backups(to)); err != nil {
-		return err
+// Follow gives a repository's new folder copies of its backups, and of the note of an open write.
+// The originals stay, since the person may have chosen the wrong folder.
+func (g *Gate) Follow(from, to string) error {
+	for original, copied := range g.following(from, to) {
+		data, err := atomicfile.Read(original)
+		if errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		if err != nil {
+			return err
+		}
+		if err := atomicfile.Write(copied, data, 0o600); err != nil {
+			return err
+		}
 	}
-	if err := g.Replaced(from).moveTo(g.Replaced(to)); err != nil {
-		return err
+	return nil
+}
+
+// Unfollow removes the copies that Follow made, so that they are never offered to another project.
+func (g *Gate) Unfollow(from, to string) {
+	for original, copied := range g.following(from, to) {
+		if paths.Exists(original) {
+			_ = atomicfile.Remove(copied)
+		}
 	}
-	err := atomicfile.Rename(g.notePath(from), g.notePath(to))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+}
+
+// following maps the files that we keep for one folder to their places for another.
+func (g *Gate) following(from, to string) map[string]string {
+	places := map[string]string{g.notePath(from): g.notePath(to)}
+	for _, shelf := range []func(string) Shelf{g.Backups, g.Replaced} {
+		for _, backup := range shelf(from).List() {
+			places[shelf(from).path(backup.Name)] = shelf(to).path(backup.Name)
+		}
 	}
-	return err
+	return places
 }
 
 func (s Shelf) path(name string) string { return filepath.Join(s.dir, filepath.Base(name)) }
@@ -102,7 +133,13 @@ func (s Shelf) Put(version Version) error {
 	if err := s.dateBefore(backup.At); err != nil {
 		return err
 	}
-	packed, err := archive.Zip(version)
+	surroundings, err := json.Marshal(At(s.root).Surroundings(context.Background()))
+	if err != nil {
+		return err
+	}
+	contents := maps.Clone(version)
+	contents[surroundingsFile] = surroundings
+	packed, err := archive.Zip(contents)
 	if err != nil {
 		return err
 	}
@@ -142,17 +179,4 @@ func (s Shelf) trim() {
 			_ = os.Remove(s.path(backup.Name))
 		}
 	}
-}
-
-// moveTo adds the backups to another shelf, which may have some already.
-func (s Shelf) moveTo(other Shelf) error {
-	for _, backup := range s.List() {
-		if err := os.MkdirAll(other.dir, 0o700); err != nil {
-			return err
-		}
-		if err := atomicfile.Rename(s.path(backup.Name), other.path(backup.Name)); err != nil {
-			return err
-		}
-	}
-	return nil
 }

@@ -49,6 +49,9 @@ func TestBackupsJoinThoseThatTheNewFolderHas(t *testing.T) {
 	gate := NewGate(store.Open(t.TempDir()), nil)
 	require.NoError(t, gate.Backups("/old").Put(versionNumber(1)))
 	require.NoError(t, gate.Backups("/new").Put(versionNumber(2)))
-	require.NoError(t, gate.Move("/old", "/new"))
+	require.NoError(t, gate.Follow("/old", "/new"))
 	assert.Len(t, gate.Backups("/new").List(), 2)
+	gate.Unfollow("/old", "/new")
+	assert.Len(t, gate.Backups("/new").List(), 1)
+	assert.Len(t, gate.Backups("/old").List(), 1)
 }

@@ -90,8 +90,8 @@ type Config struct {
 	Overview struct {
 		ChunkTokens int `json:"chunk_tokens"`
 	} `json:"overview_delivery"`
-	MaintainBytes      int           `json:"maintain_transport_budget_bytes"`
-	DatabaseBatchBytes int           `json:"database_cognition_batch_evidence_bytes"`
+	MaintainBytes      int                `json:"maintain_transport_budget_bytes"`
+	DatabaseBatchBytes int                `json:"database_cognition_batch_evidence_bytes"`
 	Sources            []aoci.Declaration `json:"database_sources"`
 }
 
@@ -149,9 +149,8 @@ func (f Files) Readable() error {
 // RefuseLinks keeps a cloned repository from steering writes to the index to another place.
 func (f Files) RefuseLinks() error {
 	for _, name := range append(aoci.IndexFiles(), aoci.StateDir) {
-		path := f.Path(name)
-		if atomicfile.Target(path) != path {
-			return fault.New("index_linked", "path", path)
+		if f.IsLink(name) {
+			return fault.New("index_linked", "path", f.Path(name))
 		}
 	}
 	return nil

@@ -25,22 +25,37 @@ type Commit struct {
 	ID      string
 	At      time.Time
 	Subject string
+	// Own is true for a commit of the branch that is checked out. Branch is empty when that is none.
+	Own    bool
+	Branch string
 }
 
 func (f Files) repository() git.Repo { return git.Repo{Root: f.root} }
 
-// Commits lists the latest few. It looks on every branch, because this one may be older than the index.
+// Commits lists the latest few of this branch, and then the latest few that only other branches have.
 func (f Files) Commits(ctx context.Context) []Commit {
-	records, _ := f.repository().List(ctx, "log", "-z", "--all", "--no-show-signature",
-		fmt.Sprint("-n", commitsListed), "--format=%H %ct %s", "--", aoci.CodeFile, aoci.BaselineFile, aoci.ConfigFile)
+	names := []string{aoci.CodeFile, aoci.BaselineFile, aoci.ConfigFile}
+	branch, _ := f.repository().Branch(ctx)
+	own := f.log(ctx, []string{"HEAD"}, names)
+	for i := range own {
+		own[i].Own, own[i].Branch = true, branch
+	}
+	others := f.log(ctx, []string{"--branches", "--exclude=*/HEAD", "--remotes", "--not", "HEAD"}, names)
+	return append(own, others...)
+}
+
+// log lists the latest commits among the revisions that changed one of the files.
+func (f Files) log(ctx context.Context, revisions, names []string) []Commit {
+	options := []string{"log", "-z", "--no-show-signature", "--ignore-missing", fmt.Sprint("-n", commitsListed), "--format=%H %ct %S %s"}
+	records, _ := f.repository().List(ctx, slices.Concat(options, revisions, []string{"--"}, names)...)
 	var commits []Commit
 	for _, record := range records {
-		fields := strings.SplitN(record, " ", 3)
-		if len(fields) != 3 {
+		fields := strings.SplitN(record, " ", 4)
+		if len(fields) != 4 {
 			continue
 		}
 		seconds, _ := strconv.ParseInt(fields[1], 10, 64)
-		commits = append(commits, Commit{ID: fields[0], At: time.Unix(seconds, 0), Subject: fields[2]})
+		commits = append(commits, Commit{ID: fields[0], At: time.Unix(seconds, 0), Branch: fields[2], Subject: fields[3]})
 	}
 	return commits
 }
@@ -71,7 +86,13 @@ func (f Files) Uncommitted(ctx context.Context) (bool, error) {
 		// Git would answer for a repository further up.
 		return false, fault.New(fault.GitNotRepository, "path", f.root)
 	}
-	args := slices.Concat([]string{"status", "--porcelain", "-z", "--untracked-files=all", "--"}, aoci.IndexFiles())
+	args := slices.Concat([]string{"status", "--porcelain", "-z", "--untracked-files=all", "--ignored", "--"}, aoci.IndexFiles())
 	changed, err := f.repository().List(ctx, args...)
-	return len(changed) > 0, err
+	// Ignoring all of the index keeps it to oneself. Ignoring only .aoci leaves the team half of it.
+	const ignored = "!! "
+	keptPrivate := slices.Contains(changed, ignored+aoci.RootFile)
+	lacking := func(line string) bool {
+		return !strings.HasPrefix(line, ignored) || line == ignored+aoci.BaselineFile && !keptPrivate
+	}
+	return slices.ContainsFunc(changed, lacking), err
 }

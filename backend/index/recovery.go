@@ -51,6 +51,9 @@ func (g *Gate) admit(ctx context.Context, root string, write notedWrite) error {
 	if err := files.FitForAoci(); err != nil {
 		return err
 	}
+	if err := files.refuseRemovingHidden(ctx, write); err != nil {
+		return err
+	}
 	if len(files.receipts()) > 0 {
 		// This write was begun without us, by an aoci that may still be at work on it.
 		if err := files.awaitAociLock(ctx); err != nil {

@@ -80,7 +80,7 @@ var situations = map[string]situation{
 			gittest.Write(t, root, aoci.ConfigFile, `{"version": 2, "locale": "en-US"}`)
 		}
 	}, state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
-	"branch older than the index": {func(t *testing.T, _ *bench, root string) {
+	"index deleted": {func(t *testing.T, _ *bench, root string) {
 		gittest.Git(t, root, "rm", "-q", "-r", aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.StateDir)
 	}, state.Broken, state.ActionRestoreIndex, "index_absent", ""},
 	"folder gone":       {removing("."), state.Unreachable, state.ActionLocateFolder, "folder_missing", ""},

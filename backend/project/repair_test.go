@@ -180,7 +180,7 @@ func TestAMovedFolderKeepsItsBackupsAndItsRow(t *testing.T) {
 	require.NoError(t, os.Rename(p.Root, moved))
 	assert.Equal(t, state.ActionLocateFolder, b.checked(p).Next)
 	_, err := b.Locate(t.Context(), p, gittest.New(t, "unrelated", nil))
-	assert.Equal(t, "folder_without_index", fault.Code(err))
+	assert.Equal(t, "folder_other_repository", fault.Code(err))
 
 	status, err := b.Locate(t.Context(), p, moved)
 	require.NoError(t, err)

@@ -15,6 +15,8 @@ const (
 	ActionReviewDatabase Action = "review_database"
 	ActionRemoveOrphans  Action = "remove_orphans"
 	ActionRestoreIndex   Action = "restore_index"
+	ActionShowIndex      Action = "show_index"
+	ActionAdoptIndex     Action = "adopt_index"
 	ActionCopyPrompt     Action = "copy_prompt"
 	ActionLocateFolder   Action = "locate_folder"
 	ActionTrustFolder    Action = "trust_folder"

@@ -22,6 +22,7 @@ const (
 	NeedsIndex  State = "needs_index"
 	Drifted     State = "drifted"
 	Unchecked   State = "unchecked"
+	NotOnBranch State = "not_on_branch"
 	Aligned     State = "aligned"
 )
 
@@ -69,7 +70,8 @@ var table = map[State]meaning{
 	NeedsIndex:  {rank: 4, look: LookAccent, alarm: alarmNever, conclusive: true, intact: true},
 	Drifted:     {rank: 5, look: LookDrift, alarm: alarmWhenAsked, attention: true, conclusive: true, intact: true},
 	Unchecked:   {rank: 6, look: LookIdle, alarm: alarmNever},
-	Aligned:     {rank: 7, look: LookGood, alarm: alarmNever, conclusive: true, intact: true},
+	NotOnBranch: {rank: 7, look: LookIdle, alarm: alarmNever, conclusive: true},
+	Aligned:     {rank: 8, look: LookGood, alarm: alarmNever, conclusive: true, intact: true},
 }
 
 // known turns a state that is not in the table, such as a newer release's, into Unchecked.

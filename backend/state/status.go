@@ -56,6 +56,8 @@ type Status struct {
 	// DatabaseProblems holds, by source, why a database could not be checked.
 	DatabaseProblems map[string]*fault.Error `json:"database_problems,omitempty"`
 	IndexHash        string                  `json:"index_hash,omitempty"`
+	// Landmarks are commits by which the repository is known after a move.
+	Landmarks []string `json:"landmarks,omitempty"`
 	// Uncommitted is true while Git does not hold the index as it is now.
 	Uncommitted     bool      `json:"uncommitted"`
 	EditsSinceCheck int       `json:"edits_since_check"`

@@ -33,6 +33,14 @@ type Project struct {
 	Paused   bool     `json:"paused"`
 	Muted    bool     `json:"muted"`
 	Schedule Schedule `json:"schedule"`
+	// MovedFrom is set once the project has been located elsewhere, so that this can be taken back.
+	MovedFrom *Whereabouts `json:"moved_from,omitempty"`
+}
+
+// Whereabouts is where a project was, and the commits that it was known by there.
+type Whereabouts struct {
+	Root      string   `json:"root"`
+	Landmarks []string `json:"landmarks,omitempty"`
 }
 
 // Schedule says when a project is checked in full, in local time.

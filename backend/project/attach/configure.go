@@ -5,12 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"aocitray/backend/aoci"
 	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
-	"aocitray/backend/git"
-	"aocitray/backend/index"
-	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -60,43 +56,4 @@ func assign[T any](field, value *T) {
 func validSchedule(s store.Schedule) bool {
 	return s.Hour >= 0 && s.Hour < 24 && s.Minute >= 0 && s.Minute < 60 &&
 		!slices.ContainsFunc(s.Days, func(day time.Weekday) bool { return day < time.Sunday || day > time.Saturday })
-}
-
-// Locate follows a project to the folder where it is now, keeping its history and its backups.
-func (s *Service) Locate(ctx context.Context, p store.Project, path string) (state.Status, error) {
-	repo, err := git.Open(ctx, path)
-	if err != nil {
-		return state.Status{}, err
-	}
-	projects, err := s.store.Projects.Read()
-	if err != nil {
-		return state.Status{}, err
-	}
-	if other, taken := projects.ByRoot(repo.Root); taken && other.Slug != p.Slug {
-		return state.Status{}, fault.New("folder_taken", "path", repo.Root, "name", other.Name)
-	}
-	if !index.At(repo.Root).Has(aoci.RootFile) && !s.setups.Unfinished(p.Root) {
-		return state.Status{}, fault.New("folder_without_index", "path", repo.Root)
-	}
-	if err := s.refuseTooWide(ctx, repo); err != nil {
-		return state.Status{}, err
-	}
-	if err := s.checks.Hold(ctx, p.Root, func() error { return s.move(p, repo.Root) }); err != nil {
-		return state.Status{}, err
-	}
-	if _, err := s.dsh.Sync(ctx); err != nil {
-		return state.Status{}, err
-	}
-	p.Root = repo.Root
-	return s.checks.Check(ctx, p, store.TriggerPerson)
-}
-
-func (s *Service) move(p store.Project, root string) error {
-	if err := s.gate.Move(p.Root, root); err != nil {
-		return err
-	}
-	if err := s.setups.Move(p.Root, root); err != nil {
-		return err
-	}
-	return s.store.UpdateProject(p.Slug, func(p *store.Project) { p.Root = root })
 }

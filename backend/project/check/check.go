@@ -2,8 +2,8 @@
 //
 // A check has three steps. It examines (examine.go): it finishes any interrupted write, looks at
 // the databases, and asks "aoci check". It judges (verdict.go): aoci's findings, and what the disk
-// tells apart, become one state with one next step. It records (record.go): a backup if the index
-// is sound, the evidence, a line of history, and last the status.
+// and Git (checkout.go) tell apart, become one state with one next step. It records (record.go): a
+// backup if the index is sound, the evidence, a line of history, and last the status.
 //
 // Each project has a lock, which checks and repairs share. Agents' writes do not take it, so a
 // check can meet one, and then finds the project busy.
@@ -149,6 +149,12 @@ func (s *Service) run(ctx context.Context, p store.Project, trigger store.Trigge
 		withDatabases: withDatabases,
 		built:         wasBuilt(states.Of(p.Slug)),
 	})
+	found.verdict = s.unlessCommittedBare(limited, p.Root, found.verdict)
+	found.landmarks = states.Of(p.Slug).Landmarks
+	// A folder that is no repository any more would answer for one further up.
+	if found.state != state.Unreachable {
+		found.landmarks = landmarksOf(limited, p.Root, found.landmarks)
+	}
 	if err := ctx.Err(); err != nil {
 		return Outcome{}, err
 	}

@@ -25,6 +25,7 @@ type examination struct {
 	program          aoci.Program
 	databaseProblems map[string]*fault.Error
 	uncommitted      bool
+	landmarks        []string
 	// stamp is that of the index's files when aoci began to read them.
 	stamp string
 }
@@ -40,9 +41,17 @@ func (s *Service) examine(ctx context.Context, p store.Project, options examineO
 	if err == nil {
 		err = files.Readable()
 	}
+	var kept verdict
+	keptAway := false
+	if err == nil && !found.settingUp {
+		kept, keptAway = keptAwayByGit(ctx, files)
+	}
 	switch {
 	case err != nil:
 		found.verdict = unreachable(err)
+		return found
+	case keptAway:
+		found.verdict = kept
 		return found
 	case s.setups.Discarded(ctx, p.Root):
 		found.verdict = unfinished
@@ -75,6 +84,7 @@ func (s *Service) examine(ctx context.Context, p store.Project, options examineO
 	found.written = files.Stamp() != found.stamp
 	if err == nil && report.Governance != nil {
 		found.report = *report.Governance
+		found.hidden, err = passOverHidden(ctx, p.Root, &found.report)
 		found.coverage = coverageOf(found.report, files, program, options.built)
 		scopeEdited := found.report.Has("scope_change_required") && !found.report.Has("baseline_missing")
 		found.aociTooOld = scopeEdited && hasUnknownSettings(ctx, repo)

@@ -76,6 +76,7 @@ func nextStatus(last state.Status, run store.Run, found examination, now time.Ti
 		DatabaseProblems: found.databaseProblems,
 		IndexHash:        found.report.CompositeIdentity,
 		Uncommitted:      found.uncommitted && found.report.CodeEntryCount > 0,
+		Landmarks:        found.landmarks,
 		RunID:            run.ID,
 		StartedAt:        run.StartedAt,
 		CheckedAt:        now,

@@ -27,6 +27,8 @@ type facts struct {
 	report   aoci.Governance
 	coverage coverage
 	files    index.Files
+	// hidden counts the files with an entry that a sparse checkout keeps off the disk.
+	hidden int
 	// legacy is true for an index in aoci's old single-file layout.
 	legacy bool
 	// settingUp is true while an attach has not got as far as its scan.
@@ -68,6 +70,8 @@ func unreachable(err error) verdict {
 		next = state.ActionLocateFolder
 	case fault.GitOwnership:
 		next = state.ActionTrustFolder
+	case fault.IndexHidden:
+		next = state.ActionShowIndex
 	case fault.GitMissing:
 		next = state.ActionGetGit
 	case fault.AociNotInstalled, fault.AociMissing, fault.AociReplaced, fault.AociWontStart, fault.AociTooOld:
@@ -138,6 +142,8 @@ func judgeFindings(f facts) verdict {
 	case len(f.tablesToReview) > 0:
 		summary := i18n.M("summary.tables_changed", "count", len(f.tablesToReview), "tables", someOf(f.tablesToReview))
 		return review(summary, state.ActionReviewDatabase)
+	case report.Result == "aligned" && f.hidden > 0:
+		return verdict{state: state.Aligned, summary: i18n.M("summary.aligned_sparse", "count", f.hidden)}
 	case report.Result == "aligned":
 		return aligned
 	case report.Has("observed_pending"):

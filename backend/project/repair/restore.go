@@ -2,11 +2,13 @@ package repair
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"time"
 
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
+	"aocitray/backend/project/setup"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -29,10 +31,28 @@ type RestorePoint struct {
 	At     time.Time     `json:"at"`
 	// Subject is the commit's, for a version in Git.
 	Subject string `json:"subject,omitempty"`
-	Entries int    `json:"entries"`
+	// Branch is empty where there was none, or where an older backup does not tell.
+	Branch string `json:"branch,omitempty"`
+	// Proposed marks at most one version: the latest that is this branch's own.
+	Proposed bool `json:"proposed"`
+	Entries  int  `json:"entries"`
 	// Replaces lists the files that would change.
 	Replaces []string `json:"replaces"`
+
+	kinship kinship
 }
+
+// kinship says how near a version is to the branch that is checked out, nearest first.
+type kinship int
+
+const (
+	// unsavedWork is a backup that went on from the index which this branch has committed.
+	unsavedWork kinship = iota
+	ownCommit
+	// earlierBackup was made on this branch, but before its latest commit of the index.
+	earlierBackup
+	foreign
+)
 
 // Versions lists what the index can be restored to, newest first.
 func (s *Service) Versions(ctx context.Context, p store.Project) ([]RestorePoint, error) {
@@ -41,57 +61,155 @@ func (s *Service) Versions(ctx context.Context, p store.Project) ([]RestorePoint
 	if err != nil {
 		return nil, err
 	}
-	var candidates []RestorePoint
-	for _, commit := range files.Commits(ctx) {
-		candidates = append(candidates, RestorePoint{Source: FromGit, ID: commit.ID, At: commit.At, Subject: commit.Subject})
-	}
-	for _, backup := range s.gate.Backups(p.Root).List() {
-		candidates = append(candidates, RestorePoint{Source: FromBackup, ID: backup.Name, At: backup.At})
-	}
-	for _, backup := range s.gate.Replaced(p.Root).List() {
-		candidates = append(candidates, RestorePoint{Source: FromReplaced, ID: backup.Name, At: backup.At})
-	}
+	candidates := s.candidates(ctx, p)
+	otherBranchHasIt := files.OnlyOn(ctx) != ""
 
 	offered := []RestorePoint{}
 	for _, candidate := range candidates {
-		saved, err := s.openVersion(ctx, p, candidate.Source, candidate.ID)
+		if otherBranchHasIt && candidate.kinship == foreign {
+			continue
+		}
+		saved, shared, err := s.openVersion(ctx, p, candidate.Source, candidate.ID)
 		if err != nil {
 			continue
 		}
 		candidate.Entries = saved.FileEntries()
 		candidate.Replaces = current.Differences(saved)
 		if len(candidate.Replaces) > 0 {
+			back := setup.WentWithIndex(files, shared)
+			candidate.Replaces = append(candidate.Replaces, slices.Sorted(maps.Keys(back))...)
 			offered = append(offered, candidate)
 		}
+	}
+	if !otherBranchHasIt {
+		propose(offered)
 	}
 	slices.SortStableFunc(offered, func(a, b RestorePoint) int { return b.At.Compare(a.At) })
 	return offered, ctx.Err()
 }
 
+// candidates lists each source's versions, its latest first.
+func (s *Service) candidates(ctx context.Context, p store.Project) []RestorePoint {
+	files := index.At(p.Root)
+	var points []RestorePoint
+	commits := files.Commits(ctx)
+	for _, commit := range commits {
+		point := RestorePoint{Source: FromGit, ID: commit.ID, At: commit.At, Subject: commit.Subject, Branch: commit.Branch, kinship: foreign}
+		if commit.Own {
+			point.kinship = ownCommit
+		}
+		points = append(points, point)
+	}
+	now := files.Surroundings(ctx)
+	for _, source := range []VersionSource{FromBackup, FromReplaced} {
+		shelf := s.shelf(p, source)
+		for _, backup := range shelf.List() {
+			then := shelf.Surroundings(backup.Name)
+			point := RestorePoint{Source: source, ID: backup.Name, At: backup.At, Branch: then.Branch}
+			// An index that was never committed follows the person from branch to branch.
+			point.kinship = unsavedWork
+			if len(commits) > 0 {
+				point.kinship = kinshipOf(then, now)
+			}
+			points = append(points, point)
+		}
+	}
+	return points
+}
+
+func kinshipOf(backup, now index.Surroundings) kinship {
+	switch {
+	case backup.Branch == "" || backup.Branch != now.Branch:
+		return foreign
+	case backup.Base == now.Base:
+		return unsavedWork
+	}
+	return earlierBackup
+}
+
+// propose marks the first of the nearest versions.
+func propose(points []RestorePoint) {
+	for _, wanted := range []kinship{unsavedWork, ownCommit, earlierBackup} {
+		i := slices.IndexFunc(points, func(point RestorePoint) bool { return point.kinship == wanted && point.Source != FromReplaced })
+		if i >= 0 {
+			points[i].Proposed = true
+			return
+		}
+	}
+}
+
 // Restore puts back one of Versions. What it replaces is kept, so it can be undone.
 func (s *Service) Restore(ctx context.Context, p store.Project, source VersionSource, id string) (state.Status, error) {
 	return s.repair(ctx, p, func() error {
-		saved, err := s.openVersion(ctx, p, source, id)
+		saved, shared, err := s.openVersion(ctx, p, source, id)
 		if err != nil {
+			return err
+		}
+		if err := s.refuseGitsWay(ctx, p, source, id); err != nil {
+			return err
+		}
+		// These go first: once the index is back, nothing tells that they went with it.
+		if err := s.bringBack(ctx, p.Root, shared); err != nil {
 			return err
 		}
 		return s.gate.Restore(ctx, p.Root, saved)
 	})
 }
 
-func (s *Service) openVersion(ctx context.Context, p store.Project, source VersionSource, id string) (index.Version, error) {
+// refuseGitsWay refuses to write files that Git is keeping away, and could then not bring back.
+func (s *Service) refuseGitsWay(ctx context.Context, p store.Project, source VersionSource, id string) error {
+	files := index.At(p.Root)
+	if files.Hidden(ctx) {
+		return fault.New(fault.IndexHidden)
+	}
+	branch := files.OnlyOn(ctx)
+	madeHere := func(point RestorePoint) bool {
+		return point.Source == source && point.ID == id && point.kinship != foreign
+	}
+	if branch != "" && !slices.ContainsFunc(s.candidates(ctx, p), madeHere) {
+		return fault.New("index_on_other_branch", "branch", branch)
+	}
+	return nil
+}
+
+func (s *Service) bringBack(ctx context.Context, root string, shared map[string][]byte) error {
+	files := index.At(root)
+	if err := files.RefuseLinks(); err != nil {
+		return err
+	}
+	return s.gate.Hold(ctx, root, func() error {
+		for name, content := range setup.WentWithIndex(files, shared) {
+			if err := files.Put(name, content); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (s *Service) shelf(p store.Project, source VersionSource) index.Shelf {
+	if source == FromReplaced {
+		return s.gate.Replaced(p.Root)
+	}
+	return s.gate.Backups(p.Root)
+}
+
+// openVersion also returns the AGENTS.md and .gitattributes that were saved with the version.
+func (s *Service) openVersion(ctx context.Context, p store.Project, source VersionSource, id string) (index.Version, map[string][]byte, error) {
+	files := index.At(p.Root)
 	var saved index.Version
 	var err error
 	switch source {
-	case FromBackup:
-		saved, err = s.gate.Backups(p.Root).Open(id)
-	case FromReplaced:
-		saved, err = s.gate.Replaced(p.Root).Open(id)
+	case FromBackup, FromReplaced:
+		saved, err = s.shelf(p, source).Open(id)
 	case FromGit:
-		saved, err = index.At(p.Root).VersionAt(ctx, id)
+		saved, err = files.VersionAt(ctx, id)
 	}
-	if err != nil || !saved.Restorable() {
-		return nil, fault.Wrap(err, "version_unusable")
+	switch {
+	case err != nil || !saved.Restorable():
+		return nil, nil, fault.Wrap(err, "version_unusable")
+	case source == FromGit:
+		return saved, files.SharedAt(ctx, id), nil
 	}
-	return saved, nil
+	return saved, s.shelf(p, source).Surroundings(id).Shared, nil
 }

@@ -17,7 +17,7 @@ import (
 
 // A set-up writes to two files that are also the person's: this one, and AGENTS.md.
 const (
-	AttributesFile = ".gitattributes"
+	AttributesFile = aoci.AttributesFile
 	// Attributes is what we write where there is no such file. Left to itself, aoci would force LF
 	// on the whole repository, which breaks .bat files.
 	Attributes = "# The AOCI index is compared byte for byte, so its files keep LF line ends.\n" +

@@ -30,6 +30,7 @@ export interface Operations {
   'folder.start_tracking': { request: PathRequest; response: None }
   'folder.trust': { request: PathRequest; response: None }
   'index.acknowledge_tests': { request: RunRequest; response: StateStatus }
+  'index.adopt': { request: ProjectRef; response: StateStatus }
   'index.apply_scope': { request: ProjectRef; response: StateStatus }
   'index.leave_out': { request: FilesRequest; response: StateStatus }
   'index.orphans': { request: ProjectRef; response: Array<RepairOrphan> | null }
@@ -37,6 +38,7 @@ export interface Operations {
   'index.restore': { request: RestoreRequest; response: StateStatus }
   'index.save_to_git': { request: ProjectRef; response: None }
   'index.scope_edit': { request: ProjectRef; response: AociScopePlan }
+  'index.show': { request: ProjectRef; response: StateStatus }
   'index.versions': { request: ProjectRef; response: Array<RepairRestorePoint> | null }
   'job.entries': { request: JobRef; response: AuthorChanges }
   'job.plan': { request: JobPlanRequest; response: AuthorPlan }
@@ -65,6 +67,7 @@ export interface Operations {
   'project.preview': { request: AttachRequest; response: EnginePreview }
   'project.search': { request: SearchRequest; response: SearchHits }
   'project.show_file': { request: FileRequest; response: None }
+  'project.undo_locate': { request: ProjectRef; response: StateStatus }
   'result_size.get': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.mend': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.set': { request: ResultSizeRequest; response: ResultsizeSettings }
@@ -657,6 +660,8 @@ export type RepairRestorePoint = {
   id: string
   at: string
   subject?: string
+  branch?: string
+  proposed: boolean
   entries: number
   replaces: Array<string> | null
 }
@@ -739,6 +744,7 @@ export type SearchHit = {
 
 export type SearchHits = {
   results: Array<SearchHit> | null
+  not_covered?: Array<string>
 }
 
 export type SearchRequest = ProjectRef & {
@@ -752,9 +758,9 @@ export type ShowRequest = {
   page: string
 }
 
-export type State = 'unreachable' | 'broken' | 'busy' | 'needs_review' | 'needs_index' | 'drifted' | 'unchecked' | 'aligned'
+export type State = 'unreachable' | 'broken' | 'busy' | 'needs_review' | 'needs_index' | 'drifted' | 'unchecked' | 'not_on_branch' | 'aligned'
 
-export type StateAction = '' | 'check' | 'build_index' | 'update_index' | 'finish_setup' | 'review_tests' | 'review_scope' | 'review_database' | 'remove_orphans' | 'restore_index' | 'copy_prompt' | 'locate_folder' | 'trust_folder' | 'get_git' | 'repair_aoci'
+export type StateAction = '' | 'check' | 'build_index' | 'update_index' | 'finish_setup' | 'review_tests' | 'review_scope' | 'review_database' | 'remove_orphans' | 'restore_index' | 'show_index' | 'adopt_index' | 'copy_prompt' | 'locate_folder' | 'trust_folder' | 'get_git' | 'repair_aoci'
 
 export type StateDrift = {
   added: Array<string> | null
@@ -780,6 +786,7 @@ export type StateStatus = {
   database_review?: Array<string>
   database_problems?: Record<string, FaultError | null>
   index_hash?: string
+  landmarks?: Array<string>
   uncommitted: boolean
   edits_since_check: number
   run_id?: string
@@ -858,6 +865,7 @@ export type StoreProject = {
   paused: boolean
   muted: boolean
   schedule: StoreSchedule
+  moved_from?: StoreWhereabouts
 }
 
 export type StoreRun = {
@@ -912,6 +920,11 @@ export type StoreSettings = {
 
 export type StoreTrigger = 'person' | 'schedule' | 'edits' | 'agent' | 'retry'
 
+export type StoreWhereabouts = {
+  root: string
+  landmarks?: Array<string>
+}
+
 export type Switch = {
   on: boolean
 }
@@ -939,4 +952,4 @@ export type WithdrawRequest = {
   keep_direct: boolean
 }
 
-export const stateLooks = {"aligned":"good","broken":"bad","busy":"accent","drifted":"drift","needs_index":"accent","needs_review":"review","unchecked":"idle","unreachable":"bad"} as const
+export const stateLooks = {"aligned":"good","broken":"bad","busy":"accent","drifted":"drift","needs_index":"accent","needs_review":"review","not_on_branch":"idle","unchecked":"idle","unreachable":"bad"} as const

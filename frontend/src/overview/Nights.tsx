@@ -11,7 +11,17 @@ const pitch = 5
 const height = 22
 
 // Worse nights stand taller, so that the strip reads without colour too.
-const heights = { unchecked: 3, aligned: 10, needs_index: 6, busy: 6, drifted: 16, needs_review: 16, broken: 21, unreachable: 21 }
+const heights = {
+  unchecked: 3,
+  not_on_branch: 6,
+  aligned: 10,
+  needs_index: 6,
+  busy: 6,
+  drifted: 16,
+  needs_review: 16,
+  broken: 21,
+  unreachable: 21,
+}
 
 /** The verdicts of the last nights, with one path for each state so that hundreds of strips stay light. */
 export function Nights({ nights }: { nights: Record<string, State> | undefined }) {

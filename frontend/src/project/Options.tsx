@@ -6,6 +6,7 @@ import {
   ClockRegular,
   CopyRegular,
   DeleteRegular,
+  FolderArrowRightRegular,
   PauseRegular,
   WeatherMoonRegular,
 } from '@fluentui/react-icons'
@@ -30,6 +31,7 @@ const weekday = (day: number) => new Date(2023, 0, 1 + day).toLocaleDateString(l
 export function Options({ project }: { project: Project }) {
   const { slug } = project
   const configure = useAction('project.configure', slug)
+  const undoLocate = useAction('project.undo_locate', slug)
   const opens = (step: Step, label: string) => <Button onClick={() => openedStep.set({ slug, step })}>{label}</Button>
   return (
     <>
@@ -56,6 +58,21 @@ export function Options({ project }: { project: Project }) {
         <Line icon={<ArrowUndoRegular />} title={t('restore')} text={t('restore.text')}>
           {opens('restore_index', shared('action.restore_index'))}
         </Line>
+        <Line
+          icon={<FolderArrowRightRegular />}
+          title={t('folder.moved')}
+          text={project.moved_from ? t('folder.was', { path: project.moved_from.root }) : t('folder.moved.text')}
+        >
+          <span className="row">
+            {project.moved_from && (
+              <Button disabledFocusable={undoLocate.pending} onClick={() => undoLocate.run({ project: slug })}>
+                {t('folder.undo')}
+              </Button>
+            )}
+            {opens('locate_folder', shared('action.locate_folder'))}
+          </span>
+        </Line>
+        <LineOutcome of={undoLocate} />
         <Line icon={<DeleteRegular />} title={t('detach')} text={t('detach.text')}>
           {opens('detach', t('detach.button'))}
         </Line>

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react'
 import { useProject } from '../api/view'
+import { AdoptIndex, ShowIndex } from './dialogs/CompleteIndex'
 import { CopyPrompt } from './dialogs/CopyPrompt'
 import { Detach } from './dialogs/Detach'
 import { FinishSetup } from './dialogs/FinishSetup'
@@ -25,6 +26,8 @@ const dialogs: Record<Exclude<Step, 'repair_aoci'>, ComponentType<StepProps>> = 
   review_scope: ReviewScope,
   remove_orphans: RemoveOrphans,
   restore_index: Restore,
+  show_index: ShowIndex,
+  adopt_index: AdoptIndex,
   locate_folder: Locate,
   trust_folder: Trust,
   get_git: GetGit,

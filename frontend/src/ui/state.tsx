@@ -1,5 +1,6 @@
 import {
   ArrowSyncRegular,
+  BranchRegular,
   CheckmarkCircleRegular,
   ClockRegular,
   EyeRegular,
@@ -29,6 +30,7 @@ export const looks = {
   needs_index: { tone: stateLooks.needs_index, Icon: SparkleRegular },
   busy: { tone: stateLooks.busy, Icon: ArrowSyncRegular },
   unchecked: { tone: stateLooks.unchecked, Icon: ClockRegular },
+  not_on_branch: { tone: stateLooks.not_on_branch, Icon: BranchRegular },
   paused: { tone: 'idle', Icon: PauseRegular },
 } satisfies Record<Shown, unknown>
 

@@ -11,12 +11,12 @@ import texts from '../texts.json'
 
 const t = translator(texts)
 
-export function Restore({ project: { slug: project }, onClose }: StepProps) {
+export function Restore({ project: { slug: project, state }, onClose }: StepProps) {
   const versions = useRead('index.versions', { project }, { costly: true })
   const restore = useAction('index.restore', project)
   const [picked, setPicked] = useState<number>()
-  // What an earlier restore replaced may be the damaged one, so it is never the default.
-  const index = picked ?? versions.data?.findIndex(({ source }) => source !== 'replaced') ?? -1
+  const index = picked ?? versions.data?.findIndex(({ proposed }) => proposed) ?? -1
+  const elsewhere = state === 'not_on_branch'
   const chosen = versions.data?.[index]
   return (
     <Confirm
@@ -27,6 +27,7 @@ export function Restore({ project: { slug: project }, onClose }: StepProps) {
       onConfirm={chosen && (() => restore.run({ project, source: chosen.source, id: chosen.id }))}
     >
       <p>{t('restore.text')}</p>
+      {elsewhere && <Note tone="drift">{t('restore.elsewhere')}</Note>}
       <Loaded reading={versions}>
         {(items) =>
           items?.length ? (
@@ -35,22 +36,29 @@ export function Restore({ project: { slug: project }, onClose }: StepProps) {
               value={String(index)}
               onChange={(_, data) => setPicked(Number(data.value))}
             >
-              {items.map(({ source, id, at, subject = '', entries }, position) => (
+              {items.map(({ source, id, at, subject = '', entries, branch, proposed }, position) => (
                 <Radio
                   key={source + id}
                   value={String(position)}
                   label={
                     <>
-                      {moment(at)} · {t('restore.entries', { count: entries })}
+                      {[
+                        moment(at),
+                        shared('version.entries', { count: entries }),
+                        branch && shared('version.branch', { branch }),
+                        proposed && shared('version.proposed'),
+                      ]
+                        .filter(Boolean)
+                        .join(' · ')}
                       <br />
-                      <span className="quiet small">{t(`restore.${source}`, { subject })}</span>
+                      <span className="quiet small">{shared(`version.${source}`, { subject })}</span>
                     </>
                   }
                 />
               ))}
             </RadioGroup>
           ) : (
-            <Note tone="drift">{t('restore.none')}</Note>
+            !elsewhere && <Note tone="drift">{t('restore.none')}</Note>
           )
         }
       </Loaded>

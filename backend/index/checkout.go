@@ -1,0 +1,78 @@
+package index
+
+import (
+	"context"
+	"encoding/json"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+)
+
+// This file tells what Git has done to the index from damage.
+
+// Hidden reports whether a sparse checkout keeps any of the index's files off the disk.
+func (f Files) Hidden(ctx context.Context) bool {
+	hidden, _ := f.repository().Hidden(ctx, aoci.IndexFiles()...)
+	return len(hidden) > 0
+}
+
+// OnlyOn names a branch that has the index, if the one that is checked out has never had it.
+func (f Files) OnlyOn(ctx context.Context) (branch string) {
+	if slices.ContainsFunc(aoci.Volumes(), f.Has) {
+		return ""
+	}
+	commits := f.Commits(ctx)
+	if len(commits) == 0 || commits[0].Own {
+		return ""
+	}
+	return commits[0].Branch
+}
+
+// CommittedBare returns the commit that wrote the entries on disk, if their baseline was left out of it.
+func (f Files) CommittedBare(ctx context.Context) (commit Commit, bare bool) {
+	repo := f.repository()
+	commits := f.log(ctx, []string{"HEAD"}, aoci.Volumes())
+	if len(commits) == 0 || repo.ID(ctx, "HEAD:"+aoci.CodeFile) == "" {
+		return Commit{}, false
+	}
+	for _, revision := range []string{"HEAD", commits[0].ID} {
+		if repo.ID(ctx, revision+":"+aoci.BaselineFile) != "" {
+			return Commit{}, false
+		}
+	}
+	edited, err := repo.List(ctx, append([]string{"status", "--porcelain", "-z", "--"}, aoci.Volumes()...)...)
+	return commits[0], err == nil && len(edited) == 0
+}
+
+// refuseRemovingHidden keeps the entries of files that a sparse checkout hides. aoci takes those
+// for deleted, and tells agents to remove them.
+func (f Files) refuseRemovingHidden(ctx context.Context, write notedWrite) error {
+	type named struct {
+		Path string `json:"path"`
+	}
+	var arguments struct {
+		named
+		Removals []named `json:"removals"`
+	}
+	// aoci itself names what is wrong with the arguments.
+	_ = json.Unmarshal(write.Arguments, &arguments)
+	removals := arguments.Removals
+	if write.Tool == aoci.RemoveTool {
+		removals = append(removals, arguments.named)
+	}
+	if len(removals) == 0 {
+		return nil
+	}
+	hidden, err := f.repository().Hidden(ctx)
+	for _, removal := range removals {
+		file := path.Clean(strings.TrimPrefix(filepath.ToSlash(removal.Path), "code:"))
+		if slices.Contains(hidden, file) {
+			return fault.New("file_hidden", "path", file)
+		}
+	}
+	return err
+}

@@ -1,0 +1,104 @@
+package repair
+
+import (
+	"bytes"
+	"context"
+	"os"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
+	"aocitray/backend/git"
+	"aocitray/backend/index"
+	"aocitray/backend/progress"
+	"aocitray/backend/scope"
+	"aocitray/backend/state"
+	"aocitray/backend/store"
+)
+
+// AdoptIndex makes whole an index that was committed without its .aoci folder.
+//
+// A scan of the project as it is now would hide all drift. So aoci scans a copy of the commit that
+// last wrote the entries, and whatever has changed since that commit shows as drift.
+func (s *Service) AdoptIndex(ctx context.Context, p store.Project) (state.Status, error) {
+	return s.repair(ctx, p, func() error {
+		now, err := s.checks.CheckHeld(ctx, p)
+		if err != nil {
+			return err
+		}
+		commit, bare := index.At(p.Root).CommittedBare(ctx)
+		if !bare || now.Status.Next != state.ActionAdoptIndex {
+			return fault.New("index_not_bare")
+		}
+		progress.Step(ctx, "step.scanning")
+		whole, err := s.completeInScratch(ctx, p.Root, commit.ID)
+		if err != nil {
+			return err
+		}
+		return s.gate.Restore(ctx, p.Root, whole)
+	})
+}
+
+func (s *Service) completeInScratch(ctx context.Context, root, commit string) (index.Version, error) {
+	program, err := s.gate.Program(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(s.store.Path(store.JobsFolder), 0o700); err != nil {
+		return nil, err
+	}
+	dir, err := os.MkdirTemp(s.store.Path(store.JobsFolder), "adopt-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	copied, err := git.Repo{Root: root}.Borrow(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	original, scratch := index.At(root), program.In(dir)
+	// aoci sets up the folder while it is empty, so it neither meets the old entries nor edits AGENTS.md.
+	if err := scratch.Init(ctx, localeOf(original)); err != nil {
+		return nil, err
+	}
+	if _, err := copied.Run(ctx, "clean", "--quiet", "--force", "--exclude", "/"+aoci.StateDir); err != nil {
+		return nil, err
+	}
+	if err := copied.PutFiles(ctx, commit); err != nil {
+		return nil, err
+	}
+	if err := index.At(dir).RefuseLinks(); err != nil {
+		return nil, err
+	}
+	if err := giveScope(ctx, scratch, original); err != nil {
+		return nil, err
+	}
+	if err := scratch.Scan(ctx); err != nil {
+		return nil, err
+	}
+	return index.At(dir).Version()
+}
+
+// localeOf reads the index's language from its root file, since the configuration may be missing.
+func localeOf(files index.Files) string {
+	if bytes.Contains(files.Bytes(aoci.RootFile), []byte("#Locale: zh-CN")) {
+		return "zh-CN"
+	}
+	return "en-US"
+}
+
+// giveScope keeps the project's own configuration, if it has one. Else it makes a new project's
+// choices, but leaves out no generated file that has an entry.
+func giveScope(ctx context.Context, scratch aoci.Repo, original index.Files) error {
+	if config, _ := original.Config(); config.Scope != nil {
+		return index.At(scratch.Root).Put(aoci.ConfigFile, original.Bytes(aoci.ConfigFile))
+	}
+	entries, err := original.Entries()
+	if err != nil {
+		return err
+	}
+	var choices scope.Choices
+	for _, entry := range entries {
+		choices.Include = append(choices.Include, entry.Path)
+	}
+	return scope.Choose(ctx, scratch, choices)
+}

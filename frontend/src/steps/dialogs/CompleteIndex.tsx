@@ -1,0 +1,32 @@
+import { useAction } from '../../api/hooks'
+import { shared } from '../../i18n/backend'
+import { translator } from '../../i18n/translate'
+import { Note } from '../../ui/feedback'
+import { Confirm } from '../../ui/Modal'
+import type { StepProps } from '../opened'
+import texts from '../texts.json'
+
+const t = translator(texts)
+
+/** For a sparse checkout that hides the index. */
+export function ShowIndex({ project: { slug: project }, onClose }: StepProps) {
+  const show = useAction('index.show', project)
+  const title = shared('action.show_index')
+  return (
+    <Confirm title={title} label={title} action={show} onClose={onClose} onConfirm={() => show.run({ project })}>
+      <p>{t('show.text')}</p>
+    </Confirm>
+  )
+}
+
+/** For an index that was committed without its .aoci folder. */
+export function AdoptIndex({ project: { slug: project }, onClose }: StepProps) {
+  const adopt = useAction('index.adopt', project)
+  const title = shared('action.adopt_index')
+  return (
+    <Confirm title={title} label={title} action={adopt} onClose={onClose} onConfirm={() => adopt.run({ project })}>
+      <p>{t('adopt.text')}</p>
+      <Note>{t('adopt.limit')}</Note>
+    </Confirm>
+  )
+}
