@@ -46,7 +46,14 @@ func (s *session) search(ctx context.Context, where string, question search.Ques
 	if err != nil {
 		return err
 	}
-	return s.print(hits, func() { s.printFound(hits.Results) })
+	return s.print(hits, func() {
+		s.printFound(hits.Results)
+		if len(hits.NotCovered) > 0 {
+			s.say("search.not_covered")
+			s.printPaths("·", hits.NotCovered)
+			s.say("search.not_covered.next")
+		}
+	})
 }
 
 // folderOf takes a name for a path if there is such a path, and else for a project.

@@ -22,9 +22,14 @@ import (
 	"aocitray/backend/store"
 )
 
+// An answer for a model has a size limit, which a long list of submodules must not use up.
+const repositoriesNamed = 30
+
 // Hits lists the best files first.
 type Hits struct {
 	Results []Hit `json:"results"`
+	// NotCovered names the submodules and other repositories inside this one, which were not searched.
+	NotCovered []string `json:"not_covered,omitempty"`
 }
 
 // Hit is one file. All its text comes from the repository.
@@ -107,5 +112,9 @@ func (p *pool) search(ctx context.Context, s *store.Store, question Question) (H
 		return Hits{}, err
 	}
 	ranked := rank(v.corpus, v.scanner, question.Query, words, postings)
-	return Hits{Results: ranked.hits(v.entries, cmp.Or(question.Limit, DefaultLimit))}, nil
+	inside := v.scanner.Repositories()
+	return Hits{
+		Results:    ranked.hits(v.entries, cmp.Or(question.Limit, DefaultLimit)),
+		NotCovered: inside[:min(len(inside), repositoriesNamed)],
+	}, nil
 }

@@ -20,6 +20,8 @@ type oneFile struct {
 
 func (f *oneFile) Head() string { return "" }
 
+func (*oneFile) Repositories() []string { return nil }
+
 func (f *oneFile) Read(path string) (source.File, error) { return source.Decode(path, []byte(f.text)) }
 
 func (f *oneFile) Scan(context.Context) ([]source.Stamped, error) {

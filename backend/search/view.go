@@ -23,6 +23,7 @@ type scanner interface {
 	Scan(context.Context) ([]source.Stamped, error)
 	Read(path string) (source.File, error)
 	Head() string
+	Repositories() []string
 }
 
 // view is what one process knows of a repository's segments. There is no list of which records

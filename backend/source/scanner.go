@@ -10,6 +10,7 @@ import (
 
 	"aocitray/backend/git"
 	"aocitray/backend/platform/parallel"
+	"aocitray/backend/platform/paths"
 )
 
 // Scanner is for a reader that comes back often and needs to know which files have changed.
@@ -21,9 +22,10 @@ type Scanner struct {
 	repo git.Repo
 	skip func(file string) bool
 	// top is nil until Git has listed the files.
-	top      *node
-	git      gitState
-	listedAt time.Time
+	top          *node
+	git          gitState
+	listedAt     time.Time
+	repositories []string
 }
 
 // Stamped is a file, and a number that changes when the file does.
@@ -40,6 +42,9 @@ func NewScanner(root string, skip func(file string) bool) *Scanner {
 
 // Head returns the commit that was checked out at the last scan, or "" before the first commit.
 func (s *Scanner) Head() string { return s.git.head }
+
+// Repositories lists, sorted, the submodules and other repositories that the last scan passed over.
+func (s *Scanner) Repositories() []string { return s.repositories }
 
 // Scan returns, in no order, the files that may be read as far as their names tell.
 // It must not run beside another call of Scan or Read.
@@ -146,6 +151,8 @@ func (s *Scanner) list(ctx context.Context) (err error) {
 type findings struct {
 	files   []Stamped
 	folders []*node
+	// repositories are the folders that have a history of their own.
+	repositories []string
 	// newNames wait until Git has said whether it ignores them.
 	newNames     []*node
 	rulesChanged bool
@@ -174,6 +181,7 @@ func (s *Scanner) walk(ctx context.Context) (files []Stamped, complete bool, err
 			all.files = append(all.files, found.files...)
 			all.folders = append(all.folders, found.folders...)
 			all.newNames = append(all.newNames, found.newNames...)
+			all.repositories = append(all.repositories, found.repositories...)
 			if mayGiveUp && (found.rulesChanged || len(all.newNames) > fewNames) {
 				return nil, false, nil
 			}
@@ -186,6 +194,8 @@ func (s *Scanner) walk(ctx context.Context) (files []Stamped, complete bool, err
 			}
 		}
 	}
+	slices.Sort(all.repositories)
+	s.repositories = all.repositories
 	return all.files, true, nil
 }
 
@@ -207,9 +217,13 @@ func (s *Scanner) visit(folder *node, buffer []byte, found *findings) {
 			child.stamp = info.stamp(now, now)
 		}
 		// Git lists a submodule as if it were a file.
-		if isNew && info.folder && folder.files[name] != nil {
+		listedAsFile := info.folder && folder.files[name] != nil
+		if isNew && listedAsFile {
 			child.allowed = false
 			found.rulesChanged = true
+		}
+		if listedAsFile && paths.Exists(filepath.Join(s.repo.Root, child.path, ".git")) {
+			found.repositories = append(found.repositories, child.path)
 		}
 		switch {
 		case !child.allowed:
@@ -221,6 +235,7 @@ func (s *Scanner) visit(folder *node, buffer []byte, found *findings) {
 	})
 	if isRepository && folder != s.top {
 		*found = before
+		found.repositories = append(found.repositories, folder.path)
 		clear(folder.files)
 		clear(folder.folders)
 		return

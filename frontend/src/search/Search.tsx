@@ -10,6 +10,7 @@ import { usePaused } from '../ui/controls'
 import { Empty, Loaded } from '../ui/feedback'
 import { copy } from '../ui/toast'
 import { FileView, showInFolder } from './FileView'
+import { NotCovered } from './NotCovered'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -62,6 +63,7 @@ export function Search({ slug }: { slug: string }) {
           }
         </Loaded>
       )}
+      {query !== '' && <NotCovered slug={slug} folders={answer.data?.not_covered ?? []} />}
       {opened && <FileView slug={slug} hit={opened} onClose={() => setOpened(undefined)} />}
     </>
   )
