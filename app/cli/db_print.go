@@ -17,10 +17,11 @@ func (s *session) printDatabases(report engine.DatabaseReport) error {
 		if source.State != database.SourceNeedsReview {
 			continue
 		}
-		var err error
-		if changes[source.Settings.ID], err = s.Databases.Changes(p, source.Settings.ID); err != nil {
+		tables, err := s.Databases.Changes(p, source.Settings.ID)
+		if err != nil {
 			return err
 		}
+		changes[source.Settings.ID] = tables
 	}
 	return s.print(struct {
 		engine.DatabaseReport

@@ -10,19 +10,19 @@ import (
 	"aocitray/backend/engine"
 )
 
-func init() {
-	register(func(s *session) *cobra.Command {
-		return &cobra.Command{
-			Use: "doctor", Short: s.lang.T("command.doctor"), Args: cobra.NoArgs,
-			RunE: func(command *cobra.Command, _ []string) error {
-				diagnosis, err := s.Diagnose(command.Context())
-				if err != nil {
-					return err
-				}
-				return s.print(diagnosis, func() { s.printDiagnosis(diagnosis) })
-			},
-		}
-	})
+func init() { register(doctorCommand) }
+
+func doctorCommand(s *session) *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: s.lang.T("command.doctor"), Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			diagnosis, err := s.Diagnose(command.Context())
+			if err != nil {
+				return err
+			}
+			return s.print(diagnosis, func() { s.printDiagnosis(diagnosis) })
+		},
+	}
 }
 
 func (s *session) printDiagnosis(d engine.Diagnosis) {
