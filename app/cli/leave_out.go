@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"os"
-	"os/exec"
-
 	"github.com/spf13/cobra"
 
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/proc"
 )
 
 func init() { register(leaveOutCommand) }
@@ -35,10 +33,8 @@ func leaveOutCommand(s *session) *cobra.Command {
 
 // inThisTerminal lets the person answer aoci where they typed our command. Without a terminal, aoci refuses.
 func inThisTerminal(dir, program string, args ...string) error {
-	// Not proc.Command, which keeps a child away from the console.
-	approve := exec.Command(program, args...)
+	approve := proc.InTerminal(program, args...)
 	approve.Dir = dir
-	approve.Stdin, approve.Stdout, approve.Stderr = os.Stdin, os.Stderr, os.Stderr
 	if err := approve.Run(); err != nil {
 		return fault.Wrap(err, "leave_out_unapproved")
 	}

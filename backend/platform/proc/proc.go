@@ -19,6 +19,14 @@ func Command(path string, args ...string) *exec.Cmd {
 	return cmd
 }
 
+// InTerminal prepares a child that the person answers in our own terminal. It prints to our
+// stderr, so that stdout keeps only our result.
+func InTerminal(path string, args ...string) *exec.Cmd {
+	cmd := exec.Command(path, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stderr, os.Stderr
+	return cmd
+}
+
 // Spec describes a child that is run to its end.
 type Spec struct {
 	Path string
