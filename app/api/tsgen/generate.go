@@ -66,8 +66,9 @@ func (g generator) typeOf(t reflect.Type) string {
 		return "boolean"
 	case reflect.Interface:
 		return "unknown"
+	default:
+		return "number"
 	}
-	return "number"
 }
 
 // declare returns a type's name, and works out its body the first time. A type without a name is its body.
