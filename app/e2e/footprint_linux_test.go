@@ -103,7 +103,7 @@ func BenchmarkIdleResident(b *testing.B) {
 	assert.LessOrEqual(b, iconUp[2], 300.0)
 }
 
-// A year is a nightly check each day, and twenty checks after edits on each of the last 31 days.
+// A year is a nightly check each day, and twenty checks after edits on each of the last 33 days.
 // The oldest of those are due to be pruned, so starting rewrites the history.
 func BenchmarkPeakWhileStartingWith100ProjectsAndAYearOfRuns(b *testing.B) {
 	m := installedMachine(b, aocitest.StandIn(b))
@@ -121,12 +121,12 @@ func BenchmarkPeakWhileStartingWith100ProjectsAndAYearOfRuns(b *testing.B) {
 		}
 		for daysAgo := 365; daysAgo > 0; daysAgo-- {
 			add(daysAgo, 1, store.TriggerSchedule)
-			if daysAgo <= 31 {
+			if daysAgo <= 33 {
 				add(daysAgo, 20, store.TriggerEdits)
 			}
 		}
 	}
-	historyPath := m.Store.Path("runs.jsonl")
+	historyPath := m.Store.Path(store.RunsFile)
 	require.NoError(b, os.WriteFile(historyPath, history, 0o600))
 	desktop := desktoptest.Start(b)
 	running := desktoptest.Run(b, proc.Command(tray))
@@ -214,7 +214,7 @@ func BenchmarkStatusWith200ProjectsAndAYearOfRuns(b *testing.B) {
 	}
 	require.NoError(b, m.Store.Projects.Update(func(all *store.Projects) error { *all = projects; return nil }))
 	require.NoError(b, m.Store.States.Update(func(all *store.States) error { all.Projects = states; return nil }))
-	require.NoError(b, os.WriteFile(m.Store.Path("runs.jsonl"), history, 0o600))
+	require.NoError(b, os.WriteFile(m.Store.Path(store.RunsFile), history, 0o600))
 	require.Len(b, m.status().Projects, 200)
 
 	timed := func(args ...string) float64 {

@@ -132,7 +132,8 @@ func readLine(in *bufio.Reader) (line []byte, tooLong bool, err error) {
 		var part []byte
 		part, err = in.ReadSlice('\n')
 		line = append(line, part...)
-		if tooLong = tooLong || len(bytes.TrimRight(line, "\r\n")) > MaxMessage; tooLong {
+		tooLong = tooLong || len(bytes.TrimRight(line, "\r\n")) > MaxMessage
+		if tooLong {
 			line = append(line[:end], line[len(line)-end:]...)
 		}
 	}

@@ -146,11 +146,10 @@ func (l *listing) follow(ctx context.Context) {
 
 func (l *listing) update(ctx context.Context) {
 	tools, err := l.server.plainTools(ctx)
-	if code := fault.Code(err); code != l.failure {
-		if l.failure = code; err != nil {
-			slog.Warn("could not list aoci's tools", "error", err)
-		}
+	if err != nil && fault.Code(err) != l.failure {
+		slog.Warn("could not list aoci's tools", "error", err)
 	}
+	l.failure = fault.Code(err)
 	for _, old := range l.tools {
 		// While aoci is away its tools stay listed, and a call says what is wrong.
 		if err != nil && ownTools[old.Name] == nil {

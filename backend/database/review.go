@@ -16,7 +16,6 @@ import (
 )
 
 const (
-	reviewsDir = "databases"
 	// maxNamed tables are named in a Source or a message; Tables has them all.
 	maxNamed = 50
 	// MaxPage is the most tables that one call returns.
@@ -151,7 +150,7 @@ func (r review) accepted() review {
 }
 
 func (s *Service) reviewPath(p store.Project, id string) string {
-	return s.store.Path(reviewsDir, p.Slug, "source-"+id+".json") // Windows reserves names such as "aux".
+	return s.store.Path(store.ReviewsFolder, p.Slug, "source-"+id+".json") // Windows reserves names such as "aux".
 }
 
 // record stores a review, apart from the document that every snapshot of the app reads.

@@ -79,7 +79,7 @@ func (s *Service) ForgetSecrets(slug string) error {
 		}
 		return nil
 	})
-	reviewsRemoved := os.RemoveAll(s.store.Path(reviewsDir, slug))
+	reviewsRemoved := os.RemoveAll(s.store.Path(store.ReviewsFolder, slug))
 	forgotten := s.forget(context.Background(), func(item store.Change) bool { return slug == "" || item.Project == slug })
 	return errors.Join(unlinked, reviewsRemoved, forgotten)
 }

@@ -46,7 +46,7 @@ var connectionVariable = regexp.MustCompile(`(?i)^AOCI_DB_\w+$|_DSN$|(^|_)(DB|DA
 // visit joins a connection to the repository's declaration of its source. The filters stay the
 // team's. The engine, database and schemas may differ only if a person has just entered them.
 func (s *Service) visit(ctx context.Context, p store.Project, c connection, proposed bool) (visit, error) {
-	v := visit{connection: c, project: p, gate: s.gate, scratchDir: s.store.Path(reviewsDir)}
+	v := visit{connection: c, project: p, gate: s.gate, scratchDir: s.store.Path(store.ReviewsFolder)}
 	declared, err := declaredIn(p)
 	if err != nil {
 		return v, fault.Wrap(err, "db_records_damaged", "path", filepath.Join(p.Root, aoci.ConfigFile))

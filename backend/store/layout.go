@@ -63,7 +63,7 @@ const (
 //
 // Three locks lie beside what they guard, and only DataLock is taken under them: DSH's own lock on
 // a profile (under DSHLock), the one on our program folder (under UpdateLock), and that of an open
-// run. A gateway with a stop file takes a lock beside it before IndexLock.
+// run.
 const (
 	ResidentLock    = "resident"     // app/resident: for the life of the one resident
 	UpdateLock      = "update"       // update: while our own programs are fetched and replaced
