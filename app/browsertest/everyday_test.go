@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"testing"
@@ -10,7 +11,6 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/git/gittest"
-	"aocitray/backend/i18n"
 	"aocitray/backend/store"
 )
 
@@ -42,8 +42,9 @@ func TestEverydayGitHasTrueStatesAndStepsThatWork(t *testing.T) {
 	m.command("locate", "older", twin)
 	m.command("check")
 
-	const language = i18n.Chinese
-	put(t, m.Store.Settings, func(s *store.Settings) { s.Language = string(language) })
+	language := cmp.Or(os.Getenv("AOCI_TRAY_TEST_LANGUAGE"), "en")
+	put(t, m.Store.Settings, func(s *store.Settings) { s.Language = language })
 	m.drive("everyday", map[string]any{"language": language})
-	m.Project(older)
+	p, _ := m.Project(older)
+	require.Equal(t, older, p.Root, "the wrong folder was taken back")
 }

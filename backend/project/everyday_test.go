@@ -71,9 +71,11 @@ func TestASparseCheckoutWithoutTheIndexIsNamedAndWidened(t *testing.T) {
 	for name, args := range map[string][]string{"cone": {"--cone", "src"}, "patterns": {"--no-cone", "/src/"}} {
 		t.Run(name, func(t *testing.T) {
 			b := newBench(t, aocitest.Program)
-			p := b.indexed()
-			sparse(t, p.Root, args...)
-			assert.Equal(t, state.ActionShowIndex, b.checked(p).Next)
+			root := aocitest.Indexed(t, b.aoci, "app")
+			sparse(t, root, args...)
+			attached := b.attach(root)
+			p := attached.Project
+			assert.Equal(t, state.ActionShowIndex, attached.Status.Next, "no second index is set up")
 			status, err := b.ShowIndex(t.Context(), p)
 			require.NoError(t, err)
 			assert.Equal(t, state.Aligned, status.State, status.Problem)

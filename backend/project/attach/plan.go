@@ -172,6 +172,9 @@ func (s *Service) needsSetup(ctx context.Context, root string, attached bool) (b
 	switch {
 	case files.Has(aoci.BaselineFile) && !files.Legacy(), files.CountEntries() > 0:
 		return false, nil
+	case files.Hidden(ctx):
+		// The index is only kept off the disk: a check offers to widen the sparse checkout.
+		return false, nil
 	case s.setups.Unfinished(root), s.setups.Discarded(ctx, root):
 		// Our own set-up, to be made again.
 	case files.Legacy():

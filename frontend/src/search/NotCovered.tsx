@@ -5,9 +5,13 @@ import { shared } from '../i18n/backend'
 import { translator } from '../i18n/translate'
 import { go, projectPage } from '../shell/route'
 import { Note } from '../ui/feedback'
+import { More } from '../ui/layout'
 import texts from './texts.json'
 
 const t = translator(texts)
+
+// More would push the results out of sight.
+const rowsShown = 2
 
 const withSlashes = (path: string) => path.replaceAll('\\', '/')
 
@@ -20,28 +24,23 @@ export function NotCovered({ slug, folders }: { slug: string; folders: string[] 
     choose([path])
     go('/add')
   }
+  const rows = folders.map((folder) => {
+    const path = `${withSlashes(project.root)}/${folder}`
+    const attached = projects?.find(({ root }) => withSlashes(root) === path)
+    return (
+      <div key={folder} className="row">
+        <strong className="grow">{folder}</strong>
+        <Button size="small" onClick={() => (attached ? go(projectPage(attached.slug, 'search')) : add(path))}>
+          {t(attached ? 'nested.search' : 'nested.add')}
+        </Button>
+      </div>
+    )
+  })
   return (
     <Note>
       <div className="stack tight">
         <p>{shared('search.not_covered')}</p>
-        {folders.map((folder) => {
-          const path = `${withSlashes(project.root)}/${folder}`
-          const attached = projects?.find(({ root }) => withSlashes(root) === path)
-          return (
-            <div key={folder} className="row">
-              <strong className="grow">{folder}</strong>
-              {attached ? (
-                <Button size="small" onClick={() => go(projectPage(attached.slug, 'search'))}>
-                  {t('nested.search')}
-                </Button>
-              ) : (
-                <Button size="small" onClick={() => add(path)}>
-                  {t('nested.add')}
-                </Button>
-              )}
-            </div>
-          )
-        })}
+        {rows.length > rowsShown ? <More title={t('nested.list', { count: rows.length })}>{rows}</More> : rows}
       </div>
     </Note>
   )

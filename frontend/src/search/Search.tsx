@@ -38,6 +38,7 @@ export function Search({ slug }: { slug: string }) {
         onChange={(_, data) => search({ typed: data.value, limit: firstLimit })}
         contentBefore={answer.fetching ? <Spinner size="extra-tiny" aria-hidden /> : <SearchRegular />}
       />
+      {query !== '' && <NotCovered slug={slug} folders={answer.data?.not_covered ?? []} />}
       {query === '' ? (
         <Empty icon={<SearchRegular />} title={t('search.empty')} text={t('search.empty.text')} />
       ) : (
@@ -63,7 +64,6 @@ export function Search({ slug }: { slug: string }) {
           }
         </Loaded>
       )}
-      {query !== '' && <NotCovered slug={slug} folders={answer.data?.not_covered ?? []} />}
       {opened && <FileView slug={slug} hit={opened} onClose={() => setOpened(undefined)} />}
     </>
   )
