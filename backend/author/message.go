@@ -4,30 +4,53 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"aocitray/backend/state"
 )
 
 const (
-	// A subject gets one related path of each kind for this much text, so small files stay cheap.
+	// A subject gets two related paths of each kind, and one more for this much text, so small files stay cheap.
 	bytesPerRelatedPath = 1500
 	mostRelatedPaths    = 6
 	// The names of other files in the same folders take at most this much of a message.
 	neighbourBytes = 1000
+	// The outline of the repository names at most this many folders.
+	foldersOutlined = 12
 )
 
 // message is the text of a packet. Whatever comes from the repository is either a JSON string or
 // inside a fence that it cannot close.
 func (p packet) message(project codebase) string {
 	var text strings.Builder
+	text.WriteString(project.outline())
 	text.WriteString(p.neighbours(project))
 	for i, s := range p {
 		s.writeTo(&text, i+1)
 	}
 	return text.String()
+}
+
+// outline gives the size of the repository and its main folders, against which importance is judged.
+func (c codebase) outline() string {
+	sizes := map[string]int{}
+	for folder, files := range c.byFolder {
+		if top, _, _ := strings.Cut(folder, "/"); top != "." {
+			sizes[top] += len(files)
+		}
+	}
+	if len(sizes) == 0 {
+		return ""
+	}
+	largestFirst := slices.SortedFunc(maps.Keys(sizes), func(a, b string) int {
+		return cmp.Or(cmp.Compare(sizes[b], sizes[a]), cmp.Compare(a, b))
+	})
+	main := largestFirst[:min(foldersOutlined, len(largestFirst))]
+	return fmt.Sprintf("The repository has %d files. Its largest folders: %s\n", len(c.files), quote(main))
 }
 
 // neighbours names the files that lie beside the packet's and are not in it.
@@ -85,7 +108,7 @@ func (s *subject) related(label string, paths []string) string {
 	if len(paths) == 0 {
 		return ""
 	}
-	shown := min(1+len(s.text)/bytesPerRelatedPath, mostRelatedPaths, len(paths))
+	shown := min(2+len(s.text)/bytesPerRelatedPath, mostRelatedPaths, len(paths))
 	if shown == len(paths) {
 		return label + quote(paths)
 	}

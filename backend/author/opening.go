@@ -18,7 +18,7 @@ const aociBytesPerToken = 3
 func opening(rules aoci.AuthoringRules) string {
 	language, unit, perToken := "English", "characters", aociBytesPerToken
 	if rules.Locale == "zh-CN" {
-		language, unit, perToken = "Simplified Chinese", "Chinese characters", 1
+		language, unit, perToken = "Simplified Chinese", "Chinese characters (three letters count as one)", 1
 	}
 	parts := []string{strings.Replace(ourInstructions, "{language}", language, 1)}
 	parts = append(parts, rules.Instructions...)
