@@ -33,6 +33,10 @@ type Project struct {
 	Paused   bool     `json:"paused"`
 	Muted    bool     `json:"muted"`
 	Schedule Schedule `json:"schedule"`
+	// Notes is empty until the person has chosen, which is as NotesOff.
+	Notes NotesMode `json:"notes,omitempty"`
+	// NoteCommands has the bridge keep a failed command, and the one that then worked, as a draft.
+	NoteCommands bool `json:"note_commands,omitempty"`
 	// MovedFrom is set once the project has been located elsewhere, so that this can be taken back.
 	MovedFrom *Whereabouts `json:"moved_from,omitempty"`
 }

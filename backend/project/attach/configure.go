@@ -17,6 +17,9 @@ type Preferences struct {
 	Paused   *bool           `json:"paused,omitempty"`
 	Muted    *bool           `json:"muted,omitempty"`
 	Schedule *store.Schedule `json:"schedule,omitempty"`
+
+	Notes        *store.NotesMode `json:"notes,omitempty"`
+	NoteCommands *bool            `json:"note_commands,omitempty"`
 }
 
 // Configure stores a project's preferences and makes DSH's rows follow.
@@ -27,12 +30,17 @@ func (s *Service) Configure(ctx context.Context, p store.Project, prefs Preferen
 	if prefs.Schedule != nil && !validSchedule(*prefs.Schedule) {
 		return dsh.Report{}, fault.New("schedule_invalid")
 	}
+	if prefs.Notes != nil && !slices.Contains([]store.NotesMode{store.NotesOff, store.NotesPrivate, store.NotesTeam}, *prefs.Notes) {
+		return dsh.Report{}, fault.New(fault.ValueInvalid, "name", "notes", "value", *prefs.Notes, "allowed", "off, private, team")
+	}
 	err := s.store.UpdateProject(p.Slug, func(p *store.Project) {
 		assign(&p.Entry, prefs.Entry)
 		assign(&p.Profiles, prefs.Profiles)
 		assign(&p.Paused, prefs.Paused)
 		assign(&p.Muted, prefs.Muted)
 		assign(&p.Schedule, prefs.Schedule)
+		assign(&p.Notes, prefs.Notes)
+		assign(&p.NoteCommands, prefs.NoteCommands)
 	})
 	if err != nil {
 		return dsh.Report{}, err

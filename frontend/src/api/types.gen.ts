@@ -112,6 +112,8 @@ export type AttachPreferences = {
   paused?: boolean
   muted?: boolean
   schedule?: StoreSchedule
+  notes?: StoreNotesMode
+  note_commands?: boolean
 }
 
 export type AttachRequest = ScopeChoices & {
@@ -843,6 +845,8 @@ export type StoreNetworkSettings = {
   mirror: string
 }
 
+export type StoreNotesMode = 'off' | 'private' | 'team'
+
 export type StoreNotice = {
   id: string
   at: string
@@ -865,6 +869,8 @@ export type StoreProject = {
   paused: boolean
   muted: boolean
   schedule: StoreSchedule
+  notes?: StoreNotesMode
+  note_commands?: boolean
   moved_from?: StoreWhereabouts
 }
 
