@@ -30,7 +30,16 @@ func (r Repo) Rules(ctx context.Context) ([]Rule, error) {
 
 // Exclude adds a scope rule. After the scan, a new rule blocks the repository until it is approved.
 func (r Repo) Exclude(ctx context.Context, rule Rule, reason string) error {
-	return r.Do(ctx, "scope", "rule", "add", rule.ID, "--action", "exclude",
+	return r.addRule(ctx, "exclude", rule, reason)
+}
+
+// Include is Exclude's opposite, for what aoci would leave out by itself.
+func (r Repo) Include(ctx context.Context, rule Rule, reason string) error {
+	return r.addRule(ctx, "index", rule, reason)
+}
+
+func (r Repo) addRule(ctx context.Context, action string, rule Rule, reason string) error {
+	return r.Do(ctx, "scope", "rule", "add", rule.ID, "--action", action,
 		"--pattern="+rule.Pattern, "--pattern-kind", rule.Kind, "--reason", reason)
 }
 

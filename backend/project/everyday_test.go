@@ -202,6 +202,24 @@ func TestAnIndexCommittedWithoutItsFolderIsCompletedAndHidesNoDrift(t *testing.T
 	assert.Equal(t, state.ActionRestoreIndex, b.checked(author).Next, "the true baseline is better")
 }
 
+func TestCompletingAnIndexKeepsTheEntriesOfAWiderScope(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	root := gittest.New(t, "app", gittest.Sample())
+	repo := b.aoci.In(root)
+	require.NoError(t, repo.Init(t.Context(), "zh-CN"))
+	require.NoError(t, repo.Include(t.Context(), aoci.Rule{ID: "tests", Kind: "file", Pattern: "src/a_test.go"}, "test"))
+	require.NoError(t, repo.Scan(t.Context()))
+	aocitest.Fill(t, b.aoci, root)
+	require.Contains(t, gittest.Read(t, root, aoci.CodeFile), "a_test.go")
+	remove(t, root, aoci.StateDir)
+	gittest.Commit(t, root, "Add the index")
+
+	status, err := b.AdoptIndex(t.Context(), b.list(root))
+	require.NoError(t, err)
+	assert.Equal(t, state.Aligned, status.State, status.Drift)
+	assert.Contains(t, gittest.Read(t, root, aoci.ConfigFile), "zh-CN")
+}
+
 func TestLocateKnowsTheRepositoryOnAnyBranchAndCanBeTakenBack(t *testing.T) {
 	b := newBench(t, aocitest.StandIn)
 	p := b.attach(aocitest.Indexed(t, b.aoci, "app")).Project

@@ -3,7 +3,10 @@ package repair
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"os"
+	"slices"
+	"strings"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
@@ -87,7 +90,7 @@ func localeOf(files index.Files) string {
 }
 
 // giveScope keeps the project's own configuration, if it has one. Else it makes a new project's
-// choices, but leaves out no generated file that has an entry.
+// choices, but leaves out no file that has an entry.
 func giveScope(ctx context.Context, scratch aoci.Repo, original index.Files) error {
 	if config, _ := original.Config(); config.Scope != nil {
 		return index.At(scratch.Root).Put(aoci.ConfigFile, original.Bytes(aoci.ConfigFile))
@@ -100,5 +103,30 @@ func giveScope(ctx context.Context, scratch aoci.Repo, original index.Files) err
 	for _, entry := range entries {
 		choices.Include = append(choices.Include, entry.Path)
 	}
-	return scope.Choose(ctx, scratch, choices)
+	if err := scope.Choose(ctx, scratch, choices); err != nil {
+		return err
+	}
+	return keepInScope(ctx, scratch, choices.Include)
+}
+
+// keepInScope takes in the files that the lost scope covered and aoci's own does not, such as tests.
+// They would otherwise count as deleted, and their entries be offered for removal.
+func keepInScope(ctx context.Context, scratch aoci.Repo, described []string) error {
+	covered, err := scratch.Indexed(ctx)
+	if err != nil {
+		return err
+	}
+	slices.Sort(covered)
+	for i, file := range described {
+		_, isCovered := slices.BinarySearch(covered, file)
+		if isCovered || !index.At(scratch.Root).Has(file) {
+			continue
+		}
+		// aoci's patterns cannot hold a bracket.
+		rule := aoci.Rule{ID: fmt.Sprint("described-", i), Kind: "glob", Pattern: strings.ReplaceAll(file, "[", "?")}
+		if err := scratch.Include(ctx, rule, "It has an entry"); err != nil {
+			return err
+		}
+	}
+	return nil
 }
