@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"aocitray/backend/index/memory"
+	"aocitray/backend/platform/version"
 	"aocitray/backend/state"
 )
 
@@ -16,6 +17,41 @@ import (
 // The model then gets that entry and what has happened since, in place of the source.
 
 const onlyWhiteSpace = "Only white space, masked values or the encoding changed."
+
+// Older releases cannot remove an entry while another folder has the very same line.
+const firstToRemoveTwins = "0.1.0-rc23"
+
+// needsCarrying reports whether an entry for the subject's bytes and name must go by the model all the same.
+func (w *work) needsCarrying(s *subject, found memory.Record) bool {
+	if s.apart != "" || found.Reason != "" {
+		return false
+	}
+	return s.isCopy && found.Path != s.path || len(w.movedNames(found)) > 0
+}
+
+// tellCopiesApart keeps reuse from putting one line into the index twice, where aoci could then
+// remove neither.
+func (w *work) tellCopiesApart() {
+	if version.Compare(w.program.Version, firstToRemoveTwins) >= 0 {
+		return
+	}
+	owners := map[string]string{}
+	for file := range w.project.files {
+		owners[w.entries[file]] = file
+	}
+	for _, s := range w.files {
+		found, exists := w.memory.Find(s.path, s.content)
+		if !exists {
+			continue
+		}
+		if owner, isTaken := owners[found.Entry]; isTaken && owner != s.path {
+			s.isCopy = true
+			s.wish = fmt.Sprintf("%s keeps the old entry, so word this one differently.\n", quote(owner))
+		} else {
+			owners[found.Entry] = s.path
+		}
+	}
+}
 
 // carry finds an entry to start from for each subject that has none to reuse.
 func (w *work) carry(subjects []*subject) {

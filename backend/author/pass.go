@@ -9,16 +9,16 @@ import (
 	"aocitray/backend/store"
 )
 
-// pass does the work that one check found: files, then removals, then tables, which aoci hands
+// pass does the work that one check found: removals, then files, then tables, which aoci hands
 // out only when nothing else is in the way.
 func (j *job) pass(ctx context.Context, w *work) error {
 	s := &submitter{job: j, work: w}
 	defer s.close()
 
-	if err := j.writeAndSubmit(ctx, w, opening(w.rules), w.files, s.submitFiles); err != nil {
-		return err
-	}
-	if err := s.removeGone(ctx); err != nil || len(w.tables) == 0 {
+	// A moved file's old entry must go before the same line comes back: see tellCopiesApart.
+	removing := s.removeGone(ctx)
+	writing := j.writeAndSubmit(ctx, w, opening(w.rules), w.files, s.submitFiles)
+	if err := cmp.Or(writing, removing); err != nil || len(w.tables) == 0 {
 		return err
 	}
 	if err := j.Databases.JoinTables(ctx, j.project); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/author"
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/dsh/model"
@@ -95,6 +96,27 @@ func TestAnEntryThatNearlyFitsIsSentInPlaceOfTheSource(t *testing.T) {
 	assert.Contains(t, m.text(), "Only white space")
 	assert.Equal(t, []int{1, 3}, []int{result.Reused, result.Removed})
 	assert.Equal(t, before["old/used.go"], r.entries()["new/used.go"])
+}
+
+func TestAnOldAociIsNeverLeftWithALineThatItCannotRemove(t *testing.T) {
+	program := aocitest.Program(t)
+	if !aocitest.Real() {
+		program = aocitest.As(t, aocitest.RC5)
+	}
+	r := unindexedWith(t, program, map[string]string{"old/a.go": numberedLines(9, "a")})
+	r.use(placeholders)
+	r.mustRun()
+	r.move("old", "new")
+	r.write("other/a.go", numberedLines(9, "a"))
+	m := r.use(placeholders)
+
+	assert.Equal(t, 1, r.mustRun().Reused)
+	assert.Equal(t, []string{"other/a.go"}, m.paths())
+	assert.NotContains(t, m.text(), "line 7 of")
+
+	r.move("new", "old")
+	r.withoutDSH()
+	assert.Equal(t, 1, r.mustRun().Removed)
 }
 
 func TestThePreviewOfACloneCountsWhatTheMemoryHas(t *testing.T) {

@@ -22,9 +22,13 @@ func (w *work) standingOf(subjects []*subject, model string) standing {
 	var st standing
 	for _, s := range subjects {
 		last, exists := w.memory.Find(s.path, s.draftKey())
+		if last.Path != s.path && s.draft.Entry != "" {
+			// An entry from another folder is chosen once, whatever this job writes for a twin.
+			last = s.draft
+		}
 		s.draft, s.refused = last, nil
 		switch {
-		case !exists, s.apart == "" && last.Reason == "" && len(w.movedNames(last)) > 0:
+		case !exists, w.needsCarrying(s, last):
 			st.unwritten = append(st.unwritten, s)
 		case last.Reason == "" || last.RefusedBy != w.program.Version:
 			// Another release of aoci may take what this one refused.

@@ -32,8 +32,11 @@ type subject struct {
 	// diffsInARow counts the entries, this one included, that were written since the file was last read whole.
 	diffsInARow int
 
-	// wish is what the model is told of a rewrite, and apart is where the memory keeps a rewrite's drafts.
+	// wish is what the model is asked for beyond the usual, and apart is where the memory keeps a rewrite's drafts.
 	wish, apart string
+
+	// isCopy is true when the entry that would be reused must stay another file's alone.
+	isCopy bool
 
 	// draft is the entry to submit.
 	draft memory.Record

@@ -118,6 +118,7 @@ func (r *Runner) openWork(ctx context.Context, root string, program aoci.Program
 // useMemory is called once all subjects are known.
 func (w *work) useMemory() {
 	w.moves = newMoves(w.memory, w.project, w.files)
+	w.tellCopiesApart()
 	w.carry(slices.Concat(w.files, w.tables))
 }
 

@@ -6,7 +6,7 @@ import type { DshFileDiff, EnginePreview } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { baseName, list, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
-import { CostFigures } from '../job/CostFigures'
+import { CostFigures, FreePart } from '../job/CostFigures'
 import { gitDownload } from '../machine/tools'
 import { TrustFolder } from '../steps/TrustFolder'
 import { SelectLine } from '../ui/controls'
@@ -102,6 +102,7 @@ function NewIndex({ plan, choice }: { plan: EnginePreview; choice: Choice }) {
   return (
     <>
       <CostFigures cost={plan.cost} also={[t('size'), `≈ ${roughly(plan.index_tokens)}`]} />
+      <FreePart cost={plan.cost} />
       <p className="quiet small">{t('free')}</p>
       {plan.over_budget && (
         <Note tone="drift">{t('over_budget', { size: roughly(plan.index_tokens), budget: roughly(plan.token_budget) })}</Note>

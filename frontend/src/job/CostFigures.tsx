@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react'
 import type { AuthorCost } from '../api/types.gen'
+import { shared } from '../i18n/backend'
 import { duration, number, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { Facts } from '../ui/layout'
@@ -20,4 +21,10 @@ export function CostFigures({ cost, also }: { cost: AuthorCost; also: [string, R
       ]}
     />
   )
+}
+
+/** How much of the work costs nothing, if any does. */
+export function FreePart({ cost: { reused, entries, removed } }: { cost: AuthorCost }) {
+  if (reused + removed === 0) return null
+  return <p>{shared('job.plan.counts', { reused, entries, removed })}</p>
 }

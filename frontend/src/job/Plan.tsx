@@ -2,14 +2,14 @@ import { Button } from '@fluentui/react-components'
 import type { AuthorDraft, AuthorPlan } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { say, shared } from '../i18n/backend'
-import { list, number } from '../i18n/format'
+import { number } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { openedStep } from '../steps/opened'
 import { Fault, Note } from '../ui/feedback'
 import { PathList } from '../ui/FileList'
 import { More } from '../ui/layout'
 import { LongList } from '../ui/LongList'
-import { CostFigures } from './CostFigures'
+import { CostFigures, FreePart } from './CostFigures'
 import './job.css'
 import { Obstacles } from './Obstacles'
 import texts from './texts.json'
@@ -25,16 +25,13 @@ export const onlyObstaclesLeft = (plan: AuthorPlan) => plan.problem?.code === 'j
 export function Plan({ project, plan, replan }: { project: Project; plan: AuthorPlan; replan: () => void }) {
   const { status, cost, account, consent } = plan
   const files = plan.files ?? []
-  const free = [
-    cost.reused > 0 && t('reused', { count: cost.reused }),
-    cost.removed > 0 && t('removed', { count: cost.removed }),
-  ].filter((part) => part !== false)
   return (
     <>
       <p>{consent.limit ? t('trial.text', { count: cost.entries }) : say(status.summary)}</p>
+      <FreePart cost={cost} />
       {!consent.limit && <Drafts drafts={plan.drafts ?? []} />}
       {cost.entries > 0 && <CostFigures cost={cost} also={[t('requests'), number(cost.requests)]} />}
-      {free.length > 0 && <p>{t('free', { what: list(free) })}</p>}
+      {cost.entries === 0 && plan.can_start && <Note tone="good">{shared('job.plan.free')}</Note>}
       {plan.over_budget && <OverBudget project={project} />}
       {!onlyObstaclesLeft(plan) && <Fault fault={plan.problem} tone="drift" />}
       <Obstacles slug={project.slug} obstacles={plan.skipped ?? []} explains={obstaclesFault(plan)} onLeftOut={replan} />

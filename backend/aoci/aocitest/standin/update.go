@@ -193,6 +193,11 @@ func (s *state) drop(ref string) error {
 		return refuse(3, "config", "[bad_args] %s is not the entry of something deleted", ref)
 	}
 	if name, isCode := strings.CutPrefix(ref, codePrefix); isCode {
+		for other, entry := range s.code.entries {
+			if other != name && entry == s.code.entries[name] && !since(mended) {
+				return refuse(3, "config", "[write_conflict] Could not construct the index without the Entry")
+			}
+		}
 		delete(s.code.entries, name)
 		delete(s.base.Files, name)
 		return nil

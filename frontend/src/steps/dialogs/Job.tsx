@@ -42,7 +42,7 @@ export function Job({ project, onClose }: StepProps) {
       (run) => toast(shared('job.done', { count: run.written ?? 0 })),
       toastError,
     )
-    toast(t('job.started'))
+    if (consent.cost.entries > 0) toast(t('job.started'))
     onClose()
   }
 
@@ -81,6 +81,13 @@ type ChoicesProps = { plan: AuthorPlan; start: (consent: AuthorConsent) => void;
 function Choices({ plan, start, setLimit }: ChoicesProps) {
   if (plan.done || onlyObstaclesLeft(plan)) return null
   if (!plan.can_start) return <CopyAndOpen prompt={plan.prompt} />
+  if (plan.cost.entries === 0) {
+    return (
+      <Button appearance="primary" onClick={() => start(plan.consent)}>
+        {shared('job.start_free')}
+      </Button>
+    )
+  }
   if (plan.consent.limit) {
     return (
       <>
