@@ -56,7 +56,7 @@ func TestAFirstBuildFromItsPreviewThroughATrialToAFileThatIsLeftOut(t *testing.T
 	_, status := m.Project(root)
 	assert.Equal(t, state.Aligned, status.State)
 	assert.Equal(t, entries+1, status.Entries, "easy.go was not held up")
-	for _, never := range []string{"go.sum", "photos/cat.png", "app/[locale]/page.tsx"} {
+	for _, never := range []string{"go.sum", "photos/cat.png", "app/[locale]/page.tsx", "app/common/layout.tsx"} {
 		assert.NotContains(t, timesSent, never)
 	}
 	delete(timesSent, "stubborn.go")

@@ -1,6 +1,6 @@
 // A first build, in either language: the texts to look for come from the window's own catalogues.
 import assert from 'node:assert/strict'
-import { writeFileSync } from 'node:fs'
+import { renameSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { button, confirm, dialog, facts, inspect, journey, page, see, text, visit } from './kit.mjs'
 
@@ -32,11 +32,19 @@ await journey(async () => {
   await inspect(named('build-trial'))
   await button(text('steps', 'job.start_trial'), dialog).click()
   await see('F:Sample item', dialog)
-  await see(text('job', 'reused', { count: 20 }), dialog)
+  await see(text('job.json', 'job.plan.counts', { reused: 20, entries: facts.entries - 20, removed: 0 }), dialog)
   await inspect(named('build-tried'))
   await confirm(text('steps', 'job.start'))
   await visit('/project/shop')
   await see(text('project', 'drift.none'))
+
+  renameSync(join(facts.root, 'app/shared'), join(facts.root, 'app/common'))
+  await visit('/project/shop/update')
+  await see(text('job.json', 'job.plan.counts', { reused: 1, entries: 0, removed: 1 }), dialog)
+  await inspect(named('build-free'))
+  await confirm(text('job.json', 'job.start_free'))
+  await see(text('job.json', 'job.done', { count: 1 }))
+  await visit('/project/shop')
 
   // The model never writes a sound entry for the first of these.
   writeFileSync(join(facts.root, 'stubborn.go'), 'package shop\n')
