@@ -69,10 +69,6 @@ func init() {
 	registerForProject("index.leave_out", func(ctx context.Context, e *engine.Engine, p store.Project, request FilesRequest) (state.Status, error) {
 		return e.LeaveOut(ctx, p, request.Files, desktop.Console)
 	})
-	// Offered while a project is "uncommitted".
-	registerForProject("index.save_to_git", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
-		return None{}, e.Repairs.SaveToGit(ctx, p)
-	})
 	// "locate_folder".
 	registerForProject("project.locate", func(ctx context.Context, e *engine.Engine, p store.Project, request LocateRequest) (state.Status, error) {
 		return e.Projects.Locate(ctx, p, request.Path)

@@ -32,7 +32,7 @@ const (
 // Reside does the resident's unasked work until ctx ends: checks, notifications and upkeep.
 func (e *Engine) Reside(ctx context.Context) {
 	m := monitor.New(e.Store, monitor.World{
-		Check: e.Checks.Check, NoticeGit: e.Checks.NoticeCommit, Occupied: e.Checks.Occupied,
+		Check: e.Checks.Check, NoticeGit: e.Checks.NoticeGit, Occupied: e.Checks.Occupied,
 		HasJob: func(p store.Project) bool { return e.Gate.Reserved(p.Root) },
 		Notify: e.Notifier.Send, Present: desktop.Present, BatterySaver: desktop.BatterySaver, Now: time.Now,
 	})

@@ -44,12 +44,14 @@ const (
 
 // Faults of projects and their jobs.
 const (
-	ProjectBusy      = "project_busy"
-	IndexHidden      = "index_hidden"
-	IndexLegacy      = "index_legacy"
-	WriteInterrupted = "write_interrupted"
-	EvidenceGone     = "evidence_gone"
-	JobStopped       = "job_stopped"
+	ProjectBusy        = "project_busy"
+	IndexHidden        = "index_hidden"
+	IndexConflict      = "index_conflict"
+	ConflictsComeFirst = "conflicts_come_first"
+	IndexLegacy        = "index_legacy"
+	WriteInterrupted   = "write_interrupted"
+	EvidenceGone       = "evidence_gone"
+	JobStopped         = "job_stopped"
 )
 
 // Faults of DSH's files.

@@ -17,6 +17,8 @@ import (
 // Repo is a repository, named by its top folder.
 type Repo struct {
 	Root string
+	// stagingFile, if set, is used in place of the person's staging area.
+	stagingFile string
 }
 
 // Open returns the repository that a file or folder lies in.
@@ -73,10 +75,11 @@ func (r Repo) spec(args ...string) (proc.Spec, error) {
 	program, err := Find()
 	// A repository's own configuration must not make us run a program of its choice.
 	fixed := []string{"-C", r.Root, "-c", "core.quotepath=off", "-c", "core.fsmonitor=false"}
-	return proc.Spec{
-		Path: program, Args: append(fixed, args...),
-		Env: []string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"},
-	}, err
+	env := []string{"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0"}
+	if r.stagingFile != "" {
+		env = append(env, "GIT_INDEX_FILE="+r.stagingFile)
+	}
+	return proc.Spec{Path: program, Args: append(fixed, args...), Env: env}, err
 }
 
 func (r Repo) classify(result proc.Result) error {

@@ -14,6 +14,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/store"
 )
 
 const commitsListed = 8
@@ -80,19 +81,20 @@ func (f Files) VersionAt(ctx context.Context, commit string) (Version, error) {
 	})
 }
 
-// Uncommitted reports whether Git lacks the index as it is now.
+// Uncommitted reports whether Git lacks the index, or the team's notes, as they are now.
 func (f Files) Uncommitted(ctx context.Context) (bool, error) {
 	if paths.IsDir(f.root) && !f.Has(".git") {
 		// Git would answer for a repository further up.
 		return false, fault.New(fault.GitNotRepository, "path", f.root)
 	}
-	args := slices.Concat([]string{"status", "--porcelain", "-z", "--untracked-files=all", "--ignored", "--"}, aoci.IndexFiles())
+	args := slices.Concat([]string{"status", "--porcelain", "-z", "--untracked-files=all", "--ignored", "--", store.TeamNotesFolder}, aoci.IndexFiles())
 	changed, err := f.repository().List(ctx, args...)
 	// Ignoring all of the index keeps it to oneself. Ignoring only .aoci leaves the team half of it.
 	const ignored = "!! "
 	keptPrivate := slices.Contains(changed, ignored+aoci.RootFile)
 	lacking := func(line string) bool {
-		return !strings.HasPrefix(line, ignored) || line == ignored+aoci.BaselineFile && !keptPrivate
+		isNote := strings.HasPrefix(line, ignored+store.TeamNotesFolder) // A rule for ".aoci/" catches that folder too.
+		return !strings.HasPrefix(line, ignored) || isNote || line == ignored+aoci.BaselineFile && !keptPrivate
 	}
 	return slices.ContainsFunc(changed, lacking), err
 }

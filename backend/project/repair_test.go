@@ -97,11 +97,11 @@ func TestSavingToGitCommitsOnlyAocisFiles(t *testing.T) {
 	gittest.Write(t, root, ".git/hooks/pre-commit", "#!/bin/sh\nexit 1\n")
 	require.NoError(t, os.Chmod(filepath.Join(root, ".git/hooks/pre-commit"), 0o755))
 	before := gittest.Git(t, root, "status", "--porcelain")
-	assert.Equal(t, "git_failed", fault.Code(b.SaveToGit(t.Context(), p)))
+	assert.Equal(t, "git_hook_refused", fault.Code(b.save(p)))
 	assert.Equal(t, before, gittest.Git(t, root, "status", "--porcelain"), "a refused commit stages nothing")
 	remove(t, root, ".git/hooks/pre-commit")
 
-	require.NoError(t, b.SaveToGit(t.Context(), p))
+	require.NoError(t, b.save(p))
 	assert.ElementsMatch(t, []string{
 		aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.ConfigFile, aoci.BaselineFile, aoci.IgnoreFile, aoci.AgentsFile, setup.AttributesFile,
 	}, committed())
@@ -110,7 +110,7 @@ func TestSavingToGitCommitsOnlyAocisFiles(t *testing.T) {
 
 	appendTo(t, root, aoci.AgentsFile, "My own rule.\n")
 	aocitest.Fill(t, b.aoci, root)
-	require.NoError(t, b.SaveToGit(t.Context(), p))
+	require.NoError(t, b.save(p))
 	assert.ElementsMatch(t, []string{aoci.CodeFile, aoci.BaselineFile}, committed())
 }
 
@@ -221,9 +221,9 @@ func TestSavingToGitTakesDeletionsLeavesIgnoredNotesAndNeedsABranch(t *testing.T
 	remove(t, p.Root, aoci.IgnoreFile)
 
 	gittest.Git(t, p.Root, "switch", "-q", "--detach")
-	assert.Equal(t, "git_detached", fault.Code(b.SaveToGit(t.Context(), p)))
+	assert.Equal(t, "git_detached", fault.Code(b.save(p)))
 	gittest.Git(t, p.Root, "switch", "-q", "main")
-	require.NoError(t, b.SaveToGit(t.Context(), p))
+	require.NoError(t, b.save(p))
 	assert.Equal(t, "D\t"+aoci.IgnoreFile, gittest.Git(t, p.Root, "show", "--name-status", "--format="))
 }
 

@@ -15,6 +15,7 @@ const (
 	ActionReviewDatabase Action = "review_database"
 	ActionRemoveOrphans  Action = "remove_orphans"
 	ActionRestoreIndex   Action = "restore_index"
+	ActionCombine        Action = "combine_indexes"
 	ActionShowIndex      Action = "show_index"
 	ActionAdoptIndex     Action = "adopt_index"
 	ActionCopyPrompt     Action = "copy_prompt"

@@ -39,6 +39,7 @@ const (
 	MemoryFolder   = "memory"    // index/memory: the entries that were ever written or seen, by content
 	DraftsFolder   = "drafts"    // author: entries that are paid for and not yet in an index
 	WritesFolder   = "writes"    // index: the note of a write under way, from which it can be finished
+	CombinedFolder = "combined"  // project/repair: each repository's last conflict, so that combining can be undone
 	OpenRunsFolder = "open-runs" // store: runs that have begun, for the history if their process is killed
 	EvidenceFolder = "evidence"  // project/history: all that each check saw
 	ReviewsFolder  = "databases" // database: schemas that wait for review

@@ -37,6 +37,8 @@ type Project struct {
 	Notes NotesMode `json:"notes,omitempty"`
 	// NoteCommands has the bridge keep a failed command, and the one that then worked, as a draft.
 	NoteCommands bool `json:"note_commands,omitempty"`
+	// SaveMessage is the message with which the index was last saved to Git, unless that was the usual one.
+	SaveMessage string `json:"save_message,omitempty"`
 	// MovedFrom is set once the project has been located elsewhere, so that this can be taken back.
 	MovedFrom *Whereabouts `json:"moved_from,omitempty"`
 }

@@ -41,6 +41,10 @@ func (s *Service) examine(ctx context.Context, p store.Project, options examineO
 	if err == nil {
 		err = files.Readable()
 	}
+	var conflict index.Conflict
+	if err == nil {
+		conflict, err = files.Conflict(ctx)
+	}
 	var kept verdict
 	keptAway := false
 	if err == nil && !found.settingUp {
@@ -49,6 +53,9 @@ func (s *Service) examine(ctx context.Context, p store.Project, options examineO
 	switch {
 	case err != nil:
 		found.verdict = unreachable(err)
+		return found
+	case len(conflict.Index) > 0:
+		found.verdict = conflicted(ConflictProblem(conflict))
 		return found
 	case keptAway:
 		found.verdict = kept

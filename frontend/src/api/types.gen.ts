@@ -32,13 +32,18 @@ export interface Operations {
   'index.acknowledge_tests': { request: RunRequest; response: StateStatus }
   'index.adopt': { request: ProjectRef; response: StateStatus }
   'index.apply_scope': { request: ProjectRef; response: StateStatus }
+  'index.combine': { request: ProjectRef; response: RepairCombinePlan }
+  'index.combine_plan': { request: ProjectRef; response: RepairCombinePlan }
+  'index.in_git': { request: ProjectRef; response: RepairGitStanding }
   'index.leave_out': { request: FilesRequest; response: StateStatus }
   'index.orphans': { request: ProjectRef; response: Array<RepairOrphan> | null }
   'index.remove_orphans': { request: FilesRequest; response: StateStatus }
   'index.restore': { request: RestoreRequest; response: StateStatus }
-  'index.save_to_git': { request: ProjectRef; response: None }
+  'index.save_plan': { request: ProjectRef; response: RepairSavePlan }
+  'index.save_to_git': { request: SaveRequest; response: RepairSaved }
   'index.scope_edit': { request: ProjectRef; response: AociScopePlan }
   'index.show': { request: ProjectRef; response: StateStatus }
+  'index.undo_combine': { request: ProjectRef; response: StateStatus }
   'index.versions': { request: ProjectRef; response: Array<RepairRestorePoint> | null }
   'job.entries': { request: JobRef; response: AuthorChanges }
   'job.plan': { request: JobPlanRequest; response: AuthorPlan }
@@ -652,6 +657,16 @@ export type ReleaseOptions = {
 
 export type ReleaseVouch = 'verified' | 'supplied' | 'adopted'
 
+export type RepairCombinePlan = {
+  files: Array<string> | null
+  one_sided: Array<string> | null
+}
+
+export type RepairGitStanding = {
+  combined: boolean
+  merging: boolean
+}
+
 export type RepairOrphan = {
   path: string
   renamed_to?: string
@@ -666,6 +681,16 @@ export type RepairRestorePoint = {
   proposed: boolean
   entries: number
   replaces: Array<string> | null
+}
+
+export type RepairSavePlan = {
+  message: string
+  files: Array<string> | null
+}
+
+export type RepairSaved = {
+  commit: string
+  said?: string
 }
 
 export type RepairVersionSource = 'backup' | 'git' | 'replaced'
@@ -694,6 +719,10 @@ export type ResultsizeSettings = {
 
 export type RunRequest = ProjectRef & {
   run_id: string
+}
+
+export type SaveRequest = ProjectRef & {
+  message: string
 }
 
 export type SavedFile = {
@@ -762,7 +791,7 @@ export type ShowRequest = {
 
 export type State = 'unreachable' | 'broken' | 'busy' | 'needs_review' | 'needs_index' | 'drifted' | 'unchecked' | 'not_on_branch' | 'aligned'
 
-export type StateAction = '' | 'check' | 'build_index' | 'update_index' | 'finish_setup' | 'review_tests' | 'review_scope' | 'review_database' | 'remove_orphans' | 'restore_index' | 'show_index' | 'adopt_index' | 'copy_prompt' | 'locate_folder' | 'trust_folder' | 'get_git' | 'repair_aoci'
+export type StateAction = '' | 'check' | 'build_index' | 'update_index' | 'finish_setup' | 'review_tests' | 'review_scope' | 'review_database' | 'remove_orphans' | 'restore_index' | 'combine_indexes' | 'show_index' | 'adopt_index' | 'copy_prompt' | 'locate_folder' | 'trust_folder' | 'get_git' | 'repair_aoci'
 
 export type StateDrift = {
   added: Array<string> | null
@@ -871,6 +900,7 @@ export type StoreProject = {
   schedule: StoreSchedule
   notes?: StoreNotesMode
   note_commands?: boolean
+  save_message?: string
   moved_from?: StoreWhereabouts
 }
 

@@ -1,5 +1,6 @@
 import type database from '../../../backend/i18n/locales/database.json'
 import type gateway from '../../../backend/i18n/locales/gateway.json'
+import type git from '../../../backend/i18n/locales/git.json'
 import type job from '../../../backend/i18n/locales/job.json'
 import type project from '../../../backend/i18n/locales/project.json'
 import type release from '../../../backend/i18n/locales/release.json'
@@ -13,6 +14,7 @@ const catalogue: Catalogue = Object.assign({}, ...Object.values(files))
 
 type SharedKey = keyof (typeof database &
   typeof gateway &
+  typeof git &
   typeof job &
   typeof project &
   typeof release &

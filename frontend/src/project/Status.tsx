@@ -9,10 +9,10 @@ import { Obstacles } from '../job/Obstacles'
 import { JobProgress } from '../job/Progress'
 import { projectPage, useRoute } from '../shell/route'
 import { NextStep } from '../steps/NextStep'
-import { openedStep } from '../steps/opened'
 import { Activity, Fault, Note } from '../ui/feedback'
 import { More } from '../ui/layout'
 import { coverageOf, editsOf, StateMedal, stateOf, summaryOf } from '../ui/state'
+import { InGit } from './InGit'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -72,11 +72,7 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
       {Object.entries(project.database_problems ?? {}).map(([source, fault]) => (
         <Fault key={source} fault={fault} about={t('database', { source })} tone="drift" />
       ))}
-      {project.unsaved && (
-        <Note actions={<Button onClick={() => openedStep.set({ slug, step: 'save_to_git' })}>{t('save_to_git')}</Button>}>
-          {t('uncommitted')}
-        </Note>
-      )}
+      <InGit project={project} />
     </>
   )
 }

@@ -1,6 +1,7 @@
 import type { ComponentType } from 'react'
 import { useProject } from '../api/view'
 import { AdoptIndex, ShowIndex } from './dialogs/CompleteIndex'
+import { Combine } from './dialogs/Combine'
 import { CopyPrompt } from './dialogs/CopyPrompt'
 import { Detach } from './dialogs/Detach'
 import { FinishSetup } from './dialogs/FinishSetup'
@@ -31,6 +32,7 @@ const dialogs: Record<Exclude<Step, 'repair_aoci'>, ComponentType<StepProps>> = 
   locate_folder: Locate,
   trust_folder: Trust,
   get_git: GetGit,
+  combine_indexes: Combine,
   save_to_git: SaveToGit,
   detach: Detach,
 }

@@ -1,0 +1,168 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/proc"
+)
+
+// Git before 2.36 has no "git hook run --ignore-missing NAME -- ARGS". This alias stands in for it,
+// and later ones ignore it, since an alias never hides a command.
+const hookAlias = `alias.hook=!run() { hook="$(git rev-parse --git-path hooks)/$3"; shift 4; test ! -x "$hook" || "$hook" "$@"; }; run`
+
+// hookAction marks the commits that a hook of ours makes, in Git's reflog.
+const hookAction = "aoci-tray hook"
+
+// PreCommit runs the hook that may refuse or rewrite the draft's files.
+func (d *Draft) PreCommit(ctx context.Context) error {
+	work, err := d.stagingArea(ctx, "work")
+	if err != nil {
+		return err
+	}
+	if _, err := work.Run(ctx, "add", "--update"); err != nil {
+		return err
+	}
+	err = d.hook(ctx, "pre-commit")
+	if ctx.Err() != nil {
+		return errors.Join(d.putBackWork(context.WithoutCancel(ctx), work), ctx.Err())
+	}
+	return err
+}
+
+// putBackWork follows a hook that was cancelled. Some set the person's edits aside while they run,
+// and one that is ended cannot bring them back. work holds the tracked files as they were before.
+func (d *Draft) putBackWork(ctx context.Context, work Repo) error {
+	if d.parent == "" {
+		return nil
+	}
+	edited, err := work.List(ctx, "diff", "-z", "--name-only", "--no-renames", "--cached", "--diff-filter=M", d.parent, "--")
+	if err != nil {
+		return err
+	}
+	stillEdited, err := work.List(ctx, "diff", "-z", "--name-only", "--no-renames", d.parent, "--")
+	// Edits that vanish as the person commits or switches are not lost.
+	if err != nil || !d.isOnTip(ctx, d.parent) {
+		return err
+	}
+	vanished := slices.DeleteFunc(edited, func(file string) bool { return slices.Contains(stillEdited, file) })
+	_, err = work.Feed(ctx, []byte(strings.Join(vanished, "\x00")), "checkout-index", "--force", "-z", "--stdin")
+	return err
+}
+
+// approveMessage returns the message as the hooks leave it.
+func (d *Draft) approveMessage(ctx context.Context, message string) (string, error) {
+	file := filepath.Join(d.scratch, "COMMIT_EDITMSG")
+	if err := os.WriteFile(file, []byte(message+"\n"), 0o600); err != nil {
+		return "", err
+	}
+	if err := d.hook(ctx, "prepare-commit-msg", filepath.ToSlash(file), "message"); err != nil {
+		return "", err
+	}
+	if err := d.hook(ctx, "commit-msg", filepath.ToSlash(file)); err != nil {
+		return "", err
+	}
+	edited, err := os.ReadFile(file)
+	if err != nil {
+		return "", err
+	}
+	tidied, err := d.repo.Feed(ctx, edited, "stripspace")
+	if err == nil && len(tidied) == 0 {
+		return "", fault.New("git_hook_refused", "hook", "commit-msg")
+	}
+	return string(tidied), err
+}
+
+// afterCommit runs the last hook, which cannot refuse, and returns the commit that stands. If the
+// hook amends the commit or adds another with other files, that is taken back: it may hold the
+// person's work. What the hook wrote stays on the disk.
+func (d *Draft) afterCommit(ctx context.Context, commit, tree string) (string, error) {
+	_ = d.hook(ctx, "post-commit")
+	ctx = context.WithoutCancel(ctx)
+	head, err := d.repo.Head(ctx)
+	if err != nil || head == commit {
+		return commit, err
+	}
+	lastMove, _ := d.repo.line(ctx, "log", "--walk-reflogs", "--no-show-signature", "-1", "--format=%gs", "HEAD", "--")
+	switch {
+	case !strings.HasPrefix(lastMove, hookAction) || !d.isOnTip(ctx, head):
+		return commit, nil
+	case d.treeOf(ctx, head) == tree:
+		return head, nil
+	}
+	return commit, d.moveBranch(ctx, head, commit, "reset: only the index belongs in this commit")
+}
+
+func (d *Draft) hook(ctx context.Context, name string, args ...string) error {
+	run := append([]string{"-c", hookAlias, "hook", "run", "--ignore-missing", name, "--"}, args...)
+	printed, err := d.runAloud(ctx, "", fault.New("git_hook_refused", "hook", name), run...)
+	_, _ = io.WriteString(&d.words, printed) // Only the alias leaves a hook's words on stdout.
+	return err
+}
+
+// runAloud runs a git that starts the person's own programs. They get none of the settings that we
+// run Git with, which would change their language and how they match files. If git fails, the
+// error is refusal, with all that was said.
+func (d *Draft) runAloud(ctx context.Context, stdin string, refusal *fault.Error, args ...string) (string, error) {
+	program, err := Find()
+	if err != nil {
+		return "", err
+	}
+	var stdout bytes.Buffer
+	cmd := proc.Command(program, append([]string{"-C", d.repo.Root}, args...)...)
+	cmd.Env = slices.Concat(os.Environ(), d.author, []string{
+		"GIT_INDEX_FILE=" + d.private.stagingFile, "GIT_EDITOR=:", "GIT_TERMINAL_PROMPT=0", "GIT_REFLOG_ACTION=" + hookAction,
+	})
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &d.words
+	exit, err := proc.RunTree(ctx, cmd, false)
+	if err == nil && exit != 0 {
+		_, _ = stdout.WriteTo(&d.words)
+		refusal.Detail = d.Said()
+		return "", refusal
+	}
+	return stdout.String(), err
+}
+
+// authorVariables tells hooks who is committing, as Git does.
+func (r Repo) authorVariables(ctx context.Context) ([]string, error) {
+	identity, err := r.line(ctx, "var", "GIT_AUTHOR_IDENT")
+	if err != nil {
+		return nil, cmp.Or[error](ctx.Err(), fault.New("git_identity"))
+	}
+	name, rest, _ := strings.Cut(identity, " <")
+	email, _, _ := strings.Cut(rest, ">")
+	return []string{"GIT_AUTHOR_NAME=" + name, "GIT_AUTHOR_EMAIL=" + email}, nil
+}
+
+// A linter can print megabytes, and its verdict comes last.
+const mostBytesSaid = 16 << 10
+
+var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\r`)
+
+// transcript keeps the end of what is written to it, and passes on the latest line.
+type transcript struct {
+	hear func(line string)
+	text []byte
+}
+
+func (t *transcript) Write(more []byte) (int, error) {
+	t.text = append(t.text, more...)
+	t.text = t.text[max(0, len(t.text)-mostBytesSaid):]
+	if said := t.String(); len(more) > 0 && said != "" {
+		t.hear(said[strings.LastIndex(said, "\n")+1:])
+	}
+	return len(more), nil
+}
+
+func (t *transcript) String() string {
+	return strings.TrimSpace(strings.ToValidUTF8(string(terminalCodes.ReplaceAll(t.text, nil)), "\uFFFD"))
+}
