@@ -16,6 +16,7 @@ import (
 	"aocitray/backend/dsh"
 	"aocitray/backend/index"
 	"aocitray/backend/link"
+	"aocitray/backend/notes"
 	"aocitray/backend/project/attach"
 	"aocitray/backend/project/check"
 	"aocitray/backend/project/history"
@@ -39,6 +40,7 @@ type Engine struct {
 	History     *history.Service
 	Panels      *panel.Service
 	Jobs        *author.Runner
+	Notes       *notes.Library
 	ResultSizes resultsize.Service
 	// Revisions counts this process's view of changes; Tasks lists its long actions.
 	Revisions *Revisions
@@ -69,6 +71,7 @@ func New(s *store.Store) *Engine {
 	e.Projects = attach.New(s, e.Gate, e.DSH, e.Checks)
 	e.Repairs = repair.New(s, e.Gate, e.Checks, e.Databases)
 	e.History = history.New(s)
+	e.Notes = notes.New(s)
 	e.Panels = panel.New(e.Gate)
 	e.Jobs = &author.Runner{Store: s, Gate: e.Gate, Examine: e.Checks.Examine, Databases: e.Databases, StartModel: e.startModel}
 	return e

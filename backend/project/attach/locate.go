@@ -9,6 +9,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/index"
+	"aocitray/backend/notes"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -85,6 +86,9 @@ func (s *Service) relocate(ctx context.Context, p store.Project, root string, mo
 
 func (s *Service) setRoot(p store.Project, root string, movedFrom *store.Whereabouts) error {
 	if err := s.setups.Move(p.Root, root); err != nil {
+		return err
+	}
+	if err := notes.Follow(s.store, p.Root, root); err != nil {
 		return err
 	}
 	return s.store.UpdateProject(p.Slug, func(p *store.Project) { p.Root, p.MovedFrom = root, movedFrom })

@@ -83,7 +83,7 @@ func (c config) unsafe(name string) bool {
 
 // role is decided by the last rule that matches, and else by what the name suggests.
 func (c config) role(name string) string {
-	if strings.HasPrefix(name, ".aoci/") || c.unsafe(name) {
+	if strings.Contains("/"+name, "/.aoci/") || c.unsafe(name) {
 		return excluded
 	}
 	for _, rule := range slices.Backward(c.Scope.Rules) {
