@@ -200,6 +200,11 @@ func TestAnIndexCommittedWithoutItsFolderIsCompletedAndHidesNoDrift(t *testing.T
 
 	remove(t, author.Root, aoci.StateDir)
 	assert.Equal(t, state.ActionRestoreIndex, b.checked(author).Next, "the true baseline is better")
+	b.restoreProposed(author)
+	_, err = b.SaveToGit(t.Context(), author, "")
+	require.NoError(t, err)
+	assert.Contains(t, gittest.Git(t, author.Root, "ls-tree", "-r", "--name-only", "HEAD"), aoci.BaselineFile, "though it is ignored")
+	assert.False(t, b.checked(author).Uncommitted)
 }
 
 func TestCompletingAnIndexKeepsTheEntriesOfAWiderScope(t *testing.T) {
