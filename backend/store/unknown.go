@@ -48,7 +48,7 @@ func merge(stored, before, after any) any {
 		return mergeLists(storedItems, beforeItems, after)
 	}
 	// We may have read an unknown word, such as a new state, as one that we know.
-	if stored != nil && before == any(after) {
+	if stored != nil && before == after {
 		return stored
 	}
 	return after
