@@ -18,6 +18,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/dsh/dshtest"
+	"aocitray/backend/git"
 	"aocitray/backend/git/gittest"
 )
 
@@ -177,13 +178,19 @@ func BenchmarkHistory(b *testing.B) {
 	for b.Loop() {
 		root := filepath.Join(b.TempDir(), "replay")
 		gittest.Git(b, origin, "clone", "-q", "--shared", "--no-checkout", ".", root)
-		// Only the source follows the history. The files that aoci's set-up writes stay as they are.
+		// The index is not tracked, so only the source follows the history.
 		checkOut := func(commit string) {
-			gittest.Git(b, root, "restore", "--staged", "--worktree", "--source", commit, "--", ".", ":!AGENTS.md", ":!.gitattributes", ":!.gitignore")
+			_, err := git.Repo{Root: root}.Run(b.Context(), "restore", "--staged", "--worktree", "--source", commit, "--", ".")
+			if err != nil {
+				// A partial copy may lack its largest files. Git restores the others all the same.
+				require.ErrorContains(b, err, "unable to read sha1 file")
+			}
 		}
 		checkOut(commits[0])
 		program := aocitest.Program(b)
 		require.NoError(b, program.In(root).Init(b.Context(), "en-US"))
+		// As attaching does, so that edits to tests wait for no review.
+		require.NoError(b, program.In(root).MakeTestEditsInformational(b.Context()))
 		require.NoError(b, program.In(root).Scan(b.Context()))
 		w := newWitness(newRig(b, program, root))
 		w.update()
