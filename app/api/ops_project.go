@@ -18,6 +18,11 @@ type PathRequest struct {
 	Path string `json:"path"`
 }
 
+// AddRequest lists the folders to add.
+type AddRequest struct {
+	Choices []engine.Choice `json:"choices"`
+}
+
 // DetachRequest removes a project. UndoSetup needs ProjectDetail.CanUndoSetup.
 type DetachRequest struct {
 	ProjectRef
@@ -47,7 +52,15 @@ func init() {
 	register("project.preview", func(ctx context.Context, e *engine.Engine, request attach.Request) (engine.Preview, error) {
 		return e.Preview(ctx, request)
 	})
-	// Also the next step "finish_setup", with the project's root as the path.
+	// The answer to the faults folder_of_repositories and git_not_repository: what to offer instead.
+	register("folder.repositories", func(_ context.Context, _ *engine.Engine, request PathRequest) ([]string, error) {
+		return attach.RepositoriesIn(request.Path), nil
+	})
+	// One task for all the folders, so that closing the window drops none of them.
+	register("project.add", func(ctx context.Context, e *engine.Engine, request AddRequest) (engine.Additions, error) {
+		return e.Add(ctx, request.Choices), nil
+	})
+	// The next step "finish_setup", with the project's root as the path.
 	register("project.attach", func(ctx context.Context, e *engine.Engine, request attach.Request) (attach.Attached, error) {
 		return e.Projects.Attach(ctx, request)
 	})

@@ -88,12 +88,17 @@ func (s Server) call(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	ctx := r.Context()
-	if id := r.Header.Get("X-Task"); id != "" {
+	task := r.Header.Get("X-Task")
+	if task != "" {
 		var end func()
-		ctx, end = s.Engine.Tasks.Begin(s.Lifetime, id, name)
+		ctx, end = s.Engine.Tasks.Begin(s.Lifetime, task, name)
 		defer end()
 	}
 	response, err := operation.run(ctx, s.Engine, body)
+	callerLeft := r.Context().Err() != nil
+	if problem := failureIn(response, err); problem != nil && callerLeft && hasNoProject[name] {
+		s.Engine.Tasks.KeepFailure(engine.Failure{ID: task, Operation: name, Problem: problem})
+	}
 	if err != nil {
 		problem := fault.From(err)
 		slog.Info("operation failed", "operation", name, "code", problem.Code)
@@ -101,6 +106,17 @@ func (s Server) call(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply(w, http.StatusOK, response)
+}
+
+// hasNoProject marks the long operations whose failure no project's state would show.
+var hasNoProject = map[string]bool{"project.add": true, "aoci.install": true}
+
+// failureIn also looks into an answer that reports on several things, of which some may have failed.
+func failureIn(response any, err error) *fault.Error {
+	if several, ok := response.(interface{ Failure() *fault.Error }); ok && err == nil {
+		return several.Failure()
+	}
+	return fault.From(err)
 }
 
 func reply(w http.ResponseWriter, status int, body any) {

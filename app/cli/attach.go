@@ -47,6 +47,7 @@ func (s *session) attach(ctx context.Context, request attach.Request) error {
 	s.warn(attached.Problems)
 	return s.print(attached, func() {
 		s.say("cli.attached", "name", attached.Project.Name, "count", attached.Tools)
+		s.saySubfolder(attached.Subfolder, attached.Project.Root)
 		s.printProject(engine.NewProjectStatus(attached.Project, attached.Status, nil))
 	})
 }
@@ -61,12 +62,56 @@ func (s *session) previewAttach(ctx context.Context, request attach.Request) err
 
 func (s *session) printPlan(plan engine.Preview) {
 	s.line(plan.Project.Slug + "  " + plan.Project.Root)
+	s.saySubfolder(plan.Subfolder, plan.Project.Root)
+	if plan.Resumes {
+		s.say("attach.resumes")
+	}
 	if plan.NewIndex {
-		s.say("cli.plan_writes", "files", strings.Join(append(plan.Creates, plan.Appends...), ", "))
-		s.say("cli.plan_cost", "locale", plan.Locale, "files", plan.Files, "tokens", plan.Cost.Tokens, "minutes", plan.Cost.Minutes)
+		s.printWrites(plan.Plan)
+		s.printEstimate(plan)
 	} else {
 		s.say("cli.plan_existing", "count", plan.Entries)
 	}
+	for _, nested := range plan.Nested {
+		s.say("attach.nested", "path", strconv.Quote(nested.Path))
+	}
+	for _, skill := range plan.Skills {
+		s.say("attach.skill", "path", skill)
+	}
+	for _, file := range plan.Rows {
+		s.line("\n" + strings.ReplaceAll(file.Diff, "\r", ""))
+		if file.Problem != nil {
+			s.line(file.Problem.Text(s.lang))
+		}
+	}
+}
+
+func (s *session) saySubfolder(subfolder, root string) {
+	if subfolder != "" {
+		s.say("attach.subfolder", "folders", strconv.Quote(subfolder), "root", root)
+	}
+}
+
+func (s *session) printWrites(plan attach.Plan) {
+	s.say("cli.plan_writes", "files", strings.Join(append(plan.Creates, plan.Appends...), ", "))
+	if plan.CopiesAgents {
+		s.say("attach.copies_agents")
+	}
+	if plan.KeepsAgents {
+		s.say("attach.keeps_agents")
+	}
+	for _, file := range plan.Ignored {
+		s.say("attach.ignored", "path", file)
+	}
+}
+
+func (s *session) printEstimate(plan engine.Preview) {
+	if plan.NoEstimate != nil {
+		s.say("attach.no_estimate")
+		s.line(plan.NoEstimate.Text(s.lang))
+		return
+	}
+	s.say("cli.plan_cost", "locale", plan.Locale, "files", plan.Files, "tokens", plan.Cost.Tokens, "minutes", plan.Cost.Minutes)
 	for _, file := range plan.Generated {
 		if !file.Included {
 			s.say("cli.plan_generated", "path", strconv.Quote(file.Path))
@@ -77,12 +122,6 @@ func (s *session) printPlan(plan engine.Preview) {
 	}
 	if plan.OverBudget {
 		s.say("cli.plan_over_budget", "tokens", plan.IndexTokens, "budget", plan.TokenBudget)
-	}
-	for _, file := range plan.Rows {
-		s.line("\n" + strings.ReplaceAll(file.Diff, "\r", ""))
-		if file.Problem != nil {
-			s.line(file.Problem.Text(s.lang))
-		}
 	}
 }
 

@@ -9,6 +9,27 @@ import (
 	"aocitray/backend/fault"
 )
 
+// Policy is the scope, as the configuration holds it.
+type Policy struct {
+	// Tests is "informational" where edits to test files need no review.
+	Tests string        `json:"observe_change_policy"`
+	Rules []WrittenRule `json:"rules"`
+}
+
+// WrittenRule is any rule of the scope, ours or someone else's.
+type WrittenRule struct {
+	Rule
+	// Action is "index", "observe" or "exclude".
+	Action  string `json:"action"`
+	Enabled bool   `json:"enabled"`
+}
+
+// LeavesOut reports whether the rule takes its files out of the scope.
+func (r WrittenRule) LeavesOut() bool { return r.Enabled && r.Action == "exclude" }
+
+// TestsNeedReview reports whether an edit to a test file blocks the index until someone has seen it.
+func (p Policy) TestsNeedReview() bool { return p.Tests != "informational" }
+
 // ScopePlan is what applying a pending scope edit would do.
 type ScopePlan struct {
 	// Enters and Leaves list the files that would join the index and drop out of it.

@@ -122,3 +122,8 @@ func (m *Manager) Preview(projects []store.Project) ([]FileDiff, error) {
 	}
 	return diffs, err
 }
+
+// NewSkills lists the skill files that Sync would create if these were the projects.
+func (m *Manager) NewSkills(projects []store.Project) ([]string, error) {
+	return rows.NewSkills(m.setup(), projects)
+}

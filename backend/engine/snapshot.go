@@ -26,6 +26,8 @@ type Snapshot struct {
 	Release  release.Installation `json:"release"`
 	Notices  []store.Notice       `json:"notices"`
 	Tasks    []Task               `json:"tasks"`
+	// Failures are those of tasks whose window was closed before they ended.
+	Failures []Failure `json:"failures"`
 	// LackPassword lists the addresses in the settings that name a user, and have no password saved.
 	LackPassword []secrets.Setting `json:"lack_password,omitempty"`
 	// Problem is set when the data folder cannot be read.
@@ -42,6 +44,7 @@ func (e *Engine) Snapshot() Snapshot {
 	return Snapshot{
 		Overview: status, Version: buildinfo.Version, OS: runtime.GOOS, Lang: i18n.Choose(settings.Language),
 		Settings: settings, Release: e.Release.Status(), Notices: notices.Items, Tasks: e.Tasks.List(),
+		Failures:     e.Tasks.Failures(),
 		LackPassword: lackPassword, Problem: fault.From(cmp.Or(statusErr, settingsErr, noticesErr)),
 	}
 }

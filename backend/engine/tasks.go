@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"aocitray/backend/fault"
 	"aocitray/backend/progress"
 )
 
@@ -27,6 +28,14 @@ type Tasks struct {
 	changed func()
 	mu      sync.Mutex
 	running []*Task
+	unheard []Failure
+}
+
+// Failure is how a task ended after the window that had started it was closed.
+type Failure struct {
+	ID        string       `json:"id"`
+	Operation string       `json:"operation"`
+	Problem   *fault.Error `json:"problem"`
 }
 
 // Begin lists a task until end is called. Progress reported on its context shows in the snapshot.
@@ -35,6 +44,7 @@ func (t *Tasks) Begin(ctx context.Context, id, operation string) (_ context.Cont
 	task := &Task{ID: id, Operation: operation, cancel: cancel}
 	t.mu.Lock()
 	t.running = append(t.running, task)
+	t.forgetFailure(id)
 	t.mu.Unlock()
 	t.changed()
 
@@ -60,8 +70,33 @@ func (t *Tasks) report(task *Task, update progress.Update) {
 	}
 }
 
-// Cancel asks the tasks with that id to stop.
+// KeepFailure holds a failure for the next window, until the task is begun again or cancelled.
+// Call it before the task's end.
+func (t *Tasks) KeepFailure(failure Failure) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.forgetFailure(failure.ID)
+	t.unheard = append(t.unheard, failure)
+}
+
+// Failures returns those that no window has been told of, oldest first.
+func (t *Tasks) Failures() []Failure {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return append([]Failure{}, t.unheard...)
+}
+
+// forgetFailure wants the mutex held.
+func (t *Tasks) forgetFailure(id string) {
+	t.unheard = slices.DeleteFunc(t.unheard, func(failure Failure) bool { return failure.ID == id })
+}
+
+// Cancel asks the tasks with that id to stop, and drops a failure that was kept under it.
 func (t *Tasks) Cancel(id string) {
+	t.mu.Lock()
+	t.forgetFailure(id)
+	t.mu.Unlock()
+	t.changed()
 	for _, task := range t.List() {
 		if task.ID == id {
 			task.cancel()

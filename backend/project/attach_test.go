@@ -121,7 +121,7 @@ func TestAnIndexedCloneIsAttachedUnchangedAndItsDriftIsNotHidden(t *testing.T) {
 func TestAnInterruptedAttachIsNamedAndFinishesWithItsChoices(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	root := gittest.New(t, "app", sampleWithDocs())
-	require.NoError(t, setup.New(b.store, b.gate).Begin(root, "zh-CN", scope.Choices{Exclude: []string{"docs"}}))
+	require.NoError(t, setup.New(b.store, b.gate).Begin(t.Context(), root, "zh-CN", scope.Choices{Exclude: []string{"docs"}}))
 	p := b.list(root)
 	assert.Equal(t, state.ActionFinishSetup, b.checked(p).Next, "before init")
 	require.NoError(t, b.aoci.In(root).Init(t.Context(), "zh-CN"))

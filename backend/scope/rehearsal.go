@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/git"
 	"aocitray/backend/platform/atomicfile"
 )
 
@@ -26,10 +27,14 @@ const (
 // the files, and not what they hold.
 type stage struct {
 	Program aoci.Program
-	Locale  string
+	// Folder is the name of the top folder, which aoci writes into the index and may refuse.
+	Folder string
+	Locale string
 	// Whole holds the few files that the set-up reads, by name.
 	Whole map[string][]byte
 	Names []string
+	// Tracked lists what Git tracks, for an aoci whose set-up depends on that.
+	Tracked []string
 }
 
 // A rehearsal is what aoci answered when it was set up on a stage.
@@ -63,7 +68,7 @@ func (s Surveyor) rehearse(ctx context.Context, on stage) (rehearsal, error) {
 		return result, err
 	}
 	defer os.RemoveAll(scratch)
-	result, err = on.play(ctx, scratch)
+	result, err = on.play(ctx, filepath.Join(scratch, on.Folder))
 	if err != nil {
 		return result, err
 	}
@@ -97,7 +102,7 @@ func (on stage) play(ctx context.Context, dir string) (result rehearsal, err err
 		return result, err
 	}
 	if on.Whole[aoci.ConfigFile] == nil {
-		if err := repo.DoInScratch(ctx, "init", "--locale", on.Locale); err != nil {
+		if err := on.initialise(ctx, repo); err != nil {
 			return result, err
 		}
 	}
@@ -124,6 +129,43 @@ func (on stage) play(ctx context.Context, dir string) (result rehearsal, err err
 	result.Indexed, err = repo.Indexed(ctx)
 	result.Indexed = slices.DeleteFunc(result.Indexed, func(name string) bool { return name == sampleFile })
 	return result, err
+}
+
+func (on stage) initialise(ctx context.Context, repo aoci.Repo) error {
+	if len(on.Tracked) > 0 {
+		if err := on.track(ctx, repo.Root); err != nil {
+			return err
+		}
+		// The names that follow are to be judged without Git, as on any other stage.
+		defer os.RemoveAll(filepath.Join(repo.Root, ".git"))
+	}
+	return repo.DoInScratch(ctx, "init", "--locale", on.Locale)
+}
+
+// track has Git track the same names as it does in the repository.
+func (on stage) track(ctx context.Context, dir string) error {
+	for _, name := range on.Tracked {
+		if on.Whole[name] != nil {
+			continue
+		}
+		if err := put(dir, name, []byte(placeholder)); err != nil {
+			return err
+		}
+	}
+	if err := git.Init(ctx, dir); err != nil {
+		return err
+	}
+	if _, err := (git.Repo{Root: dir}).Run(ctx, "-c", "core.safecrlf=false", "-c", "core.longpaths=true", "add", "--force", "."); err != nil {
+		return err
+	}
+	// aoci treats a link or a submodule as it treats a tracked file that is missing.
+	isFile := setOf(on.Names)
+	for _, name := range on.Tracked {
+		if !isFile[name] {
+			_ = os.Remove(filepath.Join(dir, name))
+		}
+	}
+	return nil
 }
 
 func put(dir, name string, content []byte) error {

@@ -2,6 +2,7 @@ package scope
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"slices"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/index"
 )
 
 // Other DSH plugins rewrite these after every turn, which would show as daily drift.
@@ -27,9 +29,11 @@ func isChurning(file string) bool {
 // backslash for a separator, and trims the ends. In a glob, "?" can stand in for each of these.
 var unquotable = regexp.MustCompile(`[*?\[\\]|^\s|\s$`)
 
+func ruleID(name string) string { return fmt.Sprintf("left-out-%.4x", sha256.Sum256([]byte(name))) }
+
 // ruleFor returns the rule that leaves one file or one folder out.
 func ruleFor(name string, isFile bool) aoci.Rule {
-	rule := aoci.Rule{ID: fmt.Sprintf("left-out-%.4x", sha256.Sum256([]byte(name))), Pattern: name, Kind: "directory"}
+	rule := aoci.Rule{ID: ruleID(name), Pattern: name, Kind: "directory"}
 	if isFile {
 		rule.Kind = "file"
 	}
@@ -51,4 +55,31 @@ func rulesFor(root string, names []string) []aoci.Rule {
 		rules = append(rules, ruleFor(name, err == nil && !info.IsDir()))
 	}
 	return rules
+}
+
+// policyAt reads the scope as it is written in the repository's configuration.
+func policyAt(root string) (policy aoci.Policy, err error) {
+	config, err := index.At(root).Config()
+	if err != nil || config.Scope == nil {
+		return policy, err
+	}
+	err = json.Unmarshal(config.Scope, &policy)
+	return policy, err
+}
+
+// namedBy returns the rules that leave out just this file or folder, whoever wrote them.
+func namedBy(policy aoci.Policy, name string) (rules []aoci.Rule) {
+	asFile, asFolder := ruleFor(name, true), ruleFor(name, false)
+	for _, rule := range policy.Rules {
+		if rule.LeavesOut() && (rule.Pattern == asFile.Pattern || rule.Pattern == asFolder.Pattern) {
+			rules = append(rules, rule.Rule)
+		}
+	}
+	return rules
+}
+
+// isLeftOut reports whether a rule names the path, or a folder above it.
+func isLeftOut(policy aoci.Policy, name string) bool {
+	isNamed := func(name string) bool { return len(namedBy(policy, name)) > 0 }
+	return isNamed(name) || slices.ContainsFunc(foldersAbove(name), isNamed)
 }

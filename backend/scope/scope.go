@@ -18,6 +18,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/git"
 	"aocitray/backend/i18n"
 	"aocitray/backend/progress"
 	"aocitray/backend/source"
@@ -42,6 +43,14 @@ func (c Choices) Clean() (Choices, error) {
 	}
 	include, err := cleanPaths(c.Include)
 	return Choices{Exclude: exclude, Include: include}, err
+}
+
+// HoldIn reports whether an existing index, which was set up with the earlier choices, already follows these.
+func (c Choices) HoldIn(root string, earlier Choices) bool {
+	policy, _ := policyAt(root) // The check names a damaged configuration.
+	isStillIn := func(name string) bool { return !isLeftOut(policy, name) }
+	isNewlyIncluded := func(name string) bool { return !covers(earlier.Include, name) }
+	return !slices.ContainsFunc(c.Exclude, isStillIn) && !slices.ContainsFunc(c.Include, isNewlyIncluded)
 }
 
 func cleanPaths(typed []string) ([]string, error) {
@@ -84,7 +93,11 @@ func Choose(ctx context.Context, repo aoci.Repo, choices Choices) error {
 		return err
 	}
 	generated = slices.DeleteFunc(generated, func(file string) bool { return covers(choices.Include, file) })
-	if err := addRules(ctx, repo, rulesFor(repo.Root, generated), "A lock file, or minified or generated"); err != nil {
+	all, err := git.Repo{Root: repo.Root}.Files(ctx)
+	if err != nil {
+		return err
+	}
+	if err := addRules(ctx, repo, generatedRules(generated, all), "A lock file, or minified or generated"); err != nil {
 		return err
 	}
 	// No job could ever write their entries, since we never send them.

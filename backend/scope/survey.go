@@ -5,7 +5,6 @@ import (
 	"context"
 	"maps"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -13,13 +12,17 @@ import (
 	"aocitray/backend/git"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/platform/version"
 	"aocitray/backend/source"
+	"aocitray/backend/store"
 )
 
 const (
 	// aoci's own reckoning of an index's size.
 	indexBaseTokens    = 1800
 	indexTokensPerFile = 110
+	// Earlier releases refuse a set-up where Git tracks a link, a secret or build output.
+	firstToTakeAnyRepository = "0.1.0-rc7"
 )
 
 // Surveyor foretells new indexes.
@@ -29,6 +32,11 @@ type Surveyor struct {
 	Cache string
 }
 
+// NewSurveyor returns a surveyor whose cache is in the data folder.
+func NewSurveyor(s *store.Store, program aoci.Program) Surveyor {
+	return Surveyor{Program: program, Cache: s.Path(store.CacheFolder, "previews")}
+}
+
 // Setup is how a repository would be set up.
 type Setup struct {
 	Choices
@@ -36,6 +44,8 @@ type Setup struct {
 	Locale string
 	// Adds holds the files that we would write before aoci's own set-up, by name.
 	Adds map[string][]byte
+	// KeepsAgents is true if AGENTS.md would stay as it is.
+	KeepsAgents bool
 }
 
 // Survey is what a new index would cover.
@@ -122,7 +132,7 @@ func (s Surveyor) Survey(ctx context.Context, setup Setup) (Survey, error) {
 }
 
 func (s Surveyor) stageFor(ctx context.Context, setup Setup) (stage, error) {
-	on := stage{Program: s.Program, Locale: setup.Locale, Whole: map[string][]byte{}}
+	on := stage{Program: s.Program, Folder: filepath.Base(setup.Root), Locale: setup.Locale, Whole: map[string][]byte{}}
 	inRoot := func(name string) string { return filepath.Join(setup.Root, filepath.FromSlash(name)) }
 
 	// A set-up that was begun earlier may have a scope of its own. Only a complete one is kept.
@@ -139,12 +149,19 @@ func (s Surveyor) stageFor(ctx context.Context, setup Setup) (stage, error) {
 		on.Whole[aoci.AgentsFile] = agents
 	}
 
-	listed, err := git.Repo{Root: setup.Root}.Files(ctx)
+	repo := git.Repo{Root: setup.Root}
+	listed, err := repo.Files(ctx)
+	if err != nil {
+		return on, err
+	}
 	// aoci passes over links, submodules and deleted files.
 	on.Names = slices.DeleteFunc(listed, func(name string) bool {
 		info, err := os.Lstat(inRoot(name))
 		return err != nil || !paths.IsFile(info) || slices.Contains(aoci.IndexFiles(), name)
 	})
+	if on.Whole[aoci.ConfigFile] == nil && version.Compare(s.Program.Version, firstToTakeAnyRepository) < 0 {
+		on.Tracked, err = repo.List(ctx, "ls-files", "-z")
+	}
 	return on, err
 }
 
@@ -156,8 +173,7 @@ func readerAfter(ctx context.Context, setup Setup, rehearsed rehearsal) (func(na
 	}
 	written := map[string][]byte{}
 	maps.Copy(written, setup.Adds)
-	agents := filepath.Join(setup.Root, aoci.AgentsFile)
-	if isLink := atomicfile.Target(agents) != agents; !isLink {
+	if !setup.KeepsAgents {
 		written[aoci.AgentsFile] = rehearsed.Agents
 	}
 	ignored, err := git.Repo{Root: setup.Root}.Ignored(ctx, slices.Collect(maps.Keys(written)))
@@ -176,7 +192,7 @@ type folderTotals map[string]Folder
 
 // count adds a file to each folder above it.
 func (totals folderTotals) count(name string, file source.File, sendable bool) {
-	for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+	for _, dir := range foldersAbove(name) {
 		folder := totals[dir]
 		folder.Path = dir
 		if sendable {

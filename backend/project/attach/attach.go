@@ -15,7 +15,6 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
-	"aocitray/backend/git"
 	"aocitray/backend/index"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/progress"
@@ -45,6 +44,8 @@ func New(s *store.Store, gate *index.Gate, rows *dsh.Manager, checks *check.Serv
 type Attached struct {
 	Project store.Project `json:"project"`
 	Status  state.Status  `json:"status"`
+	// Subfolder is as in Plan.
+	Subfolder string `json:"subfolder,omitempty"`
 	// Tools counts what the row, as it was written, offers to DSH.
 	Tools int `json:"tools"`
 	// Problems names the DSH files that could not be written, when others could.
@@ -58,7 +59,7 @@ func (s *Service) Attach(ctx context.Context, request Request) (Attached, error)
 	if err != nil {
 		return Attached{}, err
 	}
-	repo, err := git.Open(ctx, request.Path)
+	repo, err := open(ctx, request.Path)
 	if err != nil {
 		return Attached{}, err
 	}
@@ -68,17 +69,39 @@ func (s *Service) Attach(ctx context.Context, request Request) (Attached, error)
 		if err != nil {
 			return err
 		}
-		result.Project = plan.Project
-		if plan.NewIndex {
-			if err := s.setups.Finish(ctx, program.In(plan.Project.Root)); err != nil {
-				return errors.Join(err, s.abandon(ctx, plan, err))
-			}
-		}
-		connecting := s.connect(ctx, &result)
-		result.Status, err = s.firstCheck(ctx, plan)
-		return cmp.Or(connecting, err)
+		result.Project, result.Subfolder = plan.Project, plan.Subfolder
+		return s.carryOut(ctx, program, plan, &result)
 	})
 	return result, err
+}
+
+// carryOut takes back a first attempt that aoci refused or the person cancelled. After any other
+// failure the project stays, and its state names the next step.
+func (s *Service) carryOut(ctx context.Context, program aoci.Program, plan Plan, result *Attached) error {
+	var err error
+	if plan.NewIndex {
+		err = s.setups.Finish(ctx, program.In(plan.Project.Root))
+	}
+	refused := aoci.Refused(err) != nil
+	if err == nil {
+		connecting := s.connect(ctx, result)
+		result.Status, err = s.firstCheck(ctx, plan)
+		err = cmp.Or(connecting, err)
+	}
+	cancelled := err != nil && errors.Is(ctx.Err(), context.Canceled)
+	if cancelled {
+		// A step that is cut short may blame something else.
+		err = ctx.Err()
+	}
+	if plan.AlreadyAttached || !refused && !cancelled {
+		return err
+	}
+	progress.Step(ctx, "step.taking_back")
+	undoSetup := plan.NewIndex && s.CanUndoSetup(plan.Project)
+	if _, failed := s.detachHeld(context.WithoutCancel(ctx), plan.Project, undoSetup); failed != nil {
+		return failed
+	}
+	return err
 }
 
 // enlist records the project and the person's choices before anything is written to the repository.
@@ -95,7 +118,7 @@ func (s *Service) enlist(ctx context.Context, request Request) (Plan, error) {
 	}
 	p := plan.Project
 	if plan.NewIndex {
-		if err := s.setups.Begin(p.Root, plan.Locale, plan.choices()); err != nil {
+		if err := s.setups.Begin(ctx, p.Root, plan.Locale, plan.choices()); err != nil {
 			return plan, err
 		}
 	}
@@ -111,21 +134,6 @@ func (s *Service) enlist(ctx context.Context, request Request) (Plan, error) {
 		projects.Items = append(projects.Items, p)
 		return nil
 	})
-}
-
-// abandon takes back a first attempt that aoci refused or the person cancelled. After any other
-// failure the project stays, with "Finish setting up" as its next step.
-func (s *Service) abandon(ctx context.Context, plan Plan, cause error) error {
-	refusedOrCancelled := aoci.Refused(cause) != nil || errors.Is(cause, context.Canceled)
-	if plan.AlreadyAttached || !refusedOrCancelled {
-		return nil
-	}
-	if s.setups.CanUndo(plan.Project.Root) {
-		if err := s.setups.Undo(context.WithoutCancel(ctx), plan.Project.Root); err != nil {
-			return err
-		}
-	}
-	return s.delist(plan.Project)
 }
 
 // connect writes the rows, then starts the server from the row as DSH would.

@@ -21,25 +21,30 @@ func (s *Service) Detach(ctx context.Context, p store.Project, undoSetup bool) (
 		if undoSetup && !s.CanUndoSetup(p) {
 			return fault.New("setup_not_undoable")
 		}
-		// Paused first: if we are interrupted, the project is still there to be detached again.
-		if err := s.store.UpdateProject(p.Slug, func(p *store.Project) { p.Paused = true }); err != nil {
-			return err
-		}
-		report, err = s.dsh.Sync(ctx)
-		if err != nil {
-			return err
-		}
-		if err := s.rowsLeftBehind(p, report); err != nil {
-			return err
-		}
-		if undoSetup {
-			if err := s.setups.Undo(ctx, p.Root); err != nil {
-				return err
-			}
-		}
-		return s.delist(p)
+		report, err = s.detachHeld(ctx, p, undoSetup)
+		return err
 	})
 	return report, err
+}
+
+func (s *Service) detachHeld(ctx context.Context, p store.Project, undoSetup bool) (dsh.Report, error) {
+	// Paused first: if we are interrupted, the project is still there to be detached again.
+	if err := s.store.UpdateProject(p.Slug, func(p *store.Project) { p.Paused = true }); err != nil {
+		return dsh.Report{}, err
+	}
+	report, err := s.dsh.Sync(ctx)
+	if err != nil {
+		return report, err
+	}
+	if err := s.rowsLeftBehind(p, report); err != nil {
+		return report, err
+	}
+	if undoSetup {
+		if err := s.setups.Undo(ctx, p.Root); err != nil {
+			return report, err
+		}
+	}
+	return report, s.delist(p)
 }
 
 // CanUndoSetup reports whether we set the project up and no entry has been written since.

@@ -35,6 +35,12 @@ type Request struct {
 type Plan struct {
 	Project         store.Project `json:"project"`
 	AlreadyAttached bool          `json:"already_attached"`
+	// Resumes is true for a paused project, which attaching takes up again.
+	Resumes bool `json:"resumes"`
+	// Subfolder is the folder that was chosen, if that is not the top. The project is still the whole repository.
+	Subfolder string `json:"subfolder,omitempty"`
+	// Nested lists the repositories inside that no project covers.
+	Nested []git.Nested `json:"nested"`
 	// NewIndex is false for a repository that has an index, which is attached with no change to it.
 	NewIndex bool   `json:"new_index"`
 	Entries  int    `json:"entries"`
@@ -42,44 +48,25 @@ type Plan struct {
 	// LocaleFixed is true once aoci has been set up here.
 	LocaleFixed bool `json:"locale_fixed"`
 	// Creates and Appends list the repository's files that would be written.
-	Creates []string       `json:"creates"`
-	Appends []string       `json:"appends"`
-	Rows    []dsh.FileDiff `json:"rows"`
+	Creates []string `json:"creates"`
+	Appends []string `json:"appends"`
+	// CopiesAgents is true if aoci would keep a copy of AGENTS.md, and KeepsAgents if that is a link, left as it is.
+	CopiesAgents bool `json:"copies_agents"`
+	KeepsAgents  bool `json:"keeps_agents"`
+	// Ignored lists the written files that would not reach the team, because Git ignores them.
+	Ignored []string `json:"ignored"`
+	// Rows and Skills are what would be written in DSH's folders.
+	Rows   []dsh.FileDiff `json:"rows"`
+	Skills []string       `json:"skills"`
 	// Exclude and Include are the choices in force, and the survey follows them. All three are for a new index.
 	Exclude []string `json:"exclude"`
 	Include []string `json:"include"`
 	scope.Survey
+	// NoEstimate says why the survey is empty: there is no aoci to ask.
+	NoEstimate *fault.Error `json:"no_estimate,omitempty"`
 }
 
 func (p Plan) choices() scope.Choices { return scope.Choices{Exclude: p.Exclude, Include: p.Include} }
-
-// Preview says what Attach would write, and writes nothing outside our data folder.
-func (s *Service) Preview(ctx context.Context, request Request) (Plan, error) {
-	plan, projects, err := s.plan(ctx, request)
-	if err != nil {
-		return plan, err
-	}
-	plan.Rows, err = s.dsh.Preview(withProject(projects, plan.Project))
-	if err != nil || !plan.NewIndex {
-		return plan, err
-	}
-	plan.Creates, plan.Appends = setup.Writes(index.At(plan.Project.Root))
-	plan.Survey, err = s.survey(ctx, plan)
-	return plan, err
-}
-
-func (s *Service) survey(ctx context.Context, plan Plan) (scope.Survey, error) {
-	program, err := s.gate.Program(ctx)
-	if err != nil {
-		return scope.Survey{}, err
-	}
-	planned := scope.Setup{Root: plan.Project.Root, Locale: plan.Locale, Choices: plan.choices()}
-	if slices.Contains(plan.Creates, setup.AttributesFile) {
-		planned.Adds = map[string][]byte{setup.AttributesFile: []byte(setup.Attributes)}
-	}
-	surveyor := scope.Surveyor{Program: program, Cache: s.store.Path(store.CacheFolder, "previews")}
-	return surveyor.Survey(ctx, planned)
-}
 
 // plan decides what a request means for this repository, or why it cannot be met.
 func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projects, error) {
@@ -91,7 +78,7 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 	if err != nil {
 		return Plan{}, projects, err
 	}
-	repo, err := git.Open(ctx, request.Path)
+	repo, err := open(ctx, request.Path)
 	if err != nil {
 		return Plan{}, projects, err
 	}
@@ -102,6 +89,7 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 		}
 		p = s.newProject(repo.Root, projects)
 	}
+	resumes := p.Paused
 	p.Entry, p.Paused = cmp.Or(request.Entry, p.Entry), false
 	if request.Profiles != nil {
 		p.Profiles = request.Profiles
@@ -112,6 +100,7 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 	earlierLocale, earlier := s.setups.Chosen(p.Root)
 	plan := Plan{
 		Project: p, AlreadyAttached: attached, Entries: files.CountEntries(),
+		Resumes: resumes, Subfolder: subfolderOf(repo, request.Path),
 		Exclude: choices.Exclude, Include: choices.Include,
 		Locale:      cmp.Or(config.Locale, request.Locale, earlierLocale, localeOf(s.store.Lang())),
 		LocaleFixed: config.Locale != "",
@@ -127,9 +116,13 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 		return plan, projects, err
 	}
 	if request.Locale != "" && request.Locale != plan.Locale {
-		err = fault.New("locale_fixed", "locale", plan.Locale)
+		return plan, projects, fault.New("locale_fixed", "locale", plan.Locale)
 	}
-	return plan, projects, err
+	// Choices that already hold are no error, so that the same command can be run twice.
+	if !plan.NewIndex && !choices.HoldIn(p.Root, earlier) {
+		return plan, projects, fault.New("scope_fixed")
+	}
+	return plan, projects, nil
 }
 
 // refuseTooWide keeps a person's private files, and our own, from being read to a model. Our data
@@ -212,14 +205,4 @@ func localeOf(lang i18n.Lang) string {
 		return "zh-CN"
 	}
 	return "en-US"
-}
-
-// withProject returns the list with p in it, in its old place if it had one.
-func withProject(projects store.Projects, p store.Project) []store.Project {
-	list := slices.Clone(projects.Items)
-	if i := slices.IndexFunc(list, func(other store.Project) bool { return other.Slug == p.Slug }); i >= 0 {
-		list[i] = p
-		return list
-	}
-	return append(list, p)
 }

@@ -6,7 +6,6 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
-	"aocitray/backend/platform/paths"
 	"aocitray/backend/store"
 )
 
@@ -34,17 +33,4 @@ func (s *Service) WithdrawTrust(ctx context.Context) error {
 		err = errors.Join(err, s.store.Forget(change))
 	}
 	return err
-}
-
-// StartTracking makes a plain folder a Git repository. It commits nothing.
-func StartTracking(ctx context.Context, folder string) error {
-	_, err := git.Open(ctx, folder)
-	if fault.Code(err) != fault.GitNotRepository {
-		return err
-	}
-	root := paths.Resolve(folder)
-	if err := refuseHome(root); err != nil {
-		return err
-	}
-	return git.Init(ctx, root)
 }

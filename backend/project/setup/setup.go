@@ -8,6 +8,7 @@ package setup
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"aocitray/backend/aoci"
@@ -27,8 +28,11 @@ type journal struct {
 	// Fresh is true when aoci had no files here before us.
 	Fresh bool `json:"fresh"`
 	// Agents is the AGENTS.md that was there before, or nil.
-	Agents          []byte   `json:"agents"`
-	AgentsBackups   []string `json:"agents_backups"`
+	Agents        []byte   `json:"agents"`
+	AgentsIsLink  bool     `json:"agents_is_link,omitempty"`
+	AgentsBackups []string `json:"agents_backups"`
+	// InStateFolder lists what lay in .aoci before.
+	InStateFolder   []string `json:"in_state_folder,omitempty"`
 	WroteAttributes bool     `json:"wrote_attributes"`
 	Scanned         bool     `json:"scanned"`
 }
@@ -104,14 +108,20 @@ func (s *Service) Discarded(ctx context.Context, root string) bool {
 }
 
 // Begin writes the journal, and nothing in the repository.
-func (s *Service) Begin(root, locale string, choices scope.Choices) error {
+func (s *Service) Begin(ctx context.Context, root, locale string, choices scope.Choices) error {
 	j, _ := s.journalOf(root)
 	if !s.Unfinished(root) {
+		isLink, err := AgentsIsLink(ctx, root)
+		if err != nil {
+			return err
+		}
 		files := index.At(root)
 		j = journal{
 			Fresh:           !files.Has(aoci.RootFile) && !files.Has(aoci.ConfigFile),
 			Agents:          files.Bytes(aoci.AgentsFile),
+			AgentsIsLink:    isLink,
 			AgentsBackups:   agentsBackups(root),
+			InStateFolder:   inStateFolder(files),
 			WroteAttributes: !files.Has(AttributesFile),
 		}
 	}
@@ -132,7 +142,8 @@ func (s *Service) Finish(ctx context.Context, repo aoci.Repo) error {
 }
 
 func prepare(ctx context.Context, repo aoci.Repo, j journal) error {
-	if err := initialise(ctx, repo, j); err != nil {
+	initialising := initialise(ctx, repo, j)
+	if err := errors.Join(initialising, putLinkBack(index.At(repo.Root), j)); err != nil {
 		return err
 	}
 	if err := crashpoint.Reach("scope"); err != nil {
@@ -145,7 +156,7 @@ func prepare(ctx context.Context, repo aoci.Repo, j journal) error {
 		return err
 	}
 	progress.Step(ctx, "step.scanning")
-	return explain(repo.Scan(ctx))
+	return Explain(repo.Scan(ctx))
 }
 
 // initialise runs init unless that has been done: a second one fails on a Chinese index.
@@ -169,11 +180,14 @@ func initialise(ctx context.Context, repo aoci.Repo, j journal) error {
 			return err
 		}
 	}
-	return explain(repo.Init(ctx, j.Locale))
+	if err := setLinkAside(files); err != nil {
+		return err
+	}
+	return Explain(repo.Init(ctx, j.Locale))
 }
 
-// explain gives aoci's known refusals a cause and a next step of their own.
-func explain(err error) error {
+// Explain gives aoci's known refusals a cause and a next step of their own.
+func Explain(err error) error {
 	refusal := aoci.Refused(err)
 	switch {
 	case refusal == nil:

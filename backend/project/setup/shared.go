@@ -46,7 +46,7 @@ func Writes(files index.Files) (creates, appends []string) {
 	return creates, appends
 }
 
-// RefuseUnfit refuses a repository whose set-up would write outside it, or read an endless file.
+// RefuseUnfit refuses a repository whose set-up would write outside it, spoil AGENTS.md, or read an endless file.
 // AGENTS.md may be a link within the repository, as it often is to CLAUDE.md.
 func RefuseUnfit(root string) error {
 	files := index.At(root)
@@ -54,7 +54,7 @@ func RefuseUnfit(root string) error {
 	if !paths.Within(paths.Resolve(root), paths.Resolve(atomicfile.Target(agents))) {
 		return fault.New("index_linked", "path", agents)
 	}
-	return cmp.Or(files.RefuseLinks(), files.Readable())
+	return cmp.Or(files.RefuseLinks(), files.Readable(), refuseOtherEncoding(files))
 }
 
 // agentsBackups names the copies that aoci leaves beside an AGENTS.md that it has changed.

@@ -1,14 +1,30 @@
 package setup
 
 import (
+	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
+	"path"
+	"regexp"
 	"slices"
+	"strings"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
+)
+
+// What aoci keeps in its folder. Any other name there is taken for the person's.
+var (
+	ownFiles = []string{
+		".gitignore", "config.json", "baseline.json", "database-baseline.json", "curation.json",
+		"ledger.jsonl", "reports.jsonl", "lock", "panel.json",
+	}
+	ownFolders = []string{"transactions", "verify_history", "drafts", "database", "governance", "onboarding", "scope-change"}
+	// The copy that aoci takes of AGENTS.md is named by the time, and perhaps by a hash.
+	agentsBackupName = regexp.MustCompile(`^AGENTS\.md\.backup\.\d{8}_\d{6}(\.[0-9a-f]+)?$`)
 )
 
 // CanUndo reports whether we set the repository up and no entry has been written since.
@@ -26,7 +42,7 @@ func (s *Service) CanUndo(root string) bool {
 	return !slices.ContainsFunc(s.gate.Backups(root).List(), hasEntries)
 }
 
-// Undo takes out what the set-up added, and keeps whatever the person has added since.
+// Undo takes out what the set-up added. It keeps what was there before, and what the person has added since.
 func (s *Service) Undo(ctx context.Context, root string) error {
 	return s.gate.Hold(ctx, root, func() error {
 		// An agent may have written the first entry while we waited for the gate.
@@ -35,16 +51,18 @@ func (s *Service) Undo(ctx context.Context, root string) error {
 		}
 		j, _ := s.journalOf(root)
 		files := index.At(root)
-		added := slices.DeleteFunc(agentsBackups(root), func(name string) bool { return slices.Contains(j.AgentsBackups, name) })
-		added = append(added, aoci.CodeFile, aoci.MetaFile, aoci.RootFile)
+		if err := putLinkBack(files, j); err != nil {
+			return err
+		}
+		// Until the person's text is back, aoci's copy of it is worth keeping.
+		if err := restoreAgents(files, j.Agents); err != nil {
+			return err
+		}
+		added := append(newAgentsBackups(files, j), aoci.CodeFile, aoci.MetaFile, aoci.RootFile)
 		if j.WroteAttributes && string(files.Bytes(AttributesFile)) == Attributes {
 			added = append(added, AttributesFile)
 		}
-		err := restoreAgents(files, j.Agents)
-		for _, name := range added {
-			err = errors.Join(err, files.Remove(name))
-		}
-		return errors.Join(err, os.RemoveAll(files.Path(aoci.StateDir)))
+		return errors.Join(removeAll(files, added), clearStateFolder(files, j))
 	})
 }
 
@@ -52,7 +70,7 @@ func (s *Service) Undo(ctx context.Context, root string) error {
 func restoreAgents(files index.Files, original []byte) error {
 	current := files.Bytes(aoci.AgentsFile)
 	switch {
-	case !aociBlock.Match(current):
+	case !aociBlock.Match(current), files.IsLink(aoci.AgentsFile):
 		return nil
 	case !SameOwnText(current, original):
 		return files.Put(aoci.AgentsFile, withoutAociBlock(current))
@@ -60,4 +78,61 @@ func restoreAgents(files index.Files, original []byte) error {
 		return files.Remove(aoci.AgentsFile)
 	}
 	return files.Put(aoci.AgentsFile, original)
+}
+
+// newAgentsBackups names the copies that our init took, as long as nobody has written in them.
+func newAgentsBackups(files index.Files, j journal) []string {
+	return slices.DeleteFunc(agentsBackups(files.Path(".")), func(name string) bool {
+		return slices.Contains(j.AgentsBackups, name) || !isCopyOfAgents(files, name, j)
+	})
+}
+
+func isCopyOfAgents(files index.Files, name string, j journal) bool {
+	return agentsBackupName.MatchString(path.Base(name)) && bytes.Equal(files.Bytes(name), j.Agents)
+}
+
+// clearStateFolder removes what aoci has made in its folder, and the folder too if that was all.
+func clearStateFolder(files index.Files, j journal) error {
+	var failures error
+	// Backwards, a folder comes after all that it holds.
+	for _, name := range slices.Backward(inStateFolder(files)) {
+		info, err := os.Lstat(files.Path(name))
+		switch {
+		case err != nil, slices.Contains(j.InStateFolder, name):
+		case info.IsDir():
+			_ = os.Remove(files.Path(name)) // It stays if it holds something of the person's.
+		case isAocisOwn(name), isCopyOfAgents(files, name, j):
+			failures = errors.Join(failures, files.Remove(name))
+		}
+	}
+	return failures
+}
+
+func isAocisOwn(name string) bool {
+	first, _, isDeeper := strings.Cut(strings.TrimPrefix(name, aoci.StateDir+"/"), "/")
+	if isDeeper {
+		return slices.Contains(ownFolders, first)
+	}
+	return slices.Contains(ownFiles, first)
+}
+
+// inStateFolder lists aoci's folder and all that lies in it, each folder before its contents.
+func inStateFolder(files index.Files) (names []string) {
+	if files.IsLink(aoci.StateDir) {
+		return nil
+	}
+	_ = fs.WalkDir(os.DirFS(files.Path(".")), aoci.StateDir, func(name string, _ fs.DirEntry, err error) error {
+		if err == nil {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
+}
+
+func removeAll(files index.Files, names []string) (err error) {
+	for _, name := range names {
+		err = errors.Join(err, files.Remove(name))
+	}
+	return err
 }

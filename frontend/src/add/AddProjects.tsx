@@ -1,38 +1,30 @@
 import { Button } from '@fluentui/react-components'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
-import { call, faultOf } from '../api/client'
-import { cancelTask, taskId } from '../api/hooks'
-import type { FaultError } from '../api/types.gen'
-import { useView } from '../api/view'
+import { useAction } from '../api/hooks'
+import type { EngineAddition } from '../api/types.gen'
 import { translator } from '../i18n/translate'
 import { Fault, TaskProgress } from '../ui/feedback'
 import { toast, toastFault } from '../ui/toast'
 import './add.css'
-import { chosen, unchoose, type Choice } from './chosen'
+import { chosen, requestOf, unchoose } from './chosen'
 import { Preview } from './Preview'
 import { Sources } from './Sources'
 import texts from './texts.json'
 
 const t = translator(texts)
-const task = taskId('project.attach', 'chosen')
 
-async function attach({ adopt, ...request }: Choice) {
-  const { project, problems } = await call('project.attach', request, { task })
-  const report = adopt ? await call('dsh.adopt', { project: project.slug }) : { problems }
-  if (report.problems?.[0]) toastFault(report.problems[0])
-  else toast(t('added', { name: project.name }))
-  return project.slug
+function announce({ name, problem }: EngineAddition) {
+  if (problem) toastFault(problem)
+  else toast(t('added', { name }))
 }
 
 /** Choosing, previewing and adding folders. The children are more buttons for its bar. */
 export function AddProjects({ onAdded, children }: { onAdded: (slugs: string[]) => void; children?: ReactNode }) {
   const choices = chosen.useValue()
-  const running = useView().tasks?.find(({ id }) => id === task)
-  const [busy, setBusy] = useState(false)
-  const [faults, setFaults] = useState<Record<string, FaultError>>({})
+  const add = useAction('project.add')
+  const busy = add.pending
   const [previewed, setPreviewed] = useState<Record<string, boolean>>({})
   const ready = choices.filter(({ path }) => previewed[path])
-  const cancelled = useRef(false)
   const shown = useRef(false)
   useEffect(() => {
     shown.current = true
@@ -42,25 +34,16 @@ export function AddProjects({ onAdded, children }: { onAdded: (slugs: string[]) 
   }, [])
 
   const addAll = async () => {
-    const added = []
-    cancelled.current = false
-    setBusy(true)
-    setFaults({})
-    for (const choice of ready) {
-      if (cancelled.current) break
-      try {
-        added.push(await attach(choice))
-        unchoose(choice.path)
-      } catch (error) {
-        setFaults((earlier) => ({ ...earlier, [choice.path]: faultOf(error) }))
-      }
+    const additions = await add.run({ choices: ready.map((choice) => ({ ...requestOf(choice), adopt: choice.adopt })) })
+    const added = additions?.filter(({ failure }) => !failure) ?? []
+    for (const addition of added) {
+      announce(addition)
+      unchoose(addition.path)
     }
-    setBusy(false)
-    if (shown.current && chosen.get().length === 0) onAdded(added)
-  }
-  const cancel = () => {
-    cancelled.current = true
-    cancelTask(task)
+    // A failure stands in its folder's card, which is out of sight on another page.
+    const failure = additions?.find((addition) => addition.failure)?.failure
+    if (failure && !shown.current) toastFault(failure)
+    if (shown.current && chosen.get().length === 0) onAdded(added.map(({ slug }) => slug))
   }
 
   return (
@@ -74,14 +57,15 @@ export function AddProjects({ onAdded, children }: { onAdded: (slugs: string[]) 
             alone={choices.length === 1}
             onReady={(ok) => setPreviewed((others) => ({ ...others, [choice.path]: ok }))}
           >
-            <Fault fault={faults[choice.path]} />
+            <Fault fault={add.result?.find(({ path }) => path === choice.path)?.failure} />
           </Preview>
         ))}
       </fieldset>
+      <Fault fault={add.fault} />
       <div className="row action-bar">
         {busy ? (
           <div className="grow">
-            <TaskProgress task={running} cancel={cancel} />
+            <TaskProgress task={add.task} cancel={add.cancel} />
           </div>
         ) : (
           children

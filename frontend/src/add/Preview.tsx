@@ -2,7 +2,7 @@ import { Button, Checkbox, Link, Spinner } from '@fluentui/react-components'
 import { DismissRegular, FolderRegular } from '@fluentui/react-icons'
 import { useEffect, useEffectEvent, useRef, useState, type ReactNode } from 'react'
 import { useAction, useRead } from '../api/hooks'
-import type { DshFileDiff, EnginePreview } from '../api/types.gen'
+import type { EnginePreview } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { baseName, list, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
@@ -10,12 +10,14 @@ import { CostFigures, FreePart } from '../job/CostFigures'
 import { gitDownload } from '../machine/tools'
 import { TrustFolder } from '../steps/TrustFolder'
 import { SelectLine } from '../ui/controls'
-import { Diff } from '../ui/Diff'
 import { Activity, Fault, Note } from '../ui/feedback'
-import { Facts, More } from '../ui/layout'
-import { amend, unchoose, type Choice } from './chosen'
+import { Facts } from '../ui/layout'
+import { amend, requestOf, settle, subfoldersOf, unchoose, type Choice } from './chosen'
+import { allBut } from './folderTree'
+import { NestedRepositories, RepositoriesIn } from './Repositories'
 import { Folders, GeneratedFiles, SecretFiles } from './Scope'
 import texts from './texts.json'
+import { Writes } from './Writes'
 
 const t = translator(texts)
 const languages: Record<string, string> = { 'en-US': 'English', 'zh-CN': '简体中文' }
@@ -24,12 +26,16 @@ type Props = { choice: Choice; alone: boolean; onReady: (ready: boolean) => void
 
 /** What adding one folder would write, and the choices that are free only now. */
 export function Preview({ choice, alone, onReady, children }: Props) {
-  const { adopt, ...request } = choice
-  const { data, fault, fetching, retry } = useRead('project.preview', request, { inTurn: true })
+  const { adopt } = choice
+  const { data, fault, fetching, retry } = useRead('project.preview', requestOf(choice), { inTurn: true })
   const plan = fault ? undefined : data
+  useEffect(() => {
+    if (plan) settle(choice.path, plan.project.root, plan.subfolder ?? '')
+  }, [choice.path, plan])
+  const notRepository = fault?.code === 'git_not_repository' || fault?.code === 'folder_of_repositories'
   const track = useAction('folder.start_tracking', choice.path)
   const [trusting, setTrusting] = useState(false)
-  const ready = plan !== undefined
+  const ready = plan !== undefined && !plan.no_estimate
   const report = useEffectEvent(onReady)
   useEffect(() => report(ready), [ready])
   const card = useRef<HTMLElement>(null)
@@ -55,7 +61,7 @@ export function Preview({ choice, alone, onReady, children }: Props) {
           onClick={() => unchoose(choice.path)}
         />
       </div>
-      <Fault fault={fault} tone="drift" retry={fault?.code === 'git_not_repository' ? undefined : retry}>
+      <Fault fault={fault} tone="drift" retry={notRepository ? undefined : retry}>
         {fault?.code === 'git_not_repository' && (
           <Button onClick={() => track.run({ path: choice.path })}>{t('start_tracking')}</Button>
         )}
@@ -66,31 +72,21 @@ export function Preview({ choice, alone, onReady, children }: Props) {
           </Link>
         )}
       </Fault>
+      {notRepository && <RepositoriesIn folder={choice.path} />}
       <Activity of={track} />
       {trusting && <TrustFolder path={choice.path} onTrusted={retry} onClose={() => setTrusting(false)} />}
       {plan && (
         <>
-          {plan.new_index ? (
-            <NewIndex plan={plan} choice={choice} />
-          ) : (
-            <p>{plan.already_attached ? t('already') : t('indexed', { count: plan.entries })}</p>
-          )}
+          <Subfolders plan={plan} choice={choice} />
+          {plan.new_index ? <NewIndex plan={plan} choice={choice} /> : <p>{existing(plan)}</p>}
+          <NestedRepositories nested={plan.nested ?? []} />
           {adopt !== undefined && (
             <Checkbox label={t('adopt')} checked={adopt} onChange={() => amend(choice.path, { adopt: !adopt })} />
           )}
           {plan.rows?.map(({ path, problem }) => (
             <Fault key={path} fault={problem} tone="drift" />
           ))}
-          <More title={t('writes')}>
-            <Facts
-              items={[
-                [t('creates'), list(plan.creates ?? [])],
-                [t('appends'), list(plan.appends ?? [])],
-              ]}
-            />
-            {plan.rows?.map((row) => row.diff && <RowDiff key={row.path} row={row} />)}
-            {!plan.rows?.some((row) => row.diff) && <p className="quiet">{t('no_rows')}</p>}
-          </More>
+          <Writes plan={plan} />
         </>
       )}
       {children}
@@ -98,7 +94,25 @@ export function Preview({ choice, alone, onReady, children }: Props) {
   )
 }
 
+function existing(plan: EnginePreview) {
+  if (plan.resumes) return shared('attach.resumes')
+  return plan.already_attached ? t('already') : t('indexed', { count: plan.entries })
+}
+
+/** Says that a chosen folder stands for its whole repository, and offers to leave the rest out. */
+function Subfolders({ plan, choice }: { plan: EnginePreview; choice: Choice }) {
+  const folders = subfoldersOf(choice)
+  if (folders.length === 0) return null
+  const exclude = choice.exclude ?? plan.exclude ?? []
+  const others = allBut(plan.folders ?? [], folders)
+  const leaveOthersOut = others.some((path) => !exclude.includes(path)) && (
+    <Button onClick={() => amend(choice.path, { exclude: [...new Set([...exclude, ...others])] })}>{t('only_these')}</Button>
+  )
+  return <Note actions={leaveOthersOut}>{shared('attach.subfolder', { folders: list(folders), root: plan.project.root })}</Note>
+}
+
 function NewIndex({ plan, choice }: { plan: EnginePreview; choice: Choice }) {
+  if (plan.no_estimate) return <Fault fault={plan.no_estimate} tone="drift" />
   return (
     <>
       <CostFigures cost={plan.cost} also={[t('size'), `≈ ${roughly(plan.index_tokens)}`]} />
@@ -122,14 +136,5 @@ function NewIndex({ plan, choice }: { plan: EnginePreview; choice: Choice }) {
       <GeneratedFiles plan={plan} choice={choice} />
       <SecretFiles paths={plan.secret ?? []} />
     </>
-  )
-}
-
-function RowDiff({ row }: { row: DshFileDiff }) {
-  return (
-    <div className="stack tight">
-      <p className="quiet">{t('row', { path: row.path })}</p>
-      <Diff diff={row.diff} />
-    </div>
   )
 }

@@ -6,7 +6,7 @@ import { baseName } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { FolderPicker } from '../ui/controls'
 import { Fault } from '../ui/feedback'
-import { choose, chosen, unchoose } from './chosen'
+import { choose, chosen, standsFor, unchoose } from './chosen'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -40,7 +40,7 @@ export function Sources() {
 }
 
 function Ticks({ title, folders }: { title: string; folders: Known[] }) {
-  const paths = chosen.useValue().map(({ path }) => path)
+  const choices = chosen.useValue()
   if (folders.length === 0) return null
   const tick = ({ path, adopt }: Known) => choose([path], { adopt })
   return (
@@ -57,7 +57,7 @@ function Ticks({ title, folders }: { title: string; folders: Known[] }) {
         {folders.map((folder) => (
           <Checkbox
             key={folder.path}
-            checked={paths.includes(folder.path)}
+            checked={choices.some((choice) => standsFor(choice, folder.path))}
             onChange={(_, data) => (data.checked ? tick(folder) : unchoose(folder.path))}
             label={
               <>

@@ -48,3 +48,10 @@ export function afterTick(exclude: string[], row: Pick<FolderRow, 'path' | 'tick
   const others = exclude.filter((leftOut) => leftOut !== row.path && !isUnder(leftOut, row.path))
   return row.ticked === true ? [...others, row.path] : others
 }
+
+/** The fewest folders to leave out so that only the wanted ones stay, with the loose files above them. */
+export function allBut(folders: ScopeFolder[], wanted: string[]): string[] {
+  const leadsToWanted = (path: string) => path === '' || wanted.some((folder) => isUnder(folder, path))
+  const isWanted = (path: string) => wanted.some((folder) => path === folder || isUnder(path, folder))
+  return folders.map(({ path }) => path).filter((path) => leadsToWanted(parentOf(path)) && !leadsToWanted(path) && !isWanted(path))
+}

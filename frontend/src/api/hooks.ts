@@ -89,6 +89,7 @@ type Attempt<Answer> =
 export function useAction<Name extends Operation>(name: Name, subject = ''): Action<Name> {
   const id = taskId(name, subject)
   const task = live.usePart((state) => state.view?.tasks?.find((running) => running.id === id))
+  const unheard = live.usePart((state) => state.view?.failures?.find((failure) => failure.id === id)?.problem)
   const [attempt, setAttempt] = useState<Attempt<Response<Name>>>({ stage: 'idle' })
   // A setting that was refused stays in its field, so its failure stays too, whatever else succeeds.
   const standsAlone = name === 'settings.change'
@@ -111,7 +112,8 @@ export function useAction<Name extends Operation>(name: Name, subject = ''): Act
   }
 
   const result = attempt.stage === 'done' ? attempt.result : undefined
-  const fault = attempt.stage === 'failed' && !outdated ? attempt.fault : undefined
+  const own = attempt.stage === 'failed' && !outdated ? attempt.fault : undefined
+  const fault = attempt.stage === 'idle' ? (unheard ?? undefined) : own
   // The snapshot lags a moment behind our own answer, so its task counts only before our first attempt.
   const pending = attempt.stage === 'sent' || (attempt.stage === 'idle' && task !== undefined)
   return { run, result, fault, problems: problemsIn(result), task, pending, cancel: () => cancelTask(id) }

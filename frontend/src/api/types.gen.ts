@@ -27,6 +27,7 @@ export interface Operations {
   'dsh.open': { request: None; response: None }
   'dsh.repair': { request: ConnectionRef; response: DshReport }
   'dsh.show_file': { request: ConnectionRef; response: None }
+  'folder.repositories': { request: PathRequest; response: Array<string> | null }
   'folder.start_tracking': { request: PathRequest; response: None }
   'folder.trust': { request: PathRequest; response: None }
   'index.acknowledge_tests': { request: RunRequest; response: StateStatus }
@@ -58,6 +59,7 @@ export interface Operations {
   'machine.withdraw': { request: WithdrawRequest; response: EngineWithdrawal }
   'notice.dismiss': { request: IDRequest; response: None }
   'panel.open': { request: ProjectRef; response: None }
+  'project.add': { request: AddRequest; response: Array<EngineAddition> | null }
   'project.attach': { request: AttachRequest; response: Attached }
   'project.changes': { request: ProjectRef; response: HistoryFileChanges }
   'project.check': { request: ProjectRef; response: EngineOverview }
@@ -85,6 +87,10 @@ export interface Operations {
   'update.status': { request: None; response: UpdateStanding }
 }
 
+export type AddRequest = {
+  choices: Array<EngineChoice> | null
+}
+
 export type AociProgram = {
   path: string
   version: string
@@ -100,15 +106,23 @@ export type AociScopePlan = {
 export type AttachPlan = ScopeSurvey & {
   project: StoreProject
   already_attached: boolean
+  resumes: boolean
+  subfolder?: string
+  nested: Array<GitNested> | null
   new_index: boolean
   entries: number
   locale: string
   locale_fixed: boolean
   creates: Array<string> | null
   appends: Array<string> | null
+  copies_agents: boolean
+  keeps_agents: boolean
+  ignored: Array<string> | null
   rows: Array<DshFileDiff> | null
+  skills: Array<string> | null
   exclude: Array<string> | null
   include: Array<string> | null
+  no_estimate?: FaultError
 }
 
 export type AttachPreferences = {
@@ -131,6 +145,7 @@ export type AttachRequest = ScopeChoices & {
 export type Attached = {
   project: StoreProject
   status: StateStatus
+  subfolder?: string
   tools: number
   problems: Array<FaultError | null> | null
 }
@@ -398,6 +413,18 @@ export type DshWorkspace = {
   attached: boolean
 }
 
+export type EngineAddition = {
+  path: string
+  slug: string
+  name: string
+  failure?: FaultError
+  problem?: FaultError
+}
+
+export type EngineChoice = AttachRequest & {
+  adopt?: boolean
+}
+
 export type EngineDatabaseReport = {
   project: EngineProjectStatus
   sources: Array<DatabaseSource> | null
@@ -411,6 +438,12 @@ export type EngineDiagnosis = {
   homes: Array<DiscoverHome> | null
   bridge: BridgeReport
   projects: Array<EngineProjectDiagnosis> | null
+}
+
+export type EngineFailure = {
+  id: string
+  operation: string
+  problem: FaultError | null
 }
 
 export type EngineMachine = {
@@ -459,6 +492,7 @@ export type EngineSnapshot = EngineOverview & {
   release: ReleaseInstallation
   notices: Array<StoreNotice> | null
   tasks: Array<EngineTask> | null
+  failures: Array<EngineFailure> | null
   lack_password?: Array<SecretsSetting>
   problem?: FaultError
 }
@@ -510,6 +544,11 @@ export type FileText = {
 
 export type FilesRequest = ProjectRef & {
   files: Array<string> | null
+}
+
+export type GitNested = {
+  path: string
+  root?: string
 }
 
 export type HistoryDriftKind = 'added' | 'changed' | 'removed'

@@ -20,10 +20,15 @@ type Step = (typeof steps)[number]
 
 /** The first run. Its place is kept in the settings, so it resumes where it was closed. */
 export default function Guide() {
-  const { settings, release } = useView()
+  const { settings, release, projects } = useView()
   const change = useChangeSettings()
   const step = steps.find((name) => name === settings.guide.step) ?? 'welcome'
   const position = steps.indexOf(step)
+  // A step that was skipped gets no tick.
+  const done = { welcome: true, aoci: !!release.installed, project: !!projects?.length, finish: false }
+  const ticked = (name: Step) => steps.indexOf(name) < position && done[name]
+  const skipped = (['aoci', 'project'] as const).find((name) => !done[name])
+  const heading = step === 'finish' && skipped ? (`${skipped}.skipped` as const) : step
   const goTo = (next: Step) => change.run({ guide: { step: next } })
   const finish = async () => {
     const saved = await change.run({ guide: { done: true } })
@@ -40,15 +45,15 @@ export default function Guide() {
       <div className="row top">
         <ol className="row grow" aria-label={t('steps')}>
           {steps.map((name, index) => (
-            <li key={name} aria-current={name === step ? 'step' : undefined} className={index < position ? 'passed' : undefined}>
-              <span className="dot">{index < position ? <CheckmarkRegular /> : index + 1}</span>
+            <li key={name} aria-current={name === step ? 'step' : undefined} className={ticked(name) ? 'passed' : undefined}>
+              <span className="dot">{ticked(name) ? <CheckmarkRegular /> : index + 1}</span>
               <span className="name">{t(`${name}.step`)}</span>
             </li>
           ))}
         </ol>
         <LanguageSelect />
       </div>
-      <Title key={step} title={t(`${step}.title`)} text={t(`${step}.text`)} />
+      <Title key={step} title={t(`${heading}.title`)} text={t(`${heading}.text`)} />
       <Outcome of={change} />
       {step === 'welcome' && <Welcome onNext={() => goTo('aoci')} />}
       {step === 'aoci' && (

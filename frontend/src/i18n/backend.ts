@@ -1,3 +1,4 @@
+import type attach from '../../../backend/i18n/locales/attach.json'
 import type database from '../../../backend/i18n/locales/database.json'
 import type gateway from '../../../backend/i18n/locales/gateway.json'
 import type git from '../../../backend/i18n/locales/git.json'
@@ -12,7 +13,8 @@ import { render, type Args, type Catalogue } from './translate'
 const files = import.meta.glob<Catalogue>('../../../backend/i18n/locales/*.json', { eager: true, import: 'default' })
 const catalogue: Catalogue = Object.assign({}, ...Object.values(files))
 
-type SharedKey = keyof (typeof database &
+type SharedKey = keyof (typeof attach &
+  typeof database &
   typeof gateway &
   typeof git &
   typeof job &

@@ -1,5 +1,5 @@
 import { Button, Field, Input, Link } from '@fluentui/react-components'
-import { CheckmarkCircleFilled, DocumentArrowDownRegular } from '@fluentui/react-icons'
+import { DismissRegular, DocumentArrowDownRegular, DocumentRegular } from '@fluentui/react-icons'
 import { useRef, useState } from 'react'
 import { native, pick, useDroppedPaths } from '../api/native'
 import type { ReleaseFile, ReleaseLinks, ReleaseOptions } from '../api/types.gen'
@@ -46,6 +46,11 @@ export function Elsewhere({
   }
   const takePaths = (paths: string[]) => take(paths.map((path) => ({ path })))
   const upload = (uploads: FileList | null) => Promise.all([...(uploads ?? [])].map(readUpload)).then(take, toastError)
+  const uploadChosen = (input: HTMLInputElement) => {
+    void upload(input.files)
+    // Otherwise a file that was removed could not be chosen again.
+    input.value = ''
+  }
   useDroppedPaths(takePaths)
   return (
     <div className="card stack">
@@ -54,8 +59,17 @@ export function Elsewhere({
         <DocumentArrowDownRegular />
         {(['archive', 'sums'] as const).map((role) =>
           files[role] ? (
+            // No tick: the file has been chosen, and nobody has checked it yet.
             <p key={role}>
-              <CheckmarkCircleFilled className="toned good" /> {nameOf(files[role])}
+              <DocumentRegular /> {nameOf(files[role])}
+              <Button
+                size="small"
+                appearance="subtle"
+                icon={<DismissRegular />}
+                aria-label={t('remove_file', { name: nameOf(files[role]) })}
+                disabledFocusable={busy}
+                onClick={() => setFiles({ ...files, [role]: undefined })}
+              />
             </p>
           ) : (
             <Link key={role} inline href={links[role]} target="_blank">
@@ -66,7 +80,7 @@ export function Elsewhere({
         <Button onClick={() => (isNative ? pick('file', t('choose')).then(takePaths, toastError) : chooser.current?.click())}>
           {t('choose')}
         </Button>
-        <input ref={chooser} type="file" multiple hidden onChange={(event) => upload(event.target.files)} />
+        <input ref={chooser} type="file" multiple hidden onChange={({ target }) => uploadChosen(target)} />
       </div>
       {!files.sums && (
         <Field label={t('hash')}>

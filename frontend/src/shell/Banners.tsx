@@ -4,6 +4,7 @@ import { live, useView } from '../api/view'
 import { say } from '../i18n/backend'
 import { translator } from '../i18n/translate'
 import { Fault, Note } from '../ui/feedback'
+import { LeftTasks } from './LeftTasks'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -16,6 +17,7 @@ export function Banners() {
   return (
     <>
       <Fault fault={lost ?? problem ?? dismiss.fault} />
+      <LeftTasks />
       {notices?.map(({ id, message }) => (
         <Note key={id} actions={<Button onClick={() => dismiss.run({ id })}>{t('dismiss')}</Button>}>
           {say(message)}

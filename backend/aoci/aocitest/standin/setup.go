@@ -55,7 +55,8 @@ func initialise(c call, settings config) (any, error) {
 	return "set up " + c.root, errors.Join(err, c.addAgentsBlock())
 }
 
-// vetTracked fails without Git. Old releases also fail if Git tracks a link, a secret or build output.
+// vetTracked fails without Git. Old releases also fail if Git tracks anything but a plain file,
+// or a secret or build output.
 func (r repo) vetTracked(settings config) error {
 	if !r.has(".git") || r.has(rootFile) {
 		return nil
@@ -68,8 +69,8 @@ func (r repo) vetTracked(settings config) error {
 		return nil
 	}
 	unsafe := slices.DeleteFunc(tracked, func(name string) bool {
-		_, notLink := os.Readlink(r.path(name))
-		return notLink != nil && !settings.unsafe(name)
+		info, err := os.Lstat(r.path(name))
+		return err == nil && info.Mode().IsRegular() && !settings.unsafe(name)
 	})
 	if len(unsafe) > 0 {
 		const code = "managed_scope_auto_authorization_blocked"

@@ -1,0 +1,69 @@
+package engine
+
+import (
+	"context"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/project/attach"
+)
+
+// Choice is one folder that the person wants added.
+type Choice struct {
+	attach.Request
+	// Adopt replaces the hand-written DSH row that the folder was found in.
+	Adopt bool `json:"adopt,omitempty"`
+}
+
+// Addition is what became of one choice.
+type Addition struct {
+	Path string `json:"path"`
+	// Slug and Name are empty if Failure is set.
+	Slug    string       `json:"slug"`
+	Name    string       `json:"name"`
+	Failure *fault.Error `json:"failure,omitempty"`
+	// Problem is what could not be done in DSH's files, although the project was added.
+	Problem *fault.Error `json:"problem,omitempty"`
+}
+
+// Additions lists the choices that were tried, in their order.
+type Additions []Addition
+
+// Failure returns the first thing that went wrong, if anything did.
+func (all Additions) Failure() *fault.Error {
+	for _, addition := range all {
+		if addition.Failure != nil {
+			return addition.Failure
+		}
+	}
+	return nil
+}
+
+// Add attaches the folders in turn. One that fails does not stop the others, but a cancel does.
+func (e *Engine) Add(ctx context.Context, choices []Choice) Additions {
+	additions := Additions{}
+	for _, choice := range choices {
+		if ctx.Err() != nil {
+			break
+		}
+		additions = append(additions, e.add(ctx, choice))
+	}
+	return additions
+}
+
+func (e *Engine) add(ctx context.Context, choice Choice) Addition {
+	attached, err := e.Projects.Attach(ctx, choice.Request)
+	if err != nil {
+		return Addition{Path: choice.Path, Failure: fault.From(err)}
+	}
+	added := Addition{Path: choice.Path, Slug: attached.Project.Slug, Name: attached.Project.Name}
+	problems := attached.Problems
+	if choice.Adopt {
+		// The project is added by now, so it is too late to cancel.
+		report, err := e.DSH.Adopt(context.WithoutCancel(ctx), attached.Project)
+		added.Problem, problems = fault.From(err), report.Problems
+	}
+	if added.Problem == nil && len(problems) > 0 {
+		added.Problem = problems[0]
+	}
+	return added
+}
