@@ -127,17 +127,18 @@ func within(text string, limit int) (kept string, isPart bool) {
 // A line can also begin after these, for a model or a program that reads the message.
 var likeAHeading = regexp.MustCompile(`(?m)(^|[\r\v\f\x{85}\x{2028}\x{2029}])([^\pL\pN\n]{0,8})FILE([ \t]+\d)`)
 
+var backticks = regexp.MustCompile("```+")
+
 // fenced wraps text in more backticks than it has in a row, and marks any line that looks like our FILE line.
 func fenced(text string) string {
 	if strings.Contains(text, "FILE") {
 		text = likeAHeading.ReplaceAllString(text, `$1$2\FILE$3`)
 	}
 	longest := 0
-	for rest := text; strings.Contains(rest, "```"); {
-		rest = rest[strings.Index(rest, "```"):]
-		after := strings.TrimLeft(rest, "`")
-		longest = max(longest, len(rest)-len(after))
-		rest = after
+	if strings.Contains(text, "```") {
+		for _, run := range backticks.FindAllString(text, -1) {
+			longest = max(longest, len(run))
+		}
 	}
 	fence := strings.Repeat("`", max(longest+1, 3))
 	return fence + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence + "\n"
