@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -31,6 +32,12 @@ func (b Book) Export() (document []byte, err error) {
 
 func (s *shelf) sorted() []*record {
 	return append([]*record{}, slices.SortedFunc(maps.Values(s.records), inOrder)...)
+}
+
+// IsExport reports whether a file's content is an export of notes.
+func IsExport(data []byte) bool {
+	_, err := readExport(bytes.NewReader(data))
+	return err == nil
 }
 
 // Imported counts what an import added.

@@ -57,6 +57,14 @@ export interface Operations {
   'machine.support_bundle': { request: None; response: SavedFile }
   'machine.survey': { request: None; response: EngineMachine }
   'machine.withdraw': { request: WithdrawRequest; response: EngineWithdrawal }
+  'notes.delete': { request: NoteRef; response: None }
+  'notes.export': { request: ProjectRef; response: SavedFile }
+  'notes.import': { request: NoteImportRequest; response: NotesImported }
+  'notes.of_files': { request: FileNotesRequest; response: Record<string, Array<NotesNote> | null> | null }
+  'notes.publish': { request: NotePublishRequest; response: NotesNote }
+  'notes.search': { request: NoteSearchRequest; response: NotesFound }
+  'notes.share': { request: NoteRef; response: None }
+  'notes.verify': { request: NoteVerifyRequest; response: NotesOutcome }
   'notice.dismiss': { request: IDRequest; response: None }
   'panel.open': { request: ProjectRef; response: None }
   'project.add': { request: AddRequest; response: Array<EngineAddition> | null }
@@ -534,6 +542,10 @@ export type FaultError = {
   detail?: string
 }
 
+export type FileNotesRequest = ProjectRef & {
+  files: Array<string> | null
+}
+
 export type FileRequest = ProjectRef & {
   path: string
 }
@@ -621,6 +633,103 @@ export type ModelChoice = {
 }
 
 export type None = Record<string, never>
+
+export type NoteImportRequest = ProjectRef & {
+  text: string
+}
+
+export type NotePublishRequest = ProjectRef & NotesContent
+
+export type NoteRef = ProjectRef & {
+  id: string
+}
+
+export type NoteSearchRequest = ProjectRef & NotesQuery
+
+export type NoteVerifyRequest = NoteRef & {
+  verdict: boolean
+  evidence: string
+}
+
+export type NotesAuthor = {
+  role: NotesRole
+  name?: string
+}
+
+export type NotesContent = {
+  kind: NotesKind
+  title: string
+  summary: string
+  body: string
+  files?: Array<string>
+  basis?: Array<string>
+  tags?: Array<string>
+}
+
+export type NotesFile = {
+  path: string
+  changed?: boolean
+  gone?: boolean
+}
+
+export type NotesFound = {
+  notes: Array<NotesNote> | null
+  more: number
+  skipped: Array<NotesSkipped> | null
+}
+
+export type NotesImported = {
+  notes: number
+  verifications: number
+  skipped: Array<NotesSkipped> | null
+}
+
+export type NotesKind = 'pitfall' | 'decision' | 'howto' | 'state'
+
+export type NotesNote = {
+  id: string
+  status: NotesStatus
+  kind: NotesKind
+  title: string
+  summary: string
+  body: string
+  files: Array<NotesFile> | null
+  basis: Array<string> | null
+  tags: Array<string> | null
+  team: boolean
+  superseded: boolean
+  by: NotesAuthor
+  at: string
+  verifications: Array<NotesVerification> | null
+}
+
+export type NotesOutcome = {
+  status: NotesStatus
+  invalidated: Array<string> | null
+}
+
+export type NotesQuery = {
+  query?: string
+  files?: Array<string>
+  status?: NotesStatus
+  limit?: number
+}
+
+export type NotesRole = 'agent' | 'person'
+
+export type NotesSkipped = {
+  file: string
+  cause: FaultError | null
+}
+
+export type NotesStatus = 'verified' | 'proposed' | 'needs_verification' | 'stale' | 'draft' | 'refuted'
+
+export type NotesVerification = {
+  verdict: boolean
+  evidence: string
+  by: NotesAuthor
+  at: string
+}
 
 export type PathRequest = {
   path: string

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/notes"
+	"aocitray/backend/platform/atomicfile"
+)
+
+func init() { register(notesCommand) }
+
+func notesCommand(s *session) *cobra.Command {
+	command := &cobra.Command{
+		Use: "notes", Short: s.lang.T("command.notes"),
+		RunE: func(*cobra.Command, []string) error {
+			return usageError{errors.New("list | share | delete | export | import")}
+		},
+	}
+	keep := s.notesSubcommand("keep-commands", "", cobra.ExactArgs(1), s.keepCommands)
+	keep.Hidden = true // It is the bridge's.
+	command.AddCommand(
+		s.notesSubcommand("list", "[QUERY]", cobra.RangeArgs(1, 2), s.listNotes),
+		s.notesSubcommand("share", "ID", cobra.ExactArgs(2), s.shareNote),
+		s.notesSubcommand("delete", "ID", cobra.ExactArgs(2), s.deleteNote),
+		s.notesSubcommand("export", "FILE", cobra.ExactArgs(2), s.exportNotes),
+		s.notesSubcommand("import", "FILE", cobra.ExactArgs(2), s.importNotes),
+		keep,
+	)
+	return command
+}
+
+// notesSubcommand finds the project's notes, and gives run the one argument that may follow.
+func (s *session) notesSubcommand(name, argument string, count cobra.PositionalArgs, run func(context.Context, notes.Book, string) error) *cobra.Command {
+	return &cobra.Command{
+		Use: name + " PROJECT " + argument, Short: s.lang.T("command.notes." + name), Args: count,
+		RunE: func(command *cobra.Command, args []string) error {
+			p, err := s.Store.Project(args[0])
+			if err != nil {
+				return err
+			}
+			return run(command.Context(), s.Notes.Of(p), optional(args[1:]))
+		},
+	}
+}
+
+func (s *session) listNotes(ctx context.Context, book notes.Book, words string) error {
+	found, err := book.Search(ctx, notes.Query{Words: words})
+	if err != nil {
+		return err
+	}
+	s.nameSkipped(found.Skipped)
+	return s.print(found, func() {
+		if len(found.Notes) == 0 {
+			s.say("cli.notes.none")
+		}
+		for _, note := range found.Notes {
+			status := s.lang.T("note.status." + string(note.Status))
+			s.line(fmt.Sprintf("%s  [%s]  %s\n  %s", note.ID, status, oneLine(note.Title), oneLine(note.Summary)))
+		}
+	})
+}
+
+func (s *session) nameSkipped(files []notes.Skipped) {
+	for _, skipped := range files {
+		s.hint("note.skipped", "file", oneLine(skipped.File), "cause", skipped.Cause.Text(s.lang))
+	}
+}
+
+func (s *session) shareNote(_ context.Context, book notes.Book, id string) error {
+	if err := book.Share(id); err != nil {
+		return err
+	}
+	return s.print(map[string]string{"id": id}, func() { s.say("note.shared") })
+}
+
+func (s *session) deleteNote(_ context.Context, book notes.Book, id string) error {
+	if err := book.Delete(id); err != nil {
+		return err
+	}
+	return s.print(map[string]string{"id": id}, func() { s.say("note.deleted") })
+}
+
+func (s *session) exportNotes(_ context.Context, book notes.Book, path string) error {
+	document, err := book.Export()
+	if err != nil {
+		return err
+	}
+	// An earlier export may be replaced, but a mistyped name must not cost the person a file.
+	if existing, err := atomicfile.Read(path); err == nil && len(existing) > 0 && !notes.IsExport(existing) {
+		return fault.New("notes_export_taken", "path", path)
+	}
+	if err := atomicfile.Write(path, document, 0o600); err != nil {
+		return err
+	}
+	return s.print(map[string]string{"path": path}, func() { s.say("cli.notes.exported", "path", path) })
+}
+
+func (s *session) importNotes(_ context.Context, book notes.Book, path string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return fault.Wrap(err, "notes_import_unfit")
+	}
+	defer file.Close()
+	imported, err := book.Import(file)
+	if err != nil {
+		return err
+	}
+	s.nameSkipped(imported.Skipped)
+	if len(imported.Skipped) > 0 {
+		s.exit = exitFailed
+	}
+	return s.print(imported, func() { s.say("note.imported", "notes", imported.Notes, "verifications", imported.Verifications) })
+}
+
+func (s *session) keepCommands(ctx context.Context, book notes.Book, _ string) error {
+	const maxInput = 1 << 20
+	var recovery notes.Recovery
+	if err := json.NewDecoder(io.LimitReader(s.stdin, maxInput)).Decode(&recovery); err != nil {
+		return usageError{err}
+	}
+	note, err := book.KeepRecovery(ctx, recovery)
+	if err != nil {
+		return err
+	}
+	return s.print(note, func() { s.line(note.ID) })
+}
