@@ -177,7 +177,10 @@ func (g *Gate) sendAgain(ctx context.Context, root string) error {
 		return err
 	}
 	defer stop(server)
-	_, err = server.CallTool(context.WithoutCancel(ctx), &mcp.CallToolParams{Name: write.Tool, Arguments: write.Arguments})
+	result, err := server.CallTool(context.WithoutCancel(ctx), &mcp.CallToolParams{Name: write.Tool, Arguments: write.Arguments})
+	if err == nil {
+		At(root).excuseUnloggedRemoval(result)
+	}
 	return err
 }
 

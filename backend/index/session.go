@@ -115,6 +115,7 @@ func (s *Session) write(ctx context.Context, call *mcp.CallToolParams) (*mcp.Cal
 	// aoci's answer is the only sign that its write is over, and a cancelled call gets none.
 	result, err := s.server.CallTool(context.WithoutCancel(ctx), call)
 	if err == nil {
+		result = At(s.root).excuseUnloggedRemoval(result)
 		s.gate.forgetFinishedWrite(s.root)
 	}
 	return result, err
