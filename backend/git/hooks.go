@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/proc"
 )
 
@@ -29,14 +30,23 @@ func (d *Draft) PreCommit(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := work.Run(ctx, "add", "--update"); err != nil {
-		return err
+	if d.hasHookFile(ctx, "pre-commit") {
+		// A file that another program has locked is no reason not to commit.
+		_, _ = work.Run(ctx, "add", "--update", "--ignore-errors")
 	}
 	err = d.hook(ctx, "pre-commit")
 	if ctx.Err() != nil {
 		return errors.Join(d.putBackWork(context.WithoutCancel(ctx), work), ctx.Err())
 	}
 	return err
+}
+
+func (d *Draft) hasHookFile(ctx context.Context, name string) bool {
+	file, _ := d.repo.line(ctx, "rev-parse", "--git-path", "hooks/"+name)
+	if !filepath.IsAbs(file) {
+		file = filepath.Join(d.repo.Root, file)
+	}
+	return paths.Exists(file)
 }
 
 // putBackWork follows a hook that was cancelled. Some set the person's edits aside while they run,
