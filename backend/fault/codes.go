@@ -28,6 +28,7 @@ const (
 const (
 	AociNotInstalled  = "aoci_not_installed"
 	AociMissing       = "aoci_missing"
+	AociRefused       = "aoci_refused"
 	AociReplaced      = "aoci_replaced"
 	AociWontStart     = "aoci_wont_start"
 	AociHandshake     = "aoci_handshake"

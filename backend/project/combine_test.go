@@ -195,3 +195,28 @@ func TestSettingsThatBothSidesChangedAreNamed(t *testing.T) {
 	assert.Equal(t, state.Aligned, b.combined(p).State)
 	assert.Contains(t, gittest.Read(t, p.Root, aoci.ConfigFile), "6000")
 }
+
+func TestAFolderThatTheyMovedKeepsItsEntries(t *testing.T) {
+	b := newBench(t, func(t testing.TB) aoci.Program {
+		if aocitest.Real() {
+			return aocitest.Program(t)
+		}
+		return aocitest.As(t, aocitest.RC5)
+	})
+	p := b.indexed()
+	b.diverge(p, func() {
+		gittest.Write(t, p.Root, "docs/README.md", gittest.Read(t, p.Root, "README.md"))
+		remove(t, p.Root, "README.md")
+		session, err := b.gate.Open(t.Context(), p.Root)
+		require.NoError(t, err)
+		defer session.Close()
+		require.NoError(t, session.RemoveEntry(t.Context(), "README.md"))
+	}, b.editing(p, "src/b.go", "// ours"))
+	clash(t, p.Root, "merge theirs")
+	// An unreviewed test holds up aoci's own batches, but must not hold up their entries.
+	appendTo(t, p.Root, "src/a_test.go", "// unreviewed\n")
+
+	status := b.combined(p)
+	assert.Equal(t, state.ActionReviewTests, status.Next)
+	assert.Empty(t, status.Drift.Paths())
+}

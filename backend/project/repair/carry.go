@@ -43,13 +43,15 @@ func (s *Service) carryEntries(ctx context.Context, root string, conflict sides)
 		return err
 	}
 	defer session.Close()
-	for entries := range slices.Chunk(conflict.entriesToCarry(files, drift), aoci.MostEntriesInAnUpdate) {
-		if err := submit(ctx, session, entries); err != nil {
+	// Removals come first: an older aoci removes no entry while another folder has the same line, as
+	// it has after a move. An entry that aoci will not remove is ordinary drift.
+	for _, file := range deleted {
+		if err := session.RemoveEntry(ctx, file); err != nil && fault.Code(err) != fault.AociRefused {
 			return err
 		}
 	}
-	for _, file := range deleted {
-		if err := session.RemoveEntry(ctx, file); err != nil {
+	for entries := range slices.Chunk(conflict.entriesToCarry(files, drift), aoci.MostEntriesInAnUpdate) {
+		if err := submit(ctx, session, entries); err != nil {
 			return err
 		}
 	}
