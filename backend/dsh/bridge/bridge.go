@@ -10,7 +10,8 @@ var source []byte
 func Source() []byte { return source }
 
 // Config returns the config of the plugin's row. The plugin reads the projects from dataDir,
-// so the row stays the same as they come and go. untested lets it alter messages on any DSH.
-func Config(dataDir string, untested bool) map[string]any {
-	return map[string]any{"dataDir": dataDir, "untested": untested}
+// so the row stays the same as they come and go. It runs program for what it cannot do itself.
+// untested lets it alter messages on any DSH.
+func Config(dataDir, program string, untested bool) map[string]any {
+	return map[string]any{"dataDir": dataDir, "program": program, "untested": untested}
 }

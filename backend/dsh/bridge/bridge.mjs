@@ -1,13 +1,14 @@
 // AOCI Tray's plugin for DSH. It must never stop DSH or damage a conversation, so it requires no
 // service, starts each part only when that part's service appears, and on any surprise passes
 // DSH's own value through.
+import { spawn } from 'node:child_process'
 import { createHash, randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-/** @import { Agent, Block, Context, Message, Part, Project, Session, SessionEvent } from './types.js' */
+/** @import { Agent, Block, Config, Context, Message, Part, Project, Recovery, Session, SessionEvent } from './types.js' */
 
 export const name = 'aoci-tray-bridge'
 
@@ -21,8 +22,13 @@ const INDEX_BY_OTHER_MEANS = new RegExp(`(call\\s+|__)${INDEX_TOOLS}\\b|aoci(\\.
 const READERS = ['read', 'grep', 'bash', 'pwsh', 'run_code', 'str_replace_editor']
 // A reload can itself fill the context. These limits on one turn end that circle.
 const RELOADS_PER_TURN = { 'compaction/prune': 1, 'compaction/summary': 3 }
+const SHELLS = ['bash', 'pwsh']
+// These only look, and their failure is an answer, not a lesson.
+const LOOKING = /^(ls|dir|cat|head|tail|grep|rg|find|test|\[|which|where|diff|echo|git (diff|grep|log|show|status)|(get|select|test)-\w+)(\s|$)/i
+// A command that works counts as the cure of a failure only within this many commands.
+const CURE_WITHIN = 5
 
-/** @param {Context} ctx @param {{dataDir?: string, untested?: boolean}} [config] */
+/** @param {Context} ctx @param {Config} [config] */
 export function apply(ctx, config) {
   const dataDir = config?.dataDir
   if (typeof dataDir !== 'string') return
@@ -36,7 +42,7 @@ export function apply(ctx, config) {
     parts[id] = { why, detail: error instanceof Error ? error.message.slice(0, 200) : undefined }
     attempt(() => save(path.join(dataDir, 'bridge.json'), report))
   }
-  const projects = new Projects(dataDir, ctx)
+  const projects = new Projects(dataDir, ctx, config?.program)
   for (const { id, service, altersMessages, start } of PARTS) {
     const risky = altersMessages && !tested
     if (risky && !config?.untested) {
@@ -119,6 +125,21 @@ const PARTS = [
       }) ?? decision
     }, { prepend: true })
   } },
+
+  { id: 'commands', service: 'tools', start(ctx, projects, safely) {
+    /** @type {WeakMap<Session, Failures>} */
+    const all = new WeakMap()
+    ctx.on('tools/result', ({ name: tool, arguments: args, agent }, result) => void safely(() => {
+      const ranToItsEnd = !result.isError && !args?.run_in_background
+      if (!agent || !SHELLS.includes(tool) || !ranToItsEnd || typeof args?.command !== 'string') return
+      const project = projects.of(agent)
+      if (!project?.note_commands || !['private', 'team'].includes(project.notes ?? '')) return
+      const failures = all.get(agent.session) ?? new Failures()
+      all.set(agent.session, failures)
+      const recovery = failures.see(args.command, result.content.map(block => block.text ?? '').join('\n'))
+      if (recovery) keepAsDraft(recovery, project, projects, safely)
+    }))
+  } },
 ]
 
 /** The attached projects, read afresh each time so that attaching needs no reload. */
@@ -126,9 +147,10 @@ export class Projects {
   /** @type {Project[] | undefined} */
   #last
   #ctx
-  /** @param {string} dataDir @param {Context} ctx */
-  constructor(dataDir, ctx) {
+  /** @param {string} dataDir @param {Context} ctx @param {string} [program] AOCI Tray itself. */
+  constructor(dataDir, ctx, program) {
     this.dataDir = dataDir
+    this.program = program
     this.#ctx = ctx
   }
 
@@ -329,6 +351,61 @@ class Reloads {
     this.#thisTurn++
     return event
   }
+}
+
+/** Watches one conversation's commands for one that fails and a like one that then works. */
+class Failures {
+  /** @type {{command: string, output: string, age: number}[]} */
+  #open = []
+
+  /** @param {string} command @param {string} output @returns {Recovery | undefined} */
+  see(command, output) {
+    if (LOOKING.test(withoutCd(command))) return
+    for (const failure of this.#open) failure.age++
+    this.#open = this.#open.filter(failure => failure.age <= CURE_WITHIN)
+    // DSH ends the output with such a mark, unless the command worked.
+    const mark = /\[(exit code: (?!0\])|timed out|killed by signal)[^\n]*\]\s*$/.exec(output.slice(-200))
+    if (mark) {
+      this.#open.push({ command, output, age: 0 })
+      return
+    }
+    const cured = this.#open.filter(failure => areAlike(failure.command, command))
+    this.#open = this.#open.filter(failure => !cured.includes(failure))
+    // When the very same command works, the code was at fault and not the command.
+    const [first] = cured
+    if (!first || cured.some(failure => failure.command.trim() === command.trim())) return
+    return { failed: first.command, output: first.output, worked: command }
+  }
+}
+
+/** @param {string} command */
+function withoutCd(command) {
+  return command.trim().replace(/^cd\s[^&;\n]*(&&|;)\s*/, '')
+}
+
+/** True when at least half of the failed command's words are in the other. @param {string} failed @param {string} worked */
+function areAlike(failed, worked) {
+  const wordsOf = (/** @type {string} */ command) => new Set(withoutCd(command).split(/\s+/))
+  const before = wordsOf(failed)
+  const after = wordsOf(worked)
+  const kept = [...before].filter(word => after.has(word))
+  return kept.length * 2 >= before.size
+}
+
+/**
+ * AOCI Tray masks the text and stores it. It goes through a pipe, so that no secret is ever in a
+ * file or on a command line, and nothing waits for the answer.
+ * @param {Recovery} recovery @param {Project} project @param {Projects} projects @param {Parameters<Part['start']>[2]} safely
+ */
+function keepAsDraft(recovery, project, projects, safely) {
+  if (!projects.program) return
+  const child = spawn(projects.program, ['notes', 'keep-commands', '--', project.slug], {
+    env: { ...process.env, AOCI_TRAY_HOME: projects.dataDir }, stdio: ['pipe', 'ignore', 'ignore'], windowsHide: true,
+  })
+  // An error event that nobody hears would end DSH.
+  child.on('error', error => safely(() => { throw error }))
+  child.stdin.on('error', () => {})
+  child.stdin.end(JSON.stringify(recovery))
 }
 
 /** @param {string} text */

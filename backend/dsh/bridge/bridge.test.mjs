@@ -1,6 +1,8 @@
 // The cases that the pinned DSH cannot show: other releases' shapes, and hooks that are gone.
 import assert from 'node:assert/strict'
+import childProcess from 'node:child_process'
 import fs from 'node:fs'
+import { syncBuiltinESMExports } from 'node:module'
 import os from 'node:os'
 import path from 'node:path'
 import { test } from 'node:test'
@@ -39,7 +41,7 @@ function host(t, { services = ALL_SERVICES, untested = true } = {}) {
   }
   const restart = () => {
     for (const name of Object.keys(listeners)) delete listeners[name]
-    apply(ctx, { dataDir, untested })
+    apply(ctx, { dataDir, program: path.join(dataDir, 'no-such-program'), untested })
   }
   restart()
   const agentIn = (cwd, id = `session-${agents.size + 1}`) => {
@@ -68,9 +70,9 @@ const RULES = 'mcp__aoci-tray__aoci_rules'
 
 test('on an untested release only the switch starts the parts that alter messages', t => {
   const off = host(t, { untested: false })
-  assert.deepEqual(off.why(), ['available', 'available', 'untested', 'untested'])
-  assert.deepEqual(Object.keys(off.hooks), ['section', 'agent/disposed', 'session/event', 'tools/pre-execute'])
-  assert.deepEqual(host(t).why(), ['available', 'available', 'switched_on', 'switched_on'])
+  assert.deepEqual(off.why(), ['available', 'available', 'untested', 'untested', 'available'])
+  assert.deepEqual(Object.keys(off.hooks), ['section', 'agent/disposed', 'session/event', 'tools/pre-execute', 'tools/result'])
+  assert.deepEqual(host(t).why(), ['available', 'available', 'switched_on', 'switched_on', 'available'])
 })
 
 test('a file yet to be made, behind a link into another project, names that project', t => {
@@ -82,7 +84,7 @@ test('a file yet to be made, behind a link into another project, names that proj
 })
 
 test('each part starts or not by its own hook', t => {
-  assert.deepEqual(host(t, { services: ['tools', 'agents'] }).why(), ['no_hook', 'available', 'no_hook', 'switched_on'])
+  assert.deepEqual(host(t, { services: ['tools', 'agents'] }).why(), ['no_hook', 'available', 'no_hook', 'switched_on', 'available'])
   for (const config of [undefined, null, {}, { dataDir: path.join(os.tmpdir(), 'no', 'such', 'folder') }]) {
     assert.doesNotThrow(() => apply({}, config))
   }
@@ -117,7 +119,8 @@ test('a shape that it does not know passes through, and is reported', async t =>
   hooks['session/event'](agentIn(folder('one')).session, { type: 'turn/start' })
   assert.equal(hooks['llm/stream'](frozen, () => 'stream'), 'stream')
   assert.equal(await hooks['agent/pre-step']({ agent: {} }, async () => decision), decision)
-  assert.deepEqual(why(), ['failed', 'failed', 'failed', 'failed'])
+  hooks['tools/result']({ name: 'bash' }, undefined)
+  assert.deepEqual(why(), ['failed', 'failed', 'failed', 'failed', 'failed'])
 })
 
 test('a folder has the tools of the project that it lies in, as the list is now', t => {
@@ -204,4 +207,46 @@ test('a reload outlives a restart, comes once, and cannot go round in circles', 
     reloads.push(await after(type))
   }
   assert.deepEqual(reloads, [1, 0, 0, 1, 1, 0, 1])
+})
+
+test('only a changed command that cures a failure is kept, and only on request', t => {
+  const { hooks, agentIn, list, projects: [one] } = host(t)
+  let kept = []
+  const stdin = { on() {}, end: text => kept.push(JSON.parse(text)) }
+  t.mock.method(childProcess, 'spawn', () => ({ on() {}, stdin }))
+  syncBuiltinESMExports()
+  t.after(() => {
+    t.mock.restoreAll()
+    syncBuiltinESMExports()
+  })
+  // A command that begins with "!" fails.
+  const after = (...commands) => {
+    const agent = agentIn(one.root)
+    kept = []
+    for (const command of commands) {
+      const text = command.startsWith('!') ? 'no\n[exit code: 1]' : 'fine'
+      hooks['tools/result']({ name: 'pwsh', arguments: { command: command.replace('!', '') }, agent }, { content: [{ text }] })
+    }
+    return kept.map(({ failed, worked }) => `${failed} -> ${worked}`)
+  }
+  for (const choice of [{ notes: 'team' }, { notes: 'off', note_commands: true }]) {
+    list([{ ...one, ...choice }])
+    assert.deepEqual(after('!npm test', 'npm test -- --run'), [])
+  }
+  list([{ ...one, notes: 'team', note_commands: true }])
+  assert.deepEqual(after('!npm test', 'cat package.json', '!npm test --ci', 'pnpm test', 'pnpm test'), ['npm test -> pnpm test'])
+  assert.deepEqual(after('!npm test', 'npm test'), [])
+  assert.deepEqual(after('!cd web && grep a b', 'grep c b'), [])
+  assert.deepEqual(after('!cd web && make', 'cd web && git pull'), [])
+  assert.deepEqual(after('!npm test', 'a', 'b', 'c', 'd', 'e', 'pnpm test'), [])
+})
+
+test('a program that is gone is reported, and does not end DSH', async t => {
+  const { hooks, agentIn, list, why, projects: [one] } = host(t)
+  list([{ ...one, notes: 'private', note_commands: true }])
+  const agent = agentIn(one.root)
+  hooks['tools/result']({ name: 'bash', arguments: { command: 'npm test' }, agent }, { content: [{ text: '[exit code: 1]' }] })
+  hooks['tools/result']({ name: 'bash', arguments: { command: 'pnpm test' }, agent }, { content: [{ text: 'fine' }] })
+  await new Promise(resolve => setImmediate(resolve))
+  assert.equal(why()[4], 'failed')
 })

@@ -17,9 +17,9 @@ type Report struct {
 	Parts      []Part    `json:"parts"`
 }
 
-// Part is one of the four things that the plugin does.
+// Part is one of the things that the plugin does.
 type Part struct {
-	// ID is "section", "filter", "summaries" or "reload".
+	// ID is "section", "filter", "summaries", "reload" or "commands".
 	ID    string       `json:"id"`
 	Label i18n.Message `json:"label"`
 	On    bool         `json:"on"`
@@ -42,7 +42,7 @@ func Status(s *store.Store) Report {
 	settings, _ := s.Settings.Read()
 
 	report := Report{DSHVersion: saved.DSHVersion, LoadedAt: saved.LoadedAt}
-	for _, id := range []string{"section", "filter", "summaries", "reload"} {
+	for _, id := range []string{"section", "filter", "summaries", "reload", "commands"} {
 		why := saved.Parts[id].Why
 		switch {
 		case !settings.DSH.Bridge:

@@ -81,6 +81,22 @@ export interface Project {
   entry: string
   paused: boolean
   profiles?: string[] | null
+  notes?: string
+  note_commands?: boolean
+}
+
+/** The config of the plugin's row. */
+export interface Config {
+  dataDir?: string
+  program?: string
+  untested?: boolean
+}
+
+/** A command that failed, what it printed, and the one that then worked. */
+export interface Recovery {
+  failed: string
+  output: string
+  worked: string
 }
 
 export interface Part {

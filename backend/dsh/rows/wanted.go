@@ -145,7 +145,7 @@ func (v *View) Render(id string, p store.Project, l *discover.Layer) patch.Map {
 		return v.serverRow("tray", patch.Map{"command": v.Self, "args": []any{"mcp"}, "env": env})
 	case BridgeID:
 		return patch.Map{
-			"id": BridgeID, "name": fileURL(v.BridgePath()), "config": bridge.Config(v.DataDir(), v.Settings.BridgeUntested),
+			"id": BridgeID, "name": fileURL(v.BridgePath()), "config": bridge.Config(v.DataDir(), v.Self, v.Settings.BridgeUntested),
 			// DSH does not start when a plugin's file is missing.
 			"disabled": patch.JS("!process.getBuiltinModule('fs').existsSync(" + toJSON(v.BridgePath()) + ")"),
 		}

@@ -138,7 +138,7 @@ func (t *tree) countByDate(ctx context.Context) error {
 		if !at.After(from) || at.After(time.Now()) {
 			continue
 		}
-		if isIndexFile(name) {
+		if isIndexFile(name) || isTeamNote(name) {
 			t.edits.touch(at)
 		} else {
 			t.edits.note(name, edit{at: at}, true)

@@ -15,6 +15,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/git"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/store"
 )
 
 const (
@@ -111,6 +112,9 @@ func (t *tree) repo() git.Repo { return git.Repo{Root: t.root} }
 func (t *tree) absolute(name string) string { return filepath.Join(t.root, filepath.FromSlash(name)) }
 
 func isIndexFile(name string) bool { return slices.Contains(aoci.IndexFiles(), name) }
+
+// isTeamNote is true for what is no edit to the project, though a check should see that Git lacks it.
+func isTeamNote(name string) bool { return strings.HasPrefix(name, store.TeamNotesFolder+"/") }
 
 // passedOver is true for Git's folder, aoci's ledger and the like, and all that is ignored.
 // The caller holds mu.
@@ -242,7 +246,7 @@ func (t *tree) count(ctx context.Context, batch map[string]edit) (reshaped bool,
 			// It is new, or was deleted and made again, as a branch switch does.
 			t.edits.touch(e.at)
 			reshaped = true
-		case strings.HasPrefix(name, "aoci.") && !strings.Contains(name, "/"), isIndexFile(name):
+		case strings.HasPrefix(name, "aoci.") && !strings.Contains(name, "/"), isIndexFile(name), isTeamNote(name):
 			t.edits.touch(e.at)
 		default:
 			t.edits.note(name, e, err == nil)

@@ -14,6 +14,7 @@ import (
 
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/machinetest"
+	"aocitray/backend/store"
 )
 
 type watched struct {
@@ -90,9 +91,9 @@ func TestIgnoredFilesAndAocisLedgerWakeNothing(t *testing.T) {
 	w.write("node_modules/x/y.js", "node_modules/z/z.js", "debug.log", "logs/a.log", ".aoci/ledger.jsonl", ".git/FETCH_HEAD")
 	assert.Never(t, func() bool { return w.Activity(w.root, w.since) != Activity{} }, 4*gatherFor, 20*time.Millisecond)
 
-	w.write(".aoci/baseline.json", "aoci.code.txt")
+	w.write(".aoci/baseline.json", "aoci.code.txt", store.TeamNotesFolder+"/note.json")
 	w.wakes()
-	assert.Zero(t, w.Activity(w.root, w.since).Edits, "the index is worth a check, but is no edit")
+	assert.Zero(t, w.Activity(w.root, w.since).Edits, "the index and team notes are worth a check, but are no edit")
 }
 
 func TestItFollowsRenamedFoldersBranchesAndIgnoreRules(t *testing.T) {
