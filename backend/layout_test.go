@@ -17,6 +17,7 @@ import (
 var order = []string{
 	"engine",
 	"monitor", "crash",
+	"atlas",
 	"author",
 	"project",
 	"gateway", "notes", "search", "database", "release", "update", "scope", "resultsize",

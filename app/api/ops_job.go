@@ -3,6 +3,7 @@ package api
 import (
 	"context"
 
+	"aocitray/backend/atlas"
 	"aocitray/backend/author"
 	"aocitray/backend/dsh/bridge"
 	"aocitray/backend/dsh/model"
@@ -47,8 +48,9 @@ func init() {
 		return None{}, e.Jobs.Stop(p.Slug)
 	})
 	// The entries that a job wrote and removed, old beside new. None are left after 90 days.
-	registerForProject("job.entries", func(_ context.Context, e *engine.Engine, p store.Project, request JobRef) (author.Changes, error) {
-		return e.Jobs.Changes(p, request.Run)
+	registerForProject("job.entries", func(_ context.Context, e *engine.Engine, p store.Project, request JobRef) (atlas.Changes, error) {
+		changes, err := e.Jobs.Changes(p, request.Run)
+		return atlas.Explain(p.Root, changes), err
 	})
 	// Takes a rewrite back. It is a job too, but a free one: it needs no plan and no DSH.
 	registerForProject("job.undo", func(ctx context.Context, e *engine.Engine, p store.Project, request JobRef) (author.Result, error) {

@@ -5,15 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/index"
 	"aocitray/backend/index/memory"
-	"aocitray/backend/platform/paths"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -44,10 +42,9 @@ func chosenFiles(root string, chosen []string, entries map[string]string, gone [
 		if state.IsTable(typed) {
 			return nil, fault.New("rewrite_table", "path", typed)
 		}
-		wanted := inRepository(root, typed)
+		wanted := index.At(root).Name(typed)
 		found := slices.DeleteFunc(slices.Collect(maps.Keys(entries)), func(file string) bool {
-			isUnder := wanted == "." || file == wanted || strings.HasPrefix(file, wanted+"/")
-			return !isUnder || state.IsTable(file) || slices.Contains(gone, file)
+			return !index.IsUnder(file, wanted) || state.IsTable(file) || slices.Contains(gone, file)
 		})
 		// An empty path must not stand for the whole project.
 		if len(found) == 0 || typed == "" {
@@ -56,16 +53,6 @@ func chosenFiles(root string, chosen []string, entries map[string]string, gone [
 		files = append(files, found...)
 	}
 	return sortedSet(files), nil
-}
-
-// inRepository spells a typed path as the index does.
-func inRepository(root, typed string) string {
-	if filepath.IsAbs(typed) {
-		if relative, err := filepath.Rel(paths.Resolve(root), paths.Resolve(typed)); err == nil {
-			typed = relative
-		}
-	}
-	return path.Clean(filepath.ToSlash(typed))
 }
 
 // askAfresh has each file read whole, with the entry that the person did not like and their hint.

@@ -24,6 +24,12 @@ func (e Entry) Fields() string { return e.Text[len(entryStart.FindString(e.Text)
 // Entries returns the entries of files and of tables, sorted by path. Those of deleted files are
 // among them. There are none before the first build.
 func (f Files) Entries() ([]Entry, error) {
+	baseline, _ := f.Baseline()
+	return f.EntriesBy(baseline)
+}
+
+// EntriesBy is Entries for a caller who has read the baseline already.
+func (f Files) EntriesBy(baseline map[string]Baselined) ([]Entry, error) {
 	codeFile := aoci.CodeFile
 	if f.Legacy() {
 		codeFile = aoci.RootFile
@@ -37,7 +43,6 @@ func (f Files) Entries() ([]Entry, error) {
 		return nil, err
 	}
 	// The baseline also knows deleted files. Without one that can be read, the disk has to do.
-	baseline, _ := f.Baseline()
 	known := func(file string) bool {
 		if len(baseline) == 0 {
 			return f.Has(file)

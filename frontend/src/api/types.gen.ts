@@ -36,6 +36,7 @@ export interface Operations {
   'index.combine': { request: ProjectRef; response: RepairCombinePlan }
   'index.combine_plan': { request: ProjectRef; response: RepairCombinePlan }
   'index.in_git': { request: ProjectRef; response: RepairGitStanding }
+  'index.items': { request: ProjectRef; response: Array<AtlasItem> | null }
   'index.leave_out': { request: FilesRequest; response: StateStatus }
   'index.orphans': { request: ProjectRef; response: Array<RepairOrphan> | null }
   'index.remove_orphans': { request: FilesRequest; response: StateStatus }
@@ -44,9 +45,10 @@ export interface Operations {
   'index.save_to_git': { request: SaveRequest; response: RepairSaved }
   'index.scope_edit': { request: ProjectRef; response: AociScopePlan }
   'index.show': { request: ProjectRef; response: StateStatus }
+  'index.standings': { request: ProjectRef; response: Array<AtlasStanding> | null }
   'index.undo_combine': { request: ProjectRef; response: StateStatus }
   'index.versions': { request: ProjectRef; response: Array<RepairRestorePoint> | null }
-  'job.entries': { request: JobRef; response: AuthorChanges }
+  'job.entries': { request: JobRef; response: AtlasChanges }
   'job.plan': { request: JobPlanRequest; response: AuthorPlan }
   'job.run': { request: JobRequest; response: AuthorResult }
   'job.stop': { request: ProjectRef; response: None }
@@ -111,6 +113,41 @@ export type AociScopePlan = {
   needs_approval: boolean
 }
 
+export type AtlasChange = {
+  path: string
+  old?: AtlasReading
+  new?: AtlasReading
+  reused: boolean
+}
+
+export type AtlasChanges = {
+  entries: Array<AtlasChange> | null
+  can_undo: boolean
+}
+
+export type AtlasFreshness = 'fresh' | 'changed' | 'removed' | 'unknown'
+
+export type AtlasItem = AtlasReading & {
+  path: string
+  size: number
+}
+
+export type AtlasReading = {
+  tags: IndexSpelled
+  rank: number
+  purpose: string
+  related?: Array<string>
+  offers?: string
+  watch?: string
+}
+
+export type AtlasStanding = {
+  path: string
+  state: AtlasFreshness
+  alike?: number
+  gone?: Array<string>
+}
+
 export type AttachPlan = ScopeSurvey & {
   project: StoreProject
   already_attached: boolean
@@ -156,18 +193,6 @@ export type Attached = {
   subfolder?: string
   tools: number
   problems: Array<FaultError | null> | null
-}
-
-export type AuthorChange = {
-  path: string
-  old: string
-  new: string
-  reused: boolean
-}
-
-export type AuthorChanges = {
-  entries: Array<AuthorChange> | null
-  can_undo: boolean
 }
 
 export type AuthorConsent = AuthorOptions & {
@@ -601,6 +626,14 @@ export type IDRequest = {
 
 export type ImpactRequest = ProjectRef & {
   table: string
+}
+
+export type IndexSpelled = {
+  layer: string
+  module: string
+  importance: string
+  traits?: Array<string>
+  scale: string
 }
 
 export type IndexedTablesRequest = ProjectRef & {

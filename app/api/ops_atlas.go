@@ -1,0 +1,29 @@
+package api
+
+import (
+	"context"
+
+	"aocitray/backend/atlas"
+	"aocitray/backend/engine"
+	"aocitray/backend/store"
+)
+
+func init() {
+	// The Index tab's first paint: every entry in plain words. It reads only the index.
+	registerForProject("index.items", func(_ context.Context, _ *engine.Engine, p store.Project, _ ProjectRef) ([]atlas.Item, error) {
+		return atlas.Read(p.Root)
+	})
+	// Each entry's freshness and findings. It reads every file that has an entry, so draw without it first.
+	registerForProject("index.standings", func(ctx context.Context, _ *engine.Engine, p store.Project, _ ProjectRef) ([]atlas.Standing, error) {
+		inspected, err := atlas.Inspect(ctx, p.Root, "")
+		standings := make([]atlas.Standing, len(inspected))
+		for i, entry := range inspected {
+			standings[i] = entry.Standing
+		}
+		return standings, err
+	})
+	// How one entry changed over time. The first call for a project reads its Git history.
+	registerForProject("index.versions", func(ctx context.Context, e *engine.Engine, p store.Project, request FileRequest) ([]atlas.Version, error) {
+		return atlas.Versions(ctx, e.Store, e.Gate, p.Root, request.Path)
+	})
+}

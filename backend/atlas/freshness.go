@@ -1,0 +1,134 @@
+package atlas
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+
+	"aocitray/backend/git"
+	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/parallel"
+	"aocitray/backend/platform/paths"
+	"aocitray/backend/source"
+	"aocitray/backend/state"
+)
+
+// Freshness says whether a file or table is still what its entry was written for.
+type Freshness string
+
+const (
+	// Fresh is the same content, whatever its line ends.
+	Fresh Freshness = "fresh"
+	// Changed is other content.
+	Changed Freshness = "changed"
+	// Removed no longer exists.
+	Removed Freshness = "removed"
+	// Unknown could not be compared: it cannot be read, or there is no record to compare it with.
+	Unknown Freshness = "unknown"
+)
+
+// disk compares the project as it is now with what the index has on record.
+type disk struct {
+	*contents
+	// described and saved hold each table's hash: when its entry was written, and as last read.
+	described map[string]string
+	saved     map[string]map[string]string
+	// hidden holds the files that a sparse checkout keeps off the disk. It is filled when first needed.
+	hidden map[string]bool
+}
+
+// freshness gives that of each entry, in their order.
+func (d *disk) freshness(ctx context.Context) []Freshness {
+	all := make([]Freshness, len(d.entries))
+	parallel.For(len(all), func(_, i int) {
+		if name := d.entries[i].Path; !state.IsTable(name) && ctx.Err() == nil {
+			all[i] = d.ofFile(name)
+		}
+	})
+	for i, entry := range d.entries {
+		switch {
+		case state.IsTable(entry.Path):
+			all[i] = d.ofTable(entry.Path)
+		case all[i] == Removed && d.isHidden(ctx, entry.Path):
+			all[i] = Unknown
+		}
+	}
+	return all
+}
+
+func (d *disk) ofFile(name string) Freshness {
+	info, err := d.stat(name)
+	if isAbsence(err) {
+		return Removed
+	}
+	recorded, isRecorded := d.baseline[name]
+	if err != nil || !paths.IsFile(info) || !isRecorded {
+		return Unknown
+	}
+	hash, err := digest.File(d.files.Path(name))
+	switch {
+	case err != nil:
+		return Unknown
+	case hash == recorded.SHA256:
+		return Fresh
+	case info.Size() > source.MaxSize:
+		return Changed
+	}
+	if file, err := source.Decode(name, d.files.Bytes(name)); err == nil && file.NormalizedSHA256 == recorded.Content() {
+		return Fresh
+	}
+	return Changed
+}
+
+// stat looks at nothing outside the project, whatever an entry names.
+func (d *disk) stat(name string) (fs.FileInfo, error) {
+	if !filepath.IsLocal(name) {
+		return nil, fs.ErrInvalid
+	}
+	return os.Lstat(d.files.Path(name))
+}
+
+// isAbsence is also true where a file now stands in the place of a folder above.
+func isAbsence(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+func (d *disk) isHidden(ctx context.Context, name string) bool {
+	if d.hidden == nil {
+		d.hidden = map[string]bool{}
+		// If Git cannot say, the disk has to do.
+		names, _ := git.Repo{Root: d.root}.Hidden(ctx)
+		for _, hidden := range names {
+			d.hidden[hidden] = true
+		}
+	}
+	return d.hidden[name]
+}
+
+// ofTable goes by the schema that was last accepted. It connects to no database.
+func (d *disk) ofTable(name string) Freshness {
+	if d.saved == nil {
+		d.saved = map[string]map[string]string{}
+		d.described = d.files.DescribedTables()
+	}
+	database, _, _ := strings.Cut(strings.TrimPrefix(name, "database://"), "/")
+	if d.saved[database] == nil {
+		d.saved[database] = d.files.SavedTables(database)
+	}
+	now, then := d.saved[database][name], d.described[name]
+	switch {
+	case len(d.saved[database]) == 0:
+		return Unknown
+	case now == "":
+		return Removed
+	case then == "":
+		return Unknown
+	case now != then:
+		return Changed
+	}
+	return Fresh
+}
