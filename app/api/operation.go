@@ -41,6 +41,9 @@ func Operations() map[string]Operation { return operations }
 
 // register adds an operation. Each ops_*.go file calls it from init.
 func register[Req, Res any](name string, run func(context.Context, *engine.Engine, Req) (Res, error)) {
+	if _, taken := operations[name]; taken {
+		panic("two operations are named " + name)
+	}
 	operations[name] = Operation{
 		Request: reflect.TypeFor[Req](), Response: reflect.TypeFor[Res](),
 		run: func(ctx context.Context, e *engine.Engine, body []byte) (any, error) {

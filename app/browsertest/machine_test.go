@@ -34,7 +34,7 @@ func findBrowser() string {
 	return ""
 }
 
-func newMachine(t *testing.T) *machine {
+func newMachine(t testing.TB) *machine {
 	browser := findBrowser()
 	machinetest.Need(t, browser != "", "chromium")
 	machinetest.NeedPrograms(t, "node")

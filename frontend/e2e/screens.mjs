@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { dialog, expectTidy, inspect, journey, page, picture, see, settled, visit, windowSize } from './kit.mjs'
 
-const tabs = ['drift', 'history', 'search', 'databases', 'connection', 'options']
+const tabs = ['drift', 'index', 'history', 'search', 'databases', 'connection', 'options']
 const screens = ['', 'add', 'changes', 'diagnostics', 'settings', 'guide', ...tabs.map((name) => `project/storefront/${name}`)]
 
 async function tour(look) {

@@ -35,6 +35,7 @@ export interface Operations {
   'index.apply_scope': { request: ProjectRef; response: StateStatus }
   'index.combine': { request: ProjectRef; response: RepairCombinePlan }
   'index.combine_plan': { request: ProjectRef; response: RepairCombinePlan }
+  'index.entry_versions': { request: FileRequest; response: Array<AtlasVersion> | null }
   'index.in_git': { request: ProjectRef; response: RepairGitStanding }
   'index.items': { request: ProjectRef; response: Array<AtlasItem> | null }
   'index.leave_out': { request: FilesRequest; response: StateStatus }
@@ -146,6 +147,12 @@ export type AtlasStanding = {
   state: AtlasFreshness
   alike?: number
   gone?: Array<string>
+}
+
+export type AtlasVersion = AtlasReading & {
+  at: string
+  model?: string
+  current: boolean
 }
 
 export type AttachPlan = ScopeSurvey & {

@@ -1,10 +1,12 @@
 import type attach from '../../../backend/i18n/locales/attach.json'
 import type database from '../../../backend/i18n/locales/database.json'
+import type entries from '../../../backend/i18n/locales/entries.json'
 import type gateway from '../../../backend/i18n/locales/gateway.json'
 import type git from '../../../backend/i18n/locales/git.json'
 import type job from '../../../backend/i18n/locales/job.json'
 import type project from '../../../backend/i18n/locales/project.json'
 import type release from '../../../backend/i18n/locales/release.json'
+import type rewrite from '../../../backend/i18n/locales/rewrite.json'
 import type search from '../../../backend/i18n/locales/search.json'
 import type shell from '../../../backend/i18n/locales/shell.json'
 import type { FaultError, I18nMessage } from '../api/types.gen'
@@ -15,11 +17,13 @@ const catalogue: Catalogue = Object.assign({}, ...Object.values(files))
 
 type SharedKey = keyof (typeof attach &
   typeof database &
+  typeof entries &
   typeof gateway &
   typeof git &
   typeof job &
   typeof project &
   typeof release &
+  typeof rewrite &
   typeof search &
   typeof shell)
 

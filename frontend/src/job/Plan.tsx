@@ -27,7 +27,7 @@ export function Plan({ project, plan, replan }: { project: Project; plan: Author
   const files = plan.files ?? []
   return (
     <>
-      <p>{consent.limit ? t('trial.text', { count: cost.entries }) : say(status.summary)}</p>
+      {!consent.rewrite && <p>{consent.limit ? t('trial.text', { count: cost.entries }) : say(status.summary)}</p>}
       <FreePart cost={cost} />
       {!consent.limit && <Drafts drafts={plan.drafts ?? []} />}
       {cost.entries > 0 && <CostFigures cost={cost} also={[t('requests'), number(cost.requests)]} />}

@@ -4,6 +4,7 @@ import { Fragment, useDeferredValue, useMemo, useState } from 'react'
 import { useRead } from '../api/hooks'
 import type { HistoryFileChange } from '../api/types.gen'
 import type { Project } from '../api/view'
+import { showInIndex } from '../atlas/view'
 import { number } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { Filter, matches } from '../ui/controls'
@@ -33,7 +34,7 @@ export function Drift({ project }: { project: Project }) {
     <Loaded reading={changes}>
       {({ files, tests }) => (
         <>
-          {!!files?.length && <Explorer files={files} />}
+          {!!files?.length && <Explorer slug={project.slug} files={files} />}
           {!!tests?.length && (
             <section className="card stack">
               <h2>{t('drift.tests')}</h2>
@@ -60,7 +61,7 @@ function NoDrift({ project: { state, entries, edits_since_check } }: { project: 
   )
 }
 
-function Explorer({ files }: { files: HistoryFileChange[] }) {
+function Explorer({ slug, files }: { slug: string; files: HistoryFileChange[] }) {
   const [trail, setTrail] = useState<string[]>([])
   const stillChanged = trailWithChanges(trail, files)
   if (stillChanged.length < trail.length) setTrail(stillChanged)
@@ -96,7 +97,7 @@ function Explorer({ files }: { files: HistoryFileChange[] }) {
       </div>
       {groups.some((group) => group.name) && <Picture groups={groups} onOpen={(name) => setTrail([...trail, name])} />}
       {shown.length === 0 && <p className="quiet">{t('drift.no_match')}</p>}
-      <FileList key={folder} label={t('drift.files')} files={shown} rows={10} />
+      <FileList key={folder} label={t('drift.files')} files={shown} rows={10} onOpen={(path) => showInIndex(slug, path)} />
     </section>
   )
 }

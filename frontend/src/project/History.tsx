@@ -3,6 +3,7 @@ import { ArrowExportRegular, HistoryRegular } from '@fluentui/react-icons'
 import { useMemo, useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { StoreRun } from '../api/types.gen'
+import { JobEntries } from '../atlas/JobEntries'
 import { cause } from '../i18n/backend'
 import { duration, list, moment, number, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
@@ -19,9 +20,13 @@ import texts from './texts.json'
 
 const t = translator(texts)
 
-const whatRan = (run: StoreRun) => t(run.kind === 'check' ? `run.${run.trigger}` : `run.kind.${run.kind}`)
+function whatRan(run: StoreRun) {
+  if (run.undoes) return t('run.undo')
+  if (run.rewrite) return t('run.rewrite')
+  return t(run.kind === 'check' ? `run.${run.trigger}` : `run.kind.${run.kind}`)
+}
 
-function outcomeOf(run: StoreRun) {
+export function outcomeOf(run: StoreRun) {
   if (run.problem) return cause(run.problem)
   if (run.kind === 'check') return driftOf(run) > 0 ? t('run.drift', { count: driftOf(run) }) : ''
   // A trial writes entries without putting them in the index.
@@ -67,7 +72,7 @@ export function History({ slug, runs }: { slug: string; runs: StoreRun[] }) {
   )
 }
 
-function Run({ run, onClose }: { run: StoreRun; onClose: () => void }) {
+export function Run({ run, onClose }: { run: StoreRun; onClose: () => void }) {
   const count = (value?: number) => value && number(value)
   return (
     <Modal title={`${whatRan(run)} · ${moment(run.started_at)}`} onClose={onClose}>
@@ -94,6 +99,7 @@ function Run({ run, onClose }: { run: StoreRun; onClose: () => void }) {
         ]}
       />
       {run.kind === 'check' && <Evidence run={run} />}
+      {run.kind === 'job' && <JobEntries run={run} />}
     </Modal>
   )
 }

@@ -2,6 +2,7 @@ import { Button, Tab, TabList } from '@fluentui/react-components'
 import { FolderOpenRegular, OpenRegular, QuestionRegular } from '@fluentui/react-icons'
 import { useAction, useRead } from '../api/hooks'
 import { useProject, type Project } from '../api/view'
+import { IndexTab } from '../atlas/IndexTab'
 import { Databases } from '../databases/Databases'
 import { translator } from '../i18n/translate'
 import { Search } from '../search/Search'
@@ -19,7 +20,7 @@ import { Status } from './Status'
 import texts from './texts.json'
 
 const t = translator(texts)
-const tabs = ['drift', 'history', 'search', 'databases', 'connection', 'options'] as const
+const tabs = ['drift', 'index', 'history', 'search', 'databases', 'connection', 'options'] as const
 
 export default function ProjectPage({ slug, part }: { slug: string; part: string }) {
   const project = useProject(slug)
@@ -62,6 +63,7 @@ function Page({ project, part }: { project: Project; part: string }) {
       </TabList>
       <div className="stack" role="tabpanel" aria-label={t(`tab.${tab}`)}>
         {tab === 'drift' && <Drift project={project} />}
+        {tab === 'index' && <IndexTab key={slug} project={project} runs={detail.data?.runs ?? []} />}
         {tab === 'history' && <Loaded reading={detail}>{({ runs }) => <History slug={slug} runs={runs ?? []} />}</Loaded>}
         {tab === 'search' && <Search key={slug} slug={slug} />}
         {tab === 'databases' && <Databases project={project} review={part === 'review'} />}

@@ -15,27 +15,35 @@ export const showInFolder = (project: string, path: string) => call('project.sho
 
 const scrollTo = (found: HTMLElement | null) => found?.scrollIntoView({ block: 'start', inline: 'nearest' })
 
-/** Shows a found file here, because asking Windows to open a script would run it. */
-export function FileView({ slug, hit, onClose }: { slug: string; hit: SearchHit; onClose: () => void }) {
-  const file = useRead('project.file', { project: slug, path: hit.path }, { costly: true })
-  const actions = <Button onClick={() => showInFolder(slug, hit.path)}>{t('file.folder')}</Button>
+type Props = { slug: string; path: string; hit?: SearchHit; onClose: () => void }
+
+/** Shows a file here, because asking Windows to open a script would run it. */
+export function FileView({ slug, path, hit, onClose }: Props) {
+  const file = useRead('project.file', { project: slug, path }, { costly: true })
+  const actions = <Button onClick={() => showInFolder(slug, path)}>{t('file.folder')}</Button>
   return (
-    <Modal title={hit.path} actions={actions} onClose={onClose}>
+    <Modal title={path} actions={actions} onClose={onClose}>
       <Loaded reading={file}>
         {({ text }) => {
-          const lines = text.split(/(?<=\n)/)
           return (
             <>
               {text.includes('•••') && <p className="quiet small">{t('file.masked')}</p>}
-              <pre className="file-text">
-                {lines.slice(0, hit.start_line - 1).join('')}
-                <mark ref={scrollTo}>{lines.slice(hit.start_line - 1, hit.end_line).join('')}</mark>
-                {lines.slice(hit.end_line).join('')}
-              </pre>
+              <pre className="file-text">{hit ? <Marked text={text} hit={hit} /> : text}</pre>
             </>
           )
         }}
       </Loaded>
     </Modal>
+  )
+}
+
+function Marked({ text, hit }: { text: string; hit: SearchHit }) {
+  const lines = text.split(/(?<=\n)/)
+  return (
+    <>
+      {lines.slice(0, hit.start_line - 1).join('')}
+      <mark ref={scrollTo}>{lines.slice(hit.start_line - 1, hit.end_line).join('')}</mark>
+      {lines.slice(hit.end_line).join('')}
+    </>
   )
 }

@@ -1,9 +1,10 @@
 import { Button, Link, SearchBox, Spinner } from '@fluentui/react-components'
-import { CopyRegular, FolderOpenRegular, SearchRegular } from '@fluentui/react-icons'
+import { CopyRegular, FolderOpenRegular, MapRegular, SearchRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { cell } from '../api/cell'
 import { useRead } from '../api/hooks'
 import type { SearchHit } from '../api/types.gen'
+import { showInIndex } from '../atlas/view'
 import { say, shared } from '../i18n/backend'
 import { translator } from '../i18n/translate'
 import { usePaused } from '../ui/controls'
@@ -64,7 +65,7 @@ export function Search({ slug }: { slug: string }) {
           }
         </Loaded>
       )}
-      {opened && <FileView slug={slug} hit={opened} onClose={() => setOpened(undefined)} />}
+      {opened && <FileView slug={slug} path={opened.path} hit={opened} onClose={() => setOpened(undefined)} />}
     </>
   )
 }
@@ -82,6 +83,17 @@ function Hit({ slug, hit, onOpen }: { slug: string; hit: SearchHit; onOpen: () =
             · {[symbol, t('search.lines', { from: start_line, to: end_line })].filter(Boolean).join(' · ')}
           </span>
         </p>
+        {entry && (
+          <Button
+            size="small"
+            appearance="subtle"
+            icon={<MapRegular />}
+            aria-label={t('search.index', { path })}
+            onClick={() => showInIndex(slug, path)}
+          >
+            {t('search.in_index')}
+          </Button>
+        )}
         <Button
           size="small"
           appearance="subtle"

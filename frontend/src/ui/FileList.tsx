@@ -1,3 +1,4 @@
+import { Link } from '@fluentui/react-components'
 import type { HistoryFileChange, StateDrift } from '../api/types.gen'
 import { bytes } from '../i18n/format'
 import { kindLabel, kinds, kindTones } from './kinds'
@@ -5,7 +6,9 @@ import { LongList } from './LongList'
 
 export const filesOf = (drift: StateDrift) => kinds.flatMap((kind) => (drift[kind] ?? []).map((path) => ({ path, kind })))
 
-export function FileList({ label, files, rows }: { label: string; files: HistoryFileChange[]; rows?: number }) {
+type Props = { label: string; files: HistoryFileChange[]; rows?: number; onOpen?: (path: string) => void }
+
+export function FileList({ label, files, rows, onOpen }: Props) {
   if (files.length === 0) return null
   return (
     <LongList label={label} items={files} rows={rows}>
@@ -13,7 +16,7 @@ export function FileList({ label, files, rows }: { label: string; files: History
         <>
           <span className={`pill ${kindTones[kind]}`}>{kindLabel(kind)}</span>
           <span className="grow clip" title={path}>
-            {path}
+            {onOpen ? <Link onClick={() => onOpen(path)}>{path}</Link> : path}
           </span>
           <span className="quiet small">
             {[old_size, new_size]

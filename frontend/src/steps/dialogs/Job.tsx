@@ -21,14 +21,18 @@ import texts from '../texts.json'
 const t = translator(texts)
 const trialFiles = 20
 
+/** Makes the job a rewrite of these files' entries. */
+type Rewrite = { title: string; paths: string[]; hint: string }
+
 /** The confirmation of a job, or of a trial before it. Nothing is spent until a main button is pressed. */
-export function Job({ project, onClose }: StepProps) {
+export function Job({ project, rewrite, onClose }: StepProps & { rewrite?: Rewrite }) {
   const { slug } = project
   const [limit, setLimit] = useState(0)
   const trial = useAction('job.run', slug)
   const running = trial.pending || project.job !== undefined
+  const request = { project: slug, limit, rewrite: rewrite?.paths, hint: rewrite?.hint }
   // The stamp has the job planned again after a trial, now with the entries that the trial wrote.
-  const reading = useRead('job.plan', { project: slug, limit }, { costly: true, enabled: !running, stamp: running })
+  const reading = useRead('job.plan', request, { costly: true, enabled: !running, stamp: running })
   // An earlier plan must not stay on show while the next is made: its consent could be clicked.
   const plan = running || reading.fetching || reading.fault ? undefined : reading.data
 
@@ -39,7 +43,7 @@ export function Job({ project, onClose }: StepProps) {
   const start = (consent: AuthorConsent) => {
     // The answer may be a long way off. Meanwhile the project shows the progress.
     call('job.run', { project: slug, consent }, { task: taskId('job.run', slug) }).then(
-      (run) => toast(shared('job.done', { count: run.written ?? 0 })),
+      (run) => toast(shared(rewrite ? 'rewrite.done' : 'job.done', { count: run.written ?? 0 })),
       toastError,
     )
     if (consent.cost.entries > 0) toast(t('job.started'))
@@ -49,7 +53,7 @@ export function Job({ project, onClose }: StepProps) {
   let actions: ReactNode
   if (running) actions = <NextStep project={project} />
   else if (plan) actions = <Choices plan={plan} start={limit > 0 ? startTrial : start} setLimit={setLimit} />
-  const title = t(project.state === 'needs_index' ? 'job.build' : 'job.update', { name: project.name })
+  const title = rewrite?.title ?? t(project.state === 'needs_index' ? 'job.build' : 'job.update', { name: project.name })
   return (
     <Modal title={title} actions={actions} onClose={onClose}>
       {running ? (
@@ -99,7 +103,7 @@ function Choices({ plan, start, setLimit }: ChoicesProps) {
     )
   }
   const files = (plan.files ?? []).filter((path) => !path.startsWith('database://'))
-  const worthATrial = files.length > trialFiles && !plan.drafts?.length
+  const worthATrial = !plan.consent.rewrite && files.length > trialFiles && !plan.drafts?.length
   return (
     <>
       <Button appearance={plan.over_budget ? undefined : 'primary'} onClick={() => start(plan.consent)}>

@@ -1,0 +1,121 @@
+package browsertest
+
+import (
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/atlas"
+	"aocitray/backend/dsh/dshtest"
+	"aocitray/backend/git/gittest"
+	"aocitray/backend/machinetest/traytest"
+	"aocitray/backend/store"
+)
+
+// sampleEntry gives the sample files varied tags and relations. The admin folder's entries all read
+// the same, and some name a file that is not there.
+func sampleEntry(i, count int) string {
+	file := samplePath(i)
+	name := strings.TrimSuffix(path.Base(file), ".ts")
+	purpose := fmt.Sprintf("Keeps the %s of %s in step with the order", name, path.Dir(file))
+	related := fmt.Sprintf("code:%s,code:%s", samplePath((i+1)%count), samplePath((i*7+3)%count))
+	if path.Dir(file) == "admin" {
+		purpose = "Sample"
+	}
+	if i%40 == 8 {
+		related += ",code:legacy/totals.ts"
+	}
+	return fmt.Sprintf("%s[%c%c%dS]: F:%s | R:%s | A:%s%d,Order | S:Totals are in cents; <b>never</b> round twice",
+		path.Base(file), "DEPIDAC"[i%11%7], "BUD"[i%3], 1+i*5%9, purpose, related, name, i)
+}
+
+func (m *machine) madeUpIndex() (root string) {
+	const count = 90
+	entries := map[string]string{}
+	for i := range count {
+		entries[samplePath(i)] = sampleEntry(i, count)
+	}
+	root = gittest.New(m.T, "shop", sampleFiles(count))
+	require.NoError(m.T, m.Aoci.In(root).Init(m.T.Context(), "en-US"))
+	require.NoError(m.T, m.Aoci.In(root).Scan(m.T.Context()))
+	aocitest.FillWith(m.T, m.Aoci, root, func(c aocitest.Candidate) string {
+		if entry, exists := entries[c.Path]; exists {
+			return entry
+		}
+		return aocitest.Placeholder(c)
+	})
+	gittest.Commit(m.T, root, "Add the index")
+	return root
+}
+
+// AOCI_TRAY_TEST_REPOSITORY names a repository with an index of its own, which is cloned and used
+// in place of the made-up one. That needs the real aoci, in AOCI_BIN.
+func TestAPersonBrowsesTheIndexRewritesAnEntryAndSeesItsCost(t *testing.T) {
+	m := newMachine(t)
+	m.Aoci = aocitest.Program(t)
+	m.WithAoci()
+	dshtest.OnPath(t)
+	put(t, m.Store.Settings, func(s *store.Settings) { s.Guide.Done = true })
+	repository := os.Getenv("AOCI_TRAY_TEST_REPOSITORY")
+	root := filepath.Join(t.TempDir(), "shop")
+	if repository == "" {
+		root = m.madeUpIndex()
+	} else {
+		gittest.Git(t, repository, "clone", "--quiet", ".", root)
+	}
+	items, err := atlas.Read(root)
+	require.NoError(t, err)
+	subject, neighbour := relatedPair(t, items)
+	gittest.Write(t, root, neighbour.Path, gittest.Read(t, root, neighbour.Path)+"\n")
+	m.command("attach", root)
+	type listing struct{ Entries []atlas.Inspected }
+	before := traytest.JSON[listing](m.Machine, 0, "entries", "shop", subject.Path).Entries
+	require.Len(t, before, 1)
+
+	const hint, purpose = "Say who calls it", "Answers the zebra crossing of every caller"
+	var asked atomic.Int32
+	dshtest.NewModel(t, func(request dshtest.Request) dshtest.Step {
+		return dshtest.Say(dshtest.Answer(request.Files(), func(file dshtest.File) string {
+			asked.Add(1)
+			assert.Equal(t, subject.Path, file.Path)
+			assert.Contains(t, file.Text, hint)
+			return strings.Replace(before[0].Entry, subject.Purpose, purpose, 1)
+		}))
+	})
+
+	m.drive("index", map[string]any{
+		"subject": subject, "neighbour": neighbour, "hint": hint, "purpose": purpose, "madeUp": repository == "",
+	})
+
+	assert.EqualValues(t, 1, asked.Load(), "the undo asks no model")
+	assert.Equal(t, before, traytest.JSON[listing](m.Machine, 0, "entries", "shop", subject.Path).Entries, "the rewrite was undone")
+	assert.True(t, traytest.JSON[listing](m.Machine, 0, "entries", "shop", neighbour.Path).Entries[0].Stale)
+}
+
+// relatedPair picks the most important small file in a folder whose entry names another such file.
+func relatedPair(t *testing.T, items []atlas.Item) (subject, neighbour atlas.Item) {
+	suitable := map[string]atlas.Item{}
+	for _, item := range items {
+		if strings.Contains(item.Path, "/") && item.Size < 20_000 && item.Purpose != "Sample" {
+			suitable[item.Path] = item
+		}
+	}
+	for _, item := range items {
+		if suitable[item.Path].Rank <= subject.Rank || len(item.Related) == 0 {
+			continue
+		}
+		if named, exists := suitable[item.Related[0]]; exists && named.Path != item.Path {
+			subject, neighbour = item, named
+		}
+	}
+	require.NotEmpty(t, subject.Path, "no entry names another file")
+	return subject, neighbour
+}

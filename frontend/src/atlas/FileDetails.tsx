@@ -1,0 +1,104 @@
+import { Button, Link } from '@fluentui/react-components'
+import { DocumentTextRegular, EditRegular } from '@fluentui/react-icons'
+import { useEffect, useRef } from 'react'
+import type { AtlasReading } from '../api/types.gen'
+import { shared } from '../i18n/backend'
+import { bytes, list } from '../i18n/format'
+import { translator } from '../i18n/translate'
+import { Note } from '../ui/feedback'
+import { Facts } from '../ui/layout'
+import { axes, stateOf, wordsOn, type Filter, type Standings, type State } from './filter'
+import { Relations } from './Relations'
+import { canRewrite } from './Rewrite'
+import texts from './texts.json'
+import { isTable, type Place, type Tree } from './tree'
+import { Versions } from './Versions'
+
+const t = translator(texts)
+const tones: Record<State, string> = { fresh: 'good', changed: 'drift', waiting: 'accent', removed: 'bad', unknown: 'idle' }
+
+type Props = {
+  slug: string
+  file: Place
+  tree: Tree
+  standings: Standings
+  /** Changes when the index does. */
+  stamp: unknown
+  onChoose: (place: Place) => void
+  onFilter: (filter: Partial<Filter>) => void
+  onOpen: () => void
+  onRewrite: () => void
+}
+
+/** One file or table, with its entry in plain words. */
+export function FileDetails({ slug, file, tree, standings, stamp, onChoose, onFilter, onOpen, onRewrite }: Props) {
+  const { path, reading } = file
+  const state = stateOf(file, standings)
+  const standing = standings.get(path)
+  const head = useRef<HTMLDivElement>(null)
+  useEffect(() => void head.current?.scrollIntoView({ block: 'nearest' }), [path])
+  return (
+    <section className="stack atlas-details" aria-label={path}>
+      <div ref={head} className="stack">
+        <div className="row">
+          <div className="grow">
+            <h2>
+              {file.name} {(standing || !reading) && <span className={`pill ${tones[state]}`}>{t(`state.${state}`)}</span>}
+            </h2>
+            <p className="quiet small">{file.size > 0 ? `${path} · ${bytes(file.size)}` : path}</p>
+          </div>
+          {!isTable(path) && state !== 'removed' && (
+            <Button icon={<DocumentTextRegular />} onClick={onOpen}>
+              {t('open')}
+            </Button>
+          )}
+          {canRewrite(file, standings) && (
+            <Button icon={<EditRegular />} onClick={onRewrite}>
+              {t('rewrite')}
+            </Button>
+          )}
+        </div>
+        <p className="purpose">{reading ? reading.purpose : t('waiting')}</p>
+      </div>
+      {standing && standing.state !== 'fresh' && <p className="quiet">{shared(`entries.state.${standing.state}`)}</p>}
+      {(standing?.alike || standing?.gone) && (
+        <Note tone="drift">
+          {standing.alike && <p>{shared('entries.alike', { count: standing.alike })}</p>}
+          {standing.gone && <p>{shared('entries.gone', { names: list(standing.gone) })}</p>}
+        </Note>
+      )}
+      {reading && <Fields reading={reading} onFilter={onFilter} />}
+      <h3>{t('field.related')}</h3>
+      <Relations key={path} file={file} tree={tree} gone={standing?.gone ?? []} onChoose={onChoose} />
+      {reading && (
+        <>
+          <h3>{t('versions')}</h3>
+          <Versions slug={slug} path={path} stamp={stamp} />
+        </>
+      )}
+    </section>
+  )
+}
+
+function Fields({ reading, onFilter }: { reading: AtlasReading; onFilter: Props['onFilter'] }) {
+  const tags = axes.flatMap((axis) =>
+    wordsOn(axis, reading).map((words) => (
+      <span key={axis + words}>
+        <span className="quiet">{t(`tag.${axis}`)}</span>{' '}
+        <Link title={t('tag.others')} onClick={() => onFilter({ tag: `${axis}:${words}` })}>
+          {words}
+        </Link>
+      </span>
+    )),
+  )
+  return (
+    <Facts
+      items={[
+        // aoci's lists have no space after a comma, and so no place to wrap.
+        [t('field.offers'), reading.offers?.replace(/,(?=\S)/g, ', ')],
+        [t('field.watch'), reading.watch],
+        [t('field.tags'), tags.length > 0 && <span key="tags" className="atlas-tags">{tags}</span>],
+      ]}
+    />
+  )
+}
