@@ -23,7 +23,7 @@ import (
 // largeIndex writes the sample files many times over, with an index as aoci would leave it.
 func largeIndex(b *testing.B, count int) (root string) {
 	const filesInAPart = 175
-	root = gittest.New(b, "shop", map[string]string{aoci.MetaFile: "#AOCI-META-VOLUME: 1\n"})
+	root = gittest.New(b, "shop", map[string]string{aoci.MetaFile: sampleDictionary})
 	baseline := map[string]index.Baselined{}
 	var volume strings.Builder
 	for i := range count {

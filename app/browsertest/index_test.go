@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/atlas"
 	"aocitray/backend/dsh/dshtest"
@@ -19,6 +20,13 @@ import (
 	"aocitray/backend/machinetest/traytest"
 	"aocitray/backend/store"
 )
+
+const sampleDictionary = `#[Tag dictionary: code]
+#A Layer: C-Shared E-Pages A-Flows D-BusinessRules P-Persistence I-OtherServices
+#B Module: G-General B-Orders U-Customers D-Stock
+#C Importance: 9-vital 8-major 7-weighty 6-notable 5-middling 4-modest 3-minor 2-slight 1-trivial
+#E Scale: S-short100-200 T-tiny<100
+`
 
 // sampleEntry gives the sample files varied tags and relations. The admin folder's entries all read
 // the same, and some name a file that is not there.
@@ -45,6 +53,10 @@ func (m *machine) madeUpIndex() (root string) {
 	}
 	root = gittest.New(m.T, "shop", sampleFiles(count))
 	require.NoError(m.T, m.Aoci.In(root).Init(m.T.Context(), "en-US"))
+	// The stand-in writes no dictionary.
+	if meta := gittest.Read(m.T, root, aoci.MetaFile); !strings.Contains(meta, "#A Layer") {
+		gittest.Write(m.T, root, aoci.MetaFile, meta+sampleDictionary)
+	}
 	require.NoError(m.T, m.Aoci.In(root).Scan(m.T.Context()))
 	aocitest.FillWith(m.T, m.Aoci, root, func(c aocitest.Candidate) string {
 		if entry, exists := entries[c.Path]; exists {

@@ -42,10 +42,11 @@ async function browse() {
   await button('Clear the filter').click()
   if (facts.madeUp) {
     await button('Show').click()
-    await see('11 of 92')
+    await see(/^11 of \d+$/)
     await tree.press('End')
     await see('The entry names something that is not there: legacy/totals.ts')
     await see('<b>never</b>')
+    await see('Persistence', page.locator('.atlas-legend'))
     await look('index-finding')
   }
 

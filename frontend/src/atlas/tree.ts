@@ -69,13 +69,15 @@ const byName = new Intl.Collator(undefined, { numeric: true }).compare
 /** Puts folders first, and joins a folder that holds only another to it, as in "src/main/java". */
 function tidy(folder: Place, tree: Tree) {
   folder.children = folder.children!.map((child) => {
+    const joined: string[] = []
     while (child.children?.length === 1 && child.children[0]!.children) {
       const inner = child.children[0]!
       inner.name = `${child.name}/${inner.name}`
       inner.parent = folder
-      tree.byPath.set(child.path, inner)
+      joined.push(child.path)
       child = inner
     }
+    for (const path of joined) tree.byPath.set(path, child)
     if (child.children) tidy(child, tree)
     return child
   })
