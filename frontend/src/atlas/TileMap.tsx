@@ -101,7 +101,7 @@ function shapesOf(tiles: Tile[], palette: Palette, shown: Set<Place>) {
   )
 }
 
-const hasRoomForLabel = ({ place, titled, width, height }: Tile) => (place.children ? titled : width > 52 && height > titleHeight)
+const hasRoomForLabel = ({ place, titled, width, height }: Tile) => (place.children ? titled : width > 46 && height > titleHeight)
 
 const label = ({ place, x, y, width }: Tile) => (
   <span key={place.path} className={place.children ? 'clip title' : 'clip'} style={{ left: x, top: y, width }}>

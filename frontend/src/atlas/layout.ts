@@ -22,7 +22,7 @@ export function layOut(folder: Place, box: Box): Tile[] {
   const tiles: Tile[] = []
   const fill = (children: Place[], space: Box) => {
     const largestFirst = children.toSorted((a, b) => weights.get(b)! - weights.get(a)!)
-    const boxes = tile(
+    const boxes = wideTiles(
       largestFirst.map((child) => weights.get(child)!),
       space,
     )
@@ -35,6 +35,13 @@ export function layOut(folder: Place, box: Box): Tile[] {
   }
   fill(folder.children ?? [], box)
   return tiles
+}
+
+/** Tiles a box as if it were narrower, and stretches the result: a name needs width more than height. */
+function wideTiles(weights: number[], box: Box) {
+  const stretch = 1.7
+  const narrow = tile(weights, { ...box, x: box.x / stretch, width: box.width / stretch })
+  return narrow.map((one) => ({ ...one, x: one.x * stretch, width: one.width * stretch }))
 }
 
 /** Leaves a gap around a box, but never one that would swallow it. */
