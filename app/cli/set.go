@@ -18,6 +18,9 @@ func init() { register(setCommand) }
 // projectKeys has, for each key of "set", how its value becomes a preference. A row only reads
 // the text. Whether the value is allowed is judged by Configure, as it is for the window.
 var projectKeys = map[string]func(prefs *attach.Preferences, value string) error{
+	"auto_update":    readAutoUpdate,
+	"monthly_tokens": readMonthlyTokens,
+
 	"notes": func(prefs *attach.Preferences, value string) error {
 		prefs.Notes = new(store.NotesMode(value))
 		return nil
@@ -44,6 +47,9 @@ func setCommand(s *session) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if err := s.agreeToAutoUpdate(command.Context(), &prefs.ConsentChange); err != nil {
+				return err
+			}
 			if _, err := s.Projects.Configure(command.Context(), p, prefs); err != nil {
 				return err
 			}
@@ -51,7 +57,12 @@ func setCommand(s *session) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return s.print(p, func() { s.say("cli.set", "project", p.Slug) })
+			return s.print(p, func() {
+				s.say("cli.set", "project", p.Slug)
+				if prefs.ConsentChange != (attach.ConsentChange{}) {
+					s.printAutoTerms(p)
+				}
+			})
 		},
 	}
 }

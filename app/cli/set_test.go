@@ -18,7 +18,7 @@ func TestSetStoresAllOfItsKeysOrNone(t *testing.T) {
 		return nil
 	}))
 
-	for _, wrong := range []string{"notes=all", "notes=", "notes", "colour=red", "note_commands=1"} {
+	for _, wrong := range []string{"notes=all", "notes=", "notes", "colour=red", "note_commands=1", "auto_update=on", "monthly_tokens=-1", "monthly_tokens=1e6"} {
 		assert.Equal(t, exitUsage, Main([]string{"set", "shop", "notes=private", wrong}), wrong)
 	}
 	p, err := data.Project("shop")

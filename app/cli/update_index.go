@@ -89,6 +89,7 @@ func (s *session) runJob(ctx context.Context, p store.Project, plan author.Plan)
 		Cost author.Cost `json:"cost"`
 	}{result, plan.Cost}
 	return s.print(printed, func() {
+		defer s.printSpent(result.Run)
 		if result.Rewrite {
 			s.printRewritten(p, result.Run)
 			return
@@ -117,6 +118,7 @@ func (s *session) printJobPlan(p store.Project, plan author.Plan) {
 			s.line("  " + file)
 		}
 		s.say("job.plan.cost", "entries", cost.Entries, "requests", cost.Requests, "tokens", cost.Tokens, "minutes", cost.Minutes)
+		s.printForecast(cost)
 	}
 	if cost.Entries == 0 && plan.CanStart {
 		s.say("job.plan.free")

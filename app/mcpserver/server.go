@@ -68,8 +68,13 @@ func (s *Server) Call(ctx context.Context, request gateway.Request) (*mcp.CallTo
 		s.Called(project.Slug)
 	}
 	request.Project, request.Arguments = project, rest
+	return s.Gateway.Counted(request, func() (*mcp.CallToolResult, error) { return s.run(ctx, request) })
+}
+
+// run runs a tool for a project that has been found.
+func (s *Server) run(ctx context.Context, request gateway.Request) (*mcp.CallToolResult, error) {
 	if own := ownTools[request.Tool]; own != nil {
-		text, err := own.run(ctx, toolCall{Server: s, Project: project}, rest)
+		text, err := own.run(ctx, toolCall{Server: s, Project: request.Project}, request.Arguments)
 		if err != nil {
 			return nil, fault.From(err)
 		}

@@ -147,11 +147,23 @@ func (m menu) project(p engine.ProjectStatus) item {
 	hasNext := p.Next != state.ActionNone && p.Next != state.ActionCheck && p.Job == nil
 	return item{label: oneLine(p.Name, maxName) + "  —  " + m.stateOf(p), children: []item{
 		item{label: oneLine(m.Lang.Text(summary), maxSentence)}.onlyIf(!p.Paused),
+		item{label: oneLine(m.autoUpdateOf(p), maxSentence)}.onlyIf(p.UpdatesByItself() && !p.Paused),
 		item{label: t("action."+string(p.Next)) + "…", click: m.page(next)}.onlyIf(hasNext && !p.Paused),
 		{label: t("tray.details"), click: m.page(link.Project(p.Slug))},
 		m.checkItem(p.Slug).onlyIf(!p.Paused),
 		item{label: either(p.Muted, t("tray.unmute"), t("tray.mute")), click: func() { m.do.mute(p.Project, !p.Muted) }}.onlyIf(!p.Paused),
 	}}
+}
+
+// autoUpdateOf says when a project updates by itself, or why it has not.
+func (m menu) autoUpdateOf(p engine.ProjectStatus) string {
+	switch {
+	case m.Settings.Monitor.Paused:
+		return m.Lang.T("auto.paused")
+	case p.AutoHold != nil:
+		return m.Lang.Text(p.AutoHold.Cause())
+	}
+	return m.Lang.T("auto.mode." + string(p.AutoUpdate))
 }
 
 func (m menu) stateOf(p engine.ProjectStatus) string {
@@ -169,6 +181,9 @@ func (m menu) stateOf(p engine.ProjectStatus) string {
 	}
 	if p.EditsSinceCheck > 0 {
 		label += " · " + t("tray.edits", "count", p.EditsSinceCheck)
+	}
+	if p.UpdatesByItself() {
+		label += " · " + t("auto.tray")
 	}
 	if p.Muted {
 		label += " · " + t("tray.muted")

@@ -99,3 +99,15 @@ func TestEveryViewHasTheSameSlotsAndFitsWindows(t *testing.T) {
 	assert.Contains(t, labels(many.view().items), "7 more…")
 	assert.Less(t, len(utf16.Encode([]rune(many.view().tooltip))), 128)
 }
+
+func TestTheMenuSaysThatAProjectUpdatesByItselfOrWhyItHasNot(t *testing.T) {
+	m := menuOf(state.Status{State: state.Drifted})
+	assert.NotContains(t, labels(m.view().items), "by itself")
+	m.Projects[0].AutoUpdate = store.AutoNightly
+	assert.Contains(t, labels(m.view().items), "· automatic")
+	assert.Contains(t, labels(m.view().items), "Updates by itself after the scheduled check")
+	m.Projects[0].AutoHold = fault.New("auto_cap_reached", "cap", 9)
+	assert.Contains(t, labels(m.view().items), "cap of 9 tokens")
+	m.Settings.Monitor.Paused = true
+	assert.Contains(t, labels(m.view().items), "Updating by itself is paused")
+}

@@ -66,7 +66,7 @@ func TestTheMenuFollowsAProjectAndActsOnIt(t *testing.T) {
 	assert.WithinDuration(t, time.Now().Add(time.Hour), m.Settings().Monitor.SnoozedUntil, 10*time.Minute)
 	session.ClickMenu("End the snooze")
 	session.WaitMenu("Snooze notifications")
-	session.ClickMenu("Pause all checks")
+	session.ClickMenu("Pause everything")
 	waitForIcon(lookPaused)
 	session.ClickMenu("Resume checks")
 	waitForIcon(lookDrifted)

@@ -19,7 +19,8 @@
 // We never compose or edit an entry. One that aoci refuses goes back to the model. A subject that
 // can get no entry is left over (leftover.go), and does not hold up the others.
 //
-// Plan and Run gather the same work, and the estimate is the size of its packets (estimate.go).
+// Plan and Run gather the same work, and the estimate is the size of its packets, corrected by
+// what like jobs took (estimate.go).
 package author
 
 import (
@@ -41,6 +42,8 @@ type Runner struct {
 	Databases Databases
 	// StartModel starts DSH with the person's account.
 	StartModel func(context.Context) (Model, model.Account, error)
+	// ExpectedModel says which model that would be, without starting DSH.
+	ExpectedModel func() model.Choice
 }
 
 // Databases knows of accepted tables that aoci lets into an index only once its files are complete.

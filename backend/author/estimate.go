@@ -4,7 +4,10 @@ import (
 	"context"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/dsh/model"
 	"aocitray/backend/source"
+	"aocitray/backend/spend"
+	"aocitray/backend/store"
 )
 
 const (
@@ -33,6 +36,10 @@ type Cost struct {
 	// Tokens counts what the model reads and the entries that it writes.
 	Tokens  int64 `json:"tokens"`
 	Minutes int   `json:"minutes"`
+	// Money is absent when the model has no price.
+	Money *store.Money `json:"money,omitempty"`
+	// LearnedFrom counts the finished jobs by which Tokens and Minutes were corrected.
+	LearnedFrom int `json:"learned_from,omitempty"`
 }
 
 // EstimateBuild prices a first build of an index that covers these files. Another branch or clone
@@ -52,7 +59,7 @@ func (r *Runner) EstimateBuild(ctx context.Context, root string, files []source.
 	}
 	w.useMemory()
 	cost, _ := w.price("", 0)
-	return cost, nil
+	return r.forecast(cost, r.ExpectedModel()), nil
 }
 
 // add prices the very packets that a job would send for the subjects.
@@ -65,9 +72,33 @@ func (c *Cost) add(subjects []*subject, project codebase, openingBytes int) {
 		c.Requests++
 		c.Bytes += int64(openingBytes + len(p.message(project)))
 	}
-	c.Tokens = c.Bytes/bytesPerToken + int64(c.Entries)*tokensPerEntry
+	plain := c.reckoning()
+	c.Tokens, c.Minutes = plain.Input+plain.Output, ceilDiv(plain.Seconds, 60)
+}
+
+// reckoning is the rule of thumb for the packets, whatever the model.
+func (c Cost) reckoning() store.Reckoning {
+	if c.Requests <= 0 {
+		return store.Reckoning{}
+	}
 	seconds := c.Entries*tokensPerEntry/tokensPerSecond + c.Requests*secondsPerRequest
-	c.Minutes = ceilDiv(seconds, 60*min(c.Requests, usualRequestsAtOnce))
+	return store.Reckoning{
+		Input:   c.Bytes / bytesPerToken,
+		Output:  int64(c.Entries) * tokensPerEntry,
+		Seconds: ceilDiv(seconds, min(c.Requests, usualRequestsAtOnce)),
+	}
+}
+
+// forecast turns the rule of thumb into the estimate for one model. Every estimate that a person sees passes here.
+func (r *Runner) forecast(cost Cost, choice model.Choice) Cost {
+	if cost.Entries == 0 {
+		return cost
+	}
+	expected := spend.Book{Store: r.Store}.Forecast(choice, cost.reckoning())
+	cost.Tokens = expected.Tokens.Input + expected.Tokens.Output
+	cost.Minutes = ceilDiv(expected.Seconds, 60)
+	cost.Money, cost.LearnedFrom = expected.Money, expected.LearnedFrom
+	return cost
 }
 
 // allowance is how many tokens a job may spend before the person is asked again.
@@ -75,5 +106,11 @@ func (c Cost) allowance() int64 {
 	if c.Tokens <= 0 {
 		return 0
 	}
-	return c.Tokens + max(c.Tokens/2, leastMarginTokens)
+	expected := c.Tokens
+	// Requests in flight are counted by the rule of thumb, so a lower forecast must not stop the job.
+	if c.LearnedFrom > 0 {
+		plain := c.reckoning()
+		expected = max(expected, plain.Input+plain.Output)
+	}
+	return expected + max(expected/2, leastMarginTokens)
 }

@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -58,6 +59,10 @@ type Consent struct {
 	Cost   Cost         `json:"cost"`
 	Choice model.Choice `json:"choice"`
 	Options
+
+	// unasked and ceiling are set by Unasked alone.
+	unasked bool
+	ceiling int64
 }
 
 // Plan checks the project, prices its work and asks DSH for its account. It spends nothing.
@@ -98,6 +103,8 @@ func (r *Runner) Plan(ctx context.Context, p store.Project, options Options) (Pl
 		_, plan.Account, noAccount = starting.wait()
 	}
 	plan.describe(w, report, options)
+	plan.Cost = r.forecast(plan.Cost, cmp.Or(plan.Consent.Choice, r.ExpectedModel()))
+	plan.Consent.Cost = plan.Cost
 	switch cost := plan.Cost; {
 	case cost.Entries > 0:
 		plan.Problem = fault.From(noAccount)
@@ -121,7 +128,7 @@ func (plan *Plan) describe(w *work, report aoci.Governance, options Options) {
 	}
 	writer := plan.Consent.Choice.Model
 	cost, sent := w.price(writer, options.Limit)
-	plan.Cost, plan.Consent.Cost = cost, cost
+	plan.Cost = cost
 	for _, s := range sent {
 		plan.Files = append(plan.Files, s.path)
 	}

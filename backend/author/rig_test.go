@@ -150,6 +150,7 @@ func (r *rig) use(answer script) *scriptedModel {
 }
 
 func (r *rig) useModel(m *scriptedModel, name string) {
+	r.runner.ExpectedModel = func() model.Choice { return model.Choice{Provider: "test", Model: name} }
 	r.runner.StartModel = func(context.Context) (author.Model, model.Account, error) {
 		return m, model.Account{Choice: model.Choice{Provider: "test", Model: name}}, nil
 	}

@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/dsh/model"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
+	"aocitray/backend/spend"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -86,8 +87,8 @@ func (r *Runner) newJob(ctx context.Context, p store.Project, consent Consent) (
 		return nil, err
 	}
 	branch, err := git.Repo{Root: p.Root}.Branch(ctx)
-	run := store.NewRun(p.Slug, store.RunJob, store.TriggerPerson)
-	run.Model = consent.Choice.Model
+	run := store.NewRun(p.Slug, store.RunJob, consent.trigger())
+	run.Model, run.ReasoningEffort = consent.Choice.Model, consent.Choice.ReasoningEffort
 	run.Rewrite, run.Undoes = len(consent.Rewrite) > 0, consent.undoes
 	return &job{
 		Runner: r, project: p, consent: consent, branch: branch,
@@ -121,7 +122,9 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	}
 	result.Run, _ = j.tally.now()
 	result.Problem = fault.From(err)
-	return result, errors.Join(err, j.Store.AppendRun(result.Run))
+	err = errors.Join(err, j.Store.AppendRun(result.Run))
+	result.Run = spend.Book{Store: j.Store}.Priced(result.Run)[0]
+	return result, err
 }
 
 // whyStopped is nil while the job may go on.
@@ -145,7 +148,7 @@ func (j *job) begin(ctx context.Context) (*work, error) {
 	if err != nil || !j.consent.isRewrite() && j.isComplete(j.project, status) {
 		return nil, err
 	}
-	if err := hindrance(ctx, j.project, status); err != nil {
+	if err := j.hindrance(ctx, status); err != nil {
 		return nil, err
 	}
 	w, err := j.gather(ctx, j.project, report, j.consent.Options)
@@ -159,6 +162,7 @@ func (j *job) begin(ctx context.Context) (*work, error) {
 	case cost.Tokens > agreed.allowance():
 		return nil, fault.New("job_grew")
 	}
+	j.tally.change(func(run *store.Run) { run.Reckoned = cost.reckoning() })
 	return w, nil
 }
 
@@ -204,7 +208,7 @@ func (j *job) untilAligned(ctx context.Context, w *work) error {
 			return nil
 		}
 		// An index that was thrown away meanwhile is the cause of whatever else went wrong.
-		if err := cmp.Or(hindrance(ctx, j.project, status), failure); err != nil {
+		if err := cmp.Or(j.hindrance(ctx, status), failure); err != nil {
 			return err
 		}
 		if w, err = j.gather(ctx, j.project, report, j.consent.Options); err != nil {

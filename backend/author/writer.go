@@ -91,7 +91,7 @@ func (wr *writer) sendNext(ctx context.Context, finished chan<- request) (sent b
 		Output: int64(len(next.packet)) * tokensPerEntry,
 	}
 	run, _ := wr.job.tally.now()
-	if run.Tokens+expected.Input+expected.Output > wr.job.consent.Cost.allowance() {
+	if run.Tokens+expected.Input+expected.Output > wr.job.consent.allowance() {
 		wr.ending = fault.New("job_over_estimate")
 		return false
 	}

@@ -30,7 +30,7 @@ func (e *Engine) ProjectDetail(ctx context.Context, p store.Project) (ProjectDet
 	}
 	runs, err := e.History.Runs(p)
 	return ProjectDetail{
-		Runs: runs, CanUndoSetup: e.Projects.CanUndoSetup(p), HasPanel: panel.Offered(e.Release.Recorded()),
+		Runs: e.Spending.Priced(runs...), CanUndoSetup: e.Projects.CanUndoSetup(p), HasPanel: panel.Offered(e.Release.Recorded()),
 		Prompt: author.Prompt(e.Store.Lang(), p, states.Of(p.Slug)),
 	}, err
 }

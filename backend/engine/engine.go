@@ -11,6 +11,7 @@ package engine
 
 import (
 	"aocitray/backend/author"
+	"aocitray/backend/autoupdate"
 	"aocitray/backend/database"
 	"aocitray/backend/desktop/notify"
 	"aocitray/backend/dsh"
@@ -24,6 +25,7 @@ import (
 	"aocitray/backend/project/repair"
 	"aocitray/backend/release"
 	"aocitray/backend/resultsize"
+	"aocitray/backend/spend"
 	"aocitray/backend/store"
 )
 
@@ -41,6 +43,8 @@ type Engine struct {
 	Panels      *panel.Service
 	Jobs        *author.Runner
 	Notes       *notes.Library
+	Spending    spend.Book
+	AutoUpdates *autoupdate.Service
 	ResultSizes resultsize.Service
 	// Revisions counts this process's view of changes; Tasks lists its long actions.
 	Revisions *Revisions
@@ -73,7 +77,12 @@ func New(s *store.Store) *Engine {
 	e.History = history.New(s)
 	e.Notes = notes.New(s)
 	e.Panels = panel.New(e.Gate)
-	e.Jobs = &author.Runner{Store: s, Gate: e.Gate, Examine: e.Checks.Examine, Databases: e.Databases, StartModel: e.startModel}
+	e.Jobs = &author.Runner{
+		Store: s, Gate: e.Gate, Examine: e.Checks.Examine, Databases: e.Databases,
+		StartModel: e.startModel, ExpectedModel: e.expectedModel,
+	}
+	e.Spending = spend.Book{Store: s}
+	e.AutoUpdates = &autoupdate.Service{Store: s, Jobs: e.Jobs, History: e.History}
 	return e
 }
 

@@ -13,15 +13,12 @@ import (
 
 // startModel starts DSH with the account of the first home that the person chose.
 func (e *Engine) startModel(ctx context.Context) (author.Model, model.Account, error) {
-	home := e.DSH.ChosenHomes()[0]
-	relay, err := model.Start(ctx, model.Options{
-		Home:         home,
-		DisabledRows: e.DSH.ToolRowIDs(home, model.Profile),
-		Scratch:      e.Store.Path(store.JobsFolder),
-	})
+	options := e.launchOptions()
+	relay, err := model.Start(ctx, options)
 	if err != nil {
 		return nil, model.Account{}, err
 	}
+	logFailure("noting DSH's model", model.Remember(e.Store, options, relay.Account.Choice))
 	return relay, relay.Account, nil
 }
 

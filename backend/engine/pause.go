@@ -14,7 +14,7 @@ func (e *Engine) Snooze(length time.Duration) error {
 	})
 }
 
-// PauseMonitor stops every automatic check and notification, or resumes them.
+// PauseMonitor stops every automatic check, update and notification, or resumes them.
 func (e *Engine) PauseMonitor(paused bool) error {
 	return e.Store.Settings.Update(func(settings *store.Settings) error {
 		settings.Monitor.Paused = paused

@@ -7,12 +7,15 @@ import (
 	"aocitray/backend/author"
 	"aocitray/backend/index"
 	"aocitray/backend/project/attach"
+	"aocitray/backend/spend"
 )
 
 // Preview is what attaching would do, and what the first build would then cost.
 type Preview struct {
 	attach.Plan
 	Cost author.Cost `json:"cost"`
+	// Reading is for the index as it is, or as a first build would leave it.
+	Reading spend.Reading `json:"reading"`
 }
 
 // Preview writes nothing outside our data folder.
@@ -21,8 +24,13 @@ func (e *Engine) Preview(ctx context.Context, request attach.Request) (Preview, 
 	if err != nil {
 		return Preview{}, err
 	}
+	indexTokens := int64(plan.IndexTokens)
+	if !plan.NewIndex {
+		indexTokens = spend.IndexTokens(plan.Project.Root)
+	}
+	preview := Preview{Plan: plan, Reading: e.readingCost(indexTokens)}
 	if len(plan.Wanted) == 0 {
-		return Preview{Plan: plan}, nil
+		return preview, nil
 	}
 	program, err := e.Gate.Program(ctx)
 	if err != nil {
@@ -34,6 +42,6 @@ func (e *Engine) Preview(ctx context.Context, request attach.Request) (Preview, 
 	if err != nil {
 		return Preview{}, err
 	}
-	cost, err := e.Jobs.EstimateBuild(ctx, plan.Project.Root, plan.Wanted, rules)
-	return Preview{Plan: plan, Cost: cost}, err
+	preview.Cost, err = e.Jobs.EstimateBuild(ctx, plan.Project.Root, plan.Wanted, rules)
+	return preview, err
 }

@@ -19,6 +19,7 @@ import (
 	"aocitray/backend/platform/self"
 	"aocitray/backend/search"
 	"aocitray/backend/store"
+	"aocitray/backend/usage"
 )
 
 const (
@@ -34,6 +35,7 @@ func (e *Engine) Reside(ctx context.Context) {
 	m := monitor.New(e.Store, monitor.World{
 		Check: e.Checks.Check, NoticeGit: e.Checks.NoticeGit, Occupied: e.Checks.Occupied,
 		HasJob: func(p store.Project) bool { return e.Gate.Reserved(p.Root) },
+		Update: e.AutoUpdates.Update, AgentAtWork: e.AutoUpdates.AgentAtWork,
 		Notify: e.Notifier.Send, Present: desktop.Present, BatterySaver: desktop.BatterySaver, Now: time.Now,
 	})
 	var workers sync.WaitGroup
@@ -66,7 +68,7 @@ func (e *Engine) Reside(ctx context.Context) {
 
 // prune drops from the data folder what is past its retention.
 func (e *Engine) prune(now time.Time) error {
-	return errors.Join(e.History.Prune(now), search.Prune(e.Store), e.pruneJobScratch(now))
+	return errors.Join(e.History.Prune(now), search.Prune(e.Store), usage.Prune(e.Store), e.pruneJobScratch(now))
 }
 
 // pruneJobScratch removes the folders that killed jobs left behind.

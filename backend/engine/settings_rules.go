@@ -30,9 +30,19 @@ func (e *Engine) validateSettings(current store.Settings, wanted *store.Settings
 		within(current.Monitor.QuietMinutes, wanted.Monitor.QuietMinutes, 0, minutesInADay),
 		within(current.DSH.ToolTimeoutSeconds, wanted.DSH.ToolTimeoutSeconds, 10, secondsInAnHour),
 		within(current.Jobs.RequestsAtOnce, wanted.Jobs.RequestsAtOnce, 1, mostRequestsAtOnce),
+		oneOf("currency", current.Jobs.Currency, wanted.Jobs.Currency, string(store.Yuan), string(store.Dollars)),
+		validateModel(current.Jobs.Model, wanted.Jobs.Model),
 		validateAddresses(current.Network, &wanted.Network),
 		e.validateHomes(current.DSH, &wanted.DSH),
 	)
+}
+
+// validateModel wants a model with its provider, or neither. Only DSH knows whether it exists.
+func validateModel(current, wanted store.ModelChoice) error {
+	if wanted == current || wanted == (store.ModelChoice{}) || wanted.Provider != "" && wanted.Model != "" {
+		return nil
+	}
+	return fault.New("model_incomplete")
 }
 
 func within(current, wanted, least, most int) error {

@@ -8,6 +8,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/author"
+	"aocitray/backend/fault"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -18,6 +19,8 @@ type ProjectStatus struct {
 	state.Status
 	// Job is set while DSH is building or updating the index for us.
 	Job *author.Progress `json:"job,omitempty"`
+	// AutoHold says why a project that updates by itself has been left out of date.
+	AutoHold *fault.Error `json:"auto_hold,omitempty"`
 
 	// The answers below are worked out here, so that the tray, the window and the commands agree.
 
@@ -61,12 +64,17 @@ func (e *Engine) Status() (Overview, error) {
 	projects, err := e.Store.Projects.Read()
 	states, statesErr := e.Store.States.Read()
 	jobs := e.Jobs.Running()
+	attempts, _ := e.Store.AutoUpdates().Read()
 	for _, p := range projects.Items {
 		var running *author.Progress
 		if progress, found := jobs[p.Slug]; found {
 			running = &progress
 		}
-		status.Projects = append(status.Projects, NewProjectStatus(p, states.Of(p.Slug), running))
+		view := NewProjectStatus(p, states.Of(p.Slug), running)
+		if view.Shown == state.Drifted {
+			view.AutoHold = attempts.Of(p).Hold
+		}
+		status.Projects = append(status.Projects, view)
 	}
 	slices.SortStableFunc(status.Projects, func(a, b ProjectStatus) int {
 		return cmp.Or(cmp.Compare(a.urgency(), b.urgency()), cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)))

@@ -45,6 +45,9 @@ func compose(lang i18n.Lang, subjects []subject, now time.Time) notify.Notificat
 		if drift.Total() > itemsNamed {
 			n.Body += ", …"
 		}
+		if s.hold != nil {
+			n.Body += "\n" + lang.Text(s.hold.Cause())
+		}
 		n.Actions = []notify.Button{{Label: lang.T("action.update_index"), Link: link.To(link.Update(s.Slug))}}
 	}
 	return n

@@ -3,6 +3,7 @@ package monitor
 import (
 	"time"
 
+	"aocitray/backend/fault"
 	"aocitray/backend/monitor/watch"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -28,6 +29,8 @@ type subject struct {
 	store.Project
 	status   state.Status
 	activity watch.Activity
+	// hold says why a project that updates by itself was left out of date.
+	hold *fault.Error
 }
 
 // nextCheck says when and why a project is to be checked outside its schedule. Zero means never.

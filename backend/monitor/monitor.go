@@ -3,7 +3,8 @@
 // It works in steps. Each step reads the data folder and the clock afresh, so it needs no timer
 // for each project, and a machine that slept catches up by itself. A step runs one check that is
 // due: by the schedule (schedule.go), or after edits or a failure (due.go). When none is due, it
-// sends at most one notification for all projects (announce.go, compose.go).
+// starts an update that the person has allowed (unasked.go). Last it sends one notification for the
+// troubles of all projects (announce.go, compose.go), and one for those updates (summary.go).
 //
 // Beside that, the watch package counts edits as they happen, and Git's own moves are passed on at
 // once (notice.go). Everything else that the monitor does or senses goes through World, so its
@@ -12,8 +13,10 @@ package monitor
 
 import (
 	"context"
+	"errors"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"aocitray/backend/desktop/notify"
@@ -32,8 +35,11 @@ type World struct {
 	// NoticeGit is told that Git has committed, staged, switched or merged. It must be quick.
 	NoticeGit func(context.Context, store.Project) error
 	// Occupied is true while something else of ours checks or changes the project.
-	Occupied     func(store.Project) bool
-	HasJob       func(store.Project) bool
+	Occupied func(store.Project) bool
+	HasJob   func(store.Project) bool
+	// Update updates an index within its standing consent. AgentAtWork is true while an agent does so.
+	Update       func(context.Context, store.Project, time.Time) (store.Run, error)
+	AgentAtWork  func(store.Project) bool
 	Notify       func(notify.Notification) error
 	Present      func() bool
 	BatterySaver func() bool
@@ -55,6 +61,11 @@ type Monitor struct {
 	postponed             map[string]time.Time
 	// failingSince is set while checks cannot even be stored.
 	failingSince time.Time
+
+	autoUpdates *store.Doc[store.AutoUpdates]
+	// updating is true while the one update by itself runs, and updates waits for it.
+	updating atomic.Bool
+	updates  sync.WaitGroup
 }
 
 // New returns a monitor that does nothing until it runs.
@@ -67,6 +78,8 @@ func New(s *store.Store, world World) *Monitor {
 		recount:   make(chan struct{}, 1),
 		notice:    make(chan struct{}, 1),
 		postponed: map[string]time.Time{},
+
+		autoUpdates: s.AutoUpdates(),
 	}
 	m.watcher = watch.New(m.Wake)
 	return m
@@ -86,6 +99,7 @@ func (m *Monitor) Wake() {
 func (m *Monitor) Run(ctx context.Context) {
 	var workers sync.WaitGroup
 	defer workers.Wait()
+	defer m.updates.Wait()
 	workers.Go(func() {
 		noticed := map[string]gitMove{}
 		for ctx.Err() == nil {
@@ -135,6 +149,8 @@ func (m *Monitor) subjects() (subjects []subject, settings store.MonitorSettings
 
 // step runs one check that is due, or else tells the person what is new. It says how long to rest.
 func (m *Monitor) step(ctx context.Context) time.Duration {
+	// Asked first: an update that ends during the step leaves its subjects out of date.
+	updating := m.updating.Load()
 	subjects, settings := m.subjects()
 	now := m.Now()
 	rest := clockEvery
@@ -156,7 +172,12 @@ func (m *Monitor) step(ctx context.Context) time.Duration {
 			return 0
 		}
 	}
-	if err := m.announce(subjects, settings, now); err != nil {
+	// Troubles wait for the update, so that a night still has one summary of them.
+	if updating {
+		return rest
+	}
+	subjects = m.updateUnasked(ctx, subjects, now)
+	if err := errors.Join(m.announce(subjects, settings, now), m.summarizeUpdates(settings, now)); err != nil {
 		slog.Warn("notifying", "error", err)
 	}
 	return rest

@@ -7,21 +7,24 @@ package store
 // last save in BackupsFolder. DSH's bridge, which is JavaScript, reads the first three too, so a
 // migration of one of those needs a change there.
 const (
-	SettingsFile  = "settings.json"        // store: the person's choices for the whole app
-	ProjectsFile  = "projects.json"        // store: the attached projects
-	StatesFile    = "states.json"          // store: each project's last verdict
-	ChangesFile   = "changes.json"         // store: what we wrote elsewhere, and how to undo it
-	NoticesFile   = "notices.json"         // store: what the person has yet to hear of
-	AnnouncedFile = "announced.json"       // monitor: what the person was last told of each project
-	JobsFile      = "jobs.json"            // author: the progress of running jobs
-	SetupsFile    = "setups.json"          // project/setup: what a set-up changed, so that it can be undone
-	ProofsFile    = "overview-proofs.json" // gateway: half of a model's proof that it has read the index
-	ToolsFile     = "aoci-tools.json"      // gateway: aoci's tools, so that listing them starts nothing
-	DatabasesFile = "databases.json"       // database: connections, without their passwords
-	AociFile      = "aoci.json"            // release: the installed aoci, the previous one, a switch under way
-	ReleasesFile  = "releases.json"        // release: the last look for aoci's releases
-	UpdateFile    = "update.json"          // update: the last look for our own releases
-	WindowFile    = "window.json"          // app/window: what the window remembers
+	SettingsFile    = "settings.json"        // store: the person's choices for the whole app
+	ProjectsFile    = "projects.json"        // store: the attached projects
+	StatesFile      = "states.json"          // store: each project's last verdict
+	ChangesFile     = "changes.json"         // store: what we wrote elsewhere, and how to undo it
+	NoticesFile     = "notices.json"         // store: what the person has yet to hear of
+	AnnouncedFile   = "announced.json"       // monitor: what the person was last told of each project
+	JobsFile        = "jobs.json"            // author: the progress of running jobs
+	PricesFile      = "prices.json"          // spend: the prices that the person typed
+	ModelFile       = "model.json"           // dsh/model: the model that DSH last named
+	AutoUpdatesFile = "auto-updates.json"    // monitor: how each project's last update by itself went
+	SetupsFile      = "setups.json"          // project/setup: what a set-up changed, so that it can be undone
+	ProofsFile      = "overview-proofs.json" // gateway: half of a model's proof that it has read the index
+	ToolsFile       = "aoci-tools.json"      // gateway: aoci's tools, so that listing them starts nothing
+	DatabasesFile   = "databases.json"       // database: connections, without their passwords
+	AociFile        = "aoci.json"            // release: the installed aoci, the previous one, a switch under way
+	ReleasesFile    = "releases.json"        // release: the last look for aoci's releases
+	UpdateFile      = "update.json"          // update: the last look for our own releases
+	WindowFile      = "window.json"          // app/window: what the window remembers
 )
 
 // The other files.
@@ -43,6 +46,7 @@ const (
 	OpenRunsFolder = "open-runs" // store: runs that have begun, for the history if their process is killed
 	EvidenceFolder = "evidence"  // project/history: all that each check saw
 	ReviewsFolder  = "databases" // database: schemas that wait for review
+	UseFolder      = "use"       // usage: what agents did through the gateway, counted by week
 	LogsFolder     = "logs"      // platform/logfile: the log; crash: the traces
 )
 

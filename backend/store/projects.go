@@ -33,6 +33,7 @@ type Project struct {
 	Paused   bool     `json:"paused"`
 	Muted    bool     `json:"muted"`
 	Schedule Schedule `json:"schedule"`
+	StandingConsent
 	// Notes is empty until the person has chosen, which is as NotesOff.
 	Notes NotesMode `json:"notes,omitempty"`
 	// NoteCommands has the bridge keep a failed command, and the one that then worked, as a draft.

@@ -41,6 +41,8 @@ const (
 	TriggerAgent    Trigger = "agent"
 	// TriggerRetry follows a check that could not give a verdict.
 	TriggerRetry Trigger = "retry"
+	// TriggerAuto marks a job that ran by itself, on a standing consent.
+	TriggerAuto Trigger = "auto"
 )
 
 // Run is one finished piece of work on a project: a line of runs.jsonl.
@@ -75,6 +77,11 @@ type Run struct {
 	InputTokens  int64 `json:"input_tokens,omitempty"`
 	CachedTokens int64 `json:"cached_tokens,omitempty"`
 	OutputTokens int64 `json:"output_tokens,omitempty"`
+	// ReasoningEffort and Reckoned let later estimates learn from the job.
+	ReasoningEffort string    `json:"reasoning_effort,omitempty"`
+	Reckoned        Reckoning `json:"reckoned,omitzero"`
+	// Money is never stored. It is filled in from today's prices when a job is shown.
+	Money *Money `json:"money,omitempty"`
 	// Rewrite marks a job for entries that a person chose. Undoes is the id of the job that this one took back.
 	Rewrite bool   `json:"rewrite,omitempty"`
 	Undoes  string `json:"undoes,omitempty"`

@@ -61,6 +61,10 @@ type DSHSettings struct {
 type JobSettings struct {
 	// RequestsAtOnce is the most requests in flight. Some providers allow only a few.
 	RequestsAtOnce int `json:"requests_at_once"`
+	// Model is the model for jobs. While it names none, they use DSH's own choice.
+	Model ModelChoice `json:"model"`
+	// Currency is a Currency, or "" to follow the language.
+	Currency string `json:"currency"`
 }
 
 // DefaultSettings are in force until the person changes them.

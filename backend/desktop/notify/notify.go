@@ -21,6 +21,8 @@ const (
 type Notification struct {
 	Title, Body, Link string
 	Actions           []Button
+	// Silent is for news that asks for nothing, and so makes no sound.
+	Silent bool
 }
 
 // Button is a button on a notification.

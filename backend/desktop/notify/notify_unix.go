@@ -68,6 +68,9 @@ func (n *Notifier) send(notification Notification) error {
 		offer(strconv.Itoa(i), action)
 	}
 	hints := map[string]dbus.Variant{"desktop-entry": dbus.MakeVariant(strings.TrimSuffix(desktop.EntryName, ".desktop"))}
+	if notification.Silent {
+		hints["suppress-sound"] = dbus.MakeVariant(true)
+	}
 	var id uint32
 	err := server.CallWithContext(ctx, service+".Notify", 0,
 		appName, uint32(0), "", busText(notification.Title), busText(body), actions, hints, int32(-1)).Store(&id)

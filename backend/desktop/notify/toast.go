@@ -19,6 +19,11 @@ type toastDocument struct {
 		Lines    []string `xml:"text"`
 	} `xml:"visual>binding"`
 	Buttons *toastButtons `xml:"actions"`
+	Audio   *toastAudio   `xml:"audio"`
+}
+
+type toastAudio struct {
+	Silent bool `xml:"silent,attr"`
 }
 
 type toastButtons struct {
@@ -38,6 +43,9 @@ func (n Notification) ToastXML() (string, error) {
 		toast.Activation = "protocol"
 	}
 	toast.Binding.Template, toast.Binding.Lines = "ToastGeneric", []string{n.Title, n.Body}
+	if n.Silent {
+		toast.Audio = &toastAudio{Silent: true}
+	}
 	if len(n.Actions) > 0 {
 		toast.Buttons = &toastButtons{}
 	}

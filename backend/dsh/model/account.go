@@ -9,6 +9,7 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
+	"aocitray/backend/store"
 )
 
 const (
@@ -18,19 +19,10 @@ const (
 )
 
 // Choice is a model, and the provider through which DSH reaches it.
-type Choice struct {
-	Provider string `json:"provider"`
-	Model    string `json:"model"`
-	// ReasoningEffort is empty for the model's default.
-	ReasoningEffort string `json:"reasoning_effort,omitempty"`
-}
+type Choice = store.ModelChoice
 
 // Account says whose quota a request would spend.
-type Account struct {
-	Choice Choice `json:"choice"`
-	// Name completes a sentence such as "It spends the quota of ...".
-	Name i18n.Message `json:"name"`
-}
+type Account = store.Account
 
 // setup is what the relay learns inside DSH.
 type setup struct {

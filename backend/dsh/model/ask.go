@@ -70,15 +70,19 @@ func (r *Relay) Ask(ctx context.Context, request Request, heard func(lines strin
 }
 
 func (r *Relay) send(id int, request Request) {
-	r.inputMu.Lock()
-	defer r.inputMu.Unlock()
-	// The encoder escapes U+2028, at which Node would split the line.
-	// A write fails only once DSH has ended, which Ask hears of.
-	_ = json.NewEncoder(r.input).Encode(struct {
+	r.write(struct {
 		ID int `json:"id"`
 		Choice
 		Request
 	}{id, r.Account.Choice, request})
+}
+
+func (r *Relay) write(line any) {
+	r.inputMu.Lock()
+	defer r.inputMu.Unlock()
+	// The encoder escapes U+2028, at which Node would split the line.
+	// A write fails only once DSH has ended, which Ask hears of.
+	_ = json.NewEncoder(r.input).Encode(line)
 }
 
 func (r *Relay) listen() (id int, events <-chan event, stop func()) {

@@ -14,6 +14,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -40,6 +41,8 @@ type Options struct {
 	DisabledRows []string
 	// Scratch is a folder of ours. DSH works in a new folder inside it, far from any project's .env.
 	Scratch string
+	// Wanted is the model that the person chose for jobs. Without one, DSH's own choice is used.
+	Wanted Choice
 }
 
 // Relay is a running DSH. It takes any number of requests at once.
@@ -68,26 +71,48 @@ type event struct {
 	Text   string     `json:"text"`
 	Usage  *wireUsage `json:"usage"`
 	Finish *finish    `json:"finish"`
+	Offers []Offer    `json:"offers"`
 }
 
 // Start starts DSH and learns its account. It sends the model nothing.
 func Start(ctx context.Context, options Options) (*Relay, error) {
+	saved := savedChoice(options.Home)
+	relay, found, err := start(ctx, options, saved)
+	if err != nil {
+		return nil, err
+	}
+	if options.Wanted.Model != "" {
+		found.Choice, saved = options.Wanted, Choice{}
+	}
+	relay.Account, err = found.account(saved)
+	if options.Wanted.Model != "" && !slices.Contains(found.Providers, found.Provider) {
+		err = fault.New("job_chosen_model_gone", "model", found.Model, "provider", found.Provider)
+	}
+	if err != nil {
+		relay.kill()
+		relay.Close()
+		return nil, err
+	}
+	return relay, nil
+}
+
+// start returns a DSH that is ready, and what it says of its set-up.
+func start(ctx context.Context, options Options, saved Choice) (*Relay, setup, error) {
 	relay := &Relay{
 		dir:       filepath.Join(options.Scratch, rand.Text()),
 		ended:     make(chan struct{}),
 		listeners: map[int]listener{},
 	}
-	saved := savedChoice(options.Home)
 	ready, err := relay.launch(options, saved)
 	if err != nil {
 		_ = os.RemoveAll(relay.dir)
-		return nil, err
+		return nil, setup{}, err
 	}
+	var found setup
 	select {
-	case found := <-ready:
-		relay.Account, err = found.account(saved)
+	case found = <-ready:
 		if len(found.Providers) == 0 {
-			err = relay.lastWords(err)
+			err = relay.lastWords(fault.New("job_account_unknown"))
 		}
 	case <-relay.ended:
 		err = relay.complaint
@@ -99,9 +124,9 @@ func Start(ctx context.Context, options Options) (*Relay, error) {
 	if err != nil {
 		relay.kill()
 		relay.Close()
-		return nil, err
+		return nil, setup{}, err
 	}
-	return relay, nil
+	return relay, found, nil
 }
 
 // lastWords waits for a DSH that is failing to start, and has taken its services down, to say why.

@@ -25,8 +25,32 @@ async function serve(ctx, say) {
   for await (const line of readline.createInterface({ input: process.stdin })) {
     /** @type {Request} */
     const request = JSON.parse(line)
-    ask(ctx, request, event => say({ id: request.id, ...event }))
+    if (request.list) listOffers(ctx).then(offers => say({ id: request.id, offers }))
+    else ask(ctx, request, event => say({ id: request.id, ...event }))
   }
+}
+
+/**
+ * Lists every provider's models. One that cannot be asked must not hide the others.
+ * @param {Context} ctx
+ */
+async function listOffers(ctx) {
+  const llm = ctx.get('llm')
+  if (!llm) return []
+  const offers = []
+  for (const provider of llm.listProviders()) {
+    for (const model of await llm.listModels(provider.id).catch(() => [])) {
+      const details = await llm.resolveModelInfo(provider.id, model.id).catch(() => undefined)
+      offers.push({
+        provider: provider.id,
+        provider_name: provider.name ?? provider.id,
+        model: model.id,
+        name: model.name ?? model.id,
+        efforts: details?.reasoning?.efforts ?? [],
+      })
+    }
+  }
+  return offers
 }
 
 /**

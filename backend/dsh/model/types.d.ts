@@ -2,6 +2,8 @@
 
 export interface Request {
   id: number
+  /** Asks for the list of models. Such a request has an id and nothing else. */
+  list?: boolean
   provider: string
   model: string
   reasoning_effort?: string
@@ -25,10 +27,20 @@ type Chunk =
   | { type: 'usage'; usage: object }
   | { type: 'finish'; reason: { kind: string; failure?: object } }
 
+interface Named {
+  id: string
+  name?: string
+}
+
 interface Services {
   loader: { await(): Promise<void> }
   agentDefaultModel: { currentSelection(): Selection }
-  llm: { listProviders(): { id: string }[]; stream(question: Question): AsyncIterable<Chunk> }
+  llm: {
+    listProviders(): Named[]
+    listModels(provider: string): Promise<Named[]>
+    resolveModelInfo(provider: string, model: string): Promise<{ reasoning?: { efforts: Named[] } }>
+    stream(question: Question): AsyncIterable<Chunk>
+  }
   credentials: { describe(name: string): Promise<{ configured: boolean; source?: string }> }
   deepseekAccount: { getState(): Promise<{ status: string }> }
 }

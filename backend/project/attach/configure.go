@@ -17,6 +17,7 @@ type Preferences struct {
 	Paused   *bool           `json:"paused,omitempty"`
 	Muted    *bool           `json:"muted,omitempty"`
 	Schedule *store.Schedule `json:"schedule,omitempty"`
+	ConsentChange
 
 	Notes        *store.NotesMode `json:"notes,omitempty"`
 	NoteCommands *bool            `json:"note_commands,omitempty"`
@@ -33,12 +34,16 @@ func (s *Service) Configure(ctx context.Context, p store.Project, prefs Preferen
 	if prefs.Notes != nil && !slices.Contains([]store.NotesMode{store.NotesOff, store.NotesPrivate, store.NotesTeam}, *prefs.Notes) {
 		return dsh.Report{}, fault.New(fault.ValueInvalid, "name", "notes", "value", *prefs.Notes, "allowed", "off, private, team")
 	}
+	if err := prefs.Check(); err != nil {
+		return dsh.Report{}, err
+	}
 	err := s.store.UpdateProject(p.Slug, func(p *store.Project) {
 		assign(&p.Entry, prefs.Entry)
 		assign(&p.Profiles, prefs.Profiles)
 		assign(&p.Paused, prefs.Paused)
 		assign(&p.Muted, prefs.Muted)
 		assign(&p.Schedule, prefs.Schedule)
+		prefs.applyTo(&p.StandingConsent)
 		assign(&p.Notes, prefs.Notes)
 		assign(&p.NoteCommands, prefs.NoteCommands)
 	})

@@ -9,6 +9,7 @@ export interface Operations {
   'app.quit': { request: None; response: None }
   'app.show': { request: ShowRequest; response: None }
   'app.test_notification': { request: None; response: None }
+  'auto_update.terms': { request: ProjectRef; response: EngineAutoTerms }
   'database.accept': { request: DatabaseAcceptRequest; response: EngineDatabaseReport }
   'database.add': { request: DatabaseFormRequest; response: EngineDatabaseReport }
   'database.check': { request: ProjectRef; response: EngineDatabaseReport }
@@ -24,6 +25,7 @@ export interface Operations {
   'dsh.bridge': { request: None; response: BridgeReport }
   'dsh.connections': { request: ProjectRef; response: Array<DiagnoseConnection> | null }
   'dsh.last_good': { request: ConnectionRef; response: DshGoodCopy }
+  'dsh.models': { request: None; response: ModelOffers }
   'dsh.open': { request: None; response: None }
   'dsh.repair': { request: ConnectionRef; response: DshReport }
   'dsh.show_file': { request: ConnectionRef; response: None }
@@ -70,6 +72,9 @@ export interface Operations {
   'notes.verify': { request: NoteVerifyRequest; response: NotesOutcome }
   'notice.dismiss': { request: IDRequest; response: None }
   'panel.open': { request: ProjectRef; response: None }
+  'prices.forget': { request: ModelRef; response: None }
+  'prices.list': { request: None; response: SpendPriceList }
+  'prices.set': { request: SpendPrice; response: None }
   'project.add': { request: AddRequest; response: Array<EngineAddition> | null }
   'project.attach': { request: AttachRequest; response: Attached }
   'project.changes': { request: ProjectRef; response: HistoryFileChanges }
@@ -91,6 +96,8 @@ export interface Operations {
   'result_size.set': { request: ResultSizeRequest; response: ResultsizeSettings }
   'settings.change': { request: unknown; response: DshReport }
   'settings.starts_at_login': { request: None; response: Switch }
+  'spend.project': { request: ProjectRef; response: EngineProjectSpending }
+  'spend.this_month': { request: None; response: SpendTotal }
   'task.cancel': { request: IDRequest; response: None }
   'update.apply': { request: UpdateRequest; response: UpdateStanding }
   'update.look': { request: None; response: UpdateStanding }
@@ -155,6 +162,13 @@ export type AtlasVersion = AtlasReading & {
   current: boolean
 }
 
+export type AttachConsentChange = {
+  auto_update?: StoreAutoMode
+  monthly_tokens?: number
+  auto_account?: StoreAccount
+  auto_offered?: boolean
+}
+
 export type AttachPlan = ScopeSurvey & {
   project: StoreProject
   already_attached: boolean
@@ -177,7 +191,7 @@ export type AttachPlan = ScopeSurvey & {
   no_estimate?: FaultError
 }
 
-export type AttachPreferences = {
+export type AttachPreferences = AttachConsentChange & {
   entry?: StoreEntry
   profiles?: Array<string> | null
   paused?: boolean
@@ -204,7 +218,7 @@ export type Attached = {
 
 export type AuthorConsent = AuthorOptions & {
   cost: AuthorCost
-  choice: ModelChoice
+  choice: StoreModelChoice
 }
 
 export type AuthorCost = {
@@ -215,6 +229,8 @@ export type AuthorCost = {
   bytes: number
   tokens: number
   minutes: number
+  money?: StoreMoney
+  learned_from?: number
 }
 
 export type AuthorDraft = {
@@ -236,7 +252,7 @@ export type AuthorPlan = {
   skipped: Array<StoreObstacle> | null
   over_budget: boolean
   drafts: Array<AuthorDraft> | null
-  account?: ModelAccount
+  account?: StoreAccount
   problem?: FaultError
   can_start: boolean
   prompt: string
@@ -461,6 +477,12 @@ export type EngineAddition = {
   problem?: FaultError
 }
 
+export type EngineAutoTerms = {
+  account: StoreAccount
+  monthly_tokens: number
+  dearest_million?: StoreMoney
+}
+
 export type EngineChoice = AttachRequest & {
   adopt?: boolean
 }
@@ -500,6 +522,7 @@ export type EngineOverview = {
 
 export type EnginePreview = AttachPlan & {
   cost: AuthorCost
+  reading: SpendReading
 }
 
 export type EngineProjectDetail = {
@@ -516,8 +539,14 @@ export type EngineProjectDiagnosis = {
   results_too_large: boolean
 }
 
+export type EngineProjectSpending = SpendReport & {
+  weeks: Array<UsageWeek> | null
+  reading: SpendReading
+}
+
 export type EngineProjectStatus = StoreProject & StateStatus & {
   job?: AuthorProgress
+  auto_hold?: FaultError
   shown_state: State
   look: StateLook
   needs_attention: boolean
@@ -661,15 +690,25 @@ export type LocateRequest = ProjectRef & {
   path: string
 }
 
-export type ModelAccount = {
-  choice: ModelChoice
-  name: I18nMessage
+export type ModelEffort = {
+  id: string
+  name: string
 }
 
-export type ModelChoice = {
+export type ModelOffer = {
   provider: string
+  provider_name: string
   model: string
-  reasoning_effort?: string
+  name: string
+  efforts: Array<ModelEffort> | null
+}
+
+export type ModelOffers = {
+  offers: Array<ModelOffer> | null
+}
+
+export type ModelRef = {
+  model: string
 }
 
 export type None = Record<string, never>
@@ -977,6 +1016,50 @@ export type ShowRequest = {
   page: string
 }
 
+export type SpendMonth = SpendTotal & {
+  month: string
+}
+
+export type SpendPrice = {
+  model: string
+  currency: StoreCurrency
+  input: number
+  cached: number
+  output: number
+  half_off_peak: boolean
+  date: string
+  own: boolean
+}
+
+export type SpendPriceList = {
+  currency: StoreCurrency
+  prices: Array<SpendPrice> | null
+}
+
+export type SpendReading = {
+  tokens: number
+  money?: StoreMoney
+}
+
+export type SpendReport = {
+  months: Array<SpendMonth> | null
+}
+
+export type SpendTokens = {
+  input: number
+  cached: number
+  output: number
+}
+
+export type SpendTotal = SpendTokens & {
+  jobs: number
+  written: number
+  reused: number
+  automatic: number
+  money?: StoreMoney
+  unpriced: number
+}
+
 export type State = 'unreachable' | 'broken' | 'busy' | 'needs_review' | 'needs_index' | 'drifted' | 'unchecked' | 'not_on_branch' | 'aligned'
 
 export type StateAction = '' | 'check' | 'build_index' | 'update_index' | 'finish_setup' | 'review_tests' | 'review_scope' | 'review_database' | 'remove_orphans' | 'restore_index' | 'combine_indexes' | 'show_index' | 'adopt_index' | 'copy_prompt' | 'locate_folder' | 'trust_folder' | 'get_git' | 'repair_aoci'
@@ -1017,6 +1100,13 @@ export type StateStatus = {
   nights?: Record<string, State>
 }
 
+export type StoreAccount = {
+  choice: StoreModelChoice
+  name: I18nMessage
+}
+
+export type StoreAutoMode = 'off' | 'nightly' | 'quiet'
+
 export type StoreChange = {
   kind: StoreChangeKind
   target: string
@@ -1029,6 +1119,8 @@ export type StoreChange = {
 export type StoreChangeKind = 'row' | 'kept_row' | 'patch_file' | 'file' | 'autostart' | 'identity' | 'secret' | 'aoci' | 'git_trust'
 
 export type StoreCure = 'leave_out' | 'upgrade_aoci'
+
+export type StoreCurrency = 'CNY' | 'USD'
 
 export type StoreDSHSettings = {
   homes: Array<string> | null
@@ -1046,6 +1138,19 @@ export type StoreGuide = {
 
 export type StoreJobSettings = {
   requests_at_once: number
+  model: StoreModelChoice
+  currency: string
+}
+
+export type StoreModelChoice = {
+  provider: string
+  model: string
+  reasoning_effort?: string
+}
+
+export type StoreMoney = {
+  amount: number
+  currency: StoreCurrency
 }
 
 export type StoreMonitorSettings = {
@@ -1076,7 +1181,7 @@ export type StoreObstacle = {
   cure: StoreCure
 }
 
-export type StoreProject = {
+export type StoreProject = StoreStandingConsent & {
   slug: string
   name: string
   root: string
@@ -1090,6 +1195,12 @@ export type StoreProject = {
   note_commands?: boolean
   save_message?: string
   moved_from?: StoreWhereabouts
+}
+
+export type StoreReckoning = {
+  input: number
+  output: number
+  seconds: number
 }
 
 export type StoreRun = {
@@ -1117,6 +1228,9 @@ export type StoreRun = {
   input_tokens?: number
   cached_tokens?: number
   output_tokens?: number
+  reasoning_effort?: string
+  reckoned?: StoreReckoning
+  money?: StoreMoney
   rewrite?: boolean
   undoes?: string
   refused?: Array<StoreObstacle>
@@ -1142,7 +1256,15 @@ export type StoreSettings = {
   jobs: StoreJobSettings
 }
 
-export type StoreTrigger = 'person' | 'schedule' | 'edits' | 'agent' | 'retry'
+export type StoreStandingConsent = {
+  auto_update?: StoreAutoMode
+  monthly_tokens?: number
+  auto_account?: StoreAccount
+  auto_since?: string
+  auto_offered?: boolean
+}
+
+export type StoreTrigger = 'person' | 'schedule' | 'edits' | 'agent' | 'retry' | 'auto'
 
 export type StoreWhereabouts = {
   root: string
@@ -1165,6 +1287,13 @@ export type UpdateStanding = {
   installed: string
   looked_at?: string
   look_problem?: FaultError
+}
+
+export type UsageWeek = {
+  monday: string
+  overviews: number
+  searches: number
+  updates: number
 }
 
 export type View = EngineSnapshot & {

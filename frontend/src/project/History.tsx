@@ -23,7 +23,7 @@ const t = translator(texts)
 function whatRan(run: StoreRun) {
   if (run.undoes) return t('run.undo')
   if (run.rewrite) return t('run.rewrite')
-  return t(run.kind === 'check' ? `run.${run.trigger}` : `run.kind.${run.kind}`)
+  return t(run.kind === 'check' && run.trigger !== 'auto' ? `run.${run.trigger}` : `run.kind.${run.kind}`)
 }
 
 export function outcomeOf(run: StoreRun) {

@@ -1,0 +1,46 @@
+package model
+
+import (
+	"context"
+	"time"
+
+	"aocitray/backend/fault"
+)
+
+// Offer is a model that DSH lists.
+type Offer struct {
+	Provider     string `json:"provider"`
+	ProviderName string `json:"provider_name"`
+	Model        string `json:"model"`
+	Name         string `json:"name"`
+	// Efforts is empty for a model whose reasoning cannot be set.
+	Efforts []Effort `json:"efforts"`
+}
+
+// Effort is a level of reasoning that a model takes.
+type Effort struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
+// List starts DSH to ask for its models. It needs no key, and sends no model anything.
+func List(ctx context.Context, options Options) ([]Offer, error) {
+	relay, _, err := start(ctx, options, savedChoice(options.Home))
+	if err != nil {
+		return nil, err
+	}
+	defer relay.Close()
+	id, events, stopListening := relay.listen()
+	defer stopListening()
+	go relay.write(map[string]any{"id": id, "list": true})
+	select {
+	case answer := <-events:
+		return answer.Offers, nil
+	case <-relay.ended:
+		return nil, relay.complaint
+	case <-time.After(startPatience):
+		return nil, fault.New("job_silent", "minutes", int(startPatience.Minutes()))
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+}

@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"aocitray/backend/dsh/model"
+	"aocitray/backend/spend"
+	"aocitray/backend/store"
+	"aocitray/backend/usage"
+)
+
+const weeksShown = 8
+
+// ProjectSpending is what a project's index has cost, and what agents have done with it.
+type ProjectSpending struct {
+	spend.Report
+	Weeks   []usage.Week  `json:"weeks"`
+	Reading spend.Reading `json:"reading"`
+}
+
+// SpendingOf starts no process.
+func (e *Engine) SpendingOf(p store.Project) (ProjectSpending, error) {
+	runs, err := e.History.Runs(p)
+	if err != nil {
+		return ProjectSpending{}, err
+	}
+	report, err := e.Spending.ReportOf(runs)
+	if err != nil {
+		return ProjectSpending{}, err
+	}
+	weeks, err := usage.Of(e.Store, p).Weeks(weeksShown, time.Now(), runs)
+	return ProjectSpending{Report: report, Weeks: weeks, Reading: e.readingCost(spend.IndexTokens(p.Root))}, err
+}
+
+// readingCost prices an index with the model of conversations, which need not be that of jobs.
+func (e *Engine) readingCost(indexTokens int64) spend.Reading {
+	inConversations := model.Expected(e.Store, model.Options{Home: e.DSH.ChosenHomes()[0]})
+	return e.Spending.Reading(inConversations.Model, indexTokens)
+}
+
+// AutoTerms is what a person reads before letting a project update by itself.
+type AutoTerms struct {
+	Account       store.Account `json:"account"`
+	MonthlyTokens int64         `json:"monthly_tokens"`
+	// DearestMillion is the most that a million tokens of the cap can cost.
+	DearestMillion *store.Money `json:"dearest_million,omitempty"`
+}
+
+// AutoTerms asks DSH for its account. It spends nothing.
+func (e *Engine) AutoTerms(ctx context.Context, p store.Project) (AutoTerms, error) {
+	account, err := e.AutoUpdates.Account(ctx)
+	if err != nil {
+		return AutoTerms{}, err
+	}
+	prices, _ := e.Spending.Prices()
+	dearest := prices.Quote(account.Choice.Model, spend.Tokens{Output: 1_000_000})
+	return AutoTerms{Account: account, MonthlyTokens: p.Cap(), DearestMillion: dearest}, nil
+}
+
+// Models asks DSH which models jobs can use.
+func (e *Engine) Models(ctx context.Context) ([]model.Offer, error) {
+	return model.List(ctx, e.launchOptions())
+}
+
+// expectedModel is the model for jobs, told without starting DSH.
+func (e *Engine) expectedModel() model.Choice { return model.Expected(e.Store, e.modelOptions()) }
+
+// modelOptions name the first home that the person chose, and their model for jobs.
+func (e *Engine) modelOptions() model.Options {
+	settings, _ := e.Store.Settings.Read()
+	return model.Options{Home: e.DSH.ChosenHomes()[0], Wanted: settings.Jobs.Model}
+}
+
+// launchOptions add what it takes to start DSH.
+func (e *Engine) launchOptions() model.Options {
+	options := e.modelOptions()
+	options.DisabledRows = e.DSH.ToolRowIDs(options.Home, model.Profile)
+	options.Scratch = e.Store.Path(store.JobsFolder)
+	return options
+}

@@ -1,0 +1,167 @@
+package spend
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/i18n"
+	"aocitray/backend/store"
+)
+
+const (
+	million = 1_000_000
+	// No model costs this much for a million tokens, so more is a slip of the finger.
+	highestPrice = 100_000
+	// The month of the price list at api-docs.deepseek.com that listPrices holds.
+	listedIn = "2026-12"
+)
+
+// Price is what a million tokens of one model cost. With all three at zero there is no price.
+type Price struct {
+	Model    string         `json:"model"`
+	Currency store.Currency `json:"currency"`
+	Input    float64        `json:"input"`
+	Cached   float64        `json:"cached"`
+	Output   float64        `json:"output"`
+	// HalfOffPeak halves the price outside DeepSeek's peak hours.
+	HalfOffPeak bool `json:"half_off_peak"`
+	// Date is the month of DeepSeek's list, or the day on which the person typed the price.
+	Date string `json:"date"`
+	// Own is true for a price that the person typed.
+	Own bool `json:"own"`
+}
+
+// listPrices are DeepSeek's, at peak hours. It bills the older name of Flash as Flash.
+var listPrices = []Price{
+	{Model: "deepseek-flash", Currency: store.Yuan, Input: 2, Cached: 0.04, Output: 8},
+	{Model: "deepseek-v4-flash", Currency: store.Yuan, Input: 2, Cached: 0.04, Output: 8},
+	{Model: "deepseek-v4-pro", Currency: store.Yuan, Input: 9, Cached: 0.3, Output: 27},
+	{Model: "deepseek-flash", Currency: store.Dollars, Input: 0.3, Cached: 0.006, Output: 1.2},
+	{Model: "deepseek-v4-flash", Currency: store.Dollars, Input: 0.3, Cached: 0.006, Output: 1.2},
+	{Model: "deepseek-v4-pro", Currency: store.Dollars, Input: 1.32, Cached: 0.044, Output: 3.96},
+}
+
+// atPeak is true on weekdays from 09:00 to 12:00 and from 14:00 to 18:00 in Beijing.
+// China's public holidays are off-peak too, but we do not know them.
+func atPeak(at time.Time) bool {
+	beijing := at.UTC().Add(8 * time.Hour)
+	if day := beijing.Weekday(); day == time.Saturday || day == time.Sunday {
+		return false
+	}
+	hour := beijing.Hour()
+	return 9 <= hour && hour < 12 || 14 <= hour && hour < 18
+}
+
+// PriceList holds the prices in force, by model, in the person's currency.
+type PriceList struct {
+	Currency store.Currency `json:"currency"`
+	Prices   []Price        `json:"prices"`
+}
+
+type ownPrices struct {
+	Prices []Price `json:"prices"`
+}
+
+func (b Book) own() *store.Doc[ownPrices] {
+	return store.NewDoc[ownPrices](b.Store, store.PricesFile, nil)
+}
+
+// currency follows the language until the person chooses one.
+func (b Book) currency() store.Currency {
+	settings, _ := b.Store.Settings.Read()
+	chosen := store.Currency(settings.Jobs.Currency)
+	switch {
+	case chosen == store.Yuan || chosen == store.Dollars:
+		return chosen
+	case i18n.Choose(settings.Language) == i18n.Chinese:
+		return store.Yuan
+	}
+	return store.Dollars
+}
+
+// Prices returns the person's prices, and DeepSeek's for the models that they have left alone.
+// With an error the list is empty, so that tokens are shown alone.
+func (b Book) Prices() (PriceList, error) {
+	list := PriceList{Currency: b.currency(), Prices: []Price{}}
+	own, err := b.own().Read()
+	if err != nil {
+		return list, err
+	}
+	for _, price := range own.Prices {
+		price.Own = true
+		list.offer(price)
+	}
+	for _, price := range listPrices {
+		price.Date, price.HalfOffPeak = listedIn, true
+		list.offer(price)
+	}
+	slices.SortFunc(list.Prices, func(a, b Price) int { return cmp.Compare(a.Model, b.Model) })
+	return list, nil
+}
+
+// offer adds a price in the list's currency, unless its model has one already.
+func (l *PriceList) offer(price Price) {
+	if _, has := l.of(price.Model); !has && price.Currency == l.Currency {
+		l.Prices = append(l.Prices, price)
+	}
+}
+
+func (l PriceList) of(model string) (Price, bool) {
+	for _, price := range l.Prices {
+		if price.Model == model {
+			return price, true
+		}
+	}
+	return Price{}, false
+}
+
+// Quote prices tokens that are yet to be spent. It takes the peak price, so that it is the same at
+// any hour. It is nil when there is no price, or nothing to pay for.
+func (l PriceList) Quote(model string, tokens Tokens) *store.Money {
+	price, _ := l.of(model)
+	if price.Input+price.Cached+price.Output == 0 || tokens == (Tokens{}) {
+		return nil
+	}
+	amount := price.Input*float64(tokens.Input) + price.Cached*float64(tokens.Cached) + price.Output*float64(tokens.Output)
+	return &store.Money{Amount: amount / million, Currency: l.Currency}
+}
+
+// CostOf is Quote for a job that has run, at the hour when it began.
+func (l PriceList) CostOf(job store.Run) *store.Money {
+	money := l.Quote(job.Model, TokensOf(job))
+	price, _ := l.of(job.Model)
+	if money != nil && price.HalfOffPeak && !atPeak(job.StartedAt) {
+		money.Amount /= 2
+	}
+	return money
+}
+
+// SetPrice stores a price of the person's, in their currency and with today's date.
+func (b Book) SetPrice(price Price) error {
+	price.Model = strings.TrimSpace(price.Model)
+	if price.Model == "" {
+		return fault.New("price_no_model")
+	}
+	for _, amount := range []float64{price.Input, price.Cached, price.Output} {
+		if amount < 0 || amount > highestPrice {
+			return fault.New("price_out_of_range", "value", amount, "most", highestPrice)
+		}
+	}
+	price.Currency, price.Date, price.Own = b.currency(), time.Now().Format(time.DateOnly), true
+	return b.replaceOwn(price.Model, price)
+}
+
+// ForgetPrice takes a price of the person's back. DeepSeek's is then in force, if it lists one.
+func (b Book) ForgetPrice(model string) error { return b.replaceOwn(model) }
+
+func (b Book) replaceOwn(model string, with ...Price) error {
+	currency := b.currency()
+	return b.own().Update(func(own *ownPrices) error {
+		others := slices.DeleteFunc(own.Prices, func(p Price) bool { return p.Model == model && p.Currency == currency })
+		own.Prices = slices.Concat(others, with)
+		return nil
+	})
+}
