@@ -28,27 +28,30 @@ type claims struct {
 	lastOrder int64
 }
 
-func gather(shelves ...*shelf) claims {
-	all := claims{byID: map[string]*claim{}}
-	for _, s := range shelves {
-		for _, r := range s.records {
-			all.add(r)
-		}
+func newClaims() claims {
+	return claims{byID: map[string]*claim{}}
+}
+
+// take adds records, and works out again what follows from all of them.
+func (all *claims) take(records []*record) {
+	for _, r := range records {
+		all.add(r)
 	}
+	if slices.ContainsFunc(records, func(r *record) bool { return r.Note != nil }) {
+		slices.SortFunc(all.published, func(a, b *claim) int { return inOrder(b.latest(), a.latest()) })
+	}
+	all.statePage = nil
 	for _, c := range all.published {
-		slices.SortFunc(c.publications, inOrder)
+		c.traced = false
+		c.doubt = 0
+		c.dependants = 0
 	}
-	for _, c := range all.byID {
-		slices.SortFunc(c.verdicts, inOrder)
-	}
-	slices.SortFunc(all.published, func(a, b *claim) int { return inOrder(b.latest(), a.latest()) })
 	for _, c := range all.published {
 		all.trace(c)
 		if all.statePage == nil && c.content().Kind == State && !c.isDraft() && !c.isRefuted() {
 			all.statePage = c
 		}
 	}
-	return all
 }
 
 func (all *claims) add(r *record) {
@@ -59,13 +62,18 @@ func (all *claims) add(r *record) {
 	}
 	all.lastOrder = max(all.lastOrder, r.Order)
 	if r.Verdict != nil {
-		c.verdicts = append(c.verdicts, r)
+		c.verdicts = insertInOrder(c.verdicts, r)
 		return
 	}
 	if len(c.publications) == 0 {
 		all.published = append(all.published, c)
 	}
-	c.publications = append(c.publications, r)
+	c.publications = insertInOrder(c.publications, r)
+}
+
+func insertInOrder(records []*record, r *record) []*record {
+	at, _ := slices.BinarySearchFunc(records, r, inOrder)
+	return slices.Insert(records, at, r)
 }
 
 // trace finds the latest refutation among all that a note rests on.

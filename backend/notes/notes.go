@@ -15,8 +15,10 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -87,12 +89,19 @@ func (b Book) use(work func(*collection) error) error {
 	return work(c)
 }
 
-// settle works the claims out again if a shelf has changed.
+// settle brings the claims into step with the shelves. They are made afresh only when a record has gone.
 func (c *collection) settle() {
-	if c.private.changed || c.team.changed {
-		c.claims = gather(c.private, c.team)
-		c.private.changed = false
-		c.team.changed = false
+	arrived := slices.Concat(c.private.arrived, c.team.arrived)
+	if c.private.lostAny || c.team.lostAny {
+		c.claims = newClaims()
+		arrived = slices.AppendSeq(slices.Collect(maps.Values(c.private.records)), maps.Values(c.team.records))
+	}
+	if len(arrived) > 0 {
+		c.claims.take(arrived)
+	}
+	for _, s := range []*shelf{c.private, c.team} {
+		s.arrived = nil
+		s.lostAny = false
 	}
 }
 
@@ -103,7 +112,7 @@ func (l *Library) collectionAt(at place) *collection {
 		c.expiry.Reset(keepInMemory)
 		return c
 	}
-	c := &collection{private: newPrivateShelf(at.private), team: newTeamShelf(at.root), files: newWorkTree(at.root)}
+	c := &collection{private: newPrivateShelf(at.private), team: newTeamShelf(at.root), claims: newClaims(), files: newWorkTree(at.root)}
 	c.expiry = time.AfterFunc(keepInMemory, func() {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()

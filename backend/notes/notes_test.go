@@ -154,7 +154,13 @@ func TestACascadeIsExactlyWhatCanReachTheRefutedNote(t *testing.T) {
 			s.hold(&record{ID: content.id(), Note: &content, name: content.id(), Order: random.Int64N(100) + 1})
 		}
 		s.hold(&record{ID: ids[0], Verdict: &verdict{}, name: "refutation", Order: 200})
-		for _, c := range gather(s).published {
+		// Records arrive in any order, and in several lots.
+		random.Shuffle(len(s.arrived), func(i, j int) { s.arrived[i], s.arrived[j] = s.arrived[j], s.arrived[i] })
+		all := newClaims()
+		all.take(s.arrived[:30])
+		all.take(s.arrived[30:])
+		require.Len(t, all.published, len(ids))
+		for _, c := range all.published {
 			require.Equal(t, reaches[c.id], c.isInDoubt(), "seed %d", seed)
 		}
 	}

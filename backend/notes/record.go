@@ -57,7 +57,7 @@ type record struct {
 	shelf *shelf
 	stamp uint64
 	// words is nil until the note is first searched.
-	words []weighted
+	words words
 }
 
 type verdict struct {

@@ -3,12 +3,10 @@ package notes
 import (
 	"cmp"
 	"context"
-	"math"
 	"slices"
 	"strings"
 
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/parallel"
 	"aocitray/backend/search"
 )
 
@@ -166,76 +164,4 @@ func strongest(matches []match) []match {
 		return inOrder(b.claim.latest(), a.claim.latest())
 	})
 	return matches
-}
-
-// weighted is a word of a note, with the weight of the best place in which it stands.
-type weighted struct {
-	term   uint64
-	weight float32
-}
-
-// scores gives each note the sum, over the words that it has, of the word's place times its rarity.
-func scores(notes []*claim, asked []search.Asked) []float64 {
-	splitWords(notes)
-	hasKeywords := slices.ContainsFunc(asked, func(word search.Asked) bool { return word.Keyword })
-	totals := make([]float64, len(notes))
-	counts := make([]bool, len(notes))
-	weights := make([]float32, len(notes))
-	for _, word := range asked {
-		having := 0
-		for i, note := range notes {
-			weights[i] = weightOf(note.latest().words, word.Term)
-			if weights[i] > 0 {
-				having++
-			}
-		}
-		rarity := math.Log(1 + float64(len(notes))/float64(max(having, 1)))
-		for i, weight := range weights {
-			totals[i] += float64(weight) * word.Weight * rarity
-			// "The" and "how" alone make no match.
-			counts[i] = counts[i] || weight > 0 && (word.Weight == 1 || !hasKeywords)
-		}
-	}
-	for i := range totals {
-		if !counts[i] {
-			totals[i] = 0
-		}
-	}
-	return totals
-}
-
-func weightOf(words []weighted, term uint64) float32 {
-	at, found := slices.BinarySearchFunc(words, term, func(w weighted, term uint64) int { return cmp.Compare(w.term, term) })
-	if !found {
-		return 0
-	}
-	return words[at].weight
-}
-
-// splitWords gives each note its words, once in its life in memory.
-func splitWords(notes []*claim) {
-	var unsplit []*record
-	for _, note := range notes {
-		if note.latest().words == nil {
-			unsplit = append(unsplit, note.latest())
-		}
-	}
-	var splitters [parallel.MaxWorkers]search.Splitter
-	parallel.For(len(unsplit), func(worker, i int) { unsplit[i].words = wordsOf(unsplit[i].Note, &splitters[worker]) })
-}
-
-func wordsOf(note *Content, splitter *search.Splitter) []weighted {
-	words := []weighted{}
-	add := func(weight float32, texts ...string) {
-		for _, text := range texts {
-			splitter.Terms(text, func(term uint64) { words = append(words, weighted{term, weight}) })
-		}
-	}
-	add(2, note.Title)
-	add(2, note.Tags...)
-	add(1.5, note.Summary)
-	add(1, note.Body, string(note.Kind))
-	add(1, note.Files...)
-	slices.SortFunc(words, func(a, b weighted) int { return cmp.Or(cmp.Compare(a.term, b.term), cmp.Compare(b.weight, a.weight)) })
-	return slices.Clone(slices.CompactFunc(words, func(a, b weighted) bool { return a.term == b.term }))
 }

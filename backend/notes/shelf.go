@@ -34,24 +34,28 @@ type Skipped struct {
 
 // shelf is one folder of records.
 type shelf struct {
-	folder string
-	mode   fs.FileMode
+	folder               string
+	folderMode, fileMode fs.FileMode
 	// guarded are the folders that a cloned repository could have made links to anywhere.
 	guarded []string
 
 	records map[string]*record
 	skipped []Skipped
-	// changed is set when a record comes or goes.
-	changed bool
+	// These say what has happened since the claims were last settled.
+	arrived []*record
+	lostAny bool
 }
 
 func newPrivateShelf(folder string) *shelf {
-	return &shelf{folder: folder, mode: 0o600, records: map[string]*record{}}
+	return &shelf{folder: folder, folderMode: 0o700, fileMode: 0o600, records: map[string]*record{}}
 }
 
 func newTeamShelf(root string) *shelf {
 	folder := filepath.Join(root, store.TeamNotesFolder)
-	return &shelf{folder: folder, mode: 0o644, guarded: []string{filepath.Dir(folder), folder}, records: map[string]*record{}}
+	return &shelf{
+		folder: folder, folderMode: 0o755, fileMode: 0o644,
+		guarded: []string{filepath.Dir(folder), folder}, records: map[string]*record{},
+	}
 }
 
 // look brings the shelf into step with its folder. Only new and changed files are read.
@@ -130,7 +134,7 @@ func (s *shelf) dropChanged() {
 			r.stamp = again.stamp
 		} else {
 			delete(s.records, name)
-			s.changed = true
+			s.lostAny = true
 		}
 	}
 }
@@ -141,7 +145,7 @@ func (s *shelf) keepOnly(names []string) {
 		listed[name] = true
 	}
 	maps.DeleteFunc(s.records, func(name string, _ *record) bool { return !listed[name] })
-	s.changed = true
+	s.lostAny = true
 }
 
 func (s *shelf) read(name string) (*record, error) {
@@ -187,7 +191,7 @@ func (s *shelf) skip(file string, cause error) {
 func (s *shelf) hold(r *record) {
 	r.shelf = s
 	s.records[r.name] = r
-	s.changed = true
+	s.arrived = append(s.arrived, r)
 }
 
 // put stores a copy of a record.
@@ -204,16 +208,29 @@ func (s *shelf) put(r record) error {
 		return nil
 	}
 	r.stamp = source.Unsettled
-	path := filepath.Join(s.folder, r.name)
-	// Whatever else has this name is damaged, and may be a link.
-	if err := atomicfile.Remove(path); err != nil {
-		return err
-	}
-	if err := atomicfile.Write(path, data, s.mode); err != nil {
+	if err := s.write(r.name, data); err != nil {
 		return err
 	}
 	s.hold(&r)
 	return nil
+}
+
+// write makes a file appear whole. atomicfile.Write would list the whole folder for each file,
+// which makes a large import take minutes, and would follow a link that has the file's name.
+func (s *shelf) write(name string, data []byte) error {
+	if err := os.MkdirAll(s.folder, s.folderMode); err != nil {
+		return err
+	}
+	unfinished, err := os.CreateTemp(s.folder, ".*.tmp")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(unfinished.Name())
+	_, err = unfinished.Write(data)
+	if err := errors.Join(err, unfinished.Chmod(s.fileMode), unfinished.Sync(), unfinished.Close()); err != nil {
+		return err
+	}
+	return atomicfile.Rename(unfinished.Name(), filepath.Join(s.folder, name))
 }
 
 // remove deletes records from the shelves that they lie on.
@@ -223,7 +240,7 @@ func remove(records ...*record) error {
 			return err
 		}
 		delete(r.shelf.records, r.name)
-		r.shelf.changed = true
+		r.shelf.lostAny = true
 	}
 	return nil
 }

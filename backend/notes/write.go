@@ -132,8 +132,7 @@ func (b Book) Verify(ctx context.Context, id string, holds bool, evidence string
 	r := record{ID: id, Verdict: &verdict{Holds: holds, Evidence: evidence}, By: b.author(ctx, role)}
 	outcome := Outcome{Invalidated: []string{}}
 	err := b.use(func(c *collection) (err error) {
-		before := c.claims
-		judged := before.find(id)
+		judged := c.claims.find(id)
 		if judged == nil {
 			return unknown(id)
 		}
@@ -146,13 +145,14 @@ func (b Book) Verify(ctx context.Context, id string, holds bool, evidence string
 				return err
 			}
 		}
+		undoubted := slices.DeleteFunc(slices.Clone(c.claims.published), (*claim).isInDoubt)
 		if err := c.add(b.shelfForVerdict(c, judged), r); err != nil {
 			return err
 		}
 		c.settle()
-		outcome.Status = c.claims.find(id).status(c.files)
-		for _, other := range c.claims.published {
-			if other.isInDoubt() && !before.byID[other.id].isInDoubt() {
+		outcome.Status = judged.status(c.files)
+		for _, other := range undoubted {
+			if other.isInDoubt() {
 				outcome.Invalidated = append(outcome.Invalidated, other.id)
 			}
 		}
