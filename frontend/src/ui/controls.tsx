@@ -117,7 +117,7 @@ export function Mark({ ok }: { ok: boolean }) {
 }
 
 /** The progress of saving a file to Downloads, and then where it went. */
-export function Saving({ of }: { of: Action<'machine.support_bundle'> | Action<'project.export_evidence'> }) {
+export function Saving({ of }: { of: Action<'machine.support_bundle'> | Action<'project.export_evidence'> | Action<'notes.export'> }) {
   if (!of.result) return <Activity of={of} />
   return (
     <Note

@@ -1,0 +1,54 @@
+import { Link } from '@fluentui/react-components'
+import type { NotesAuthor, NotesNote, NotesStatus } from '../api/types.gen'
+import type { Project } from '../api/view'
+import { moment } from '../i18n/format'
+import { translator } from '../i18n/translate'
+import { sharedText } from './sharedText'
+import texts from './texts.json'
+
+const t = translator(texts)
+
+const tones = {
+  verified: 'good',
+  proposed: 'accent',
+  needs_verification: 'review',
+  stale: 'drift',
+  draft: 'idle',
+  refuted: 'bad',
+} satisfies Record<NotesStatus, string>
+
+export const statuses = Object.keys(tones) as NotesStatus[]
+
+export const hasNotes = (project: Project | undefined) => project?.notes === 'private' || project?.notes === 'team'
+
+export function StatusPill({ status }: { status: NotesStatus }) {
+  return <span className={`pill ${tones[status]}`}>{sharedText(`note.status.${status}`)}</span>
+}
+
+export function signature(by: NotesAuthor, at: string) {
+  const who = by.name ? t(`by.${by.role}.named`, { name: by.name }) : t(`by.${by.role}`)
+  return `${who} · ${moment(at)}`
+}
+
+/** What a note is, who can see it, and where it came from. */
+export function about(note: NotesNote) {
+  const kind = note.superseded ? t('kind.earlier_state') : t(`kind.${note.kind}`)
+  return [kind, t(note.team ? 'team' : 'private'), signature(note.by, note.at)].join(' · ')
+}
+
+export function NoteRow({ note, onOpen }: { note: NotesNote; onOpen: () => void }) {
+  return (
+    <li className="stack tight">
+      <div className="row">
+        <p className="grow">
+          <Link onClick={onOpen} style={{ overflowWrap: 'anywhere' }}>
+            <strong>{note.title}</strong>
+          </Link>
+        </p>
+        <StatusPill status={note.status} />
+      </div>
+      <p>{note.summary}</p>
+      <p className="quiet small">{about(note)}</p>
+    </li>
+  )
+}
