@@ -9,6 +9,7 @@ import type release from '../../../backend/i18n/locales/release.json'
 import type rewrite from '../../../backend/i18n/locales/rewrite.json'
 import type search from '../../../backend/i18n/locales/search.json'
 import type shell from '../../../backend/i18n/locales/shell.json'
+import type spend from '../../../backend/i18n/locales/spend.json'
 import type { FaultError, I18nMessage } from '../api/types.gen'
 import { render, type Args, type Catalogue } from './translate'
 
@@ -25,7 +26,8 @@ type SharedKey = keyof (typeof attach &
   typeof release &
   typeof rewrite &
   typeof search &
-  typeof shell)
+  typeof shell &
+  typeof spend)
 
 /** A text that the window shares with the tray and the commands. */
 export const shared = (key: SharedKey, args?: Args) => render(catalogue, key, args)

@@ -3,6 +3,7 @@ import type { AuthorCost } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { duration, number, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
+import { money } from '../spend/figures'
 import { Facts } from '../ui/layout'
 import texts from './texts.json'
 
@@ -11,15 +12,19 @@ const t = translator(texts)
 /** The price of a job. The preview and the confirmation both use this, so the same numbers read the same. */
 export function CostFigures({ cost, also }: { cost: AuthorCost; also: [string, ReactNode] }) {
   return (
-    <Facts
-      look="figures"
-      items={[
-        [t('entries'), number(cost.entries)],
-        [t('tokens'), `≈ ${roughly(cost.tokens)}`],
-        [t('time'), `≈ ${duration(cost.minutes * 60_000)}`],
-        also,
-      ]}
-    />
+    <>
+      <Facts
+        look="figures"
+        items={[
+          [t('entries'), number(cost.entries)],
+          [t('tokens'), `≈ ${roughly(cost.tokens)}`],
+          [t('money'), cost.money && money(cost.money)],
+          [t('time'), `≈ ${duration(cost.minutes * 60_000)}`],
+          also,
+        ]}
+      />
+      {cost.learned_from !== undefined && <p className="quiet small">{shared('spend.learned', { count: cost.learned_from })}</p>}
+    </>
   )
 }
 

@@ -9,6 +9,7 @@ import { moment } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { endSnooze, isSnoozed } from '../settings/snooze'
 import { go } from '../shell/route'
+import { ThisMonth } from '../spend/Spending'
 import { openedStep } from '../steps/opened'
 import { Filter, matches } from '../ui/controls'
 import { Activity, Empty, Fault, Note, Outcome } from '../ui/feedback'
@@ -66,6 +67,7 @@ export function Overview() {
           <ProjectRow key={project.slug} project={project} warnings={view.warnings?.[project.slug]} />
         ))}
       </ul>
+      <ThisMonth />
     </>
   )
 }

@@ -5,9 +5,10 @@ import { useAction, useRead } from '../api/hooks'
 import type { StoreRun } from '../api/types.gen'
 import { JobEntries } from '../atlas/JobEntries'
 import { cause } from '../i18n/backend'
-import { duration, list, moment, number, roughly } from '../i18n/format'
+import { duration, list, moment, number } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { Cause } from '../job/Obstacles'
+import { priced, spendingFacts } from '../spend/figures'
 import { Saving } from '../ui/controls'
 import { Empty, Fault, Loaded } from '../ui/feedback'
 import { FileList, filesOf } from '../ui/FileList'
@@ -23,7 +24,8 @@ const t = translator(texts)
 function whatRan(run: StoreRun) {
   if (run.undoes) return t('run.undo')
   if (run.rewrite) return t('run.rewrite')
-  return t(run.kind === 'check' && run.trigger !== 'auto' ? `run.${run.trigger}` : `run.kind.${run.kind}`)
+  if (run.trigger === 'auto') return t('run.auto')
+  return t(run.kind === 'check' ? `run.${run.trigger}` : `run.kind.${run.kind}`)
 }
 
 export function outcomeOf(run: StoreRun) {
@@ -32,7 +34,7 @@ export function outcomeOf(run: StoreRun) {
   // A trial writes entries without putting them in the index.
   const isTrial = !run.written && !!run.drafted
   const done = isTrial ? t('run.tried', { count: run.drafted ?? 0 }) : t('run.written', { count: run.written ?? 0 })
-  return run.tokens ? `${done} · ${t('run.spent', { tokens: roughly(run.tokens) })}` : done
+  return run.tokens ? `${done} · ${priced(run.tokens, run.money)}` : done
 }
 
 export function History({ slug, runs }: { slug: string; runs: StoreRun[] }) {
@@ -91,8 +93,7 @@ export function Run({ run, onClose }: { run: StoreRun; onClose: () => void }) {
           [t('written'), count(run.written)],
           [t('run.reused'), count(run.reused)],
           [t('run.model'), run.model],
-          [t('run.tokens'), count(run.tokens)],
-          [t('run.cached'), count(run.cached_tokens)],
+          ...spendingFacts(run),
           [t('run.conversation'), run.conversation],
           [t('run.aoci'), run.aoci_version],
           [t('run.hash'), run.index_hash && <code key="hash">{run.index_hash}</code>],

@@ -16,6 +16,7 @@ import type { StoreSchedule } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { locale, translator } from '../i18n/translate'
+import { AutoUpdateOptions } from '../spend/AutoUpdate'
 import { openedStep, type Step } from '../steps/opened'
 import { SwitchLine, toggled } from '../ui/controls'
 import { LineOutcome } from '../ui/feedback'
@@ -36,6 +37,7 @@ export function Options({ project }: { project: Project }) {
   return (
     <>
       <Schedule slug={slug} saved={project.schedule} />
+      <AutoUpdateOptions project={project} />
       <Section title={t('options')}>
         <SwitchLine
           icon={<AlertOffRegular />}

@@ -7,6 +7,7 @@ import { Databases } from '../databases/Databases'
 import { translator } from '../i18n/translate'
 import { Search } from '../search/Search'
 import { go, projectPage, redirect } from '../shell/route'
+import { Spending } from '../spend/Spending'
 import { Job } from '../steps/dialogs/Job'
 import { CheckButton } from '../steps/NextStep'
 import { Activity, Empty, Loaded, Outcome } from '../ui/feedback'
@@ -20,7 +21,7 @@ import { Status } from './Status'
 import texts from './texts.json'
 
 const t = translator(texts)
-const tabs = ['drift', 'index', 'history', 'search', 'databases', 'connection', 'options'] as const
+const tabs = ['drift', 'index', 'history', 'spending', 'search', 'databases', 'connection', 'options'] as const
 
 export default function ProjectPage({ slug, part }: { slug: string; part: string }) {
   const project = useProject(slug)
@@ -65,6 +66,7 @@ function Page({ project, part }: { project: Project; part: string }) {
         {tab === 'drift' && <Drift project={project} />}
         {tab === 'index' && <IndexTab key={slug} project={project} runs={detail.data?.runs ?? []} />}
         {tab === 'history' && <Loaded reading={detail}>{({ runs }) => <History slug={slug} runs={runs ?? []} />}</Loaded>}
+        {tab === 'spending' && <Spending project={project} />}
         {tab === 'search' && <Search key={slug} slug={slug} />}
         {tab === 'databases' && <Databases project={project} review={part === 'review'} />}
         {tab === 'connection' && <Connection project={project} />}

@@ -8,6 +8,7 @@ import { translator } from '../i18n/translate'
 import { Obstacles } from '../job/Obstacles'
 import { JobProgress } from '../job/Progress'
 import { projectPage, useRoute } from '../shell/route'
+import { AutoUpdateNote } from '../spend/AutoUpdate'
 import { NextStep } from '../steps/NextStep'
 import { Activity, Fault, Note } from '../ui/feedback'
 import { More } from '../ui/layout'
@@ -50,6 +51,7 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
         )}
       </section>
       <LastJob project={project} runs={runs} />
+      <AutoUpdateNote project={project} runs={runs} />
       {warnings?.connection && !onConnectionTab && (
         <Note
           tone="drift"

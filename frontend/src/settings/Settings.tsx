@@ -19,6 +19,7 @@ import { moment } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { NetworkLines } from '../install/NetworkLines'
 import { BridgeLines, Homes } from '../machine/tools'
+import { JobSettings } from '../spend/JobSettings'
 import { LineOutcome, Loaded } from '../ui/feedback'
 import { Line, Section, Title } from '../ui/layout'
 import { NumberSetting, SelectSetting, SwitchSetting } from './fields'
@@ -37,6 +38,7 @@ export default function Settings() {
       <Notifications />
       <AociVersions />
       <Dsh />
+      <JobSettings />
       <Section title={t('network')}>
         <ReleaseChecksLine />
         <NetworkLines />

@@ -1,5 +1,6 @@
 import type { ComponentType } from 'react'
 import { useProject } from '../api/view'
+import { AutoConsent } from '../spend/AutoConsent'
 import { AdoptIndex, ShowIndex } from './dialogs/CompleteIndex'
 import { Combine } from './dialogs/Combine'
 import { CopyPrompt } from './dialogs/CopyPrompt'
@@ -34,6 +35,7 @@ const dialogs: Record<Exclude<Step, 'repair_aoci'>, ComponentType<StepProps>> = 
   get_git: GetGit,
   combine_indexes: Combine,
   save_to_git: SaveToGit,
+  auto_update: AutoConsent,
   detach: Detach,
 }
 

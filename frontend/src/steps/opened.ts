@@ -3,7 +3,7 @@ import type { StateAction } from '../api/types.gen'
 import type { Project } from '../api/view'
 
 /** The next steps that have a dialog. */
-export type Step = Exclude<StateAction, '' | 'check' | 'review_database'> | 'save_to_git' | 'detach'
+export type Step = Exclude<StateAction, '' | 'check' | 'review_database'> | 'save_to_git' | 'auto_update' | 'detach'
 
 export type StepProps = { project: Project; onClose: () => void }
 
