@@ -54,8 +54,7 @@ func (e *Engine) AutoTerms(ctx context.Context, p store.Project) (AutoTerms, err
 		return AutoTerms{}, err
 	}
 	prices, _ := e.Spending.Prices()
-	dearest := prices.Quote(account.Choice.Model, spend.Tokens{Output: 1_000_000})
-	return AutoTerms{Account: account, MonthlyTokens: p.Cap(), DearestMillion: dearest}, nil
+	return AutoTerms{Account: account, MonthlyTokens: p.Cap(), DearestMillion: prices.DearestMillion(account.Choice.Model)}, nil
 }
 
 // Models asks DSH which models jobs can use.

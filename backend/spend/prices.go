@@ -129,6 +129,14 @@ func (l PriceList) Quote(model string, tokens Tokens) *store.Money {
 	return &store.Money{Amount: amount / million, Currency: l.Currency}
 }
 
+// DearestMillion quotes a million tokens that are all new or all written, whichever costs more.
+func (l PriceList) DearestMillion(model string) *store.Money {
+	if price, _ := l.of(model); price.Input > price.Output {
+		return l.Quote(model, Tokens{Input: million})
+	}
+	return l.Quote(model, Tokens{Output: million})
+}
+
 // CostOf is Quote for a job that has run, at the hour when it began.
 func (l PriceList) CostOf(job store.Run) *store.Money {
 	money := l.Quote(job.Model, TokensOf(job))

@@ -86,6 +86,9 @@ func TestThePersonsPricesHoldInTheirCurrencyUntilTakenBack(t *testing.T) {
 	require.NoError(t, b.SetPrice(Price{Model: " " + flash, Input: 7}))
 	assert.Equal(t, "¥7.00", Text(*quote()))
 
+	prices, _ := b.Prices()
+	assert.Equal(t, []string{"¥7.00", "¥27.00"}, []string{Text(*prices.DearestMillion(flash)), Text(*prices.DearestMillion("deepseek-v4-pro"))})
+
 	saved, err := os.ReadFile(b.own().Path())
 	require.NoError(t, err)
 	require.NoError(t, os.WriteFile(b.own().Path(), []byte("\ufeff"+strings.ReplaceAll(string(saved), "\n", " \r\n")), 0o600))
