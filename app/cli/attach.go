@@ -71,6 +71,7 @@ func (s *session) printPlan(plan engine.Preview) {
 		s.printEstimate(plan)
 	} else {
 		s.say("cli.plan_existing", "count", plan.Entries)
+		s.printReading(plan.Reading)
 	}
 	for _, nested := range plan.Nested {
 		s.say("attach.nested", "path", strconv.Quote(nested.Path))
@@ -112,6 +113,8 @@ func (s *session) printEstimate(plan engine.Preview) {
 		return
 	}
 	s.say("cli.plan_cost", "locale", plan.Locale, "files", plan.Files, "tokens", plan.Cost.Tokens, "minutes", plan.Cost.Minutes)
+	s.printForecast(plan.Cost)
+	s.printReading(plan.Reading)
 	for _, file := range plan.Generated {
 		if !file.Included {
 			s.say("cli.plan_generated", "path", strconv.Quote(file.Path))

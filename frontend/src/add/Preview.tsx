@@ -8,6 +8,7 @@ import { baseName, list, roughly } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { CostFigures, FreePart } from '../job/CostFigures'
 import { gitDownload } from '../machine/tools'
+import { ReadingCost } from '../spend/Spending'
 import { TrustFolder } from '../steps/TrustFolder'
 import { SelectLine } from '../ui/controls'
 import { Activity, Fault, Note } from '../ui/feedback'
@@ -79,6 +80,7 @@ export function Preview({ choice, alone, onReady, children }: Props) {
         <>
           <Subfolders plan={plan} choice={choice} />
           {plan.new_index ? <NewIndex plan={plan} choice={choice} /> : <p>{existing(plan)}</p>}
+          {plan.reading.tokens > 0 && <ReadingCost reading={plan.reading} />}
           <NestedRepositories nested={plan.nested ?? []} />
           {adopt !== undefined && (
             <Checkbox label={t('adopt')} checked={adopt} onChange={() => amend(choice.path, { adopt: !adopt })} />
