@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -19,7 +18,7 @@ import (
 
 // Git before 2.36 has no "git hook run --ignore-missing NAME -- ARGS". This alias stands in for it,
 // and later ones ignore it, since an alias never hides a command.
-const hookAlias = `alias.hook=!run() { hook="$(git rev-parse --git-path hooks)/$3"; shift 4; test ! -x "$hook" || "$hook" "$@"; }; run`
+const hookAlias = `alias.hook=!run() { hook="$(git rev-parse --git-path hooks)/$3"; shift 4; test ! -x "$hook" || "$hook" "$@" >&2; }; run`
 
 // hookAction marks the commits that a hook of ours makes, in Git's reflog.
 const hookAction = "aoci-tray hook"
@@ -114,8 +113,7 @@ func (d *Draft) afterCommit(ctx context.Context, commit, tree string) (string, e
 
 func (d *Draft) hook(ctx context.Context, name string, args ...string) error {
 	run := append([]string{"-c", hookAlias, "hook", "run", "--ignore-missing", name, "--"}, args...)
-	printed, err := d.runAloud(ctx, "", fault.New("git_hook_refused", "hook", name), run...)
-	_, _ = io.WriteString(&d.words, printed) // Only the alias leaves a hook's words on stdout.
+	_, err := d.runAloud(ctx, "", fault.New("git_hook_refused", "hook", name), run...)
 	return err
 }
 
@@ -135,7 +133,6 @@ func (d *Draft) runAloud(ctx context.Context, stdin string, refusal *fault.Error
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(stdin), &stdout, &d.words
 	exit, err := proc.RunTree(ctx, cmd, false)
 	if err == nil && exit != 0 {
-		_, _ = stdout.WriteTo(&d.words)
 		refusal.Detail = d.Said()
 		return "", refusal
 	}

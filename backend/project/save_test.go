@@ -125,7 +125,7 @@ func TestAWaitingHookHoldsNoLockAndCanBeCancelled(t *testing.T) {
 	p := b.unsaved()
 	status, files := gitStatus(t, p.Root), contents(t, p.Root)
 	// Like some hook managers, it sets the person's edits aside first.
-	script(t, p.Root, ".git/hooks/pre-commit", "git checkout -- .; echo 'Touch your key'; sleep 600")
+	script(t, p.Root, ".git/hooks/pre-commit", "git checkout -- .; echo 'Touch your key'; sleep 120")
 
 	waiting := make(chan struct{}, 1)
 	ctx, cancel := context.WithCancel(progress.Listen(t.Context(), func(update progress.Update) {
