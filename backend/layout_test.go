@@ -17,7 +17,7 @@ import (
 var order = []string{
 	"engine",
 	"monitor", "crash",
-	"atlas",
+	"brief", "atlas",
 	"autoupdate", "author", "spend",
 	"project",
 	"gateway", "notes", "search", "database", "release", "update", "scope", "resultsize",

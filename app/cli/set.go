@@ -21,6 +21,11 @@ var projectKeys = map[string]func(prefs *attach.Preferences, value string) error
 	"auto_update":    readAutoUpdate,
 	"monthly_tokens": readMonthlyTokens,
 
+	"reading": func(prefs *attach.Preferences, value string) error {
+		prefs.Reading = new(store.Reading(value))
+		return nil
+	},
+
 	"notes": func(prefs *attach.Preferences, value string) error {
 		prefs.Notes = new(store.NotesMode(value))
 		return nil

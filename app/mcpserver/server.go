@@ -80,7 +80,7 @@ func (s *Server) run(ctx context.Context, request gateway.Request) (*mcp.CallToo
 		}
 		return textResult(text), nil
 	}
-	return s.Gateway.Call(ctx, request)
+	return s.relay(ctx, request)
 }
 
 func textResult(text string) *mcp.CallToolResult {

@@ -12,6 +12,7 @@ package engine
 import (
 	"aocitray/backend/author"
 	"aocitray/backend/autoupdate"
+	"aocitray/backend/brief"
 	"aocitray/backend/database"
 	"aocitray/backend/desktop/notify"
 	"aocitray/backend/dsh"
@@ -45,6 +46,7 @@ type Engine struct {
 	Notes       *notes.Library
 	Spending    spend.Book
 	AutoUpdates *autoupdate.Service
+	Briefs      brief.Service
 	ResultSizes resultsize.Service
 	// Revisions counts this process's view of changes; Tasks lists its long actions.
 	Revisions *Revisions
@@ -76,6 +78,7 @@ func New(s *store.Store) *Engine {
 	e.Repairs = repair.New(s, e.Gate, e.Checks, e.Databases)
 	e.History = history.New(s)
 	e.Notes = notes.New(s)
+	e.Briefs = brief.Service{Store: s, Notes: e.Notes}
 	e.Panels = panel.New(e.Gate)
 	e.Jobs = &author.Runner{
 		Store: s, Gate: e.Gate, Examine: e.Checks.Examine, Databases: e.Databases,

@@ -29,6 +29,7 @@ func (e *Engine) validateSettings(current store.Settings, wanted *store.Settings
 		within(current.Monitor.Changed, wanted.Monitor.Changed, 1, mostFiles),
 		within(current.Monitor.QuietMinutes, wanted.Monitor.QuietMinutes, 0, minutesInADay),
 		within(current.DSH.ToolTimeoutSeconds, wanted.DSH.ToolTimeoutSeconds, 10, secondsInAnHour),
+		within(current.DSH.TellChangesOver, wanted.DSH.TellChangesOver, 0, mostFiles),
 		within(current.Jobs.RequestsAtOnce, wanted.Jobs.RequestsAtOnce, 1, mostRequestsAtOnce),
 		oneOf("currency", current.Jobs.Currency, wanted.Jobs.Currency, string(store.Yuan), string(store.Dollars)),
 		validateModel(current.Jobs.Model, wanted.Jobs.Model),

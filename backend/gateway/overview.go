@@ -32,6 +32,9 @@ func (r Request) continuesOverview() bool {
 	return r.inOverview() && slices.ContainsFunc([]string{cursor, confirmation, attestation}, r.Arguments.has)
 }
 
+// OpensOverview is false for the further chunks and the proofs, which belong to the same reading.
+func (r Request) OpensOverview() bool { return r.inOverview() && !r.continuesOverview() }
+
 // read sends a call that changes nothing.
 func (s *server) read(ctx context.Context, request Request) (*mcp.CallToolResult, error) {
 	if request.continuesOverview() && !s.opened.Load() {

@@ -25,8 +25,11 @@ func IndexTokens(root string) int64 {
 			size += info.Size()
 		}
 	}
-	return size / indexBytesPerToken
+	return TokensOfIndexText(size)
 }
+
+// TokensOfIndexText is what that many bytes of entries come to.
+func TokensOfIndexText(bytes int64) int64 { return bytes / indexBytesPerToken }
 
 // Reading prices an index of that size as new input to a model.
 func (b Book) Reading(model string, tokens int64) Reading {

@@ -53,7 +53,7 @@ const (
 // The folders that may be deleted whenever none of our programs runs.
 const (
 	LocksFolder     = "locks"      // store
-	CacheFolder     = "cache"      // author: aoci's rules; scope: previews, in previews/
+	CacheFolder     = "cache"      // author: aoci's rules; scope: previews, in previews/; brief: what readers know, in briefs/
 	SearchFolder    = "search"     // search: its indexes
 	DownloadsFolder = "downloads"  // release and update: files as far as they have come
 	JobsFolder      = "jobs"       // author and dsh/model: scratch space

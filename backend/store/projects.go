@@ -34,6 +34,8 @@ type Project struct {
 	Muted    bool     `json:"muted"`
 	Schedule Schedule `json:"schedule"`
 	StandingConsent
+	// Reading is empty until the person has chosen. See ChosenReading.
+	Reading Reading `json:"reading,omitempty"`
 	// Notes is empty until the person has chosen, which is as NotesOff.
 	Notes NotesMode `json:"notes,omitempty"`
 	// NoteCommands has the bridge keep a failed command, and the one that then worked, as a draft.

@@ -55,6 +55,8 @@ type DSHSettings struct {
 	Bridge bool `json:"bridge"`
 	// BridgeUntested lets the bridge alter messages on DSH versions that we have not tested.
 	BridgeUntested bool `json:"bridge_untested"`
+	// TellChangesOver is how many files others may change before the bridge tells a conversation.
+	TellChangesOver int `json:"tell_changes_over"`
 }
 
 // JobSettings say how index jobs use the model.
@@ -71,7 +73,7 @@ type JobSettings struct {
 func DefaultSettings() Settings {
 	return Settings{
 		Monitor: MonitorSettings{AddedOrRemoved: 10, Changed: 10, QuietMinutes: 30},
-		DSH:     DSHSettings{ToolTimeoutSeconds: 120, Bridge: true},
+		DSH:     DSHSettings{ToolTimeoutSeconds: 120, Bridge: true, TellChangesOver: 5},
 		Jobs:    JobSettings{RequestsAtOnce: 16},
 	}
 }

@@ -1,14 +1,14 @@
 // AOCI Tray's plugin for DSH. It must never stop DSH or damage a conversation, so it requires no
 // service, starts each part only when that part's service appears, and on any surprise passes
 // DSH's own value through.
-import { spawn } from 'node:child_process'
+import { execFile, spawn } from 'node:child_process'
 import { createHash, randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-/** @import { Agent, Block, Config, Context, Message, Part, Project, Recovery, Session, SessionEvent } from './types.js' */
+/** @import { Agent, Assembly, Block, Config, Context, Message, Part, Project, Recovery, Session, SessionEvent } from './types.js' */
 
 export const name = 'aoci-tray-bridge'
 
@@ -16,12 +16,18 @@ const TESTED = ['0.1.0-rc.8']
 const SHARED = 'mcp__aoci-tray__'
 // Later session formats refuse the bare kind 'plugin'.
 const SOURCE = `plugin:${name}`
-const INDEX_TOOLS = 'aoci_(overview|get_entries|search|header|maintain|update_entry|impact)'
+const NOTICE_SOURCE = `${SOURCE}-changes`
+const INDEX_TOOLS = 'aoci_(overview|get_entries|search|header|maintain|update_entry|impact|brief|changes)'
 const INDEX_TOOL = new RegExp(`^mcp__.+__${INDEX_TOOLS}$`)
 const INDEX_BY_OTHER_MEANS = new RegExp(`(call\\s+|__)${INDEX_TOOLS}\\b|aoci(\\.\\w+)?\\.txt`)
 const READERS = ['read', 'grep', 'bash', 'pwsh', 'run_code', 'str_replace_editor']
 // A reload can itself fill the context. These limits on one turn end that circle.
 const RELOADS_PER_TURN = { 'compaction/prune': 1, 'compaction/summary': 3 }
+// Any other tool may write, so what changes while it runs is the conversation's own work.
+const NEVER_WRITES = /^(read|grep|glob|skill|todo_write|ask_user\w*|web_\w+|mcp__aoci-.+)$/
+// In milliseconds: how long a conversation waits for our program, and how long that may run.
+const PATIENCE = 10_000
+const LONGEST_RUN = 120_000
 const SHELLS = ['bash', 'pwsh']
 // These only look, and their failure is an answer, not a lesson.
 const LOOKING = /^(ls|dir|cat|head|tail|grep|rg|find|test|\[|which|where|diff|echo|git (diff|grep|log|show|status)|(get|select|test)-\w+)(\s|$)/i
@@ -74,7 +80,7 @@ const PARTS = [
     ctx.systemPrompt.section({ name, order: 150, text: ({ agent }) => safely(() => {
       const project = projects.of(agent)
       if (!agent || !project) return ''
-      const key = `${project.slug} ${project.entry}`
+      const key = `${project.reading} ${project.slug} ${project.entry}`
       if (written.get(agent.session)?.key !== key) written.set(agent.session, { key, text: section(project, projects) })
       return written.get(agent.session)?.text
     }) ?? '' })
@@ -121,7 +127,7 @@ const PARTS = [
       return safely(() => {
         const project = projects.of(agent)
         const event = project && decision.kind === 'enter' && reloadsOf(agent.session).due()
-        return event ? { ...decision, messages: [...decision.messages, reloadMessage(`${agent.session.id}-${event.seq}`)] } : decision
+        return event ? { ...decision, messages: [...decision.messages, reloadMessage(project, `${agent.session.id}-${event.seq}`)] } : decision
       }) ?? decision
     }, { prepend: true })
   } },
@@ -139,6 +145,53 @@ const PARTS = [
       const recovery = failures.see(args.command, result.content.map(block => block.text ?? '').join('\n'))
       if (recovery) keepAsDraft(recovery, project, projects, safely)
     }))
+  } },
+
+  { id: 'brief', service: 'systemPrompt', start(ctx, projects, safely) {
+    // Asked for once a conversation, like the section that it follows.
+    /** @type {WeakMap<Session, {root: string, text: Promise<string | undefined>}>} */
+    const briefs = new WeakMap()
+    /** @param {Agent | undefined} agent */
+    const briefOf = agent => {
+      const project = projects.of(agent)
+      if (!agent || project?.reading !== 'brief') return
+      if (briefs.get(agent.session)?.root !== project.root) {
+        briefs.set(agent.session, { root: project.root, text: inTime(ask('brief', project, projects, safely)) })
+      }
+      return briefs.get(agent.session)?.text
+    }
+    ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
+      const brief = await safely(() => briefOf(context.agent))
+      const assembly = await next()
+      return (brief && safely(() => withBrief(assembly, brief))) || assembly
+    })
+  } },
+
+  { id: 'changes', service: 'agents', altersMessages: true, start(ctx, projects, safely) {
+    /** @type {WeakMap<Session, Changes>} */
+    const all = new WeakMap()
+    /** @param {Session} session */
+    const changesOf = session => {
+      const changes = all.get(session) ?? new Changes(session, projects, safely)
+      all.set(session, changes)
+      return changes
+    }
+    ctx.on('session/event', (session, event) => safely(() => changesOf(session).see(event)))
+    ctx.on('tools/pre-execute', (call, next) => {
+      safely(() => call.agent && changesOf(call.agent.session).toolStarts(call.name))
+      return next()
+    })
+    ctx.on('tools/result', call => void safely(() => call.agent && changesOf(call.agent.session).toolEnds(call.name)))
+    ctx.on('agent/turn-stopping', async ({ agent }) => void await safely(() => changesOf(agent.session).settle(agent)))
+    ctx.on('agent/pre-step', async ({ agent }, next) => {
+      const decision = await next()
+      const notices = await safely(() => decision.kind === 'enter' ? changesOf(agent.session).due(agent) : undefined)
+      return safely(() => {
+        // A notice goes with other messages: alone, it would keep a finished turn going.
+        const canTell = notices?.length && decision.kind === 'enter' && decision.messages.length > 0
+        return canTell ? { ...decision, messages: [...decision.messages, ...notices] } : decision
+      }) ?? decision
+    })
   } },
 ]
 
@@ -216,6 +269,11 @@ function samePlace(root, dir) {
   return spellings.some(spelling => path.relative(plain(spelling), plain(dir)) === '')
 }
 
+const READ_WHOLE = 'Read aoci_rules and aoci_overview before you work.'
+const READ_BRIEF = 'The person chose that you work from its brief, repo_search, aoci_search and single entries from aoci_get_entries. ' +
+  'So read aoci_overview only if they ask, whatever AGENTS.md says, and aoci_rules only before you write entries. ' +
+  'If no brief follows this, call aoci_brief first.'
+
 const directPrefix = (/** @type {Project} */ project) => `mcp__aoci-${project.slug}__`
 
 /** @param {Project} project @param {Projects} projects */
@@ -227,9 +285,19 @@ function section(project, projects) {
     : added + changed + removed > 0 ? ` (files: ${added} added, ${changed} changed, ${removed} removed)` : ''
   const text = `This conversation is in the AOCI project "${project.slug}", at ${JSON.stringify(project.root)}. Its tools are ${tools}. ` +
     `When the conversation began, its index was ${status?.state ?? 'unchecked'}${detail}. ` +
-    'Read aoci_rules and aoci_overview before you work, and after changing files finish with aoci_maintain and aoci_update_entry. The aoci-cognition skill has the steps.'
+    `${project.reading === 'brief' ? READ_BRIEF : READ_WHOLE} After changing files, finish with aoci_maintain and aoci_update_entry. The aoci-cognition skill has the steps.`
   // DSH reads {{name}} in a section as a variable, and fails the request if there is none.
   return text.replaceAll('{', '\\u007b')
+}
+
+/**
+ * The brief goes in as a variable, because DSH leaves the braces in a variable's value alone.
+ * @param {Assembly} assembly @param {string} brief @returns {Assembly}
+ */
+function withBrief(assembly, brief) {
+  if (!assembly.variables) throw new Error('the prompt has no variables')
+  const sections = assembly.sections.map(section => section.name === name ? { ...section, text: `${section.text}\n\n{{aoci_brief}}` } : section)
+  return { ...assembly, sections, variables: { ...assembly.variables, aoci_brief: brief } }
 }
 
 /** Hides from each agent the tools that are not for its project. */
@@ -353,6 +421,94 @@ class Reloads {
   }
 }
 
+/**
+ * Learns from AOCI Tray what others have changed under one conversation. AOCI Tray looks at the
+ * files; we tell it when the conversation's own tools were at work.
+ */
+class Changes {
+  /** The end of each stretch of work, by its start. @type {Map<number, number>} */
+  #working = new Map()
+  /** @type {number | undefined} */
+  #workingSince
+  #turnBegins = true
+  /** They are offered until DSH has logged them, so that a cancelled step loses none. @type {Message[]} */
+  #notices = []
+  /** One look at a time. @type {Promise<unknown> | undefined} */
+  #looking
+  /** @param {Session} session @param {Projects} projects @param {Parameters<Part['start']>[2]} safely */
+  constructor(session, projects, safely) {
+    this.session = session
+    this.projects = projects
+    this.safely = safely
+  }
+
+  /** @param {SessionEvent} event */
+  see({ type, data }) {
+    if (type === 'turn/start') this.#turnBegins = true
+    if (type === 'step/end') this.#workingSince = undefined
+    if (type === 'user/message' && data?.source?.kind === NOTICE_SOURCE) this.#notices.shift()
+  }
+
+  /** @param {string} tool */
+  toolStarts(tool) {
+    if (!NEVER_WRITES.test(tool)) this.#workingSince ??= Date.now()
+  }
+
+  /** @param {string} tool */
+  toolEnds(tool) {
+    if (this.#workingSince && !NEVER_WRITES.test(tool)) this.#working.set(this.#workingSince, Date.now())
+  }
+
+  /** The notices to send with the next step. @param {Agent} agent */
+  due(agent) {
+    const looked = this.#turnBegins ? this.#look(agent, false) : undefined
+    this.#turnBegins = false
+    return Promise.resolve(looked).then(() => [...this.#notices])
+  }
+
+  /** Puts a turn's work on record, so that it is still known as its own when DSH has restarted. @param {Agent} agent */
+  settle(agent) {
+    return this.#working.size > 0 ? this.#look(agent, true) : undefined
+  }
+
+  /** @param {Agent} agent @param {boolean} ending */
+  #look(agent, ending) {
+    const project = this.projects.of(agent)
+    if (!project) this.#working.clear()
+    if (!project || this.#looking) return
+    const working = [...this.#working].map(([from, until]) => ({ from, until }))
+    this.#looking = ask('turn', project, this.projects, this.safely, { conversation: this.session.id, working, ending }).then(notice => {
+      this.#looking = undefined
+      if (notice === undefined) return
+      for (const { from } of working) this.#working.delete(from)
+      if (notice) this.#notices.push(userMessage(notice, NOTICE_SOURCE))
+    })
+    return inTime(this.#looking)
+  }
+}
+
+/**
+ * Gives the text that `aoci-tray bridge` prints. A failure is reported, and gives undefined.
+ * @param {string} question @param {Project} project @param {Projects} projects @param {Parameters<Part['start']>[2]} safely
+ * @param {object} [input] @returns {Promise<string | undefined>}
+ */
+function ask(question, project, projects, safely, input = {}) {
+  const options = { env: { ...process.env, AOCI_TRAY_HOME: projects.dataDir }, timeout: LONGEST_RUN, windowsHide: true }
+  return new Promise((resolve, reject) => {
+    const child = execFile(projects.program ?? '', ['bridge', question, '--', project.root], options, (error, stdout, stderr) => {
+      if (error) reject(stderr ? new Error(stderr) : error)
+      else resolve(stdout)
+    })
+    child.stdin?.on('error', () => {})
+    child.stdin?.end(JSON.stringify(input))
+  }).catch(error => safely(() => { throw error }))
+}
+
+/** Gives undefined for an answer that is late. @template T @param {Promise<T>} answer @returns {Promise<T | undefined>} */
+function inTime(answer) {
+  return Promise.race([answer, new Promise(resolve => setTimeout(resolve, PATIENCE).unref())])
+}
+
 /** Watches one conversation's commands for one that fails and a like one that then works. */
 class Failures {
   /** @type {{command: string, output: string, age: number}[]} */
@@ -413,11 +569,17 @@ function shortHash(text) {
   return createHash('sha256').update(text).digest('hex').slice(0, 16)
 }
 
-/** @param {string} eventId @returns {Message} */
-function reloadMessage(eventId) {
-  const text = 'AOCI: this conversation was compacted, and the index you read is no longer whole. Call aoci_rules, then read all of ' +
-    `aoci_overview with refresh_reasons ["context_compaction"] and refresh_event_id "${eventId}". Then go on with the task.`
-  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind: SOURCE } }
+/** @param {Project} project @param {string} eventId */
+function reloadMessage(project, eventId) {
+  const step = project.reading === 'brief'
+    ? 'The person chose the brief, so do not read aoci_overview: get again the entries that you need, and aoci_brief if your prompt has none.'
+    : `Call aoci_rules, then read all of aoci_overview with refresh_reasons ["context_compaction"] and refresh_event_id "${eventId}".`
+  return userMessage(`AOCI: this conversation was compacted, and what you read of the index is no longer whole. ${step} Then go on with the task.`, SOURCE)
+}
+
+/** @param {string} text @param {string} kind @returns {Message} */
+function userMessage(text, kind) {
+  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind } }
 }
 
 /** @returns {string} */

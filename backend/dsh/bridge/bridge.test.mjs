@@ -34,7 +34,10 @@ function host(t, { services = ALL_SERVICES, untested = true } = {}) {
     effect: start => undo.push(start()),
     on(name, listener) {
       listeners[name] = [...listeners[name] ?? [], listener]
-      hooks[name] = (...args) => listeners[name].map(each => each(...args)).at(-1)
+      // Where the last argument is a function, it leads on to the next listener, as in DSH.
+      hooks[name] = (...args) => typeof args.at(-1) === 'function'
+        ? listeners[name].reduceRight((next, each) => () => each(...args.slice(0, -1), next), args.at(-1))()
+        : listeners[name].forEach(each => each(...args))
     },
     tools: { schemas: () => registry.tools.map(name => ({ name })) },
     systemPrompt: { section: ({ text }) => { hooks.section = text } },
@@ -70,9 +73,9 @@ const RULES = 'mcp__aoci-tray__aoci_rules'
 
 test('on an untested release only the switch starts the parts that alter messages', t => {
   const off = host(t, { untested: false })
-  assert.deepEqual(off.why(), ['available', 'available', 'untested', 'untested', 'available'])
-  assert.deepEqual(Object.keys(off.hooks), ['section', 'agent/disposed', 'session/event', 'tools/pre-execute', 'tools/result'])
-  assert.deepEqual(host(t).why(), ['available', 'available', 'switched_on', 'switched_on', 'available'])
+  assert.deepEqual(off.why(), ['available', 'available', 'untested', 'untested', 'available', 'available', 'untested'])
+  assert.deepEqual(Object.keys(off.hooks), ['section', 'agent/disposed', 'session/event', 'tools/pre-execute', 'tools/result', 'system-prompt/assemble'])
+  assert.deepEqual(host(t).why(), ['available', 'available', 'switched_on', 'switched_on', 'available', 'available', 'switched_on'])
 })
 
 test('a file yet to be made, behind a link into another project, names that project', t => {
@@ -84,7 +87,7 @@ test('a file yet to be made, behind a link into another project, names that proj
 })
 
 test('each part starts or not by its own hook', t => {
-  assert.deepEqual(host(t, { services: ['tools', 'agents'] }).why(), ['no_hook', 'available', 'no_hook', 'switched_on', 'available'])
+  assert.deepEqual(host(t, { services: ['tools', 'agents'] }).why(), ['no_hook', 'available', 'no_hook', 'switched_on', 'available', 'no_hook', 'switched_on'])
   for (const config of [undefined, null, {}, { dataDir: path.join(os.tmpdir(), 'no', 'such', 'folder') }]) {
     assert.doesNotThrow(() => apply({}, config))
   }
@@ -120,7 +123,8 @@ test('a shape that it does not know passes through, and is reported', async t =>
   assert.equal(hooks['llm/stream'](frozen, () => 'stream'), 'stream')
   assert.equal(await hooks['agent/pre-step']({ agent: {} }, async () => decision), decision)
   hooks['tools/result']({ name: 'bash' }, undefined)
-  assert.deepEqual(why(), ['failed', 'failed', 'failed', 'failed', 'failed'])
+  assert.equal(await hooks['system-prompt/assemble']({}, { agent: {} }, async () => decision), decision)
+  assert.deepEqual(why(), Array(7).fill('failed'))
 })
 
 test('a folder has the tools of the project that it lies in, as the list is now', t => {
@@ -249,4 +253,58 @@ test('a program that is gone is reported, and does not end DSH', async t => {
   hooks['tools/result']({ name: 'bash', arguments: { command: 'pnpm test' }, agent }, { content: [{ text: 'fine' }] })
   await new Promise(resolve => setImmediate(resolve))
   assert.equal(why()[4], 'failed')
+})
+
+/** Stands in for our program. Each call takes the next answer, and an Error is a failure. */
+function answering(t, ...answers) {
+  const inputs = []
+  t.mock.method(childProcess, 'execFile', (_program, _args, _options, done) => {
+    const answer = answers.shift()
+    setImmediate(() => answer instanceof Error ? done(answer, '', '') : done(null, answer, ''))
+    return { stdin: { on() {}, end: text => inputs.push(JSON.parse(text)) } }
+  })
+  syncBuiltinESMExports()
+  t.after(() => {
+    t.mock.restoreAll()
+    syncBuiltinESMExports()
+  })
+  return inputs
+}
+
+test('only a project that chose the brief gets it, and without it the model is told to ask', async t => {
+  const { hooks, agentIn, list, step, projects: [one, two] } = host(t)
+  list([{ ...one, reading: 'brief' }, two])
+  const asked = answering(t, 'BRIEF', new Error('gone'))
+  const assemble = agent => {
+    const assembly = { sections: [{ name: 'aoci-tray-bridge', text: hooks.section({ agent }) }], variables: {} }
+    return hooks['system-prompt/assemble'](assembly, { agent }, async () => assembly)
+  }
+  const agent = agentIn(one.root)
+  await assemble(agent)
+  assert.equal((await assemble(agent)).variables.aoci_brief, 'BRIEF')
+  assert.match((await assemble(agentIn(two.root))).sections[0].text, /Read aoci_rules and aoci_overview/)
+  assert.equal(asked.length, 1)
+  assert.match((await assemble(agentIn(one.root))).sections[0].text, /call aoci_brief first[^{]*$/)
+
+  hooks['session/event'](agent.session, { seq: 1, type: 'compaction/summary' })
+  assert.match((await step(agent))[0].content[0].text, /do not read aoci_overview/)
+})
+
+test('a notice outlasts a cancelled step, and own work a failed look', async t => {
+  const { hooks, agentIn, projects: [one] } = host(t)
+  const asked = answering(t, new Error('busy'), 'NEWS', '', '')
+  const agent = agentIn(one.root)
+  const turn = async () => {
+    hooks['session/event'](agent.session, { type: 'turn/start' })
+    return (await hooks['agent/pre-step']({ agent }, async () => ({ kind: 'enter', messages: ['typed'] }))).messages.slice(1)
+  }
+  hooks['tools/pre-execute']({ name: 'edit', agent }, () => {})
+  hooks['tools/result']({ name: 'edit', agent }, {})
+  assert.deepEqual(await turn(), [])
+  const [notice] = await turn()
+  assert.equal(notice.content[0].text, 'NEWS')
+  assert.deepEqual(await turn(), [notice])
+  hooks['session/event'](agent.session, { type: 'user/message', data: notice })
+  assert.deepEqual(await turn(), [])
+  assert.deepEqual(asked.map(({ working }) => working.length), [1, 1, 0, 0])
 })

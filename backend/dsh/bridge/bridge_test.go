@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -58,7 +59,7 @@ func TestAConversationKeepsToItsProject(t *testing.T) {
 	direct := tray.Attach(aocitest.Indexed(t, tray.Aoci, "direct"), "--entry", "direct")
 	gittest.Write(t, mine.Root, "src/a.go", "package src // edited\n")
 	tray.Run("check", mine.Slug)
-	assert.Equal(t, []string{"not_loaded", "not_loaded", "not_loaded", "not_loaded", "not_loaded"}, reasons(tray.Store))
+	assert.Equal(t, slices.Repeat([]string{"not_loaded"}, 7), reasons(tray.Store))
 
 	t.Run("in a shared project", func(t *testing.T) {
 		last := converse(t, filepath.Join(mine.Root, "src"), []dshtest.Step{
@@ -77,7 +78,7 @@ func TestAConversationKeepsToItsProject(t *testing.T) {
 		assert.NotContains(t, results[2].Text, entryText, "a hidden tool cannot be called")
 		assert.Contains(t, results[3].Text, entryText)
 		assert.Equal(t, dshtest.Version, bridge.Status(tray.Store).DSHVersion)
-		assert.Equal(t, []string{"available", "available", "available", "available", "available"}, reasons(tray.Store))
+		assert.Equal(t, slices.Repeat([]string{"available"}, 7), reasons(tray.Store))
 	})
 	t.Run("in a direct project", func(t *testing.T) {
 		last := converse(t, direct.Root, nil).Last()
@@ -108,7 +109,7 @@ func TestDSHWorksWhenTheBridgeFindsAHookGone(t *testing.T) {
 
 	converse(t, t.TempDir(), nil, overlay(t, row)...)
 
-	assert.Equal(t, []string{"failed", "available", "no_hook", "available", "available"}, reasons(store.Open(m.DataDir)))
+	assert.Equal(t, []string{"failed", "available", "no_hook", "available", "available", "available", "available"}, reasons(store.Open(m.DataDir)))
 }
 
 func TestCompactionHoldsNoIndexTextAndIsFollowedByOneReload(t *testing.T) {

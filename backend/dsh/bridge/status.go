@@ -19,7 +19,7 @@ type Report struct {
 
 // Part is one of the things that the plugin does.
 type Part struct {
-	// ID is "section", "filter", "summaries", "reload" or "commands".
+	// ID is "section", "filter", "summaries", "reload", "commands", "brief" or "changes".
 	ID    string       `json:"id"`
 	Label i18n.Message `json:"label"`
 	On    bool         `json:"on"`
@@ -42,7 +42,7 @@ func Status(s *store.Store) Report {
 	settings, _ := s.Settings.Read()
 
 	report := Report{DSHVersion: saved.DSHVersion, LoadedAt: saved.LoadedAt}
-	for _, id := range []string{"section", "filter", "summaries", "reload", "commands"} {
+	for _, id := range []string{"section", "filter", "summaries", "reload", "commands", "brief", "changes"} {
 		why := saved.Parts[id].Why
 		switch {
 		case !settings.DSH.Bridge:

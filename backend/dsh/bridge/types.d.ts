@@ -41,6 +41,11 @@ export interface ToolCall {
   agent?: Agent
 }
 
+export interface Assembly {
+  sections: { name: string; text: string }[]
+  variables?: Record<string, string | undefined>
+}
+
 type StepDecision = { kind: 'enter'; messages: Message[] } | { kind: 'reject' }
 
 interface Events {
@@ -49,6 +54,8 @@ interface Events {
   'tools/result'(call: ToolCall, result: { isError: boolean; content: Block[] }): void
   'llm/stream'(request: { purpose?: string; messages: Message[] }, next: () => unknown): unknown
   'session/event'(session: Session, event: SessionEvent): void
+  'system-prompt/assemble'(assembly: Assembly, context: { agent?: Agent }, next: () => Promise<Assembly>): Promise<Assembly>
+  'agent/turn-stopping'(event: { agent: Agent }): Promise<void>
   'agent/pre-step'(step: { agent: Agent }, next: () => Promise<StepDecision>): Promise<StepDecision>
 }
 
@@ -80,6 +87,7 @@ export interface Project {
   root: string
   entry: string
   paused: boolean
+  reading?: string
   profiles?: string[] | null
   notes?: string
   note_commands?: boolean

@@ -19,6 +19,7 @@ type Preferences struct {
 	Schedule *store.Schedule `json:"schedule,omitempty"`
 	ConsentChange
 
+	Reading      *store.Reading   `json:"reading,omitempty"`
 	Notes        *store.NotesMode `json:"notes,omitempty"`
 	NoteCommands *bool            `json:"note_commands,omitempty"`
 }
@@ -30,6 +31,9 @@ func (s *Service) Configure(ctx context.Context, p store.Project, prefs Preferen
 	}
 	if prefs.Schedule != nil && !validSchedule(*prefs.Schedule) {
 		return dsh.Report{}, fault.New("schedule_invalid")
+	}
+	if prefs.Reading != nil && *prefs.Reading != store.ReadWhole && *prefs.Reading != store.ReadBrief {
+		return dsh.Report{}, fault.New(fault.ValueInvalid, "name", "reading", "value", *prefs.Reading, "allowed", "whole, brief")
 	}
 	if prefs.Notes != nil && !slices.Contains([]store.NotesMode{store.NotesOff, store.NotesPrivate, store.NotesTeam}, *prefs.Notes) {
 		return dsh.Report{}, fault.New(fault.ValueInvalid, "name", "notes", "value", *prefs.Notes, "allowed", "off, private, team")
@@ -44,6 +48,7 @@ func (s *Service) Configure(ctx context.Context, p store.Project, prefs Preferen
 		assign(&p.Muted, prefs.Muted)
 		assign(&p.Schedule, prefs.Schedule)
 		prefs.applyTo(&p.StandingConsent)
+		assign(&p.Reading, prefs.Reading)
 		assign(&p.Notes, prefs.Notes)
 		assign(&p.NoteCommands, prefs.NoteCommands)
 	})

@@ -88,6 +88,7 @@ export interface Operations {
   'project.locate': { request: LocateRequest; response: StateStatus }
   'project.open_folder': { request: ProjectRef; response: None }
   'project.preview': { request: AttachRequest; response: EnginePreview }
+  'project.reading': { request: ProjectRef; response: EngineReadingChoice }
   'project.search': { request: SearchRequest; response: SearchHits }
   'project.show_file': { request: FileRequest; response: None }
   'project.undo_locate': { request: ProjectRef; response: StateStatus }
@@ -197,6 +198,7 @@ export type AttachPreferences = AttachConsentChange & {
   paused?: boolean
   muted?: boolean
   schedule?: StoreSchedule
+  reading?: StoreReading
   notes?: StoreNotesMode
   note_commands?: boolean
 }
@@ -551,6 +553,12 @@ export type EngineProjectStatus = StoreProject & StateStatus & {
   look: StateLook
   needs_attention: boolean
   unsaved: boolean
+}
+
+export type EngineReadingChoice = {
+  whole: SpendReading
+  brief: SpendReading
+  text: string
 }
 
 export type EngineSnapshot = EngineOverview & {
@@ -1127,6 +1135,7 @@ export type StoreDSHSettings = {
   tool_timeout_seconds: number
   bridge: boolean
   bridge_untested: boolean
+  tell_changes_over: number
 }
 
 export type StoreEntry = 'shared' | 'direct'
@@ -1191,11 +1200,14 @@ export type StoreProject = StoreStandingConsent & {
   paused: boolean
   muted: boolean
   schedule: StoreSchedule
+  reading?: StoreReading
   notes?: StoreNotesMode
   note_commands?: boolean
   save_message?: string
   moved_from?: StoreWhereabouts
 }
+
+export type StoreReading = 'whole' | 'brief'
 
 export type StoreReckoning = {
   input: number
