@@ -16,6 +16,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/brief"
 	"aocitray/backend/dsh/dshtest"
+	"aocitray/backend/engine"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/index"
 	"aocitray/backend/platform/paths"
@@ -26,8 +27,8 @@ import (
 // realIndex clones the repository that AOCI_TRAY_BENCH_INDEX names. It must have an aligned index.
 func realIndex(b *testing.B) string {
 	original := os.Getenv("AOCI_TRAY_BENCH_INDEX")
-	if original == "" || !aocitest.Real() {
-		b.Skip("set AOCI_TRAY_BENCH_INDEX to a repository with an index of 400 entries or more, and AOCI_BIN")
+	if original == "" {
+		b.Skip("set AOCI_TRAY_BENCH_INDEX to a repository with an index of 400 entries or more")
 	}
 	root := filepath.Join(paths.Resolve(b.TempDir()), "real")
 	gittest.Git(b, original, "clone", "--quiet", ".", root)
@@ -39,6 +40,9 @@ func realIndex(b *testing.B) string {
 // the request from which it could. The targets: with the brief, a quarter of the bytes and the first
 // request; and for catching up after ten changed entries, a twentieth of an overview.
 func BenchmarkReading(b *testing.B) {
+	if !aocitest.Real() {
+		b.Skip("set AOCI_BIN: the stand-in's schemas and overview are not aoci's size")
+	}
 	dshtest.Need(b)
 	tray := build(b, aocitest.Program(b))
 	root := tray.attach(realIndex(b))
@@ -121,8 +125,6 @@ func rewriteTen(b *testing.B, tray *built, root string) {
 // for its subject. Each commit is tried on its parent, with the index that the parent had.
 func BenchmarkBriefFinds(b *testing.B) {
 	root := realIndex(b)
-	tray := build(b, aocitest.Program(b))
-	tray.attach(root)
 	var cases, inBrief, inSearch, inEither float64
 	for commit := range strings.Lines(gittest.Git(b, root, "log", "--no-merges", "--min-parents=1", "-120", "--format=%H %s")) {
 		id, subject, _ := strings.Cut(strings.TrimSpace(commit), " ")
@@ -131,9 +133,11 @@ func BenchmarkBriefFinds(b *testing.B) {
 		if len(wanted) == 0 || len(wanted) > 15 {
 			continue
 		}
-		text := tray.call(root, "aoci_brief", nil)
+		data := store.Open(b.TempDir())
+		text, err := engine.New(data).Brief(b.Context(), store.Project{Slug: "real", Root: root}, "")
+		require.NoError(b, err)
 		query := regexp.MustCompile(`^\w+(\(.*?\))?!?: `).ReplaceAllString(subject, "")
-		hits, err := search.Search(b.Context(), store.Open(b.TempDir()), search.Question{Root: root, Query: query})
+		hits, err := search.Search(b.Context(), data, search.Question{Root: root, Query: query})
 		require.NoError(b, err)
 
 		briefed := slices.ContainsFunc(wanted, func(path string) bool {
