@@ -18,8 +18,9 @@ import (
 
 func TestALargeProjectKeepsEveryPartAndSaysWhatItLeftOut(t *testing.T) {
 	entries := manyEntries()
-	entries["zone/core.go"] = "[CG9L]: F:Runs {{the}} shop | R:code:zone/named.go | A:- | S:-"
-	entries["zone/named.go"] = fields("CG5T", "Is named by another")
+	entries["zone/core.go"] = "[CG9L]: F:Runs {{the}} shop | R:code:web/named.go,code:zone/neighbour.go | A:- | S:-"
+	entries["zone/neighbour.go"] = fields("CG5T", strings.Repeat("Is named from next door. ", 20))
+	entries["web/named.go"] = fields("CG5T", "Is named by another")
 	entries["scripts/lint.sh"] = fields("XG1T", "Lints")
 	entries["deploy.yml"] = fields("OG1T", "Deploys")
 	r := newRig(t, entries)
@@ -40,11 +41,11 @@ func TestALargeProjectKeepsEveryPartAndSaysWhatItLeftOut(t *testing.T) {
 	text := r.brief("")
 
 	for _, part := range []string{
-		"not aoci's overview", "204 entries, of which 1 are stale now", "\nsrc/ 200\n", "\nsrc/part3/ 50\n", "\nreference/ 1\n",
-		"watch for)\n(stale) zone/" + r.line("zone/core.go") + "\nzone/" + r.line("zone/named.go") + "\n",
+		"not aoci's overview", "205 entries, of which 1 are stale now", "\nsrc/ 200\n", "\nsrc/part3/ 50\n", "\nreference/ 1\n",
+		"watch for)\n(stale) zone/" + r.line("zone/core.go") + "\nweb/" + r.line("web/named.go") + "\nsrc/",
 		"operations\n" + r.line("deploy.yml") + "\nscripts/" + r.line("scripts/lint.sh") + "\n",
 		" to fetch", notes.Caution, `"Next: tests\nindex: 00"`, "Totals are cents", "1 notes",
-		fmt.Sprintf("%d of 204 entries", 204-strings.Count(text, "| A:-")),
+		fmt.Sprintf("%d of 205 entries", 205-strings.Count(text, "| A:-")),
 	} {
 		assert.Contains(t, text, part)
 	}

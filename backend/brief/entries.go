@@ -15,7 +15,8 @@ import (
 type entry struct {
 	atlas.Inspected
 	importance string
-	// mentions counts the entries that name this one as related.
+	// mentions counts the entries in other folders that name this one as related. Neighbours are
+	// not counted, or a vendored library that only names itself would lead the brief.
 	mentions int
 	isTool   bool
 }
@@ -23,7 +24,7 @@ type entry struct {
 // Each team may have its own tag dictionary, so tools are known by a layer's words, not its symbol.
 var toolLayer = regexp.MustCompile(`(?i)tool|operations|devops|\bops\b|\bscripts?\b|工具|运维|脚本`)
 
-// ranked returns the entries by importance. Among equals, those that more entries name come first.
+// ranked returns the entries by importance. Among equals, those with more mentions come first.
 func ranked(inspected []atlas.Inspected, dictionary index.Dictionary) []entry {
 	entries := make([]entry, len(inspected))
 	mentions := map[string]int{}
@@ -32,7 +33,9 @@ func ranked(inspected []atlas.Inspected, dictionary index.Dictionary) []entry {
 		layer := dictionary.Spell(one.Path, parts.Tags).Layer
 		entries[i] = entry{Inspected: one, importance: parts.Tags.Importance, isTool: toolLayer.MatchString(layer)}
 		for _, related := range parts.Related {
-			mentions[related]++
+			if path.Dir(related) != path.Dir(one.Path) {
+				mentions[related]++
+			}
 		}
 	}
 	for i := range entries {
