@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 
-	"aocitray/backend/aoci"
 	"aocitray/backend/desktop"
 	"aocitray/backend/engine"
 	"aocitray/backend/project/repair"
@@ -57,13 +56,6 @@ func init() {
 	// "adopt_index".
 	registerForProject("index.adopt", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (state.Status, error) {
 		return e.Repairs.AdoptIndex(ctx, p)
-	})
-	// "review_scope". When the plan needs approval, applying opens a console and waits.
-	registerForProject("index.scope_edit", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (aoci.ScopePlan, error) {
-		return e.Repairs.ScopeEdit(ctx, p)
-	})
-	registerForProject("index.apply_scope", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (state.Status, error) {
-		return e.Repairs.ApplyScope(ctx, p, desktop.Console)
 	})
 	// The cure "leave_out" of a job's obstacles. Where aoci wants an approval, a console opens and this waits.
 	registerForProject("index.leave_out", func(ctx context.Context, e *engine.Engine, p store.Project, request FilesRequest) (state.Status, error) {

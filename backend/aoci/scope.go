@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"aocitray/backend/fault"
 )
@@ -12,8 +13,10 @@ import (
 // Policy is the scope, as the configuration holds it.
 type Policy struct {
 	// Tests is "informational" where edits to test files need no review.
-	Tests string        `json:"observe_change_policy"`
-	Rules []WrittenRule `json:"rules"`
+	Tests string `json:"observe_change_policy"`
+	// Approval is "review" where every edit must be approved by a person.
+	Approval string        `json:"approval_mode"`
+	Rules    []WrittenRule `json:"rules"`
 }
 
 // WrittenRule is any rule of the scope, ours or someone else's.
@@ -27,6 +30,11 @@ type WrittenRule struct {
 // LeavesOut reports whether the rule takes its files out of the scope.
 func (r WrittenRule) LeavesOut() bool { return r.Enabled && r.Action == "exclude" }
 
+// Has reports whether a rule has that id.
+func (p Policy) Has(id string) bool {
+	return slices.ContainsFunc(p.Rules, func(rule WrittenRule) bool { return rule.ID == id })
+}
+
 // TestsNeedReview reports whether an edit to a test file blocks the index until someone has seen it.
 func (p Policy) TestsNeedReview() bool { return p.Tests != "informational" }
 
@@ -37,7 +45,9 @@ type ScopePlan struct {
 	Leaves []string `json:"leaves"`
 	// NeedsApproval is true when aoci wants a phrase typed at a terminal.
 	NeedsApproval bool `json:"needs_approval"`
-	previewFile   string
+	// CoversLess is true when the edit drops files that aoci has scanned.
+	CoversLess  bool `json:"-"`
+	previewFile string
 }
 
 // noNewEntries is a candidate set that writes nothing: only a model may.
@@ -62,6 +72,9 @@ func (r Repo) PlanScope(ctx context.Context, scratch string) (ScopePlan, error) 
 			IndexAdded          []file `json:"index_added"`
 			IndexRemoved        []file `json:"index_removed"`
 			InteractionRequired bool   `json:"interaction_required"`
+			Risk                struct {
+				CoversLess bool `json:"cognition_coverage_reduction"`
+			} `json:"risk"`
 		} `json:"plan"`
 	}
 	if err := json.Unmarshal(raw, &preview); err != nil {
@@ -74,6 +87,7 @@ func (r Repo) PlanScope(ctx context.Context, scratch string) (ScopePlan, error) 
 		plan.Leaves = append(plan.Leaves, removed.Path)
 	}
 	plan.NeedsApproval = preview.Plan.InteractionRequired
+	plan.CoversLess = preview.Plan.Risk.CoversLess
 	return plan, os.WriteFile(plan.previewFile, raw, 0o600)
 }
 

@@ -3,9 +3,7 @@ package engine
 import (
 	"context"
 
-	"aocitray/backend/aoci"
 	"aocitray/backend/author"
-	"aocitray/backend/index"
 	"aocitray/backend/project/attach"
 	"aocitray/backend/spend"
 )
@@ -32,16 +30,6 @@ func (e *Engine) Preview(ctx context.Context, request attach.Request) (Preview, 
 	if len(plan.Wanted) == 0 {
 		return preview, nil
 	}
-	program, err := e.Gate.Program(ctx)
-	if err != nil {
-		return Preview{}, err
-	}
-	// A set-up that was begun earlier may have a tag dictionary of its own.
-	meta := index.At(plan.Project.Root).Bytes(aoci.MetaFile)
-	rules, err := author.Rules(ctx, e.Store, program, plan.Locale, string(meta))
-	if err != nil {
-		return Preview{}, err
-	}
-	preview.Cost, err = e.Jobs.EstimateBuild(ctx, plan.Project.Root, plan.Wanted, rules)
+	preview.Cost, err = e.costOf(ctx, plan.Project.Root, plan.Locale, plan.Wanted)
 	return preview, err
 }

@@ -123,15 +123,7 @@ func TestAnAttachThatIsCancelledAtAnyStepLeavesNothing(t *testing.T) {
 }
 
 func TestThePreviewForeseesWhatAnOldAociRefuses(t *testing.T) {
-	b := newBench(t, func(t testing.TB) aoci.Program {
-		if aocitest.Real() {
-			return aocitest.Program(t)
-		}
-		return aocitest.As(t, aocitest.RC5)
-	})
-	if b.aoci.Version != aocitest.RC5 {
-		t.Skip("only old releases refuse these")
-	}
+	b := newBench(t, oldAoci)
 	withKey := gittest.New(t, "app", map[string]string{"a.go": "package a\n", "certs/test.pem": "x\n"})
 	withLink := gittest.New(t, "app", gittest.Sample())
 	require.NoError(t, os.Symlink("README.md", filepath.Join(withLink, "index.md")))

@@ -10,7 +10,6 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
-	"aocitray/backend/fault"
 	"aocitray/backend/project/repair"
 	"aocitray/backend/state"
 )
@@ -21,13 +20,13 @@ func TestAScopeEditIsAppliedOrTakenBack(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	p := b.indexed()
 	editScope(t, b, p.Root)
-	status, err := b.ApplyScope(t.Context(), p, noConsole)
+	status, err := b.ApplyScope(t.Context(), p, false, noConsole)
 	require.NoError(t, err)
 	assert.Equal(t, state.Aligned, status.State)
 
 	require.NoError(t, b.aoci.In(p.Root).Exclude(t.Context(), aoci.Rule{ID: "no-src", Pattern: "src", Kind: "directory"}, "test"))
-	_, err = b.ApplyScope(t.Context(), p, noConsole)
-	assert.Equal(t, "scope_refused", fault.Code(err), "entries would be lost")
+	_, err = b.ApplyScope(t.Context(), p, false, noConsole)
+	require.Error(t, err, "entries would be lost")
 	assert.Equal(t, state.Aligned, b.restored(p, repair.FromBackup).State)
 }
 
@@ -40,7 +39,7 @@ func TestAnApprovalOpensAConsoleAndWaitsForThePerson(t *testing.T) {
 	assert.True(t, plan.NeedsApproval)
 
 	ctx, giveUp := context.WithCancel(t.Context())
-	_, err = b.ApplyScope(ctx, p, func(_, program string, args ...string) error {
+	_, err = b.ApplyScope(ctx, p, false, func(_, program string, args ...string) error {
 		assert.Equal(t, b.aoci.Path, program)
 		assert.Subset(t, args, []string{"scope", "approve", "--out-file"})
 		giveUp()

@@ -44,6 +44,8 @@ type rehearsal struct {
 	Agents []byte `json:"agents"`
 	// TokenBudget is the most that the index may grow to, or 0 for no limit.
 	TokenBudget int `json:"token_budget"`
+	// IndexTokens is the size of the index that was put on the stage.
+	IndexTokens int `json:"index_tokens"`
 }
 
 // rehearse answers from the cache where it can, so that unticking a folder does not start aoci.
@@ -113,6 +115,7 @@ func (on stage) play(ctx context.Context, dir string) (result rehearsal, err err
 	}
 	if report.Governance != nil {
 		result.TokenBudget = report.Governance.Budget.MaxTokens
+		result.IndexTokens = report.Governance.Budget.WholeIndexTokens
 	}
 
 	for _, name := range on.Names {

@@ -6,7 +6,8 @@
 //
 //   - Surveyor.Survey foretells a new index, and writes nothing in the repository.
 //   - Choose adds the rules during the set-up. Before the first scan that is free.
-//   - LeaveOut adds rules afterwards, which aoci must then approve.
+//   - Surveyor.Foresee turns a Change to an existing index into an Edit, and says what it would do.
+//   - Edit.Make adds and removes the rules, which aoci must then approve.
 package scope
 
 import (
@@ -81,7 +82,11 @@ func Choose(ctx context.Context, repo aoci.Repo, choices Choices) error {
 	if err != nil {
 		return err
 	}
-	unticked := rulesFor(repo.Root, choices.Exclude)
+	private, err := source.Private(ctx, repo.Root)
+	if err != nil {
+		return err
+	}
+	unticked := rulesFor(repo.Root, union(choices.Exclude, private))
 	if err := addRules(ctx, repo, newRules(churningFiles, existing), "Rewritten by a DSH plugin after every turn"); err != nil {
 		return err
 	}

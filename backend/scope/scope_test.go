@@ -36,14 +36,6 @@ func untidyFiles() map[string]string {
 	}
 }
 
-func pathsOf(files []source.File) []string {
-	var paths []string
-	for _, file := range files {
-		paths = append(paths, file.Path)
-	}
-	return paths
-}
-
 func TestASurveyForetellsTheIndexByteForByte(t *testing.T) {
 	ctx, program := t.Context(), aocitest.Program(t)
 	root := gittest.New(t, "shop", untidyFiles())

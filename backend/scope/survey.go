@@ -58,13 +58,22 @@ type Survey struct {
 	// Generated lists the lock, minified and generated files, but for those in left-out folders.
 	Generated []GeneratedFile `json:"generated"`
 	// Secret lists the files that aoci would index, but that we never send. They are always left out.
-	Secret      []string `json:"secret"`
-	IndexTokens int      `json:"index_tokens"`
+	Secret []string `json:"secret"`
+	Size
+	// Wanted is what a first build would send.
+	Wanted []source.File `json:"-"`
+}
+
+// Size is how large an index would be.
+type Size struct {
+	IndexTokens int `json:"index_tokens"`
 	// TokenBudget is the installed aoci's limit, or 0 if it has none.
 	TokenBudget int  `json:"token_budget"`
 	OverBudget  bool `json:"over_budget"`
-	// Wanted is what a first build would send.
-	Wanted []source.File `json:"-"`
+}
+
+func newSize(tokens, budget int) Size {
+	return Size{IndexTokens: tokens, TokenBudget: budget, OverBudget: budget > 0 && tokens > budget}
 }
 
 // Folder counts all that lies under a path, whether or not it is left out.
@@ -97,7 +106,7 @@ func (s Surveyor) Survey(ctx context.Context, setup Setup) (Survey, error) {
 		return Survey{}, err
 	}
 
-	survey := Survey{Generated: []GeneratedFile{}, Secret: []string{}, TokenBudget: rehearsed.TokenBudget}
+	survey := Survey{Generated: []GeneratedFile{}, Secret: []string{}}
 	folders := folderTotals{}
 	for _, name := range rehearsed.Indexed {
 		if ctx.Err() != nil {
@@ -126,8 +135,7 @@ func (s Surveyor) Survey(ctx context.Context, setup Setup) (Survey, error) {
 	}
 	survey.Folders = folders.sorted()
 	survey.Files = len(survey.Wanted)
-	survey.IndexTokens = indexBaseTokens + indexTokensPerFile*survey.Files
-	survey.OverBudget = survey.TokenBudget > 0 && survey.IndexTokens > survey.TokenBudget
+	survey.Size = newSize(indexBaseTokens+indexTokensPerFile*survey.Files, rehearsed.TokenBudget)
 	return survey, nil
 }
 
@@ -143,6 +151,9 @@ func (s Surveyor) stageFor(ctx context.Context, setup Setup) (stage, error) {
 			break
 		}
 		on.Whole[name] = content
+	}
+	if tables, err := atomicfile.Read(inRoot(aoci.DatabaseFile)); err == nil && len(on.Whole) > 0 {
+		on.Whole[aoci.DatabaseFile] = tables
 	}
 	maps.Copy(on.Whole, setup.Adds)
 	if agents, err := atomicfile.Read(inRoot(aoci.AgentsFile)); err == nil {

@@ -17,9 +17,12 @@ type gitState struct {
 	// head is empty before the first commit.
 	head   string
 	stamps map[string]uint64
+	// private lists the paths that the person has made private.
+	private []string
 }
 
-var filesInGitFolder = []string{"index", "HEAD", "logs/HEAD", "config", "info/exclude"}
+// The list of private paths comes first.
+var filesInGitFolder = []string{privateFile, "index", "HEAD", "logs/HEAD", "config", "info/exclude"}
 
 func readGitState(ctx context.Context, repo git.Repo) (gitState, error) {
 	start := time.Now()
@@ -33,12 +36,11 @@ func readGitState(ctx context.Context, repo git.Repo) (gitState, error) {
 	}
 	state := gitState{head: head, stamps: map[string]uint64{}}
 	for _, file := range append(files, personal...) {
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(repo.Root, file)
-		}
+		file = fromRoot(repo.Root, file)
 		state.stamps[file] = StampOf(file, start)
 	}
-	return state, nil
+	state.private, err = readPrivate(fromRoot(repo.Root, files[0]))
+	return state, err
 }
 
 // locateGitFiles asks Git, since a linked work tree keeps these files in two other places.

@@ -119,6 +119,7 @@ func (s *Scanner) child(folder *node, name string, isFolder bool) (child *node, 
 		child = &node{path: path.Join(folder.path, name)}
 		child.allowed = judgeFileName(name) == "" && !s.skip(child.path)
 	}
+	child.allowed = child.allowed && !s.git.isPrivate(child.path)
 	siblings[name] = child
 	return child, true
 }

@@ -5,7 +5,7 @@
 //
 //   - Git lists it as the repository's own: tracked, or untracked and not ignored;
 //   - neither it nor a folder above it is a link, and no folder above it is another repository;
-//   - its name is not one under which secrets are kept;
+//   - its name is not one under which secrets are kept, and the person has not made it private;
 //   - it is text, of 1 byte to 1 MiB, and holds no private key.
 //
 // Any other file is withheld, and the error says why. What is read comes back as UTF-8 with
@@ -40,7 +40,7 @@ const (
 	Binary Reason = "binary"
 	// TooLarge files are over MaxSize. aoci wants no entry for them.
 	TooLarge Reason = "too_large"
-	// Secret files have a name under which secrets are kept, or hold a private key.
+	// Secret files have a name under which secrets are kept, hold a private key, or were made private.
 	Secret Reason = "secret"
 	// Outside files are not the repository's own: ignored, behind a link, or in another repository.
 	Outside Reason = "outside"

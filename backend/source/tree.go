@@ -51,11 +51,15 @@ func (t *Tree) Read(file string) (File, error) {
 	}
 	// Git is asked again only about a file that is new to us, or when its rules have changed.
 	listed := t.latest()
-	if !listed.has(file) || listed.outdatedFor(t.repo.Root, file) {
+	isNew := !listed.has(file) && !listed.git.isPrivate(file)
+	if isNew || listed.outdatedFor(t.repo.Root, file) {
 		listed, err = t.listingSince(asked)
 		if err != nil {
 			return File{}, err
 		}
+	}
+	if listed.git.isPrivate(file) {
+		return File{}, withheldError{file, Secret}
 	}
 	if !listed.has(file) {
 		return File{}, withheldError{file, Outside}
@@ -97,7 +101,7 @@ func takeListing(ctx context.Context, repo git.Repo) (*listing, error) {
 		return nil, err
 	}
 	// Git lists a nested repository with a slash at its end, which is no file's name.
-	files = slices.DeleteFunc(files, func(file string) bool { return WithheldByName(file) != "" })
+	files = slices.DeleteFunc(files, func(file string) bool { return WithheldByName(file) != "" || state.isPrivate(file) })
 	slices.Sort(files)
 
 	ignoreFiles := map[string]uint64{}
@@ -120,7 +124,10 @@ func (l *listing) has(file string) bool {
 func (l *listing) outdatedFor(root, file string) bool {
 	now := time.Now()
 	for _, folder := range foldersAbove(file) {
-		stamp := l.ignoreFiles[folder]
+		stamp, isListed := l.ignoreFiles[folder]
+		if !isListed {
+			continue // It is private, whatever Git ignores there.
+		}
 		if stamp == Unsettled || stamp != StampOf(ignoreFileIn(root, folder), now) {
 			return true
 		}

@@ -12,6 +12,7 @@ const (
 	ActionFinishSetup    Action = "finish_setup"
 	ActionReviewTests    Action = "review_tests"
 	ActionReviewScope    Action = "review_scope"
+	ActionChangeScope    Action = "change_scope"
 	ActionReviewDatabase Action = "review_database"
 	ActionRemoveOrphans  Action = "remove_orphans"
 	ActionRestoreIndex   Action = "restore_index"

@@ -177,7 +177,7 @@ func overBudget(budget aoci.Budget) verdict {
 		files = append(files, strings.TrimPrefix(violation.Path, "code:"))
 	}
 	if len(files) == 0 {
-		return review(i18n.M("summary.over_budget"), state.ActionCopyPrompt)
+		return review(i18n.M("summary.over_budget"), state.ActionChangeScope)
 	}
 	return review(i18n.M("summary.entries_too_long", "files", someOf(slices.Compact(files))), state.ActionCopyPrompt)
 }

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/progress"
+	"aocitray/backend/scope"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -19,58 +21,53 @@ const approvalPatience = 15 * time.Minute
 // Console opens a real terminal on a command, for the person to type in.
 type Console func(dir, program string, args ...string) error
 
-// ScopeEdit previews ApplyScope.
-func (s *Service) ScopeEdit(ctx context.Context, p store.Project) (plan aoci.ScopePlan, err error) {
-	repo, err := s.gate.Repo(ctx, p.Root)
-	if err != nil {
-		return plan, err
-	}
-	err = s.withScratch(func(scratch string) error {
-		plan, err = repo.PlanScope(ctx, scratch)
-		return scopeFault(err)
-	})
-	return plan, err
-}
-
-// ApplyScope makes an edit to the index's scope take effect. Where aoci wants an approval typed,
-// it opens a console on that command and waits: we never type for the person.
-func (s *Service) ApplyScope(ctx context.Context, p store.Project, console Console) (state.Status, error) {
+// ApplyScope makes a pending edit to the index's scope take effect. Where aoci wants an approval
+// typed, it opens a console on that command and waits: we never type for the person.
+func (s *Service) ApplyScope(ctx context.Context, p store.Project, testsNeedNoReview bool, console Console) (state.Status, error) {
 	return s.repair(ctx, p, func() error {
-		return s.withScratch(func(scratch string) error { return s.applyScope(ctx, p.Root, scratch, console) })
+		return s.makeEdit(ctx, p.Root, scope.Edit{TestsNeedNoReview: testsNeedNoReview}, console)
 	})
 }
 
-// applyScope takes the gate only once the person has answered, so agents can write meanwhile.
-// aoci refuses a plan that such a write has outdated.
-func (s *Service) applyScope(ctx context.Context, root, scratch string, console Console) error {
+// applyScope returns the files that have left the index. It takes the gate only once the person
+// has answered, so agents can write meanwhile. aoci refuses a plan that such a write has outdated.
+func (s *Service) applyScope(ctx context.Context, root, scratch string, console Console) ([]string, error) {
 	repo, err := s.gate.Repo(ctx, root)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	plan, err := repo.PlanScope(ctx, scratch)
 	if err != nil {
-		return scopeFault(err)
+		return nil, err
 	}
 	approval := ""
 	if plan.NeedsApproval {
 		approval = filepath.Join(scratch, "approval.json")
 		if err := console(root, repo.Program.Path, repo.ApproveScopeArgs(plan, personName(), approval)...); err != nil {
-			return err
+			return nil, err
 		}
 		if err := awaitApproval(ctx, approval); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return s.gate.Change(ctx, root, func(repo aoci.Repo) error {
-		return scopeFault(repo.ApplyScope(ctx, plan, approval))
-	})
+	return plan.Leaves, s.gate.Change(ctx, root, func(repo aoci.Repo) error { return repo.ApplyScope(ctx, plan, approval) })
 }
 
+// scopeFault gives aoci's refusals a cause and a next step. They share one code, and name their
+// reason in the message, in the same words in any language.
 func scopeFault(err error) error {
-	if refusal := aoci.Refused(err); refusal != nil {
-		return fault.Wrap(refusal, "scope_refused")
+	refusal := aoci.Refused(err)
+	switch {
+	case refusal == nil:
+		return err
+	case strings.Contains(refusal.Message, "observed_evidence_review_required"):
+		return fault.Wrap(refusal, "scope_tests_pending")
+	case strings.Contains(refusal.Message, "index_source_stale"):
+		return fault.Wrap(refusal, "scope_source_stale")
+	case strings.Contains(refusal.Message, "coverage_reduction"):
+		return fault.Wrap(refusal, "leave_out_refused")
 	}
-	return err
+	return fault.Wrap(refusal, "scope_refused")
 }
 
 func awaitApproval(ctx context.Context, file string) error {

@@ -11,7 +11,7 @@ export type FolderRow = ScopeFolder & {
 }
 
 const parentOf = (path: string) => path.slice(0, Math.max(path.lastIndexOf('/'), 0))
-const isUnder = (path: string, folder: string) => path.startsWith(`${folder}/`)
+export const isUnder = (path: string, folder: string) => path.startsWith(`${folder}/`)
 
 /** The rows in sight. Folders must come before their sub-folders, as the backend lists them. */
 export function folderRows(folders: ScopeFolder[], unfolded: string[], exclude: string[]): FolderRow[] {

@@ -34,7 +34,7 @@ export interface Operations {
   'folder.trust': { request: PathRequest; response: None }
   'index.acknowledge_tests': { request: RunRequest; response: StateStatus }
   'index.adopt': { request: ProjectRef; response: StateStatus }
-  'index.apply_scope': { request: ProjectRef; response: StateStatus }
+  'index.apply_scope': { request: ApplyScopeRequest; response: StateStatus }
   'index.combine': { request: ProjectRef; response: RepairCombinePlan }
   'index.combine_plan': { request: ProjectRef; response: RepairCombinePlan }
   'index.entry_versions': { request: FileRequest; response: Array<AtlasVersion> | null }
@@ -46,8 +46,9 @@ export interface Operations {
   'index.restore': { request: RestoreRequest; response: StateStatus }
   'index.save_plan': { request: ProjectRef; response: RepairSavePlan }
   'index.save_to_git': { request: SaveRequest; response: RepairSaved }
-  'index.scope_edit': { request: ProjectRef; response: AociScopePlan }
+  'index.scope_edit': { request: ProjectRef; response: RepairPendingEdit }
   'index.show': { request: ProjectRef; response: StateStatus }
+  'index.stage_deleted_tests': { request: RunRequest; response: None }
   'index.standings': { request: ProjectRef; response: Array<AtlasStanding> | null }
   'index.undo_combine': { request: ProjectRef; response: StateStatus }
   'index.versions': { request: ProjectRef; response: Array<RepairRestorePoint> | null }
@@ -95,6 +96,8 @@ export interface Operations {
   'result_size.get': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.mend': { request: ProjectRef; response: ResultsizeSettings }
   'result_size.set': { request: ResultSizeRequest; response: ResultsizeSettings }
+  'scope.change': { request: ScopeRequest; response: StateStatus }
+  'scope.preview': { request: ScopeRequest; response: EngineScopeOutlook }
   'settings.change': { request: unknown; response: DshReport }
   'settings.starts_at_login': { request: None; response: Switch }
   'spend.project': { request: ProjectRef; response: EngineProjectSpending }
@@ -116,10 +119,25 @@ export type AociProgram = {
   sha256: string
 }
 
+export type AociRule = {
+  rule_id: string
+  pattern: string
+  pattern_kind: string
+}
+
 export type AociScopePlan = {
   enters: Array<string> | null
   leaves: Array<string> | null
   needs_approval: boolean
+}
+
+export type AociWrittenRule = AociRule & {
+  action: string
+  enabled: boolean
+}
+
+export type ApplyScopeRequest = ProjectRef & {
+  tests_need_no_review?: boolean
 }
 
 export type AtlasChange = {
@@ -561,6 +579,10 @@ export type EngineReadingChoice = {
   text: string
 }
 
+export type EngineScopeOutlook = ScopeOutlook & {
+  cost: AuthorCost
+}
+
 export type EngineSnapshot = EngineOverview & {
   version: string
   os: string
@@ -907,6 +929,12 @@ export type RepairOrphan = {
   renamed_to?: string
 }
 
+export type RepairPendingEdit = AociScopePlan & {
+  added: Array<AociWrittenRule> | null
+  removed: Array<AociWrittenRule> | null
+  problem?: FaultError
+}
+
 export type RepairRestorePoint = {
   source: RepairVersionSource
   id: string
@@ -964,6 +992,14 @@ export type SavedFile = {
   path: string
 }
 
+export type ScopeChange = {
+  leave_out?: Array<string>
+  take_in?: Array<string>
+  private?: Array<string>
+  searchable?: Array<string>
+  tests_need_no_review?: boolean
+}
+
 export type ScopeChoices = {
   exclude?: Array<string>
   include?: Array<string>
@@ -981,15 +1017,32 @@ export type ScopeGeneratedFile = {
   included: boolean
 }
 
-export type ScopeSurvey = {
+export type ScopeOutlook = ScopeSize & {
+  folders: Array<ScopeFolder> | null
+  left_out_folders: Array<string> | null
+  left_out_files: Array<string> | null
+  private: Array<string> | null
+  tests_need_review: boolean
+  enters: Array<string> | null
+  leaves: Array<string> | null
+  needs_approval: boolean
+  problem?: FaultError
+}
+
+export type ScopeRequest = ProjectRef & ScopeChange
+
+export type ScopeSize = {
+  index_tokens: number
+  token_budget: number
+  over_budget: boolean
+}
+
+export type ScopeSurvey = ScopeSize & {
   files: number
   lines: number
   folders: Array<ScopeFolder> | null
   generated: Array<ScopeGeneratedFile> | null
   secret: Array<string> | null
-  index_tokens: number
-  token_budget: number
-  over_budget: boolean
 }
 
 export type SearchClue = {
@@ -1070,7 +1123,7 @@ export type SpendTotal = SpendTokens & {
 
 export type State = 'unreachable' | 'broken' | 'busy' | 'needs_review' | 'needs_index' | 'drifted' | 'unchecked' | 'not_on_branch' | 'aligned'
 
-export type StateAction = '' | 'check' | 'build_index' | 'update_index' | 'finish_setup' | 'review_tests' | 'review_scope' | 'review_database' | 'remove_orphans' | 'restore_index' | 'combine_indexes' | 'show_index' | 'adopt_index' | 'copy_prompt' | 'locate_folder' | 'trust_folder' | 'get_git' | 'repair_aoci'
+export type StateAction = '' | 'check' | 'build_index' | 'update_index' | 'finish_setup' | 'review_tests' | 'review_scope' | 'change_scope' | 'review_database' | 'remove_orphans' | 'restore_index' | 'combine_indexes' | 'show_index' | 'adopt_index' | 'copy_prompt' | 'locate_folder' | 'trust_folder' | 'get_git' | 'repair_aoci'
 
 export type StateDrift = {
   added: Array<string> | null

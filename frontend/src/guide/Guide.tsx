@@ -1,5 +1,6 @@
 import { Button } from '@fluentui/react-components'
 import { CheckmarkRegular } from '@fluentui/react-icons'
+import { useEffect, useState } from 'react'
 import { AddProjects } from '../add/AddProjects'
 import { useChangeSettings } from '../api/hooks'
 import { useView } from '../api/view'
@@ -30,10 +31,13 @@ export default function Guide() {
   const skipped = (['aoci', 'project'] as const).find((name) => !done[name])
   const heading = step === 'finish' && skipped ? (`${skipped}.skipped` as const) : step
   const goTo = (next: Step) => change.run({ guide: { step: next } })
-  const finish = async () => {
-    const saved = await change.run({ guide: { done: true } })
-    if (saved) go('/')
-  }
+  const [leaving, setLeaving] = useState(false)
+  const finish = async () => setLeaving(!!(await change.run({ guide: { done: true } })))
+  // Until the snapshot says that the guide is done, an overview with no project would lead back here.
+  const mayLeave = leaving && settings.guide.done
+  useEffect(() => {
+    if (mayLeave) go('/')
+  }, [mayLeave])
   const back = (to: Step) => (
     <Button className="back" appearance="subtle" onClick={() => goTo(to)}>
       {t('back')}

@@ -7,6 +7,7 @@ import type job from '../../../backend/i18n/locales/job.json'
 import type project from '../../../backend/i18n/locales/project.json'
 import type release from '../../../backend/i18n/locales/release.json'
 import type rewrite from '../../../backend/i18n/locales/rewrite.json'
+import type scope from '../../../backend/i18n/locales/scope.json'
 import type search from '../../../backend/i18n/locales/search.json'
 import type shell from '../../../backend/i18n/locales/shell.json'
 import type spend from '../../../backend/i18n/locales/spend.json'
@@ -25,6 +26,7 @@ type SharedKey = keyof (typeof attach &
   typeof project &
   typeof release &
   typeof rewrite &
+  typeof scope &
   typeof search &
   typeof shell &
   typeof spend)

@@ -52,12 +52,11 @@ export function Plan({ project, plan, replan }: { project: Project; plan: Author
 
 const obstaclesFault = (plan: AuthorPlan) => (onlyObstaclesLeft(plan) ? plan.problem : undefined)
 
-function OverBudget({ project: { slug, entries } }: { project: Project }) {
-  const startOver = entries === 0 && <Button onClick={() => openedStep.set({ slug, step: 'detach' })}>{t('start_over')}</Button>
+function OverBudget({ project: { slug } }: { project: Project }) {
+  const choose = <Button onClick={() => openedStep.set({ slug, step: 'change_scope' })}>{shared('action.change_scope')}</Button>
   return (
-    <Note tone="drift" actions={startOver}>
-      <p>{shared('job.plan.over_budget')}</p>
-      {startOver && <p>{t('start_over.text')}</p>}
+    <Note tone="drift" actions={choose}>
+      {shared('job.plan.over_budget')}
     </Note>
   )
 }

@@ -7,6 +7,7 @@ import {
   CopyRegular,
   DeleteRegular,
   FolderArrowRightRegular,
+  FolderListRegular,
   PauseRegular,
   WeatherMoonRegular,
 } from '@fluentui/react-icons'
@@ -56,6 +57,9 @@ export function Options({ project }: { project: Project }) {
         <LineOutcome of={configure} />
         <Line icon={<CopyRegular />} title={t('prompt')}>
           {opens('copy_prompt', shared('action.copy_prompt'))}
+        </Line>
+        <Line icon={<FolderListRegular />} title={t('scope')} text={t('scope.text')}>
+          {opens('change_scope', shared('action.change_scope'))}
         </Line>
         <Line icon={<ArrowUndoRegular />} title={t('restore')} text={t('restore.text')}>
           {opens('restore_index', shared('action.restore_index'))}

@@ -2,6 +2,7 @@ import type { ComponentType } from 'react'
 import { useProject } from '../api/view'
 import { AutoConsent } from '../spend/AutoConsent'
 import { AdoptIndex, ShowIndex } from './dialogs/CompleteIndex'
+import { ChangeScope } from './dialogs/ChangeScope'
 import { Combine } from './dialogs/Combine'
 import { CopyPrompt } from './dialogs/CopyPrompt'
 import { Detach } from './dialogs/Detach'
@@ -26,6 +27,7 @@ const dialogs: Record<Exclude<Step, 'repair_aoci'>, ComponentType<StepProps>> = 
   finish_setup: FinishSetup,
   review_tests: ReviewTests,
   review_scope: ReviewScope,
+  change_scope: ChangeScope,
   remove_orphans: RemoveOrphans,
   restore_index: Restore,
   show_index: ShowIndex,

@@ -74,6 +74,10 @@ func acknowledge(c call) (any, error) {
 	if c.flag("reviewed-by") == "" || s.found("business_source_manifest_invalid") {
 		return nil, refuse(2, "invalid", "nothing can be acknowledged")
 	}
+	deleted, _ := c.git("ls-files", "-z", "--deleted")
+	if !since(mended) && slices.ContainsFunc(deleted, testFile.MatchString) {
+		return nil, refuse(2, "managed_scope_invalid", "observed_evidence_review_required")
+	}
 	maps.DeleteFunc(s.base.Files, func(_ string, file fingerprint) bool { return file.Role == observed })
 	for name, file := range s.files {
 		if file.Role == observed {
@@ -90,13 +94,9 @@ func (s *state) leaving() []string {
 	})
 }
 
-func (s *state) dropsEntries() bool {
-	return slices.ContainsFunc(s.leaving(), func(name string) bool { return s.code.entries[name] != "" })
-}
-
 // wantsApproval is false where no approval would help.
 func (s *state) wantsApproval() bool {
-	return s.settings.Scope.Approval == "review" || since(mended) && len(s.leaving()) > 0 && !s.dropsEntries()
+	return s.settings.Scope.Approval == "review" || since(mended) && len(s.leaving()) > 0
 }
 
 func planScope(c call) (any, error) {
@@ -104,7 +104,30 @@ func planScope(c call) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	return object{"plan": object{"interaction_required": s.wantsApproval()}}, nil
+	if reason := s.hindersScopeChange(); reason != "" {
+		return nil, refuse(2, "managed_scope_invalid", "%s", reason)
+	}
+	removed := []object{}
+	for _, name := range s.leaving() {
+		removed = append(removed, object{"path": name})
+	}
+	risk := object{"cognition_coverage_reduction": len(removed) > 0}
+	return object{"plan": object{"interaction_required": s.wantsApproval(), "index_removed": removed, "risk": risk}}, nil
+}
+
+// hindersScopeChange names changes to tests that nobody has seen, and in old releases to any file.
+func (s *state) hindersScopeChange() string {
+	for _, name := range sorted(s.files) {
+		was, now := s.base.Files[name], s.files[name]
+		switch {
+		case was.SHA256 == "" || was.SHA256 == now.SHA256:
+		case now.Role == observed && s.settings.Scope.Observe != "informational":
+			return "observed_evidence_review_required"
+		case now.Role == indexed && !since(mended) && !strings.HasPrefix(name, "aoci."):
+			return "managed_scope_index_source_stale: " + name
+		}
+	}
+	return ""
 }
 
 // applyScope applies an edited policy. One that covers less than before needs a person's approval.
@@ -115,10 +138,17 @@ func applyScope(c call) (any, error) {
 	}
 	approved := s.wantsApproval() && c.flag("approval-file") != ""
 	if !approved && (s.wantsApproval() || len(s.leaving()) > 0) {
-		return nil, refuse(2, "managed_scope_invalid", "a person must review this")
+		return nil, refuse(2, "managed_scope_invalid", "cognition_coverage_reduction_requires_independent_review")
 	}
 	for _, name := range s.leaving() {
 		delete(s.base.Files, name)
+	}
+	maps.DeleteFunc(s.base.Files, func(_ string, file fingerprint) bool { return file.Role == observed })
+	// Files that come into the scope are scanned, and want an entry.
+	for name, file := range s.files {
+		if _, known := s.base.Files[name]; !known || file.Role == observed {
+			s.base.Files[name] = file
+		}
 	}
 	s.base.Scope.Policy = s.settings.policyIdentity()
 	return object{"status": "applied"}, c.save(baselineFile, s.base)

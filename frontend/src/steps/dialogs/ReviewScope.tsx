@@ -2,13 +2,16 @@ import { Button } from '@fluentui/react-components'
 import { useAction, useRead } from '../../api/hooks'
 import { shared } from '../../i18n/backend'
 import { translator } from '../../i18n/translate'
-import { Loaded, Note } from '../../ui/feedback'
-import { FileList } from '../../ui/FileList'
+import { Moved } from '../../scope/Effects'
+import { Rules } from '../../scope/Rules'
+import scopeTexts from '../../scope/texts.json'
+import { Fault, Loaded, Note } from '../../ui/feedback'
 import { Confirm } from '../../ui/Modal'
 import { openedStep, type StepProps } from '../opened'
 import texts from '../texts.json'
 
 const t = translator(texts)
+const ofScope = translator(scopeTexts)
 
 export function ReviewScope({ project: { slug: project }, onClose }: StepProps) {
   const edit = useRead('index.scope_edit', { project }, { costly: true })
@@ -18,26 +21,26 @@ export function ReviewScope({ project: { slug: project }, onClose }: StepProps) 
       {t('scope.undo')}
     </Button>
   )
+  const problem = edit.data?.problem
+  // aoci does not wait for a review of tests that the same edit does away with.
+  const endsReviews = problem?.code === 'scope_tests_pending'
+  const canApply = edit.data && (!problem || endsReviews)
   return (
     <Confirm
       title={shared('action.review_scope')}
-      label={t('scope.confirm')}
+      label={endsReviews ? ofScope('apply_no_review') : t('scope.confirm')}
       action={apply}
       actions={takeBack}
       onClose={onClose}
-      onConfirm={edit.data && (() => apply.run({ project }))}
+      onConfirm={canApply && (() => apply.run({ project, tests_need_no_review: endsReviews }))}
     >
       <Loaded reading={edit}>
-        {({ enters, leaves, needs_approval }) => (
+        {({ enters, leaves, added, removed, needs_approval }) => (
           <>
             <p>{t('scope.text', { enters: enters?.length ?? 0, leaves: leaves?.length ?? 0 })}</p>
-            <FileList
-              label={t('files')}
-              files={[
-                ...(enters ?? []).map((path) => ({ path, kind: 'added' as const })),
-                ...(leaves ?? []).map((path) => ({ path, kind: 'removed' as const })),
-              ]}
-            />
+            <Rules added={added ?? []} removed={removed ?? []} />
+            <Moved enters={enters} leaves={leaves} />
+            <Fault fault={problem} tone="drift" />
             {needs_approval && <Note>{t('scope.approval')}</Note>}
           </>
         )}

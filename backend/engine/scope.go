@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"aocitray/backend/aoci"
+	"aocitray/backend/author"
+	"aocitray/backend/fault"
+	"aocitray/backend/index"
+	"aocitray/backend/project/repair"
+	"aocitray/backend/scope"
+	"aocitray/backend/search"
+	"aocitray/backend/source"
+	"aocitray/backend/state"
+	"aocitray/backend/store"
+)
+
+// ScopeOutlook is what a change of scope would do, and what the files that enter would cost.
+type ScopeOutlook struct {
+	scope.Outlook
+	Cost author.Cost `json:"cost"`
+}
+
+// ForeseeScope writes nothing outside our data folder. With an empty change it shows the scope as it is.
+func (e *Engine) ForeseeScope(ctx context.Context, p store.Project, change scope.Change) (ScopeOutlook, error) {
+	outlook, err := e.Repairs.ForeseeScope(ctx, p, change)
+	if err != nil {
+		return ScopeOutlook{}, err
+	}
+	config, err := index.At(p.Root).Config()
+	if err != nil || len(outlook.Entering) == 0 {
+		return ScopeOutlook{Outlook: outlook}, err
+	}
+	cost, err := e.costOf(ctx, p.Root, config.Locale, outlook.Entering)
+	return ScopeOutlook{Outlook: outlook, Cost: cost}, err
+}
+
+// costOf prices the entries of files that have none.
+func (e *Engine) costOf(ctx context.Context, root, locale string, files []source.File) (author.Cost, error) {
+	program, err := e.Gate.Program(ctx)
+	if err != nil {
+		return author.Cost{}, err
+	}
+	// An index, or a set-up that was begun earlier, may have a tag dictionary of its own.
+	meta := index.At(root).Bytes(aoci.MetaFile)
+	rules, err := author.Rules(ctx, e.Store, program, locale, string(meta))
+	if err != nil {
+		return author.Cost{}, err
+	}
+	return e.Jobs.EstimateBuild(ctx, root, files, rules)
+}
+
+// ChangeScope carries out a change, and checks the project. What is made private is so at once,
+// also during a job, and whatever aoci then says about the index.
+func (e *Engine) ChangeScope(ctx context.Context, p store.Project, change scope.Change, console repair.Console) (state.Status, error) {
+	change, err := change.Clean(p.Root)
+	if err != nil {
+		return state.Status{}, err
+	}
+	if err := e.changePrivacy(ctx, p.Root, change); err != nil {
+		return state.Status{}, err
+	}
+	status, err := e.Repairs.ChangeScope(ctx, p, change, console)
+	if err != nil && len(change.Private) > 0 {
+		return status, fault.New("private_still_indexed", "why", fault.From(err).Text(e.Store.Lang()))
+	}
+	return status, err
+}
+
+func (e *Engine) changePrivacy(ctx context.Context, root string, change scope.Change) error {
+	before, err := source.Private(ctx, root)
+	if err != nil {
+		return err
+	}
+	after := change.PrivateAfter(before)
+	if slices.Equal(before, after) {
+		return nil
+	}
+	if err := source.SetPrivate(ctx, root, after); err != nil || len(change.Private) == 0 {
+		return err
+	}
+	// The search index holds the words of what it has read.
+	return search.Forget(e.Store, root)
+}

@@ -1,0 +1,57 @@
+package scope
+
+import (
+	"path/filepath"
+	"slices"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/paths"
+)
+
+// Change is what the person wants different about an existing index. Paths name folders or files.
+type Change struct {
+	LeaveOut []string `json:"leave_out,omitempty"`
+	TakeIn   []string `json:"take_in,omitempty"`
+	// Private paths are left out too, and are never read, searched or sent. Searchable ends that.
+	Private           []string `json:"private,omitempty"`
+	Searchable        []string `json:"searchable,omitempty"`
+	TestsNeedNoReview bool     `json:"tests_need_no_review,omitempty"`
+}
+
+// IsEmpty reports whether the change asks for nothing.
+func (c Change) IsEmpty() bool {
+	return len(c.LeaveOut)+len(c.TakeIn)+len(c.Private)+len(c.Searchable) == 0 && !c.TestsNeedNoReview
+}
+
+// Clean spells each path as Git does, and refuses a change that names nothing real or contradicts itself.
+func (c Change) Clean(root string) (Change, error) {
+	for _, list := range []*[]string{&c.LeaveOut, &c.TakeIn, &c.Private, &c.Searchable} {
+		cleaned, err := Choices{Exclude: *list}.Clean()
+		if err != nil {
+			return c, err
+		}
+		*list = cleaned.Exclude
+	}
+	out := slices.Concat(c.LeaveOut, c.Private)
+	for _, name := range slices.Concat(out, c.TakeIn) {
+		if !paths.Exists(filepath.Join(root, name)) {
+			return c, fault.New("leave_out_unknown", "path", name)
+		}
+	}
+	for _, name := range c.TakeIn {
+		if covers(out, name) {
+			return c, fault.New("scope_still_out", "path", name)
+		}
+	}
+	return c, nil
+}
+
+// PrivateAfter returns the private paths as the change leaves them.
+func (c Change) PrivateAfter(private []string) []string {
+	kept := slices.DeleteFunc(slices.Clone(private), func(name string) bool { return slices.Contains(c.Searchable, name) })
+	return union(kept, c.Private)
+}
+
+func union(a, b []string) []string {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+}
