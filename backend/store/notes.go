@@ -21,6 +21,3 @@ const TeamNotesFolder = ".aoci-notes/.aoci"
 func (p Project) NotesOn() bool {
 	return p.Notes == NotesPrivate || p.Notes == NotesTeam
 }
-
-// NotesFolder, in the data folder, has each project's private notes.
-const NotesFolder = "notes"
