@@ -21,7 +21,7 @@ var order = []string{
 	"autoupdate", "author", "spend",
 	"project",
 	"gateway", "notes", "search", "database", "release", "update", "scope", "resultsize",
-	"dsh", "usage",
+	"dsh", "usage", "worktree", "agents",
 	"index",
 	"source",
 	"link", "desktop", "secrets", "download", "archive", "swap",

@@ -81,7 +81,9 @@ func init() {
 	registerForProject("project.configure", func(ctx context.Context, e *engine.Engine, p store.Project, request ConfigureRequest) (dsh.Report, error) {
 		return e.Projects.Configure(ctx, p, request.Preferences)
 	})
-	registerForProject("project.detail", projectDetail)
+	registerForProject("project.detail", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (engine.ProjectDetail, error) {
+		return e.ProjectDetail(ctx, p)
+	})
 	registerForProject("project.changes", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (history.FileChanges, error) {
 		return e.History.Changes(p)
 	})
@@ -103,10 +105,6 @@ func init() {
 	registerForProject("project.open_folder", func(_ context.Context, _ *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
 		return None{}, desktop.Open(p.Root)
 	})
-}
-
-func projectDetail(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (engine.ProjectDetail, error) {
-	return e.ProjectDetail(ctx, p)
 }
 
 func saveDownload(name string, archive []byte) (SavedFile, error) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +16,6 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/gateway"
-	"aocitray/backend/platform/paths"
 )
 
 func init() { register(callCommand) }
@@ -64,9 +62,6 @@ func (s *session) callTool(ctx context.Context, server *mcpserver.Server, tool *
 	if err != nil {
 		return s.misused(err)
 	}
-	if err := s.makeProjectAbsolute(arguments); err != nil {
-		return err
-	}
 	result, err := server.Call(ctx, gateway.Request{Tool: tool.Name, Arguments: arguments})
 	if err != nil {
 		return err
@@ -76,28 +71,6 @@ func (s *session) callTool(ctx context.Context, server *mcpserver.Server, tool *
 	}
 	// The text is printed unchanged, because an overview is confirmed by the hash of its bytes.
 	return s.print(result, func() { fmt.Fprintln(s.stdout, strings.TrimSuffix(aoci.Text(result), "\n")) })
-}
-
-// makeProjectAbsolute reads a project that is a path, or is left out, from the shell's folder.
-func (s *session) makeProjectAbsolute(arguments gateway.Arguments) error {
-	name := "."
-	if given, ok := arguments[mcpserver.ProjectArgument]; ok {
-		isText := json.Unmarshal(given, &name) == nil
-		if !isText {
-			return nil // The server says what is wrong with it.
-		}
-	}
-	projects, _ := s.Store.Projects.Read()
-	_, isSlug := projects.BySlug(name)
-	if isSlug || !paths.Exists(name) {
-		return nil
-	}
-	path, err := filepath.Abs(name)
-	if err != nil {
-		return err
-	}
-	arguments[mcpserver.ProjectArgument], err = json.Marshal(path)
-	return err
 }
 
 func (s *session) listTools(tools []*mcp.Tool) error {

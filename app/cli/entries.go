@@ -14,7 +14,7 @@ func entriesCommand(s *session) *cobra.Command {
 	return &cobra.Command{
 		Use: "entries PROJECT [PATH]", Short: s.lang.T("command.entries"), Args: cobra.RangeArgs(1, 2),
 		RunE: func(command *cobra.Command, args []string) error {
-			p, err := s.Store.Project(args[0])
+			p, err := s.ProjectOrWorktree(args[0])
 			if err != nil {
 				return err
 			}

@@ -43,6 +43,7 @@ func (s *session) toolServer(options gateway.Options) *mcpserver.Server {
 	// Notify, because children would inherit an ignored signal.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGHUP)
 	options.Offered = diagnose.OfferedHere
+	options.Folder = diagnose.AgentsFolder()
 	options.Store, options.Aoci = s.Store, s.Release
 	return &mcpserver.Server{Engine: s.Engine, Gateway: gateway.New(options)}
 }

@@ -42,7 +42,7 @@ func (s *session) notesSubcommand(name, argument string, count cobra.PositionalA
 	return &cobra.Command{
 		Use: name + " PROJECT " + argument, Short: s.lang.T("command.notes." + name), Args: count,
 		RunE: func(command *cobra.Command, args []string) error {
-			p, err := s.Store.Project(args[0])
+			p, err := s.ProjectOrWorktree(args[0])
 			if err != nil {
 				return err
 			}

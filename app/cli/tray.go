@@ -53,10 +53,9 @@ func quitCommand(s *session) *cobra.Command {
 	}
 }
 
-// start is aoci-tray without a command, as at login. Only a first run opens the window.
+// start is aoci-tray without a command, as at login.
 func (s *session) start(ctx context.Context) error {
-	settings, err := s.Store.Settings.Read()
-	if err == nil && !settings.Guide.Done {
+	if s.FirstRun() {
 		return s.runTray(ctx, link.Guide)
 	}
 	return s.runTray(ctx, noPage)

@@ -13,6 +13,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/dsh/rows"
+	"aocitray/backend/engine"
 	"aocitray/backend/git/gittest"
 )
 
@@ -65,7 +66,7 @@ func TestTheRealDSHBuildsTwoWholeIndexesThroughOneRow(t *testing.T) {
 
 	model := dshtest.NewModel(t, buildIndex(shop, true))
 	result := dshtest.Headless(t, shop, "Build the index.")
-	var verdict report
+	var verdict engine.AgentReport
 	require.NoError(t, json.Unmarshal([]byte(result.Stdout), &verdict), "%+v", result)
 	assert.EqualValues(t, "aligned", verdict.State)
 	assert.Equal(t, model.Last().ToolsWith("mcp__"), model.Last().ToolsWith(inDSH))

@@ -59,8 +59,11 @@ func (s *Server) plainTools(ctx context.Context) ([]*mcp.Tool, error) {
 
 // Call runs a tool. A failure of ours is a fault; aoci's protocol errors come as it sent them.
 func (s *Server) Call(ctx context.Context, request gateway.Request) (*mcp.CallToolResult, error) {
-	name, rest := takeProject(request.Arguments)
-	project, err := s.Gateway.Resolve(name)
+	name, rest, err := takeProject(request.Arguments)
+	if err != nil {
+		return nil, err
+	}
+	project, err := s.Gateway.Route(ctx, name, request.Caller)
 	if err != nil {
 		return nil, err
 	}
@@ -115,6 +118,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			SupportedProtocolVersions: protocolVersions,
 		},
 	)}
+	list.mcp.AddReceivingMiddleware(s.spareTheProject)
 	list.update(ctx)
 	session, err := list.mcp.Connect(ctx, newLines(ctx, in, out), nil)
 	if err != nil {

@@ -57,7 +57,7 @@ func register[Args any](t tool[Args]) {
 	ownTools[t.Name] = &ownTool{
 		listed: withoutHanging(t.Listed),
 		describe: sync.OnceValue(func() *mcp.Tool {
-			return &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: schema().Schema()}
+			return &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: withSingleTypes(schema().Schema())}
 		}),
 		run: func(ctx context.Context, call toolCall, arguments gateway.Arguments) (string, error) {
 			args, err := decode[Args](schema(), arguments)
@@ -67,6 +67,18 @@ func register[Args any](t tool[Args]) {
 			return t.Run(ctx, call, args)
 		},
 	}
+}
+
+// withSingleTypes lists a Go slice as "array", and not as "null or array", which some agents'
+// model providers refuse. A call may still send null.
+func withSingleTypes(schema *jsonschema.Schema) *jsonschema.Schema {
+	listed := schema.CloneSchemas()
+	for _, property := range listed.Properties {
+		if len(property.Types) == 2 && property.Types[0] == "null" {
+			property.Type, property.Types = property.Types[1], nil
+		}
+	}
+	return listed
 }
 
 // withoutHanging keeps the last answer while a project's drive does not respond, so that one

@@ -2,14 +2,87 @@ package engine
 
 import (
 	"context"
+	"log/slog"
 	"os"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/database"
+	"aocitray/backend/fault"
+	"aocitray/backend/gateway"
 	"aocitray/backend/index"
 	"aocitray/backend/project/check"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
+
+// This file answers the gateway's own tools. They run the gateway's aoci and not the engine's,
+// because that one goes on working after a newer AOCI Tray has taken the data folder over.
+type aociSource = func(context.Context) (aoci.Program, error)
+
+// Each file carries its chain of relations, and the answer must stay well within DSH's limit.
+const impactBytes = 40_000
+
+// AgentStatus is the last known state, and how to run aoci itself.
+type AgentStatus struct {
+	AgentReport
+	Reading store.Reading `json:"reading"`
+	Aoci    struct {
+		Version string `json:"version,omitempty"`
+		// Command is the program and its first arguments; aoci's own command goes after them.
+		Command []string `json:"command,omitempty"`
+		Problem string   `json:"problem,omitempty"`
+	} `json:"aoci"`
+}
+
+// StatusFor is a project's last known status. If that cannot be read, its Problem says why.
+// A worktree has none, and is always unchecked.
+func (e *Engine) StatusFor(p store.Project) state.Status {
+	if p.InWorktree() {
+		return store.States{}.Of(p.Slug)
+	}
+	states, err := e.Store.States.Read()
+	status := states.Of(p.Slug)
+	if err != nil {
+		status.Problem = fault.From(err)
+	}
+	return status
+}
+
+// StatusForAgent answers at once, with no check.
+func (e *Engine) StatusForAgent(ctx context.Context, p store.Project, installed aociSource) AgentStatus {
+	answer := AgentStatus{AgentReport: e.reportForAgent(p, e.StatusFor(p)), Reading: p.ChosenReading()}
+	program, err := installed(ctx)
+	if err != nil {
+		answer.Aoci.Problem = fault.From(err).Text(e.Store.Lang())
+		return answer
+	}
+	answer.Aoci.Version = program.Version
+	answer.Aoci.Command = []string{program.Path, "--repo", p.Root}
+	return answer
+}
+
+// CheckForAgent checks a project now, in place of the check that the agent's writes would bring.
+func (e *Engine) CheckForAgent(ctx context.Context, p store.Project, g *gateway.Gateway) (AgentReport, error) {
+	failed := g.Checking(p)
+	status, err := e.Checks.Check(ctx, p, store.TriggerAgent)
+	if err != nil {
+		failed()
+	}
+	if err != nil && ctx.Err() == nil {
+		slog.Warn("could not store a check", "project", p.Slug, "error", err)
+		status, err = e.checkUnrecorded(ctx, p, g.Program)
+	}
+	if err != nil {
+		return AgentReport{}, err
+	}
+	return e.reportForAgent(p, status), nil
+}
+
+// ImpactForAgent lists what a change to a table reaches, cut to a size that DSH passes on whole.
+func (e *Engine) ImpactForAgent(ctx context.Context, p store.Project, table string, installed aociSource) (database.Impact, error) {
+	impact, err := database.New(e.Store, installed).Impact(ctx, p, table)
+	return impact.Within(impactBytes), err
+}
 
 // CheckAfterUpdate checks a project whose index an agent has just written, unless it is paused by now.
 func (e *Engine) CheckAfterUpdate(ctx context.Context, slug string) error {
@@ -21,9 +94,9 @@ func (e *Engine) CheckAfterUpdate(ctx context.Context, slug string) error {
 	return err
 }
 
-// CheckUnrecorded is a check that writes to a scratch data folder. It is for an agent that needs
+// checkUnrecorded is a check that writes to a scratch data folder. It is for an agent that needs
 // its verdict where ours is closed to it: by DSH's sandbox, or by a newer AOCI Tray.
-func (e *Engine) CheckUnrecorded(ctx context.Context, p store.Project, program func(context.Context) (aoci.Program, error)) (state.Status, error) {
+func (e *Engine) checkUnrecorded(ctx context.Context, p store.Project, program aociSource) (state.Status, error) {
 	dir, err := os.MkdirTemp("", "aoci-tray-check-")
 	if err != nil {
 		return state.Status{}, err

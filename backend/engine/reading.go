@@ -10,9 +10,7 @@ import (
 
 // Brief gives a project, or one of its folders, in brief.
 func (e *Engine) Brief(ctx context.Context, p store.Project, folder string) (string, error) {
-	// While the verdicts cannot be read, the brief calls the project unchecked.
-	states, _ := e.Store.States.Read()
-	return e.Briefs.Brief(ctx, brief.Question{Project: p, Status: states.Of(p.Slug), Folder: folder})
+	return e.Briefs.Brief(ctx, brief.Question{Project: p, Status: e.StatusFor(p), Folder: folder})
 }
 
 // ReadingChoice is what each way of reading costs a conversation before it starts to work.

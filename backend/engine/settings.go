@@ -106,3 +106,10 @@ func (u *undoList) undo() error {
 	}
 	return failures
 }
+
+// FirstRun reports whether the guide is still to be shown. Only then does a start open the window.
+// Settings that cannot be read are no sign of a new person.
+func (e *Engine) FirstRun() bool {
+	settings, err := e.Store.Settings.Read()
+	return err == nil && !settings.Guide.Done
+}

@@ -55,6 +55,9 @@ const (
 	JobStopped         = "job_stopped"
 )
 
+// GatewayNotAttached is the gateway's fault for a folder that is in no project.
+const GatewayNotAttached = "gateway_not_attached"
+
 // Faults of DSH's files.
 const (
 	DSHPatchInvalid = "dsh_patch_invalid"

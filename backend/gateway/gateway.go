@@ -1,9 +1,10 @@
 // Package gateway takes tool calls for any attached project to that project's "aoci mcp",
 // and decides when those processes start and stop.
 //
-// A call is routed to its project (route.go), takes that project's server from the pool or starts
-// one (pool.go, server.go), and is sent through the index package's gate. Reads run side by side,
-// and a write runs alone. What the writes did becomes a line of history and a fresh check
+// A call is routed to its project (route.go), which its caller may leave unsaid (caller.go). It
+// takes that folder's server from the pool or starts one (pool.go, server.go), and is sent through
+// the index package's gate. Reads run side by side, and a write runs alone.
+// What the writes did becomes a line of history and a fresh check
 // (history.go). The MCP server that agents speak to is app/mcpserver.
 package gateway
 
@@ -31,6 +32,8 @@ type Options struct {
 	Refresh func(store.Project)
 	// Offered, if set, says whether the DSH profile that started us is to have a project.
 	Offered func(store.Project) bool
+	// Folder is where the agent started us. It is empty under DSH, whose folder is no conversation's.
+	Folder string
 	// OneCall says that the agent's next call will go to another process.
 	OneCall bool
 	// Timing defaults to DefaultTiming.
@@ -130,6 +133,9 @@ type Request struct {
 // Call returns aoci's result, or its protocol error, unchanged. When ctx ends, a read is
 // cancelled in aoci too, while a write that has begun runs on to its end.
 func (g *Gateway) Call(ctx context.Context, request Request) (*mcp.CallToolResult, error) {
+	if err := worktreeRefusal(request); err != nil {
+		return nil, err
+	}
 	program, err := g.known.current(ctx)
 	if err != nil {
 		return nil, err

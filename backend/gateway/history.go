@@ -121,6 +121,10 @@ func (h *history) checkSoon(project store.Project) {
 }
 
 func (h *history) add(project store.Project, said outcome, began time.Time) {
+	// The history and the state are the main folder's.
+	if project.InWorktree() {
+		return
+	}
 	u := h.open[project.Slug]
 	if u == nil {
 		u = &update{project: project, run: store.NewRun(project.Slug, store.RunUpdate, store.TriggerAgent)}
@@ -179,7 +183,7 @@ func countEntries(status *state.Status, said outcome) {
 func (g *Gateway) Checking(project store.Project) (failed func()) {
 	h, wasDue := g.history, false
 	h.queue(func() {
-		if u := h.open[project.Slug]; u != nil {
+		if u := h.open[project.Slug]; u != nil && !project.InWorktree() {
 			wasDue = true
 			h.record(u)
 		}

@@ -101,7 +101,7 @@ func (p *pool) sweep(served []store.Project) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.servers = slices.DeleteFunc(p.servers, func(s *server) bool {
-		wanted := slices.ContainsFunc(served, func(project store.Project) bool { return project.Root == s.root })
+		wanted := slices.ContainsFunc(served, func(project store.Project) bool { return project.Root == s.attached })
 		if s.calls > 0 || wanted && p.keeps(s) {
 			return false
 		}

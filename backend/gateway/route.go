@@ -7,6 +7,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/store"
+	"aocitray/backend/worktree"
 )
 
 const maxProjectName = 4096
@@ -18,7 +19,8 @@ func (g *Gateway) Served() ([]store.Project, error) {
 }
 
 // Resolve finds the project that a slug or an absolute path names. A relative path is refused:
-// our working folder is DSH's, not the conversation's.
+// our working folder is DSH's, not the conversation's. A path in a worktree gives its project,
+// with the worktree as the Root.
 func (g *Gateway) Resolve(name string) (store.Project, error) {
 	project, err := g.find(name)
 	if err == nil {
@@ -44,10 +46,10 @@ func (g *Gateway) find(name string) (store.Project, error) {
 	if !filepath.IsAbs(name) {
 		return store.Project{}, fault.New("gateway_project_relative", "project", name)
 	}
-	if project, ok := projects.Containing(name); ok {
+	if project, ok := worktree.Containing(projects, name); ok {
 		return project, nil
 	}
-	return store.Project{}, fault.New("gateway_not_attached", "path", name)
+	return store.Project{}, fault.New(fault.GatewayNotAttached, "path", name)
 }
 
 func (g *Gateway) refusal(project store.Project) error {

@@ -22,7 +22,6 @@ func TestANameReachesItsOwnProjectOrNone(t *testing.T) {
 	shop := r.attach(gittest.New(t, "shop", gittest.Sample()))
 	gittest.Git(t, shop.Root, "init", "--quiet", "vendor/nested")
 	gittest.Git(t, shop.Root, "init", "--quiet", "inner")
-	gittest.Git(t, shop.Root, "worktree", "add", "--quiet", "trees/other")
 	inner := r.attach(filepath.Join(shop.Root, "inner"))
 	gone := r.attach(filepath.Join(t.TempDir(), "gone"))
 	paused := r.attach(gittest.New(t, "paused", nil))
@@ -41,8 +40,8 @@ func TestANameReachesItsOwnProjectOrNone(t *testing.T) {
 		"": "gateway_project_needed", shop.Root + strings.Repeat("/a", 1e6): "gateway_project_needed",
 		".": "gateway_project_relative", "src": "gateway_project_relative", "shpo": "gateway_project_relative",
 		shop.Root + "-old": "gateway_not_attached", shop.Root + "/..": "gateway_not_attached",
-		shop.Root + "/vendor/nested/x.go": "gateway_not_attached", shop.Root + "/trees/other/src": "gateway_not_attached",
-		"paused": "gateway_paused", paused.Root: "gateway_paused", gone.Slug: "folder_missing",
+		shop.Root + "/vendor/nested/x.go": "gateway_not_attached",
+		"paused":                          "gateway_paused", paused.Root: "gateway_paused", gone.Slug: "folder_missing",
 	} {
 		_, err := r.Resolve(name)
 		assert.Equal(t, code, fault.Code(err), "%.80s", name)

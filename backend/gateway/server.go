@@ -21,10 +21,12 @@ const maxReads = 16
 // outlive us in mid-write if we are. So it has no pipe to us that it could write to and die of
 // SIGPIPE: its error stream is the null device, and a write runs alone, with no other answer due.
 type server struct {
-	root    string
-	program aoci.Program
-	relay   *relay
-	turns   *semaphore.Weighted
+	root string
+	// attached is the project's own folder. It differs from root in a worktree.
+	attached string
+	program  aoci.Program
+	relay    *relay
+	turns    *semaphore.Weighted
 
 	// session and failure are set when started is closed.
 	started chan struct{}
@@ -45,7 +47,8 @@ type server struct {
 func (p *pool) start(program aoci.Program, request Request) *server {
 	ctx, cancel := context.WithTimeout(context.Background(), p.timing.Answer)
 	s := &server{
-		root: request.Project.Root, program: program, relay: &relay{caller: request.Caller},
+		root: request.Project.Root, attached: request.Project.AttachedRoot(),
+		program: program, relay: &relay{caller: request.Caller},
 		turns: semaphore.NewWeighted(maxReads), started: make(chan struct{}), abandon: cancel,
 	}
 	go func() {

@@ -31,7 +31,11 @@ func (g *Gateway) Counted(request Request, call func() (*mcp.CallToolResult, err
 }
 
 // inUpdate is narrower than writes, which takes every tool that it does not know for a writer.
+// An update in a worktree is none of the project's.
 func (r Request) inUpdate() bool {
+	if r.Project.InWorktree() {
+		return false
+	}
 	return r.Tool == aoci.MaintainTool || r.Tool == aoci.UpdateTool || r.Tool == aoci.RemoveTool
 }
 

@@ -42,6 +42,8 @@ type Project struct {
 	NoteCommands bool `json:"note_commands,omitempty"`
 	// SaveMessage is the message with which the index was last saved to Git, unless that was the usual one.
 	SaveMessage string `json:"save_message,omitempty"`
+	// MainRoot is never stored. It is the attached folder, while Root is a worktree of it.
+	MainRoot string `json:"-"`
 	// MovedFrom is set once the project has been located elsewhere, so that this can be taken back.
 	MovedFrom *Whereabouts `json:"moved_from,omitempty"`
 }

@@ -80,7 +80,7 @@ const PARTS = [
     ctx.systemPrompt.section({ name, order: 150, text: ({ agent }) => safely(() => {
       const project = projects.of(agent)
       if (!agent || !project) return ''
-      const key = `${project.reading} ${project.slug} ${project.entry}`
+      const key = `${project.reading} ${project.slug} ${project.entry} ${project.root}`
       if (written.get(agent.session)?.key !== key) written.set(agent.session, { key, text: section(project, projects) })
       return written.get(agent.session)?.text
     }) ?? '' })
@@ -214,10 +214,15 @@ export class Projects {
     return document.projects
   }
 
-  /** The last readable list stands in for a damaged one. @returns {Project[]} */
+  /** The projects that this profile is to have. */
   all() {
+    return this.#listed().filter(project => this.#isOffered(project))
+  }
+
+  /** The last readable list stands in for a damaged one. @returns {Project[]} */
+  #listed() {
     try {
-      this.#last = /** @type {Project[]} */ (this.read('projects.json') ?? []).filter(project => this.#isOffered(project))
+      this.#last = /** @type {Project[]} */ ([...this.read('projects.json') ?? []])
     } catch (error) {
       if (!this.#last) throw error
     }
@@ -234,13 +239,10 @@ export class Projects {
     return this.#ctx.get('profileContext')?.name ?? path.basename(fileURLToPath(this.#ctx.baseUrl))
   }
 
-  /** A repository or worktree nested in a project is not that project. @param {string} place */
+  /** @param {string} place */
   containing(place) {
-    const all = this.all()
-    for (let dir = real(path.resolve(place)); ; dir = path.dirname(dir)) {
-      const project = all.find(p => samePlace(p.root, dir))
-      if (project || fs.existsSync(path.join(dir, '.git')) || dir === path.dirname(dir)) return project
-    }
+    const project = projectAt(place, this.#listed())
+    return project && this.#isOffered(project) ? project : undefined
   }
 
   /** In later releases a conversation can move, as into a worktree. @param {Agent | undefined} agent */
@@ -253,6 +255,45 @@ export class Projects {
     const folder = this.folderOf(agent)
     return folder ? this.containing(folder) : undefined
   }
+}
+
+/**
+ * A repository nested in a project is not that project. A worktree is its project with another root.
+ * @param {string} place @param {Project[]} listed @returns {Project | undefined}
+ */
+function projectAt(place, listed) {
+  for (let dir = real(path.resolve(place)); ; dir = path.dirname(dir)) {
+    const project = listed.find(({ root }) => samePlace(root, dir))
+    if (project) return project
+    if (fs.existsSync(path.join(dir, '.git'))) return asWorktree(dir, listed)
+    if (dir === path.dirname(dir)) return
+  }
+}
+
+/** The rule of backend/worktree, which explains Git's files. @param {string} root @param {Project[]} listed */
+function asWorktree(root, listed) {
+  const records = follow(root, '.git')
+  const common = follow(records, 'commondir')
+  const wayBack = follow(records, 'gitdir')
+  if (!common || !wayBack || !samePlace(wayBack, path.join(root, '.git'))) return
+  const main = listed.find(project => samePlace(path.join(project.root, '.git'), common))
+  const owner = main ?? listed.find(project => samePlace(commonDir(project.root), common))
+  // A project's own row runs aoci in the main folder, so a worktree always uses the shared one.
+  return owner && { ...owner, root, mainRoot: owner.root, entry: 'shared' }
+}
+
+/** The Git folder that all checkouts of one repository share. @param {string} root */
+function commonDir(root) {
+  const own = follow(root, '.git') ?? real(path.join(root, '.git'))
+  return follow(own, 'commondir') ?? own
+}
+
+/** The place that one of Git's one-line files names. @param {string | undefined} folder @param {string} file */
+function follow(folder, file) {
+  if (!folder) return
+  const line = attempt(() => fs.readFileSync(path.join(folder, file), 'utf8'))
+  const target = line?.replace(/^gitdir: |[\r\n]+$/g, '')
+  return target ? real(path.resolve(folder, target)) : undefined
 }
 
 /** Follows links as far as the path exists, as the gateway does. @param {string} place @returns {string} */
@@ -278,16 +319,27 @@ const directPrefix = (/** @type {Project} */ project) => `mcp__aoci-${project.sl
 
 /** @param {Project} project @param {Projects} projects */
 function section(project, projects) {
+  const text = `${project.mainRoot ? aboutWorktree(project) : aboutProject(project, projects)} ` +
+    `${project.reading === 'brief' ? READ_BRIEF : READ_WHOLE} After changing files, finish with aoci_maintain and aoci_update_entry. The aoci-cognition skill has the steps.`
+  // DSH reads {{name}} in a section as a variable, and fails the request if there is none.
+  return text.replaceAll('{', '\\u007b')
+}
+
+/** @param {Project} project @param {Projects} projects */
+function aboutProject(project, projects) {
   const status = attempt(() => projects.read('states.json')[project.slug])
   const { added_total: added = 0, changed_total: changed = 0, removed_total: removed = 0 } = status?.drift ?? {}
   const tools = project.entry === 'direct' ? `${directPrefix(project)}*` : `${SHARED}*, with project "${project.slug}"`
   const detail = status?.state === 'needs_index' ? ` (${status.entries} of ${status.files} files have an entry)`
     : added + changed + removed > 0 ? ` (files: ${added} added, ${changed} changed, ${removed} removed)` : ''
-  const text = `This conversation is in the AOCI project "${project.slug}", at ${JSON.stringify(project.root)}. Its tools are ${tools}. ` +
-    `When the conversation began, its index was ${status?.state ?? 'unchecked'}${detail}. ` +
-    `${project.reading === 'brief' ? READ_BRIEF : READ_WHOLE} After changing files, finish with aoci_maintain and aoci_update_entry. The aoci-cognition skill has the steps.`
-  // DSH reads {{name}} in a section as a variable, and fails the request if there is none.
-  return text.replaceAll('{', '\\u007b')
+  return `This conversation is in the AOCI project "${project.slug}", at ${JSON.stringify(project.root)}. Its tools are ${tools}. ` +
+    `When the conversation began, its index was ${status?.state ?? 'unchecked'}${detail}.`
+}
+
+/** The stored state is the main folder's, so none is given. @param {Project} project */
+function aboutWorktree({ slug, root }) {
+  return `This conversation is in a worktree of the AOCI project "${slug}". Its tools are ${SHARED}*, or the skill's shell commands where those are not listed. ` +
+    `Give them project ${JSON.stringify(root)}, never the slug: they then use this worktree's own files and copy of the index.`
 }
 
 /**
@@ -336,11 +388,12 @@ class ToolMasks {
 function toHide(tools, agent, projects) {
   if (!projects.folderOf(agent)) return []
   const own = projects.of(agent)
-  const others = projects.all().filter(project => project.slug !== own?.slug).map(directPrefix)
+  // For a worktree, its own project's row is among them.
+  const others = projects.all().filter(project => project.root !== own?.root).map(directPrefix)
   return tools.filter(tool => {
     if (!tool.startsWith(SHARED)) return others.some(prefix => tool.startsWith(prefix))
     // A project with a row of its own needs only those shared tools that the row lacks.
-    return !own || tools.includes(directPrefix(own) + tool.slice(SHARED.length))
+    return !own || (!own.mainRoot && tools.includes(directPrefix(own) + tool.slice(SHARED.length)))
   })
 }
 
@@ -353,7 +406,10 @@ function refusal(tool, argument, agent, projects) {
     : projects.all().find(project => project.slug === argument)
   const own = projects.of(agent)
   // A call that names no attached project goes on to the server, which says how to attach one.
-  if (!named || named.slug === own?.slug) return
+  if (!named || (own && samePlace(own.root, named.root))) return
+  if (own && (own.mainRoot || named.slug === own.slug)) {
+    return `That call is for another folder's index. Use ${SHARED}* with project ${JSON.stringify(own.root)}.`
+  }
   return `That call is for another project. ${own ? `This conversation can reach only "${own.slug}".` : 'This conversation is in no AOCI project.'}`
 }
 

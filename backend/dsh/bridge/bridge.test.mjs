@@ -1,6 +1,7 @@
 // The cases that the pinned DSH cannot show: other releases' shapes, and hooks that are gone.
 import assert from 'node:assert/strict'
 import childProcess from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import fs from 'node:fs'
 import { syncBuiltinESMExports } from 'node:module'
 import os from 'node:os'
@@ -67,6 +68,14 @@ function host(t, { services = ALL_SERVICES, untested = true } = {}) {
   }
   const step = async agent => (await hooks['agent/pre-step']({ agent }, async () => ({ kind: 'enter', messages: [] }))).messages
   return { hooks, projects, folder, write, list, agentIn, why, offered, step, registry, restart, undo }
+}
+
+function addWorktree(repository, root) {
+  const git = (...args) => execFileSync('git', ['-C', repository, '-c', 'user.name=Test', '-c', 'user.email=test@example.invalid', ...args])
+  git('init', '--quiet')
+  git('commit', '--quiet', '--allow-empty', '--message', 'Begin')
+  git('worktree', 'add', '--quiet', '--detach', root)
+  return root
 }
 
 const RULES = 'mcp__aoci-tray__aoci_rules'
@@ -157,22 +166,50 @@ test('a project that is for other profiles is no project here', t => {
 test('tools, section and refusals follow a conversation into a worktree and back', t => {
   const { hooks, agentIn, folder, write, registry, undo, why } = host(t)
   registry.tools = ['bash', RULES]
-  const agent = agentIn(folder('one')), worktree = folder('one', 'worktree')
-  write('one/worktree/.git', 'gitdir: elsewhere')
+  const agent = agentIn(folder('one')), worktree = addWorktree(folder('one'), folder('one', 'worktree'))
+  const stranger = folder('one', 'stranger')
+  write('one/stranger/.git', 'gitdir: ../.git/worktrees/worktree')
   const after = movedTo => {
     agent.session.movedTo = movedTo
     hooks['session/event'](agent.session, { type: 'step/end' })
     const { kind } = hooks['tools/pre-execute']({ name: RULES, arguments: { project: 'one' }, agent }, () => ({ kind: 'allow' }))
     return [agent.visible(), kind, hooks.section({ agent }).match(/project "(\w+)"/)?.[1]]
   }
-  assert.deepEqual(after(worktree), [['bash'], 'deny', undefined])
+  assert.deepEqual(after(worktree), [['bash', RULES], 'deny', 'one'])
+  assert.ok(hooks.section({ agent }).includes(`project ${JSON.stringify(worktree)}`))
+  assert.deepEqual(after(stranger), [['bash'], 'deny', undefined])
   assert.deepEqual(after(folder('two')), [['bash', RULES], 'deny', 'two'])
   assert.deepEqual(after(folder('one')), [['bash', RULES], 'allow', 'one'])
   assert.equal(why()[1], 'available')
 
-  after(worktree)
+  after(stranger)
   for (const dispose of undo) dispose()
   assert.deepEqual(agent.visible(), ['bash', RULES], 'switching the bridge off gives the tools back')
+})
+
+test('a worktree reaches its own index and never the main folder\'s', t => {
+  const { hooks, agentIn, folder, list, offered, write, projects: [one] } = host(t)
+  const DIRECT = 'mcp__aoci-one__aoci_rules'
+  const tree = addWorktree(one.root, folder('树 tree')), sibling = addWorktree(one.root, folder('sibling'))
+  const verdict = (from, name, project) =>
+    hooks['tools/pre-execute']({ name, arguments: { project }, agent: agentIn(from) }, () => ({ kind: 'allow' }))
+  list([{ ...one, entry: 'direct' }])
+  write('states.json', JSON.stringify({ projects: { one: { state: 'aligned' } } }))
+
+  assert.deepEqual(offered(tree, RULES, DIRECT), [RULES])
+  assert.doesNotMatch(hooks.section({ agent: agentIn(tree) }), /aligned|aoci-one/)
+  assert.equal(verdict(tree, RULES, path.join(tree, 'src')).kind, 'allow')
+  for (const [name, project] of [[RULES, 'one'], [RULES, one.root], [RULES, sibling], [DIRECT]]) {
+    assert.ok(verdict(tree, name, project).reason.includes(JSON.stringify(tree)), `${name} ${project}`)
+  }
+  assert.equal(verdict(one.root, RULES, tree).kind, 'deny')
+
+  list([one, { slug: 'own', root: tree, paused: true }])
+  assert.deepEqual([offered(tree, RULES), offered(sibling, RULES)], [[], [RULES]])
+  list([{ slug: 'own', root: tree }])
+  assert.match(hooks.section({ agent: agentIn(sibling) }), /worktree of the AOCI project "own"/)
+  list([{ ...one, paused: true }])
+  assert.deepEqual(offered(tree, RULES), [])
 })
 
 test('the section stays the same within a conversation', t => {

@@ -88,10 +88,18 @@ func TestAConversationKeepsToItsProject(t *testing.T) {
 	})
 	t.Run("in a worktree inside a project", func(t *testing.T) {
 		gittest.Git(t, mine.Root, "worktree", "add", "--quiet", "inner")
-		last := converse(t, filepath.Join(mine.Root, "inner"), []dshtest.Step{dshtest.Call(shared+"aoci_rules", args{"project": mine.Slug})}).Last()
-		assert.Empty(t, last.ToolsWith("mcp__"))
-		assert.NotContains(t, last.Text("system"), "AOCI")
-		assert.Contains(t, last.LastResult().Text, "in no AOCI project")
+		inner := filepath.Join(mine.Root, "inner")
+		last := converse(t, inner, []dshtest.Step{
+			dshtest.Call(shared+"aoci_search", args{"project": mine.Slug, "keyword": "Sample"}),
+			dshtest.Call(shared+"aoci_search", args{"project": inner, "keyword": "Sample"}),
+			dshtest.Call(shared+"aoci_check", args{"project": inner}),
+		}).Last()
+		assert.Contains(t, last.Text("system"), "a worktree of the AOCI project")
+		assert.NotContains(t, last.Text("system"), "drifted", "that is the main folder's state")
+		results := last.Of("tool")
+		assert.Contains(t, results[0].Text, "another folder's index")
+		assert.Contains(t, results[1].Text, entryText)
+		assert.Contains(t, results[2].Text, `"state":"aligned"`)
 	})
 	t.Run("with the plugin's file deleted", func(t *testing.T) {
 		require.NoError(t, os.Remove(tray.Store.Path("aoci-bridge.mjs")))

@@ -85,6 +85,8 @@ export interface Context {
 export interface Project {
   slug: string
   root: string
+  /** The attached folder, while root is a worktree of it. */
+  mainRoot?: string
   entry: string
   paused: boolean
   reading?: string

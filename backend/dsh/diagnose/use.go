@@ -111,6 +111,17 @@ func removeIfOlder(path string, age time.Duration) {
 	}
 }
 
+// AgentsFolder is the folder in which an agent started us. It is "" if that was DSH, which starts
+// one gateway for all its conversations.
+func AgentsFolder() string {
+	if os.Getenv(rows.OriginVariable) != "" {
+		return ""
+	}
+	// A folder that has been deleted names no project either.
+	folder, _ := os.Getwd()
+	return folder
+}
+
 // OfferedHere reports whether a gateway may serve a project in the profile that started it.
 func OfferedHere(p store.Project) bool {
 	origin := os.Getenv(rows.OriginVariable)

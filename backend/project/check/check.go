@@ -67,6 +67,9 @@ type Outcome struct {
 // Check asks aoci for its verdict, and stores it with its evidence. A check that could not run
 // is the state "unreachable", not an error. An interrupted one stores nothing.
 func (s *Service) Check(ctx context.Context, p store.Project, trigger store.Trigger) (state.Status, error) {
+	if p.InWorktree() {
+		return s.checkWorktree(ctx, p)
+	}
 	asked := time.Now()
 	thorough := trigger == store.TriggerPerson || trigger == store.TriggerSchedule
 	withDatabases := thorough && s.databases.HasSources(p)

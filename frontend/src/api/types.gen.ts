@@ -1,6 +1,7 @@
 // Generated from the Go API by `go run ./build generate`. Do not edit.
 
 export interface Operations {
+  'agents.snippets': { request: None; response: Array<AgentsSnippet> | null }
   'aoci.install': { request: ReleaseOptions; response: EngineSwitched }
   'aoci.look': { request: None; response: None }
   'aoci.rollback': { request: None; response: EngineSwitched }
@@ -107,10 +108,24 @@ export interface Operations {
   'update.look': { request: None; response: UpdateStanding }
   'update.restart': { request: None; response: None }
   'update.status': { request: None; response: UpdateStanding }
+  'worktrees.all': { request: None; response: AllWorktrees }
+  'worktrees.of': { request: ProjectRef; response: Array<Worktree> | null }
+  'worktrees.open': { request: WorktreeRequest; response: None }
 }
 
 export type AddRequest = {
   choices: Array<EngineChoice> | null
+}
+
+export type AgentsSnippet = {
+  id: string
+  name: string
+  file: string
+  text: string
+}
+
+export type AllWorktrees = {
+  by_slug: Record<string, Array<Worktree> | null> | null
 }
 
 export type AociProgram = {
@@ -1368,6 +1383,16 @@ export type View = EngineSnapshot & {
 
 export type WithdrawRequest = {
   keep_direct: boolean
+}
+
+export type Worktree = {
+  root: string
+  branch: string
+  has_index: boolean
+}
+
+export type WorktreeRequest = ProjectRef & {
+  root: string
 }
 
 export const stateLooks = {"aligned":"good","broken":"bad","busy":"accent","drifted":"drift","needs_index":"accent","needs_review":"review","not_on_branch":"idle","unchecked":"idle","unreachable":"bad"} as const

@@ -7,6 +7,7 @@ import { projectPage } from '../shell/route'
 import { NextStep } from '../steps/NextStep'
 import { kinds } from '../ui/kinds'
 import { coverageOf, editsOf, StateMedal, stateOf, StatePill, summaryOf } from '../ui/state'
+import { WorktreeNames } from '../worktrees/Worktrees'
 import { Nights } from './Nights'
 import texts from './texts.json'
 
@@ -46,6 +47,7 @@ export const ProjectRow = memo(function ProjectRow({
         <p className="quiet">{state === 'drifted' ? briefly(project.drift) : summaryOf(project)}</p>
         {troubles.length > 0 && <p className="small toned drift">{troubles.join(' · ')}</p>}
         {remarks.length > 0 && <p className="small quiet">{remarks.join(' · ')}</p>}
+        <WorktreeNames slug={project.slug} />
       </div>
       <div className="health">
         <Nights nights={project.nights} />

@@ -12,6 +12,7 @@ import { Job } from '../steps/dialogs/Job'
 import { CheckButton } from '../steps/NextStep'
 import { Activity, Empty, Loaded, Outcome } from '../ui/feedback'
 import { Title } from '../ui/layout'
+import { Worktrees } from '../worktrees/Worktrees'
 import { Connection } from './Connection'
 import { Drift } from './Drift'
 import { History } from './History'
@@ -55,6 +56,7 @@ function Page({ project, part }: { project: Project; part: string }) {
       <Outcome of={openFolder} />
       <Activity of={openPanel} />
       <Status project={project} runs={detail.data?.runs ?? []} />
+      <Worktrees key={slug} slug={slug} />
       <TabList className="tabs" selectedValue={tab} onTabSelect={(_, data) => redirect(projectPage(slug, String(data.value)))}>
         {tabs.map((name) => (
           <Tab key={name} value={name}>

@@ -13,6 +13,7 @@ import {
   PuzzlePieceRegular,
   TimerRegular,
 } from '@fluentui/react-icons'
+import { OtherAgents } from '../agents/OtherAgents'
 import { useChangeSettings, useRead } from '../api/hooks'
 import { useView } from '../api/view'
 import { moment } from '../i18n/format'
@@ -38,6 +39,7 @@ export default function Settings() {
       <Notifications />
       <AociVersions />
       <Dsh />
+      <OtherAgents />
       <JobSettings />
       <Section title={t('network')}>
         <ReleaseChecksLine />

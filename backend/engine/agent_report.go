@@ -1,19 +1,22 @@
-package mcpserver
+package engine
 
 import (
 	"time"
 
 	"aocitray/backend/resultsize"
 	"aocitray/backend/state"
+	"aocitray/backend/store"
 )
 
-// maxPaths in each drift list keep an answer far below the size at which DSH cuts it.
-const maxPaths = 30
+// pathsForAgent in each drift list keep an answer far below the size at which DSH cuts it.
+const pathsForAgent = 30
 
-// report is a project's status as a model reads it.
-type report struct {
+// AgentReport is a project's status as a model reads it.
+type AgentReport struct {
+	// Project is what to pass to the next tool: the slug, or a worktree's path.
 	Project         string      `json:"project"`
 	Root            string      `json:"root"`
+	WorktreeOf      string      `json:"worktree_of,omitempty"`
 	State           state.State `json:"state"`
 	Summary         string      `json:"summary"`
 	Problem         string      `json:"problem,omitempty"`
@@ -26,25 +29,25 @@ type report struct {
 	CheckedAt       time.Time   `json:"checked_at,omitzero"`
 }
 
-func newReport(call toolCall, status state.Status) report {
-	lang := call.Store.Lang()
-	r := report{
-		Project: call.Project.Slug, Root: call.Project.Root, State: status.State,
-		Summary: lang.Text(status.Summary), Next: lang.T(nextStep(status)),
-		Entries: status.Entries, Files: status.Files, Drift: status.Drift.Cut(maxPaths),
+func (e *Engine) reportForAgent(p store.Project, status state.Status) AgentReport {
+	lang := e.Store.Lang()
+	report := AgentReport{
+		Project: p.NameForTools(), Root: p.Root, WorktreeOf: p.MainRoot, State: status.State,
+		Summary: lang.Text(status.Summary), Next: lang.T(agentsNextStep(p, status)),
+		Entries: status.Entries, Files: status.Files, Drift: status.Drift.Cut(pathsForAgent),
 		EditsSinceCheck: status.EditsSinceCheck, CheckedAt: status.CheckedAt,
 	}
 	if status.Problem != nil {
-		r.Problem = status.Problem.Text(lang)
+		report.Problem = status.Problem.Text(lang)
 	}
-	if resultsize.Read(call.Project.Root).TooHigh {
-		r.Warning = lang.T("result_size.too_high")
+	if resultsize.Read(p.Root).TooHigh {
+		report.Warning = lang.T("result_size.too_high")
 	}
-	return r
+	return report
 }
 
-// nextStep names the text that tells an agent what to do, in place of aoci's Guide.
-func nextStep(status state.Status) string {
+// agentsNextStep names the text that tells an agent what to do, in place of aoci's Guide.
+func agentsNextStep(p store.Project, status state.Status) string {
 	switch now := status.State; {
 	case now == state.Unchecked, now == state.Busy, now == state.Aligned && status.EditsSinceCheck > 0:
 		return "gateway.next.check"
@@ -54,6 +57,8 @@ func nextStep(status state.Status) string {
 		return "gateway.next.guide"
 	case now == state.Drifted, now == state.NeedsIndex && status.Next != state.ActionFinishSetup:
 		return "gateway.next.maintain"
+	case p.InWorktree():
+		return "gateway.next.person_in_worktree"
 	}
 	return "gateway.next.person"
 }

@@ -1,0 +1,41 @@
+package check
+
+import (
+	"context"
+	"time"
+
+	"aocitray/backend/fault"
+	"aocitray/backend/state"
+	"aocitray/backend/store"
+	"aocitray/backend/worktree"
+)
+
+// checkWorktree judges a worktree's own copy of the index. It stores nothing: the status, the
+// history and the backups are the main folder's.
+func (s *Service) checkWorktree(ctx context.Context, p store.Project) (status state.Status, err error) {
+	if !worktree.HasIndex(p.Root) {
+		return state.Status{}, fault.New("worktree_no_index", "path", p.Root)
+	}
+	apart := *s
+	apart.databases = unknownDatabases{s.databases}
+	run := store.NewRun(p.Slug, store.RunCheck, store.TriggerAgent)
+	err = s.Hold(ctx, p.Root, func() error {
+		// Without the main folder's status, the check can still judge.
+		states, _ := s.store.States.Read()
+		found := apart.examine(ctx, p, examineOptions{background: true, built: wasBuilt(states.Of(p.Slug))})
+		status = nextStatus(state.Status{}, run, found, time.Now())
+		return ctx.Err()
+	})
+	return status, err
+}
+
+// unknownDatabases leaves tables out of a verdict. Their evidence is not in Git, so no worktree has it.
+type unknownDatabases struct{ Databases }
+
+func (unknownDatabases) JoinTables(context.Context, store.Project) error { return nil }
+
+func (unknownDatabases) Verdict(store.Project) ([]string, map[string]*fault.Error) { return nil, nil }
+
+func (u unknownDatabases) Abandoned(p store.Project) bool {
+	return u.HasSources(p) || u.Databases.Abandoned(p)
+}
