@@ -4,6 +4,7 @@ import type entries from '../../../backend/i18n/locales/entries.json'
 import type gateway from '../../../backend/i18n/locales/gateway.json'
 import type git from '../../../backend/i18n/locales/git.json'
 import type job from '../../../backend/i18n/locales/job.json'
+import type notes from '../../../backend/i18n/locales/notes.json'
 import type project from '../../../backend/i18n/locales/project.json'
 import type release from '../../../backend/i18n/locales/release.json'
 import type rewrite from '../../../backend/i18n/locales/rewrite.json'
@@ -23,6 +24,7 @@ type SharedKey = keyof (typeof attach &
   typeof gateway &
   typeof git &
   typeof job &
+  typeof notes &
   typeof project &
   typeof release &
   typeof rewrite &

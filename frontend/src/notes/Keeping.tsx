@@ -3,12 +3,11 @@ import { ArrowSwapRegular, PeopleRegular, WindowConsoleRegular } from '@fluentui
 import { useRef, type ChangeEvent } from 'react'
 import { useAction } from '../api/hooks'
 import type { Project } from '../api/view'
-import { cause } from '../i18n/backend'
+import { cause, shared } from '../i18n/backend'
 import { translator } from '../i18n/translate'
 import { Saving, SelectLine, SwitchLine } from '../ui/controls'
 import { Activity, LineOutcome, Note } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
-import { sharedText } from './sharedText'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -67,9 +66,9 @@ function Exchange({ slug }: { slug: string }) {
         <Activity of={importing} />
         {imported && (
           <Note tone={imported.skipped?.length ? 'drift' : 'good'}>
-            <p>{sharedText('note.imported', { notes: imported.notes, verifications: imported.verifications })}</p>
+            <p>{shared('note.imported', { notes: imported.notes, verifications: imported.verifications })}</p>
             {imported.skipped?.slice(0, skippedShown).map(({ file, cause: fault }) => (
-              <p key={file}>{sharedText('note.skipped', { file, cause: fault ? cause(fault) : '' })}</p>
+              <p key={file}>{shared('note.skipped', { file, cause: fault ? cause(fault) : '' })}</p>
             ))}
           </Note>
         )}

@@ -4,6 +4,7 @@ import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { NotesNote } from '../api/types.gen'
 import type { Project } from '../api/view'
+import { shared } from '../i18n/backend'
 import { list } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { Mark } from '../ui/controls'
@@ -12,7 +13,6 @@ import { Facts } from '../ui/layout'
 import { Confirm, Modal } from '../ui/Modal'
 import { toast } from '../ui/toast'
 import { about, signature, StatusPill } from './NoteRow'
-import { sharedText } from './sharedText'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -66,7 +66,7 @@ function OneNote({ project, note, onOpen, onClose }: OneNoteProps) {
     if (outcome) setEvidence('')
   }
   const shareIt = async () => {
-    if (await share.run(reference)) toast(sharedText('note.shared'))
+    if (await share.run(reference)) toast(shared('note.shared'))
   }
   const canShare = project.notes === 'team' && !note.team && note.status !== 'draft'
   const invalidated = verify.result?.invalidated?.length ?? 0

@@ -1,9 +1,9 @@
 import { Link } from '@fluentui/react-components'
 import type { NotesAuthor, NotesNote, NotesStatus } from '../api/types.gen'
 import type { Project } from '../api/view'
+import { shared } from '../i18n/backend'
 import { moment } from '../i18n/format'
 import { translator } from '../i18n/translate'
-import { sharedText } from './sharedText'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -22,7 +22,7 @@ export const statuses = Object.keys(tones) as NotesStatus[]
 export const hasNotes = (project: Project | undefined) => project?.notes === 'private' || project?.notes === 'team'
 
 export function StatusPill({ status }: { status: NotesStatus }) {
-  return <span className={`pill ${tones[status]}`}>{sharedText(`note.status.${status}`)}</span>
+  return <span className={`pill ${tones[status]}`}>{shared(`note.status.${status}`)}</span>
 }
 
 export function signature(by: NotesAuthor, at: string) {

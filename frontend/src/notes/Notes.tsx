@@ -4,7 +4,7 @@ import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { NotesFound, NotesNote, NotesStatus } from '../api/types.gen'
 import type { Project } from '../api/view'
-import { advice, cause } from '../i18n/backend'
+import { advice, cause, shared } from '../i18n/backend'
 import { translator } from '../i18n/translate'
 import { Filter, usePaused } from '../ui/controls'
 import { Empty, Loaded, Note, Outcome } from '../ui/feedback'
@@ -13,7 +13,6 @@ import { Keeping } from './Keeping'
 import { NoteDialog } from './NoteDialog'
 import { NoteForm } from './NoteForm'
 import { hasNotes, NoteRow, statuses } from './NoteRow'
-import { sharedText } from './sharedText'
 import texts from './texts.json'
 
 const t = translator(texts)
@@ -70,7 +69,7 @@ function NoteList({ project }: { project: Project }) {
           <option value="">{t('status.any')}</option>
           {statuses.map((each) => (
             <option key={each} value={each}>
-              {sharedText(`note.status.${each}`)}
+              {shared(`note.status.${each}`)}
             </option>
           ))}
         </Select>
