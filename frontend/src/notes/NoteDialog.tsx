@@ -75,11 +75,6 @@ function OneNote({ project, note, onOpen, onClose }: OneNoteProps) {
       <Button appearance="subtle" icon={<DeleteRegular />} style={{ marginRight: 'auto' }} onClick={() => setDeleting(true)}>
         {t('delete')}
       </Button>
-      {canShare && (
-        <Button icon={<PeopleRegular />} disabledFocusable={share.pending} onClick={shareIt}>
-          {t('share')}
-        </Button>
-      )}
       <Button icon={<CheckmarkRegular />} disabledFocusable={verify.pending} onClick={() => judge(true)}>
         {t('confirm')}
       </Button>
@@ -98,7 +93,14 @@ function OneNote({ project, note, onOpen, onClose }: OneNoteProps) {
       <p>{note.summary}</p>
       {note.body && <pre>{note.body}</pre>}
       <Ties slug={project.slug} note={note} onOpen={onOpen} />
-      <p className="quiet small">{about(note)}</p>
+      <div className="row">
+        <p className="quiet small grow">{about(note)}</p>
+        {canShare && (
+          <Button size="small" icon={<PeopleRegular />} disabledFocusable={share.pending} onClick={shareIt}>
+            {t('share')}
+          </Button>
+        )}
+      </div>
       <Verifications note={note} />
       <Field label={t('evidence')}>
         <Textarea value={evidence} maxLength={maxEvidence} onChange={(_, { value }) => setEvidence(value)} />

@@ -5,6 +5,7 @@ import { useProject, type Project } from '../api/view'
 import { IndexTab } from '../atlas/IndexTab'
 import { Databases } from '../databases/Databases'
 import { translator } from '../i18n/translate'
+import { Notes } from '../notes/Notes'
 import { Search } from '../search/Search'
 import { go, projectPage, redirect } from '../shell/route'
 import { Spending } from '../spend/Spending'
@@ -22,7 +23,7 @@ import { Status } from './Status'
 import texts from './texts.json'
 
 const t = translator(texts)
-const tabs = ['drift', 'index', 'history', 'spending', 'search', 'databases', 'connection', 'options'] as const
+const tabs = ['drift', 'index', 'history', 'spending', 'search', 'notes', 'databases', 'connection', 'options'] as const
 
 export default function ProjectPage({ slug, part }: { slug: string; part: string }) {
   const project = useProject(slug)
@@ -70,6 +71,7 @@ function Page({ project, part }: { project: Project; part: string }) {
         {tab === 'history' && <Loaded reading={detail}>{({ runs }) => <History slug={slug} runs={runs ?? []} />}</Loaded>}
         {tab === 'spending' && <Spending project={project} />}
         {tab === 'search' && <Search key={slug} slug={slug} />}
+        {tab === 'notes' && <Notes key={slug} project={project} />}
         {tab === 'databases' && <Databases project={project} review={part === 'review'} />}
         {tab === 'connection' && <Connection project={project} />}
         {tab === 'options' && <Options project={project} />}
