@@ -49,8 +49,10 @@ func TestAReaderCatchesUpFromABriefOrFromAnOverview(t *testing.T) {
 		assert.Equal(t, []string{"README.md"}, changes.Stale)
 	}
 
+	assert.Contains(t, b.call(root, "aoci_status", nil), `"reading":"whole"`)
 	b.Must("set", "shop", "reading=brief")
 	assert.Contains(t, b.Run("set", "shop", "reading=some").Stderr, "whole, brief")
+	assert.Contains(t, b.call(root, "aoci_status", nil), `"reading":"brief"`)
 }
 
 func TestInTheRealDSHANoteReachesTheNextConversationAndAnOpenOneIsToldOnce(t *testing.T) {

@@ -40,10 +40,8 @@ func (r Request) inUpdate() bool {
 }
 
 func noteUse(log usage.Log, request Request, result *mcp.CallToolResult) error {
-	// The further chunks and the proofs of an overview belong to the same reading.
-	opensOverview := request.inOverview() && !request.continuesOverview()
 	switch {
-	case opensOverview, request.Tool == "aoci_brief":
+	case request.OpensOverview(), request.Tool == "aoci_brief":
 		return log.Count(usage.Overview, time.Now())
 	case request.Tool == "aoci_search", request.Tool == "repo_search":
 		return log.Count(usage.Search, time.Now())

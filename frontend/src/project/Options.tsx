@@ -17,6 +17,7 @@ import type { StoreSchedule } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { locale, translator } from '../i18n/translate'
+import { ReadingOptions } from '../reading/Reading'
 import { AutoUpdateOptions } from '../spend/AutoUpdate'
 import { openedStep, type Step } from '../steps/opened'
 import { SwitchLine, toggled } from '../ui/controls'
@@ -39,6 +40,7 @@ export function Options({ project }: { project: Project }) {
     <>
       <Schedule slug={slug} saved={project.schedule} />
       <AutoUpdateOptions project={project} />
+      <ReadingOptions project={project} />
       <Section title={t('options')}>
         <SwitchLine
           icon={<AlertOffRegular />}

@@ -16,7 +16,7 @@ const ways = ['whole', 'brief'] as const
 export function ReadingOptions({ project }: { project: Project }) {
   const { slug } = project
   const configure = useAction('project.configure', slug)
-  const choice = useRead('project.reading', { project: slug }, { stamp: project.status.index_hash })
+  const choice = useRead('project.reading', { project: slug }, { stamp: project.index_hash })
   const label = (way: StoreReading) => {
     const cost = choice.data?.[way]
     return (

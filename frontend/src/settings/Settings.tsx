@@ -161,6 +161,15 @@ function Dsh() {
           </div>
         )}
       </div>
+      {dsh.bridge && (
+        <NumberSetting
+          icon={<DocumentEditRegular />}
+          title={t('tell_changes')}
+          text={t('tell_changes.text')}
+          value={dsh.tell_changes_over}
+          patch={(tell_changes_over) => ({ dsh: { tell_changes_over } })}
+        />
+      )}
       {dsh.bridge && (dsh.bridge_untested || bridge.data?.parts?.some((part) => part.switchable)) && (
         <SwitchSetting
           icon={<BeakerRegular />}
