@@ -74,6 +74,9 @@ func TestFreshnessAndGoneRelationsComeFromTheDisk(t *testing.T) {
 	assert.Equal(t, atlas.Unknown, standings(t, root, "")["far/away.go"].State, "a sparse checkout removes nothing")
 	assert.Empty(t, standings(t, root, "../shop"))
 
+	gittest.Write(t, root, ".aoci/config.json", `{"line_ending_tolerance": false}`)
+	assert.Equal(t, atlas.Changed, standings(t, root, "")["src/crlf.go"].State)
+
 	gittest.Write(t, root, ".aoci/baseline.json", "{")
 	assert.Equal(t, atlas.Unknown, standings(t, root, "")["src/cart.go"].State, "without a baseline nothing is fresh")
 

@@ -21,7 +21,7 @@ import (
 type Freshness string
 
 const (
-	// Fresh is the same content, whatever its line ends.
+	// Fresh is the same content. Line ends count only where aoci's configuration says so.
 	Fresh Freshness = "fresh"
 	// Changed is other content.
 	Changed Freshness = "changed"
@@ -34,11 +34,18 @@ const (
 // disk compares the project as it is now with what the index has on record.
 type disk struct {
 	*contents
+	lineEndsCount bool
 	// described and saved hold each table's hash: when its entry was written, and as last read.
 	described map[string]string
 	saved     map[string]map[string]string
 	// hidden holds the files that a sparse checkout keeps off the disk. It is filled when first needed.
 	hidden map[string]bool
+}
+
+func newDisk(c *contents) *disk {
+	// A configuration that cannot be read leaves aoci's default.
+	config, _ := c.files.Config()
+	return &disk{contents: c, lineEndsCount: config.LineEndingTolerance != nil && !*config.LineEndingTolerance}
 }
 
 // freshness gives that of each entry, in their order.
@@ -75,7 +82,7 @@ func (d *disk) ofFile(name string) Freshness {
 		return Unknown
 	case hash == recorded.SHA256:
 		return Fresh
-	case info.Size() > source.MaxSize:
+	case d.lineEndsCount || info.Size() > source.MaxSize:
 		return Changed
 	}
 	if file, err := source.Decode(name, d.files.Bytes(name)); err == nil && file.NormalizedSHA256 == recorded.Content() {

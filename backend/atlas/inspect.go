@@ -55,7 +55,7 @@ func Inspect(ctx context.Context, root, under string) ([]Inspected, error) {
 	}
 	c.entries = chosen
 
-	d := &disk{contents: c}
+	d := newDisk(c)
 	inspected := make([]Inspected, len(chosen))
 	for i, freshness := range d.freshness(ctx) {
 		standing := Standing{Path: chosen[i].Path, State: freshness}

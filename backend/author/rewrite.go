@@ -43,7 +43,12 @@ func chosenFiles(root string, chosen []string, entries map[string]string, gone [
 			return nil, fault.New("rewrite_table", "path", typed)
 		}
 		wanted := index.At(root).Name(typed)
-		found := slices.DeleteFunc(slices.Collect(maps.Keys(entries)), func(file string) bool {
+		// The window names thousands of single files, and none of them needs a search.
+		candidates := []string{wanted}
+		if entries[wanted] == "" {
+			candidates = slices.Collect(maps.Keys(entries))
+		}
+		found := slices.DeleteFunc(candidates, func(file string) bool {
 			return !index.IsUnder(file, wanted) || state.IsTable(file) || slices.Contains(gone, file)
 		})
 		// An empty path must not stand for the whole project.

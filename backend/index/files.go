@@ -93,6 +93,8 @@ type Config struct {
 	MaintainBytes      int                `json:"maintain_transport_budget_bytes"`
 	DatabaseBatchBytes int                `json:"database_cognition_batch_evidence_bytes"`
 	Sources            []aoci.Declaration `json:"database_sources"`
+	// LineEndingTolerance is on unless it is false: CRLF in place of LF is then a change.
+	LineEndingTolerance *bool `json:"line_ending_tolerance"`
 }
 
 // Config reads aoci's configuration, which is zero where there is none.

@@ -3,13 +3,14 @@ import { translator } from '../i18n/translate'
 import './atlas.css'
 import { axes, wordsOn } from './filter'
 import texts from './texts.json'
-import { differences } from './words'
+import { differences, spaced } from './words'
 
 const t = translator(texts)
 const fields = ['purpose', 'offers', 'watch', 'related', 'tags'] as const
 
 function textOf(field: (typeof fields)[number], reading: AtlasReading | undefined) {
   if (field === 'tags') return axes.flatMap((axis) => wordsOn(axis, reading)).join(' · ')
+  if (field === 'offers') return spaced(reading?.offers)
   if (field === 'related') return reading?.related?.join(', ') ?? ''
   return reading?.[field] ?? ''
 }

@@ -13,6 +13,7 @@ import { canRewrite } from './Rewrite'
 import texts from './texts.json'
 import { isTable, type Place, type Tree } from './tree'
 import { Versions } from './Versions'
+import { spaced } from './words'
 
 const t = translator(texts)
 const tones: Record<State, string> = { fresh: 'good', changed: 'drift', waiting: 'accent', removed: 'bad', unknown: 'idle' }
@@ -94,8 +95,7 @@ function Fields({ reading, onFilter }: { reading: AtlasReading; onFilter: Props[
   return (
     <Facts
       items={[
-        // aoci's lists have no space after a comma, and so no place to wrap.
-        [t('field.offers'), reading.offers?.replace(/,(?=\S)/g, ', ')],
+        [t('field.offers'), spaced(reading.offers)],
         [t('field.watch'), reading.watch],
         [t('field.tags'), tags.length > 0 && <span key="tags" className="atlas-tags">{tags}</span>],
       ]}

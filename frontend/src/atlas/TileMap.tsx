@@ -24,7 +24,7 @@ export function TileMap({ folder, palette, shown, chosen, related, onChoose }: P
   const [frame, box] = useBox()
   const tiles = useMemo(() => (box ? layOut(folder, box) : []), [folder, box])
   const shapes = useMemo(() => shapesOf(tiles, palette, shown), [tiles, palette, shown])
-  const labels = useMemo(() => tiles.filter((tile) => hasRoomForLabel(tile) && shown.has(tile.place)).map(label), [tiles, shown])
+  const labels = useMemo(() => tiles.filter((tile) => tile.titled || (fitsAName(tile) && shown.has(tile.place))).map(label), [tiles, shown])
   const [pointedAt, setPointedAt] = useState<Place>()
   const under = (event: MouseEvent) => {
     const { left, top } = event.currentTarget.getBoundingClientRect()
@@ -101,7 +101,7 @@ function shapesOf(tiles: Tile[], palette: Palette, shown: Set<Place>) {
   )
 }
 
-const hasRoomForLabel = ({ place, titled, width, height }: Tile) => (place.children ? titled : width > 46 && height > titleHeight)
+const fitsAName = ({ place, width, height }: Tile) => !place.children && width > 46 && height > titleHeight
 
 const label = ({ place, x, y, width }: Tile) => (
   <span key={place.path} className={place.children ? 'clip title' : 'clip'} style={{ left: x, top: y, width }}>

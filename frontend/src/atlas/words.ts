@@ -15,3 +15,6 @@ export function differences(text: string, other: string): Stretch[] {
   }
   return stretches
 }
+
+/** aoci's lists have no space after a comma, and so no place to wrap. */
+export const spaced = (list = '') => list.replace(/,(?=\S)/g, ', ')
