@@ -22,8 +22,10 @@ export function deservesALook(file: Place, standings: Standings) {
   return !!standing?.alike || !!standing?.gone
 }
 
-export const wordsOn = (axis: Axis, reading: AtlasReading | undefined) =>
-  [reading?.tags[axis] ?? []].flat().filter((words) => words !== '')
+export function wordsOn(axis: Axis, reading: AtlasReading | undefined) {
+  const words = reading?.tags[axis] || []
+  return Array.isArray(words) ? words : [words]
+}
 
 function textOf({ path, reading }: Place) {
   return [path, reading?.purpose, reading?.offers, reading?.watch, ...(reading?.related ?? [])].join('\n').toLowerCase()

@@ -46,7 +46,7 @@ export function treeOf(items: AtlasItem[], waiting: Array<{ path: string; size: 
   const addFile = (path: string, size: number, reading?: AtlasReading) => {
     const file = insert(path, { reading })
     tree.files.push(file)
-    for (const place of trailTo(file)) {
+    for (let place: Place | undefined = file; place; place = place.parent) {
       place.size += size
       place.count++
     }
