@@ -26,18 +26,25 @@ func largeIndex(b *testing.B, count int) (root string) {
 	root = gittest.New(b, "shop", map[string]string{aoci.MetaFile: sampleDictionary})
 	baseline := map[string]index.Baselined{}
 	var volume strings.Builder
-	for i := range count {
+	for i := 0; len(baseline) < count; i++ {
 		part := fmt.Sprintf("part%d/", i/filesInAPart)
 		file, text := part+samplePath(i%filesInAPart), sampleSource(i, 0)
+		if _, isRepeated := baseline[file]; isRepeated {
+			continue
+		}
 		gittest.Write(b, root, file, text)
 		baseline[file] = index.Baselined{SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(text))), Size: int64(len(text))}
 		entry := strings.ReplaceAll(sampleEntry(i%filesInAPart, filesInAPart), "code:", "code:"+part)
+		entry = strings.Replace(entry, "the order", "the order of "+part, 1)
 		fmt.Fprintf(&volume, "===/shop/%s/===\n%s\n", path.Dir(file), entry)
 	}
 	encoded, err := json.MarshalIndent(map[string]any{"files": baseline}, "", "  ")
 	require.NoError(b, err)
 	gittest.Write(b, root, aoci.BaselineFile, string(encoded))
 	gittest.Write(b, root, aoci.CodeFile, volume.String())
+	entries, err := index.At(root).Entries()
+	require.NoError(b, err)
+	require.Equal(b, count, len(entries))
 	return root
 }
 

@@ -88,6 +88,9 @@ func TestAPersonBrowsesTheIndexRewritesAnEntryAndSeesItsCost(t *testing.T) {
 	subject, neighbour := relatedPair(t, items)
 	gittest.Write(t, root, neighbour.Path, gittest.Read(t, root, neighbour.Path)+"\n")
 	m.command("attach", root)
+	m.Must("set", "shop", "notes=private")
+	m.Must("call", "note_publish", fmt.Sprintf(
+		`{"project": "shop", "title": "Mind the lock", "summary": "Callers hold it", "body": "Always", "files": [%q]}`, subject.Path))
 	type listing struct{ Entries []atlas.Inspected }
 	before := traytest.JSON[listing](m.Machine, 0, "entries", "shop", subject.Path).Entries
 	require.Len(t, before, 1)

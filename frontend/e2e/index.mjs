@@ -22,6 +22,7 @@ async function browse() {
   await button(subject.path, details(neighbour).getByRole('list', { name: 'Named by' })).click()
   await see(subject.purpose, details(subject))
   await see(subject.tags.layer, details(subject))
+  await see('Mind the lock', details(subject))
   await see('in the index now')
   await inspect('index-file')
 
@@ -71,6 +72,7 @@ async function rewrite() {
   await page.getByRole('button', { name: /Rewrite.*tokens/ }).click()
   await see(subject.purpose, dialog)
   await see(facts.purpose, dialog)
+  await see(/[$¥]\d/, dialog)
   await inspect('index-job')
   await button(subject.path, dialog).click()
   await see(facts.purpose, details(subject))

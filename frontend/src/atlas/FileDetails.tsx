@@ -2,9 +2,11 @@ import { Button, Link } from '@fluentui/react-components'
 import { DocumentTextRegular, EditRegular } from '@fluentui/react-icons'
 import { useEffect, useRef } from 'react'
 import type { AtlasReading } from '../api/types.gen'
+import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { bytes, list } from '../i18n/format'
 import { translator } from '../i18n/translate'
+import { FileNotes } from '../notes/FileNotes'
 import { Note } from '../ui/feedback'
 import { Facts } from '../ui/layout'
 import { axes, stateOf, wordsOn, type Filter, type Standings, type State } from './filter'
@@ -19,7 +21,7 @@ const t = translator(texts)
 const tones: Record<State, string> = { fresh: 'good', changed: 'drift', waiting: 'accent', removed: 'bad', unknown: 'idle' }
 
 type Props = {
-  slug: string
+  project: Project
   file: Place
   tree: Tree
   standings: Standings
@@ -32,7 +34,7 @@ type Props = {
 }
 
 /** One file or table, with its entry in plain words. */
-export function FileDetails({ slug, file, tree, standings, stamp, onChoose, onFilter, onOpen, onRewrite }: Props) {
+export function FileDetails({ project, file, tree, standings, stamp, onChoose, onFilter, onOpen, onRewrite }: Props) {
   const { path, reading } = file
   const state = stateOf(file, standings)
   const standing = standings.get(path)
@@ -69,12 +71,13 @@ export function FileDetails({ slug, file, tree, standings, stamp, onChoose, onFi
         </Note>
       )}
       {reading && <Fields reading={reading} onFilter={onFilter} />}
+      <FileNotes project={project} path={path} />
       <h3>{t('field.related')}</h3>
       <Relations key={path} file={file} tree={tree} gone={standing?.gone ?? []} onChoose={onChoose} />
       {reading && (
         <>
           <h3>{t('versions')}</h3>
-          <Versions slug={slug} path={path} stamp={stamp} />
+          <Versions slug={project.slug} path={path} stamp={stamp} />
         </>
       )}
     </section>

@@ -118,7 +118,7 @@ function Explorer({ project, tree, standings, stamp }: { project: Project; tree:
             )}
             {chosen && !chosen.children && (
               <FileDetails
-                slug={slug}
+                project={project}
                 file={chosen}
                 tree={tree}
                 standings={standings}
