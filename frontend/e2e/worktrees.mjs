@@ -14,6 +14,7 @@ await journey(async () => {
   assert.equal((await clipboard()).replaceAll('\r', ''), facts.codex.trim())
 
   await visit('/project/shop')
+  await page.getByText(text('worktrees', 'title', { count: 2 }), { exact: true }).click()
   await see(text('worktrees', 'no_index'))
   await inspect('worktrees-project')
   await button(text('worktrees', 'add')).last().click()

@@ -13,8 +13,6 @@ const t = translator(texts)
 
 const everySeconds = 10
 const namesInRow = 3
-// More would push the project's own tabs out of sight.
-const unfoldedUpTo = 2
 
 const nameOf = ({ root, branch }: Worktree) => branch || (root.split(/[\\/]/).at(-1) ?? root)
 
@@ -31,13 +29,13 @@ export function WorktreeNames({ slug }: { slug: string }) {
   )
 }
 
-/** A project's worktrees, on its page. Most projects have none, and then nothing shows. */
+/** A project's worktrees, on its page. They start folded, so that the project's own tabs stay in sight. */
 export function Worktrees({ slug }: { slug: string }) {
   const { data: worktrees, fault } = useRead('worktrees.of', { project: slug }, { everySeconds })
   const open = useAction('worktrees.open', slug)
   if (!worktrees?.length) return <Fault fault={fault} />
   return (
-    <More title={t('title', { count: worktrees.length })} open={worktrees.length <= unfoldedUpTo}>
+    <More title={t('title', { count: worktrees.length })}>
       <p className="quiet small">{t('text')}</p>
       <div className="card rows">
         {worktrees.map((worktree) => (
