@@ -109,7 +109,7 @@ func aociBytes(b *testing.B, r dshtest.Request) int {
 	return r.SchemaBytes(inDSH) + len(section) + len(r.Text("tool"))
 }
 
-// rewriteTen edits ten files from all over the index, and gives each its entry with one more letter.
+// rewriteTen edits ten files from all over the index, and gives each its entry with one letter changed.
 func rewriteTen(b *testing.B, tray *built, root string) {
 	entries, err := index.At(root).Entries()
 	require.NoError(b, err)
@@ -118,7 +118,8 @@ func rewriteTen(b *testing.B, tray *built, root string) {
 		path := entries[(2*i+1)*len(entries)/20].Path
 		gittest.Write(b, root, path, gittest.Read(b, root, path)+"\n")
 	}
-	aocitest.FillWith(b, tray.Aoci, root, func(c aocitest.Candidate) string { return strings.Replace(c.ExistingEntry, "F:", "F:*", 1) })
+	firstLetter := regexp.MustCompile(`(\]: ?F:).`)
+	aocitest.FillWith(b, tray.Aoci, root, func(c aocitest.Candidate) string { return firstLetter.ReplaceAllString(c.ExistingEntry, "${1}Q") })
 }
 
 // BenchmarkBriefFinds says how often one of a commit's files is in the brief, or in the first search

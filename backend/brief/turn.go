@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"aocitray/backend/index"
 	"aocitray/backend/notes"
 	"aocitray/backend/store"
 )
@@ -105,6 +106,8 @@ func (c *conversation) advance(root string, now sight, turn Turn) {
 	for _, name := range now.differences(c.sight) {
 		before, isUntold := c.Untold[name]
 		switch {
+		case now.Files[name].Content == "" && index.At(root).Has(name):
+			delete(c.Untold, name) // It has become ignored or private, and may no longer be named.
 		case isUntold && before == now.Files[name].Content:
 			delete(c.Untold, name) // It is again as the conversation knows it.
 		case isUntold, turn.wasWorking(changedAt(root, name, c.At)):

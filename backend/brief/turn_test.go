@@ -103,3 +103,14 @@ func TestANoticeOfManyFilesStaysShort(t *testing.T) {
 	assert.Less(t, len(notice), 3500)
 	assert.Regexp(t, `(?s)300 in all.*\nand \d+ more$`, notice)
 }
+
+func TestFilesThatMayNoLongerBeReadAreNotNamed(t *testing.T) {
+	r := openConversation(t)
+	r.edit("new", "diary/x.txt", "diary/y.txt")
+	require.Empty(t, r.turn(Turn{}))
+	r.write(".gitignore", "diary/\n")
+	r.edit("new", "a.go", "b.go")
+	notice := r.turn(Turn{})
+	assert.Contains(t, notice, "3 in all")
+	assert.NotContains(t, notice, "diary")
+}
