@@ -33,7 +33,7 @@ const sampleDictionary = `#[Tag dictionary: code]
 func sampleEntry(i, count int) string {
 	file := samplePath(i)
 	name := strings.TrimSuffix(path.Base(file), ".ts")
-	purpose := fmt.Sprintf("Keeps the %s of %s in step with the order", name, path.Dir(file))
+	purpose := fmt.Sprintf("Keeps %s %s in step with each order", path.Dir(file), name)
 	related := fmt.Sprintf("code:%s,code:%s", samplePath((i+1)%count), samplePath((i*7+3)%count))
 	if path.Dir(file) == "admin" {
 		purpose = "Sample"
@@ -45,13 +45,12 @@ func sampleEntry(i, count int) string {
 		path.Base(file), "DEPIDAC"[i%11%7], "BUD"[i%3], 1+i*5%9, purpose, related, name, i)
 }
 
-func (m *machine) madeUpIndex() (root string) {
-	const count = 90
+func (m *machine) madeUpIndex(name string, count int) (root string) {
 	entries := map[string]string{}
 	for i := range count {
 		entries[samplePath(i)] = sampleEntry(i, count)
 	}
-	root = gittest.New(m.T, "shop", sampleFiles(count))
+	root = gittest.New(m.T, name, sampleFiles(count))
 	require.NoError(m.T, m.Aoci.In(root).Init(m.T.Context(), "en-US"))
 	// The stand-in writes no dictionary.
 	if meta := gittest.Read(m.T, root, aoci.MetaFile); !strings.Contains(meta, "#A Layer") {
@@ -79,7 +78,7 @@ func TestAPersonBrowsesTheIndexRewritesAnEntryAndSeesItsCost(t *testing.T) {
 	repository := os.Getenv("AOCI_TRAY_TEST_REPOSITORY")
 	root := filepath.Join(t.TempDir(), "shop")
 	if repository == "" {
-		root = m.madeUpIndex()
+		root = m.madeUpIndex("shop", 90)
 	} else {
 		gittest.Git(t, repository, "clone", "--quiet", ".", root)
 	}

@@ -64,7 +64,9 @@ func (m *machine) age(root string, nights, rhythm int) {
 func (m *machine) furnish() {
 	t := m.T
 	m.command("install")
-	shop, mobile := m.attached("storefront", sampleFiles(184)), m.attached("mobile-app", sampleFiles(96))
+	shop := m.madeUpIndex("storefront", 184)
+	m.command("attach", shop)
+	mobile := m.attached("mobile-app", sampleFiles(96))
 	m.age(shop, 29, 7)
 	m.age(mobile, 29, 11)
 	m.age(m.attached("billing-service", sampleFiles(127)), 29, 9)
