@@ -19,6 +19,7 @@ const AddPage = lazy(() => import('../add/AddPage'))
 const Changes = lazy(() => import('../machine/Changes'))
 const Diagnostics = lazy(() => import('../machine/Diagnostics'))
 const Guide = lazy(() => import('../guide/Guide'))
+const Help = lazy(() => import('../help/Help'))
 const ProjectPage = lazy(() => import('../project/ProjectPage'))
 const Settings = lazy(() => import('../settings/Settings'))
 const StepDialog = lazy(() => import('../steps/StepDialog'))
@@ -95,6 +96,8 @@ function Screen({ page, slug, part }: Route) {
       return <Changes />
     case 'diagnostics':
       return <Diagnostics />
+    case 'help':
+      return <Help chapter={slug} />
     default:
       return <Overview />
   }

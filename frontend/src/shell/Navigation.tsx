@@ -2,6 +2,7 @@ import {
   AddCircle20Regular,
   Grid20Regular,
   History20Regular,
+  QuestionCircle20Regular,
   Settings20Regular,
   Stethoscope20Regular,
 } from '@fluentui/react-icons'
@@ -42,6 +43,7 @@ export function Navigation({ page }: { page: string }) {
       {item('changes', t('changes'), <History20Regular />)}
       {item('diagnostics', t('diagnostics'), <Stethoscope20Regular />)}
       {item('settings', t('settings'), <Settings20Regular />)}
+      {item('help', t('help'), <QuestionCircle20Regular />)}
     </nav>
   )
 }

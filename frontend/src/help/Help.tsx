@@ -1,0 +1,45 @@
+import { Tab, TabList } from '@fluentui/react-components'
+import Markdown from 'markdown-to-jsx/react'
+import { useView } from '../api/view'
+import { translator } from '../i18n/translate'
+import { redirect } from '../shell/route'
+import texts from '../shell/texts.json'
+import { Title } from '../ui/layout'
+import { chapters, pictureAddress } from './chapters'
+import './help.css'
+
+const t = translator(texts)
+const options = { overrides: { img: Picture } }
+
+/** The guide, a chapter at a time. Chapters go by number, as in "#/help/2", which holds in both languages. */
+export default function Help({ chapter }: { chapter: string }) {
+  const all = chapters(useView().lang)
+  const shown = all[Number(chapter) - 1] ?? all[0]
+  if (!shown) return null
+  return (
+    <>
+      <Title title={t('help')} />
+      <div className="help">
+        <TabList
+          vertical
+          reserveSelectedTabSpace={false}
+          selectedValue={all.indexOf(shown) + 1}
+          onTabSelect={(_, tab) => redirect(`/help/${String(tab.value)}`)}
+        >
+          {all.map(({ title }, position) => (
+            <Tab key={title} value={position + 1}>
+              {title}
+            </Tab>
+          ))}
+        </TabList>
+        <div className="card" role="tabpanel" aria-label={shown.title}>
+          <Markdown options={options}>{shown.markdown}</Markdown>
+        </div>
+      </div>
+    </>
+  )
+}
+
+function Picture({ src, alt }: { src: string; alt: string }) {
+  return <img src={pictureAddress(src)} alt={alt} />
+}
