@@ -21,6 +21,8 @@ const onlyWhiteSpace = "Only white space, masked values or the encoding changed.
 // Older releases cannot remove an entry while another folder has the very same line.
 const firstToRemoveTwins = "0.1.0-rc23"
 
+func (w *work) takesTwins() bool { return version.Compare(w.program.Version, firstToRemoveTwins) >= 0 }
+
 // needsCarrying reports whether an entry for the subject's bytes and name must go by the model all the same.
 func (w *work) needsCarrying(s *subject, found memory.Record) bool {
 	if s.apart != "" || found.Reason != "" {
@@ -32,7 +34,7 @@ func (w *work) needsCarrying(s *subject, found memory.Record) bool {
 // tellCopiesApart keeps reuse from putting one line into the index twice, where aoci could then
 // remove neither.
 func (w *work) tellCopiesApart() {
-	if version.Compare(w.program.Version, firstToRemoveTwins) >= 0 {
+	if w.takesTwins() {
 		return
 	}
 	owners := map[string]string{}

@@ -86,11 +86,17 @@ func (j *job) leftOver(w *work) []store.Obstacle {
 			obstacles = append(obstacles, upgradeOrLeaveOut(s.path, fault.New("job_entry_not_kept"), w.program))
 		}
 	}
+	for _, name := range w.gone {
+		if j.hasGivenUp(name) {
+			obstacles = append(obstacles, j.givenUp[name])
+		}
+	}
 	return obstacles
 }
 
 // hasMoreToDo reports whether another pass has anything to write, submit or remove.
 func (j *job) hasMoreToDo(w *work) bool {
 	open := j.standing(w, slices.Concat(w.files, w.tables))
-	return len(open.unwritten)+len(open.drafted)+len(w.gone) > 0
+	removable := slices.DeleteFunc(slices.Clone(w.gone), j.hasGivenUp)
+	return len(open.unwritten)+len(open.drafted)+len(removable) > 0
 }

@@ -76,7 +76,10 @@ func (r *Runner) Run(ctx context.Context, p store.Project, consent Consent) (Res
 	defer stop(nil)
 	if consent.Cost.Entries > 0 {
 		j.starting = r.startModel(ctx)
-		defer j.starting.close()
+		closeModel := sync.OnceFunc(j.starting.close)
+		defer closeModel()
+		// The requests in flight must end with the job, and not run on through its last check.
+		context.AfterFunc(ctx, closeModel)
 	}
 	return j.run(ctx)
 }

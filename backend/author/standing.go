@@ -13,6 +13,8 @@ const mostMends = 2
 type standing struct {
 	// unwritten need the model, and drafted need only be submitted.
 	unwritten, drafted []*subject
+	// twins have the name and the bytes of an unwritten subject, and will share its entry.
+	twins []*subject
 	// givenUp have had all their tries with this aoci and this model.
 	givenUp []store.Obstacle
 }
@@ -20,6 +22,7 @@ type standing struct {
 // standingOf looks each subject up in the memory. model is the one that would write, or "" if unknown.
 func (w *work) standingOf(subjects []*subject, model string) standing {
 	var st standing
+	asked := map[[2]string]bool{}
 	for _, s := range subjects {
 		last, exists := w.memory.Find(s.path, s.draftKey())
 		if last.Path != s.path && s.draft.Entry != "" {
@@ -27,8 +30,12 @@ func (w *work) standingOf(subjects []*subject, model string) standing {
 			last = s.draft
 		}
 		s.draft, s.refused = last, nil
+		nameAndBytes := [2]string{s.name(), s.draftKey()}
 		switch {
+		case !exists && asked[nameAndBytes] && w.takesTwins():
+			st.twins = append(st.twins, s)
 		case !exists, w.needsCarrying(s, last):
+			asked[nameAndBytes] = true
 			st.unwritten = append(st.unwritten, s)
 		case last.Reason == "" || last.RefusedBy != w.program.Version:
 			// Another release of aoci may take what this one refused.
@@ -36,7 +43,7 @@ func (w *work) standingOf(subjects []*subject, model string) standing {
 		case last.Refusals > mostMends && (model == "" || model == last.Model):
 			st.givenUp = append(st.givenUp, refusedForGood(s.path, last))
 		default:
-			s.refused = &last
+			s.mend(last)
 			st.unwritten = append(st.unwritten, s)
 		}
 	}
@@ -47,7 +54,7 @@ func (w *work) standingOf(subjects []*subject, model string) standing {
 // it a trial, which drafts that many files and changes nothing.
 func (w *work) price(model string, limit int) (Cost, []*subject) {
 	files, tables := w.standingOf(w.files, model), w.standingOf(w.tables, model)
-	cost := Cost{Reused: len(files.drafted) + len(tables.drafted), Removed: len(w.gone)}
+	cost := Cost{Reused: len(files.drafted) + len(files.twins) + len(tables.drafted), Removed: len(w.gone)}
 	if limit > 0 {
 		cost = Cost{}
 		files.unwritten, tables.unwritten = sample(files.unwritten, limit), nil

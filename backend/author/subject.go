@@ -49,6 +49,14 @@ type subject struct {
 // draftKey is the content under which the memory keeps the subject's drafts.
 func (s *subject) draftKey() string { return cmp.Or(s.apart, s.content) }
 
+// mend has a refused draft sent back. A draft that was to be carried is no start after all, so the source goes too.
+func (s *subject) mend(refused memory.Record) {
+	s.refused = &refused
+	if s.oldEntry == refused.Entry {
+		s.oldEntry, s.diff, s.diffsInARow = s.indexed, "", 0
+	}
+}
+
 // name is what the subject's entry begins with.
 func (s *subject) name() string {
 	if state.IsTable(s.path) {

@@ -203,7 +203,16 @@ func (s *submitter) removeGone(ctx context.Context) error {
 		return err
 	}
 	for _, name := range s.work.gone {
-		if err := s.session.RemoveEntry(ctx, name); err != nil {
+		if s.job.hasGivenUp(name) {
+			continue
+		}
+		err := s.session.RemoveEntry(ctx, name)
+		if fault.Code(err) == fault.AociRefused {
+			cause := fault.Wrap(errors.New(fault.From(err).Detail), "job_removal_refused")
+			s.job.giveUp(store.Obstacle{Path: name, Cause: cause, Cure: store.CureUpgradeAoci})
+			continue
+		}
+		if err != nil {
 			return err
 		}
 		s.job.tally.change(func(run *store.Run) { run.Removed++ })

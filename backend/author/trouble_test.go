@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/backend/aoci/aocitest"
+	"aocitray/backend/author"
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/dsh/model"
 	"aocitray/backend/fault"
@@ -225,4 +226,95 @@ func TestALineThatIsMissingIsAskedForAgain(t *testing.T) {
 
 	assert.Len(t, m.sent(), 2)
 	assert.Len(t, m.paths(), result.Written+1)
+}
+
+func TestOneFileThatTheModelDeclinesTakesNoOtherWithIt(t *testing.T) {
+	r := unindexed(t, map[string]string{"src/f002.go": "package two\n", "src/f003.go": "package three\n", "src/f004.go": "package four\n"})
+	r.use(func(ctx context.Context, files []dshtest.File, say func(string)) error {
+		if has(files, "src/f003.go") {
+			say("I would rather not.")
+			return nil
+		}
+		return placeholders(ctx, files, say)
+	})
+
+	result, err := r.run()
+
+	require.Equal(t, "job_left_over", fault.Code(err), err)
+	require.Len(t, result.Refused, 1)
+	assert.Equal(t, []string{"src/f003.go", "job_no_answer"}, []string{result.Refused[0].Path, result.Refused[0].Cause.Code})
+	assert.Equal(t, result.Files-1, result.Entries)
+}
+
+func TestAProviderThatBeginsToRejectEverythingIsNotBlamedOnTheFiles(t *testing.T) {
+	r := unindexed(t, manyFiles(100))
+	var asked atomic.Int32
+	r.use(func(ctx context.Context, files []dshtest.File, say func(string)) error {
+		if asked.Add(1) > 1 {
+			return failure(model.Rejected, "job_dsh_failed")
+		}
+		return placeholders(ctx, files, say)
+	})
+
+	result, err := r.run()
+
+	assert.Equal(t, "job_dsh_failed", fault.Code(err))
+	assert.Empty(t, result.Refused)
+	assert.Less(t, asked.Load(), int32(50))
+}
+
+func TestADraftFromAnEarlierJobIsMendedWithItsSource(t *testing.T) {
+	r := unindexed(t, map[string]string{"a.go": "package telling\n"})
+	r.use(func(_ context.Context, files []dshtest.File, say func(string)) error {
+		say(dshtest.Answer(files, func(file dshtest.File) string { return strings.Replace(file.Entry(), "[CG5T]", "[??]", 1) }))
+		return nil
+	})
+	trial, err := r.runner.Plan(t.Context(), r.project, author.Options{Limit: 20})
+	require.NoError(t, err)
+	_, err = r.runner.Run(t.Context(), r.project, trial.Consent)
+	require.NoError(t, err)
+	r.write("b.go", "package later\n")
+	m := r.use(placeholders)
+
+	r.mustRun()
+
+	assert.Contains(t, m.text(), "package telling")
+}
+
+func TestAStopDuringABackOffSendsNothingMore(t *testing.T) {
+	r := unindexed(t, manyFiles(2))
+	m := r.use(func(context.Context, []dshtest.File, func(string)) error {
+		assert.NoError(t, r.runner.Stop(r.project.Slug))
+		return &model.Failure{Trouble: model.Crowded, RetryAfter: time.Minute, Problem: fault.New("job_provider_down")}
+	})
+
+	_, err := r.run()
+
+	assert.Equal(t, "job_stopped", fault.Code(err))
+	assert.Len(t, m.sent(), 1)
+}
+
+func TestIdenticalFilesOfOneNameAreSentOnce(t *testing.T) {
+	r := unindexedWith(t, aocitest.StandIn(t), map[string]string{"a/LICENSE": "Terms\n", "b/LICENSE": "Terms\n"})
+	m := r.use(placeholders)
+	assert.Equal(t, 1, r.plan().Cost.Reused)
+
+	r.mustRun()
+
+	assert.Equal(t, 1, strings.Count(m.text(), "\nTerms\n"))
+	assert.Equal(t, r.entries()["a/LICENSE"], r.entries()["b/LICENSE"])
+}
+
+func TestARemovalThatAociRefusesHoldsUpNoOther(t *testing.T) {
+	r := unindexedWith(t, aocitest.As(t, aocitest.RC5), map[string]string{"a/x.go": "package a\n", "b/x.go": "package b\n", "z.go": "package z\n"})
+	// An old aoci cannot remove a line that stands in two folders.
+	aocitest.FillWith(t, r.program, r.project.Root, func(c aocitest.Candidate) string { return c.Entry("The same words", "-") })
+	r.git("rm", "--quiet", "a/x.go", "z.go")
+	r.use(placeholders)
+
+	result, err := r.run()
+
+	require.Equal(t, "job_left_over", fault.Code(err))
+	assert.Equal(t, "a/x.go", result.Refused[0].Path)
+	assert.NotContains(t, r.entries(), "z.go")
 }

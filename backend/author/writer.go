@@ -17,6 +17,8 @@ const (
 	mostAsks = 3
 	// Until the first entry arrives, requests go one at a time. This many without one end the job.
 	mostFruitless = 3
+	// Later, this many in a row show that the fault lies with no one file.
+	mostFruitlessLater = 32
 	// A file is not cut shorter than this for a model that finds it too long.
 	leastRoom = 2 << 10
 )
@@ -116,6 +118,10 @@ func (wr *writer) ask(ctx context.Context, r *request, question model.Request) m
 	case <-time.After(r.wait):
 	case <-ctx.Done():
 	}
+	if err := ctx.Err(); err != nil {
+		r.unanswered, r.err = r.packet, err
+		return model.Usage{}
+	}
 	reply := newAnswer(r.packet)
 	var unsaved error
 	used, err := wr.model.Ask(ctx, question, func(lines string) {
@@ -149,6 +155,7 @@ func (wr *writer) save(entries map[*subject]string) error {
 func (wr *writer) settle(r request) {
 	if len(r.unanswered) < len(r.packet) {
 		wr.job.pace.succeeded()
+		wr.fruitless = 0
 	}
 	failure, isRefusal := errors.AsType[*model.Failure](r.err)
 	switch {
@@ -166,18 +173,25 @@ func (wr *writer) settle(r request) {
 
 // askAgain follows an answer that left subjects out.
 func (wr *writer) askAgain(r request) {
-	wr.countIfFruitless(fault.New("job_no_progress"))
 	// An answer that got somewhere, such as one cut at the model's length limit, is no reason to give up.
-	if len(r.unanswered) == len(r.packet) {
-		r.asks++
-	}
-	if r.asks < mostAsks {
-		wr.queue = append(wr.queue, request{packet: r.unanswered, asks: r.asks})
+	if len(r.unanswered) < len(r.packet) {
+		wr.queue = append(wr.queue, request{packet: r.unanswered})
 		return
 	}
-	for _, s := range r.unanswered {
-		wr.job.giveUp(leaveOut(s.path, fault.New("job_no_answer")))
+	wr.countFruitless(fault.New("job_no_progress"))
+	switch {
+	case len(r.packet) > 1:
+		wr.halve(r.packet)
+	case r.asks+1 < mostAsks:
+		wr.queue = append(wr.queue, request{packet: r.packet, asks: r.asks + 1})
+	default:
+		wr.job.giveUp(leaveOut(r.packet[0].path, fault.New("job_no_answer")))
 	}
+}
+
+// halve is how the one file that spoils a request is found.
+func (wr *writer) halve(p packet) {
+	wr.queue = append(wr.queue, request{packet: p[:len(p)/2]}, request{packet: p[len(p)/2:]})
 }
 
 func (wr *writer) retry(r request, failure *model.Failure) {
@@ -196,15 +210,15 @@ func (wr *writer) retry(r request, failure *model.Failure) {
 	wr.queue = slices.Insert(wr.queue, 0, again)
 }
 
-// narrowDown follows a request that the provider will not take. Halving it finds the one file at fault.
+// narrowDown follows a request that the provider will not take.
 func (wr *writer) narrowDown(r request, failure *model.Failure) {
 	if failure.Trouble != model.TooLong {
-		wr.countIfFruitless(failure)
+		wr.countFruitless(failure)
 	}
 	left := r.unanswered
 	switch first := left[0]; {
 	case len(left) > 1:
-		wr.queue = append(wr.queue, request{packet: left[:len(left)/2]}, request{packet: left[len(left)/2:]})
+		wr.halve(left)
 	case failure.Trouble == model.TooLong && first.size() > leastRoom:
 		first.room = first.size() / 2
 		wr.queue = append(wr.queue, request{packet: left})
@@ -213,12 +227,13 @@ func (wr *writer) narrowDown(r request, failure *model.Failure) {
 	}
 }
 
-func (wr *writer) countIfFruitless(cause error) {
+func (wr *writer) countFruitless(cause error) {
+	limit := mostFruitless
 	if wr.job.pace.opened {
-		return
+		limit = mostFruitlessLater
 	}
 	wr.fruitless++
-	if wr.fruitless >= mostFruitless {
+	if wr.fruitless >= limit {
 		wr.ending = cmp.Or(wr.ending, cause)
 	}
 }
