@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -94,7 +95,9 @@ func (s *session) exportNotes(_ context.Context, book notes.Book, path string) e
 		return err
 	}
 	// An earlier export may be replaced, but a mistyped name must not cost the person a file.
-	if existing, err := atomicfile.Read(path); err == nil && len(existing) > 0 && !notes.IsExport(existing) {
+	existing, err := atomicfile.Read(path)
+	isFree := errors.Is(err, fs.ErrNotExist) || err == nil && len(existing) == 0
+	if !isFree && !notes.IsExport(existing) {
 		return fault.New("notes_export_taken", "path", path)
 	}
 	if err := atomicfile.Write(path, document, 0o600); err != nil {

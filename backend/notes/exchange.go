@@ -86,7 +86,7 @@ func (b Book) Import(from io.Reader) (Imported, error) {
 func readExport(from io.Reader) (document export[json.RawMessage], err error) {
 	data, err := io.ReadAll(io.LimitReader(from, maxImportMiB<<20+1))
 	if err != nil {
-		return document, err
+		return document, fault.Wrap(err, "notes_import_unfit")
 	}
 	if len(data) > maxImportMiB<<20 {
 		return document, fault.New("notes_import_large", "limit", maxImportMiB)

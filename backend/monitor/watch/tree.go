@@ -114,7 +114,10 @@ func (t *tree) absolute(name string) string { return filepath.Join(t.root, filep
 func isIndexFile(name string) bool { return slices.Contains(aoci.IndexFiles(), name) }
 
 // isTeamNote is true for what is no edit to the project, though a check should see that Git lacks it.
-func isTeamNote(name string) bool { return strings.HasPrefix(name, store.TeamNotesFolder+"/") }
+func isTeamNote(name string) bool {
+	isTheirFolder := name == store.TeamNotesFolder || name == path.Dir(store.TeamNotesFolder)
+	return isTheirFolder || strings.HasPrefix(name, store.TeamNotesFolder+"/")
+}
 
 // passedOver is true for Git's folder, aoci's ledger and the like, and all that is ignored.
 // The caller holds mu.
