@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs'
-import { facts, journey, page, picture, see, settled, tab, visit } from './kit.mjs'
+import { button, facts, journey, page, picture, see, settled, tab, visit } from './kit.mjs'
 
 const rounds = 5
 
@@ -19,6 +19,7 @@ async function timed(event, selector, act) {
     [event, selector],
   )
   await act()
+  await page.locator(selector).first().waitFor({ state: 'attached' })
   return page.evaluate(() => window.timing)
 }
 
@@ -34,9 +35,10 @@ await journey(async () => {
       await see('deserve a look')
       await picture(`index-${slug}`)
 
-      note('choose', await timed('click', '.atlas-map .chosen', () => page.locator('.atlas-map').click({ position: { x: 30, y: 90 } })))
-      note('filter', await timed('input', '[role=treeitem][aria-level="4"][title$="cart.ts"]', () => page.getByRole('searchbox').fill('cart')))
+      note('filter', await timed('input', '[role=treeitem][title$="cart.ts"]', () => page.getByRole('searchbox').fill('cart')))
       await page.getByRole('searchbox').fill('')
+      await button('Clear the filter').waitFor({ state: 'detached' })
+      note('choose', await timed('click', '.atlas-map .chosen', () => page.locator('.atlas-leading button').first().click()))
       await page.getByRole('tree').press('Home')
     }
   }
