@@ -32,10 +32,11 @@ func (f Files) OnlyOn(ctx context.Context) (branch string) {
 	return commits[0].Branch
 }
 
-// CommittedBare returns the commit that wrote the entries on disk, if their baseline was left out of it.
+// CommittedBare returns the commit that wrote the code's entries on disk, if their baseline was left out of it.
+// A later commit to another volume says nothing of the bytes that those entries describe.
 func (f Files) CommittedBare(ctx context.Context) (commit Commit, bare bool) {
 	repo := f.repository()
-	commits := f.log(ctx, []string{"HEAD"}, aoci.Volumes())
+	commits := f.log(ctx, []string{"HEAD"}, []string{aoci.CodeFile})
 	if len(commits) == 0 || repo.ID(ctx, "HEAD:"+aoci.CodeFile) == "" {
 		return Commit{}, false
 	}

@@ -207,6 +207,30 @@ func TestAnIndexCommittedWithoutItsFolderIsCompletedAndHidesNoDrift(t *testing.T
 	assert.False(t, b.checked(author).Uncommitted)
 }
 
+func TestNeitherAShallowCloneNorAnotherVolumesCommitHidesDrift(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	origin := aocitest.Indexed(t, b.aoci, "app")
+	remove(t, origin, aoci.StateDir)
+	gittest.Git(t, origin, "commit", "-q", "--all", "--amend", "--no-edit")
+	appendTo(t, origin, "src/a.go", "// later\n")
+	gittest.Commit(t, origin, "Change a file")
+	appendTo(t, origin, aoci.MetaFile, "# A later remark\n")
+	gittest.Commit(t, origin, "Change another volume")
+	clone := origin + " shallow"
+	gittest.Git(t, origin, "clone", "-q", "--no-local", "--depth=1", origin, clone)
+	p := b.list(clone)
+
+	_, err := b.AdoptIndex(t.Context(), p)
+	assert.Equal(t, "index_history_cut_off", fault.Code(err))
+	assert.NoFileExists(t, filepath.Join(clone, aoci.BaselineFile))
+
+	gittest.Git(t, clone, "fetch", "-q", "--unshallow")
+	status, err := b.AdoptIndex(t.Context(), p)
+	require.NoError(t, err)
+	assert.Equal(t, "~src/a.go", driftLine(status.Drift), status.Problem)
+	assert.Empty(t, gittest.Git(t, clone, "status", "--porcelain", "--untracked-files=no"), "the later remark stays")
+}
+
 func TestCompletingAnIndexKeepsTheEntriesOfAWiderScope(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	root := gittest.New(t, "app", gittest.Sample())

@@ -32,6 +32,13 @@ func (s *Service) AdoptIndex(ctx context.Context, p store.Project) (state.Status
 		if !bare || now.Status.Next != state.ActionAdoptIndex {
 			return fault.New("index_not_bare")
 		}
+		isCutOff, err := git.Repo{Root: p.Root}.IsCutOffAt(ctx, commit.ID)
+		if err != nil {
+			return err
+		}
+		if isCutOff {
+			return fault.New("index_history_cut_off")
+		}
 		progress.Step(ctx, "step.scanning")
 		whole, err := s.completeInScratch(ctx, p.Root, commit.ID)
 		if err != nil {
@@ -72,6 +79,9 @@ func (s *Service) completeInScratch(ctx context.Context, root, commit string) (i
 	if err := index.At(dir).RefuseLinks(); err != nil {
 		return nil, err
 	}
+	if err := giveOtherVolumes(index.At(dir), original); err != nil {
+		return nil, err
+	}
 	if err := giveScope(ctx, scratch, original); err != nil {
 		return nil, err
 	}
@@ -79,6 +89,25 @@ func (s *Service) completeInScratch(ctx context.Context, root, commit string) (i
 		return nil, err
 	}
 	return index.At(dir).Version()
+}
+
+// giveOtherVolumes keeps what later commits did to the volumes other than the code's.
+func giveOtherVolumes(scratch, original index.Files) error {
+	for _, name := range aoci.Volumes() {
+		var err error
+		switch {
+		case name == aoci.CodeFile:
+			continue
+		case original.Has(name):
+			err = scratch.Put(name, original.Bytes(name))
+		case scratch.Has(name):
+			err = os.Remove(scratch.Path(name))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // localeOf reads the index's language from its root file, since the configuration may be missing.
