@@ -151,25 +151,63 @@ func TestCombiningCanBeCancelledUndoneAndRepeated(t *testing.T) {
 	assert.Equal(t, "combine_not_undoable", fault.Code(err))
 }
 
+func (b *bench) putEntry(p store.Project, file, text string) {
+	now, err := index.At(p.Root).Measure(file)
+	require.NoError(b.t, err)
+	session, err := b.gate.Open(b.t.Context(), p.Root)
+	require.NoError(b.t, err)
+	defer session.Close()
+	_, err = session.Call(b.t.Context(), aoci.UpdateTool, aoci.Update{Entries: []aoci.NewEntry{{Path: file, SHA256: now.SHA256, Text: text}}})
+	require.NoError(b.t, err)
+}
+
+func (b *bench) entryOf(p store.Project, file string) string {
+	entries, err := index.At(p.Root).Entries()
+	require.NoError(b.t, err)
+	for _, entry := range entries {
+		if entry.Path == file {
+			return entry.Text
+		}
+	}
+	return ""
+}
+
+func TestARewriteFollowsTheFileThatTheOtherSideMoved(t *testing.T) {
+	const rewritten = "a.go[CG5T]: F:Better words | R:- | A:- | S:-"
+	for name, commands := range map[string]string{"we rewrote": "merge theirs", "we moved": "switch theirs; merge main"} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t, aocitest.Program)
+			p := b.indexed()
+			old := b.entryOf(p, "src/a.go")
+			b.diverge(p, func() {
+				gittest.Write(t, p.Root, "lib/a.go", gittest.Read(t, p.Root, "src/a.go"))
+				remove(t, p.Root, "src/a.go")
+				session, err := b.gate.Open(t.Context(), p.Root)
+				require.NoError(t, err)
+				defer session.Close()
+				require.NoError(t, session.RemoveEntry(t.Context(), "src/a.go"))
+				b.putEntry(p, "lib/a.go", old)
+				require.Equal(t, old, b.entryOf(p, "lib/a.go"))
+			}, func() { b.putEntry(p, "src/a.go", rewritten) })
+			clash(t, p.Root, commands)
+
+			assert.Equal(t, state.Aligned, b.combined(p).State)
+			assert.Equal(t, rewritten, b.entryOf(p, "lib/a.go"))
+			assert.NotContains(t, gittest.Git(t, p.Root, "show", ":"+aoci.CodeFile), old)
+		})
+	}
+}
+
 func TestCombiningKeepsTheirRewriteAndTheirScope(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	p := b.indexed()
 	const rewritten = "a.go[CG5T]: F:Better words | R:- | A:- | S:-"
-	rewrite := func(file, text string) {
-		now, err := index.At(p.Root).Measure(file)
-		require.NoError(t, err)
-		session, err := b.gate.Open(t.Context(), p.Root)
-		require.NoError(t, err)
-		defer session.Close()
-		_, err = session.Call(t.Context(), aoci.UpdateTool, aoci.Update{Entries: []aoci.NewEntry{{Path: file, SHA256: now.SHA256, Text: text}}})
-		require.NoError(t, err)
-	}
 	b.diverge(p, func() {
 		gittest.Write(t, p.Root, "data/big.csv", "1,2\n")
 		_, err := b.LeaveOut(t.Context(), p, []string{"data"}, nil)
 		require.NoError(t, err)
-		rewrite("README.md", "README.md[CG5T]: F:Their words | R:- | A:- | S:-")
-	}, func() { rewrite("src/a.go", rewritten) })
+		b.putEntry(p, "README.md", "README.md[CG5T]: F:Their words | R:- | A:- | S:-")
+	}, func() { b.putEntry(p, "src/a.go", rewritten) })
 	clash(t, p.Root, "merge theirs")
 
 	assert.Equal(t, state.Aligned, b.combined(p).State)

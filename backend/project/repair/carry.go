@@ -89,10 +89,13 @@ func (c *sides) entriesToCarry(files index.Files, drift aoci.CodeDrift) []aoci.N
 	if c.other.Locale() != c.start.Locale() {
 		other = nil
 	}
+	moves := movesSince(ancestor, files, start, other)
 	wanted := slices.Concat(drift.Missing, drift.Stale, drift.Unbaselined)
-	for file, theirs := range other {
-		isRewritten := theirs.Content == start[file].Content && theirs.Text != start[file].Text
-		if isRewritten && start[file] == ancestor[file] && !state.IsTable(file) {
+	for file, ours := range start {
+		theirs := other[file]
+		isRewritten := theirs.Content == ours.Content && theirs.Text != ours.Text
+		isUntouched := ours == ancestor[file] || moves.isReused(ours)
+		if isRewritten && isUntouched && !state.IsTable(file) || moves.latestText(ours) != ours.Text {
 			wanted = append(wanted, file)
 		}
 	}
@@ -110,9 +113,12 @@ func (c *sides) entriesToCarry(files index.Files, drift aoci.CodeDrift) []aoci.N
 	for _, file := range slices.Compact(wanted) {
 		now, err := files.Measure(file)
 		text := elsewhere[nameAndContent{path.Base(file), now.Content()}]
-		if other[file].Content == now.Content() {
-			text = other[file].Text
+		for _, side := range []map[string]index.Described{start, other} {
+			if side[file].Content == now.Content() {
+				text = side[file].Text
+			}
 		}
+		text = moves.latestText(index.Described{Entry: index.Entry{Path: file, Text: text}, Content: now.Content()})
 		if err == nil && text != "" {
 			entries = append(entries, aoci.NewEntry{Path: file, SHA256: now.SHA256, Text: text})
 		}
