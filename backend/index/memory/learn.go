@@ -15,7 +15,7 @@ import (
 type bookmark struct {
 	Clone string `json:"clone"`
 	// Tips are commits that have been read with all their history.
-	Tips    []string `json:"tips"`
+	Tips    []string `json:"whole_tips"`
 	Backups []string `json:"backups"`
 }
 
@@ -91,9 +91,13 @@ func (l *lesson) fromBackups(readBefore []string, shelves ...index.Shelf) (read 
 	return read
 }
 
-// fromGit returns the tips that it has read up to.
+// fromGit returns the tips that have been read with all their history.
 func (l *lesson) fromGit(ctx context.Context) ([]string, error) {
 	repo := git.Repo{Root: l.root}
+	isWhole, err := repo.HasWholeHistory(ctx)
+	if err != nil {
+		return nil, err
+	}
 	tips, err := repo.Tips(ctx)
 	if err != nil {
 		return nil, err
@@ -106,6 +110,10 @@ func (l *lesson) fromGit(ctx context.Context) ([]string, error) {
 	revisions, err := repo.Revisions(ctx, newTips, known, aoci.CodeFile, aoci.DatabaseFile, aoci.BaselineFile)
 	if err != nil {
 		return nil, err
+	}
+	if !isWhole {
+		// Its tips would hide what it lacks, from other clones and from itself after a fetch.
+		tips = l.bookmarks[index.Key(l.root)].Tips
 	}
 	return tips, l.fromRevisions(ctx, repo, withParents(revisions))
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/git"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/index"
 	"aocitray/backend/store"
@@ -65,6 +66,41 @@ func TestClonesAndWorkTreesShareOneMemory(t *testing.T) {
 	other.commit(one("a.go", "3", "read although the first clone's commits are unknown here"))
 	other.commit(one("a.go", "4", "later"))
 	assert.NotEmpty(t, words(other.learn().Memory, "a.go", "3"))
+}
+
+func TestHistoryThatAShallowCloneFetchesLaterIsLearned(t *testing.T) {
+	c := newClone(t)
+	c.commit(one("a.go", "1", "old"))
+	c.commit(one("a.go", "2", "new"))
+	shallow := c
+	shallow.root = filepath.Join(t.TempDir(), "shallow")
+	c.git("clone", "-q", "--no-local", "--depth=1", ".", shallow.root)
+	require.Empty(t, words(shallow.learn().Memory, "a.go", "1"))
+
+	shallow.git("fetch", "-q", "--unshallow")
+
+	assert.Equal(t, "old", words(shallow.learn().Memory, "a.go", "1"))
+	assert.Zero(t, shallow.learn().versionsRead, "now it is whole")
+}
+
+func TestABloblessCloneHidesNoHistoryFromAFullOne(t *testing.T) {
+	c := newClone(t)
+	c.commit(one("a.go", "1", "old"))
+	c.commit(one("a.go", "2", "new"))
+	c.git("config", "uploadpack.allowFilter", "true")
+	blobless := c
+	blobless.root = filepath.Join(t.TempDir(), "blobless")
+	c.git("clone", "-q", "--no-local", "--filter=blob:none", ".", blobless.root)
+	whole, err := git.Repo{Root: blobless.root}.HasWholeHistory(t.Context())
+	require.NoError(t, err)
+	assert.False(t, whole)
+
+	// Some versions of Git stop at a file that they may not fetch, and others call it missing.
+	t.Log(blobless.open().Learn(t.Context(), index.NewGate(c.store, nil)))
+	require.Empty(t, words(blobless.open(), "a.go", "1"))
+
+	assert.Equal(t, "old", words(c.learn().Memory, "a.go", "1"))
+	assert.Equal(t, "old", words(blobless.learn().Memory, "a.go", "1"))
 }
 
 func TestDraftsOutliveAnyChangeOfHistoryAndAHalfWrittenLine(t *testing.T) {
