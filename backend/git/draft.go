@@ -106,6 +106,13 @@ func (d *Draft) Retake(ctx context.Context, files []string) error {
 	return d.private.Stage(ctx, slices.DeleteFunc(slices.Clone(files), isForeign))
 }
 
+// KeepOnly takes all other files out of the draft, whatever a hook has staged of them. They stay as
+// they are in the parent commit and in the person's staging area.
+func (d *Draft) KeepOnly(files []string) {
+	isDropped := func(file string) bool { return !slices.Contains(files, file) }
+	d.files = slices.DeleteFunc(slices.Clone(d.files), isDropped)
+}
+
 // Commit runs the hooks for the message, signs if the person's commits are signed, and puts the
 // commit on the branch. It returns the commit's id, or "" if the files are as Git has them already.
 func (d *Draft) Commit(ctx context.Context, message string) (string, error) {

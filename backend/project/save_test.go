@@ -79,6 +79,16 @@ func TestNoHookBringsThePersonsWorkIntoOurCommit(t *testing.T) {
 	assert.Zero(t, again)
 }
 
+func TestASharedFileEditedWhileAHookWaitsStaysOutOfOurCommit(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.unsaved()
+	// The hook's first line stands for the person.
+	script(t, p.Root, ".git/hooks/pre-commit", "echo 'My rule.' >> AGENTS.md; echo '*.png binary' >> .gitattributes\ngit add -u")
+	require.NoError(t, b.save(p))
+	assert.Equal(t, []string{aoci.BaselineFile, aoci.CodeFile}, lastCommitted(t, p.Root))
+	assert.Equal(t, " M .gitattributes\n M AGENTS.md\n"+ownWork, gitStatus(t, p.Root))
+}
+
 func TestAFormattingHookLeavesNothingHalfStaged(t *testing.T) {
 	for name, staging := range map[string]string{"that stages": "git add AGENTS.md .aoci/config.json", "that does not": ""} {
 		t.Run(name, func(t *testing.T) {

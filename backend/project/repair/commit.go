@@ -89,6 +89,8 @@ func (s *Service) SaveToGit(ctx context.Context, p store.Project, message string
 	if err != nil {
 		return Saved{}, err
 	}
+	// The person may have written in a shared file while the hook waited, and the hook may have staged that.
+	draft.KeepOnly(filesToCommit(ctx, repo))
 	commit, err := draft.Commit(ctx, message)
 	if err != nil {
 		return Saved{}, err
