@@ -4,7 +4,9 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -74,4 +76,24 @@ func shippedImports(t *testing.T) map[string][]string {
 	require.NoError(t, err)
 	require.NotEmpty(t, imports)
 	return imports
+}
+
+// roles are the type names that mean the same in every package that has one.
+var roles = []string{"Account", "Manager", "Notifier", "Options", "Plan", "Repo", "Report", "Request", "Result", "Service"}
+
+var exportedType = regexp.MustCompile(`(?m)^type ([A-Z]\w*)`)
+
+func TestAnExportedTypesNameHasOneMeaning(t *testing.T) {
+	owners := map[string]string{}
+	for file := range shippedImports(t) {
+		text, err := os.ReadFile(file)
+		require.NoError(t, err)
+		for _, match := range exportedType.FindAllStringSubmatch(string(text), -1) {
+			name, folder := match[1], filepath.Dir(file)
+			if owner, taken := owners[name]; taken && !slices.Contains(roles, name) {
+				assert.Equal(t, owner, folder, "both have a type called %s", name)
+			}
+			owners[name] = folder
+		}
+	}
 }

@@ -30,13 +30,13 @@ type DatabaseAcceptRequest struct {
 // DatabaseTablesRequest asks for a page of a source's tables.
 type DatabaseTablesRequest struct {
 	DatabaseRequest
-	Query database.Query `json:"query"`
+	Query database.TableQuery `json:"query"`
 }
 
 // IndexedTablesRequest asks for a page of the tables that have an entry.
 type IndexedTablesRequest struct {
 	ProjectRef
-	Query database.Query `json:"query"`
+	Query database.TableQuery `json:"query"`
 }
 
 // ImpactRequest names a table by its ref.

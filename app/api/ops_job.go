@@ -48,7 +48,7 @@ func init() {
 		return None{}, e.Jobs.Stop(p.Slug)
 	})
 	// The entries that a job wrote and removed, old beside new. None are left after 90 days.
-	registerForProject("job.entries", func(_ context.Context, e *engine.Engine, p store.Project, request JobRef) (atlas.Changes, error) {
+	registerForProject("job.entries", func(_ context.Context, e *engine.Engine, p store.Project, request JobRef) (atlas.PlainChanges, error) {
 		changes, err := e.Jobs.Changes(p, request.Run)
 		return atlas.Explain(p.Root, changes), err
 	})

@@ -59,7 +59,7 @@ func init() {
 	registerForProject("notes.publish", func(ctx context.Context, e *engine.Engine, p store.Project, request NotePublishRequest) (notes.Note, error) {
 		return e.Notes.Of(p).Publish(ctx, request.Content, notes.Person)
 	})
-	registerForProject("notes.verify", func(ctx context.Context, e *engine.Engine, p store.Project, request NoteVerifyRequest) (notes.Outcome, error) {
+	registerForProject("notes.verify", func(ctx context.Context, e *engine.Engine, p store.Project, request NoteVerifyRequest) (notes.Consequence, error) {
 		return e.Notes.Of(p).Verify(ctx, request.ID, request.Verdict, request.Evidence, notes.Person)
 	})
 	// A private note cannot be brought back, so ask first.

@@ -20,7 +20,7 @@ type PathRequest struct {
 
 // AddRequest lists the folders to add.
 type AddRequest struct {
-	Choices []engine.Choice `json:"choices"`
+	Choices []engine.ChosenFolder `json:"choices"`
 }
 
 // DetachRequest removes a project. UndoSetup needs ProjectDetail.CanUndoSetup.

@@ -32,7 +32,7 @@ func TestTheResultSizeIsReadSetAndMended(t *testing.T) {
 	require.NoError(t, e.Release.Recorded().In(p.Root).SetConfig(t.Context(), "overview_delivery.chunk_tokens", "24000"))
 	ref := ProjectRef{Project: p.Slug}
 	after := func(operation string, request any) []any {
-		var settings resultsize.Settings
+		var settings resultsize.Dials
 		require.NoError(t, address.Call(t.Context(), operation, request, &settings))
 		return []any{settings.ChunkTokens.Value, settings.TooHigh}
 	}

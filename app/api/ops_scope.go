@@ -14,7 +14,7 @@ import (
 // ScopeRequest changes what a project's index covers.
 type ScopeRequest struct {
 	ProjectRef
-	scope.Change
+	scope.Adjustment
 }
 
 // ApplyScopeRequest applies a pending edit. TestsNeedNoReview answers the fault scope_tests_pending.
@@ -27,10 +27,10 @@ type ApplyScopeRequest struct {
 func init() {
 	// "change_scope". With no change, the preview is the scope as it is.
 	registerForProject("scope.preview", func(ctx context.Context, e *engine.Engine, p store.Project, request ScopeRequest) (engine.ScopeOutlook, error) {
-		return e.ForeseeScope(ctx, p, request.Change)
+		return e.ForeseeScope(ctx, p, request.Adjustment)
 	})
 	registerForProject("scope.change", func(ctx context.Context, e *engine.Engine, p store.Project, request ScopeRequest) (state.Status, error) {
-		return e.ChangeScope(ctx, p, request.Change, desktop.Console)
+		return e.ChangeScope(ctx, p, request.Adjustment, desktop.Console)
 	})
 	// "review_scope".
 	registerForProject("index.scope_edit", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (repair.PendingEdit, error) {

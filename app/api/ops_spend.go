@@ -17,7 +17,7 @@ type ModelRef struct {
 
 // ModelOffers lists DSH's models.
 type ModelOffers struct {
-	Offers []model.Offer `json:"offers"`
+	Offers []model.ListedModel `json:"offers"`
 }
 
 func init() {

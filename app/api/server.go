@@ -97,7 +97,7 @@ func (s Server) call(w http.ResponseWriter, r *http.Request) {
 	response, err := operation.run(ctx, s.Engine, body)
 	callerLeft := r.Context().Err() != nil
 	if problem := failureIn(response, err); problem != nil && callerLeft && hasNoProject[name] {
-		s.Engine.Tasks.KeepFailure(engine.Failure{ID: task, Operation: name, Problem: problem})
+		s.Engine.Tasks.KeepFailure(engine.TaskFailure{ID: task, Operation: name, Problem: problem})
 	}
 	if err != nil {
 		problem := fault.From(err)

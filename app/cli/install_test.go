@@ -114,8 +114,8 @@ func TestTheResidentTakesDroppedFilesUpdatesItselfAndRestarts(t *testing.T) {
 	}()
 	require.Eventually(t, runs(trayBefore), time.Minute, 20*time.Millisecond)
 
-	dropped := func(name string) release.File {
-		return release.File{Name: name, Data: m.Releases.File(releasetest.Path(m.Aoci.Version, name))}
+	dropped := func(name string) release.GivenFile {
+		return release.GivenFile{Name: name, Data: m.Releases.File(releasetest.Path(m.Aoci.Version, name))}
 	}
 	var switched engine.Switched
 	require.NoError(t, resident.Call(t.Context(), "aoci.install", release.Options{

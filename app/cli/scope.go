@@ -14,7 +14,7 @@ import (
 func init() { register(scopeCommand) }
 
 func scopeCommand(s *session) *cobra.Command {
-	var change scope.Change
+	var change scope.Adjustment
 	var dryRun bool
 	command := &cobra.Command{
 		Use: "scope PROJECT", Short: s.lang.T("command.scope"), Args: cobra.ExactArgs(1),
@@ -39,7 +39,7 @@ func scopeCommand(s *session) *cobra.Command {
 	return command
 }
 
-func (s *session) changeScope(ctx context.Context, p store.Project, change scope.Change) error {
+func (s *session) changeScope(ctx context.Context, p store.Project, change scope.Adjustment) error {
 	status, err := s.ChangeScope(ctx, p, change, inThisTerminal)
 	if err != nil {
 		return err
@@ -48,7 +48,7 @@ func (s *session) changeScope(ctx context.Context, p store.Project, change scope
 	return s.print(project, func() { s.printProject(project) })
 }
 
-func (s *session) showScope(ctx context.Context, p store.Project, change scope.Change) error {
+func (s *session) showScope(ctx context.Context, p store.Project, change scope.Adjustment) error {
 	outlook, err := s.ForeseeScope(ctx, p, change)
 	if err != nil {
 		return err

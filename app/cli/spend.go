@@ -69,7 +69,7 @@ func (s *session) printUse(spending engine.ProjectSpending) {
 	s.printReading(spending.Reading)
 }
 
-func (s *session) printReading(reading spend.Reading) {
+func (s *session) printReading(reading spend.ReadingCost) {
 	if reading.Money == nil {
 		s.say("use.reading", "tokens", reading.Tokens)
 	} else {

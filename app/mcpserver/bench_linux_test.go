@@ -60,7 +60,7 @@ func BenchmarkTenProjects(t *testing.B) {
 }
 
 // enlist makes these the attached projects and writes their rows, without attach's slow checks.
-func (b *built) enlist(entry store.Entry, roots ...string) {
+func (b *built) enlist(entry store.EntryMode, roots ...string) {
 	require.NoError(b.T, b.Store.Projects.Update(func(p *store.Projects) error {
 		p.Items = nil
 		for _, root := range roots {

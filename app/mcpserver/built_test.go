@@ -44,7 +44,7 @@ func (b *built) unbuilt(name string, files int) string {
 	return b.attach(gittest.New(b.T, name, sources), "--locale", "en-US")
 }
 
-func (b *built) connect(args ...string) *aoci.Session {
+func (b *built) connect(args ...string) *aoci.RunningServer {
 	session, err := aoci.Connect(b.T.Context(), aoci.NewClient(nil), proc.Command(b.Program, append([]string{"mcp"}, args...)...))
 	require.NoError(b.T, err)
 	b.T.Cleanup(func() { session.Stop(context.Background()) })

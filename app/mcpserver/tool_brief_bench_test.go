@@ -66,7 +66,7 @@ func BenchmarkReading(b *testing.B) {
 
 	rewriteTen(b, tray, root)
 	answer := tray.call(root, "aoci_changes", map[string]any{"since": since})
-	var changes brief.Changes
+	var changes brief.CatchUp
 	require.NoError(b, json.Unmarshal([]byte(answer), &changes))
 	require.Len(b, changes.Entries, 10)
 

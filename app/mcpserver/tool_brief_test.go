@@ -41,7 +41,7 @@ func TestAReaderCatchesUpFromABriefOrFromAnOverview(t *testing.T) {
 	gittest.Write(t, root, "README.md", "edited\n")
 
 	for _, since := range hashes {
-		var changes brief.Changes
+		var changes brief.CatchUp
 		require.NoError(t, json.Unmarshal([]byte(b.call(root, "aoci_changes", map[string]any{"since": since})), &changes))
 		require.Len(t, changes.Entries, 1)
 		assert.Equal(t, "src/a.go", changes.Entries[0].Path)

@@ -81,9 +81,9 @@ func verifyNote(ctx context.Context, call toolCall, args verifyArguments) (strin
 		return "", err
 	}
 	answer := struct {
-		notes.Outcome
+		notes.Consequence
 		More int `json:"more_invalidated,omitempty"`
-	}{Outcome: outcome}
+	}{Consequence: outcome}
 	if len(outcome.Invalidated) > invalidatedNamed {
 		answer.More = len(outcome.Invalidated) - invalidatedNamed
 		answer.Invalidated = outcome.Invalidated[:invalidatedNamed]
@@ -93,22 +93,22 @@ func verifyNote(ctx context.Context, call toolCall, args verifyArguments) (strin
 
 // shownNote is a note as a model gets it.
 type shownNote struct {
-	ID         string       `json:"id"`
-	Title      string       `json:"title"`
-	Summary    string       `json:"summary"`
-	Status     notes.Status `json:"status"`
-	Superseded bool         `json:"superseded,omitempty"`
+	ID         string      `json:"id"`
+	Title      string      `json:"title"`
+	Summary    string      `json:"summary"`
+	Status     notes.Trust `json:"status"`
+	Superseded bool        `json:"superseded,omitempty"`
 	*noteDetail
 }
 
 // noteDetail comes only when the body is asked for.
 type noteDetail struct {
-	Body  string       `json:"body"`
-	Kind  notes.Kind   `json:"kind"`
-	Files []notes.File `json:"files,omitempty"`
-	Basis []string     `json:"basis,omitempty"`
-	Tags  []string     `json:"tags,omitempty"`
-	By    notes.Author `json:"by"`
+	Body  string            `json:"body"`
+	Kind  notes.Kind        `json:"kind"`
+	Files []notes.BoundFile `json:"files,omitempty"`
+	Basis []string          `json:"basis,omitempty"`
+	Tags  []string          `json:"tags,omitempty"`
+	By    notes.Author      `json:"by"`
 
 	LastVerification *notes.Verification `json:"last_verification,omitempty"`
 }
@@ -127,7 +127,7 @@ func show(note notes.Note, withBody bool) shownNote {
 
 func searchNotes(ctx context.Context, call toolCall, args noteSearchArguments) (string, error) {
 	found, err := call.Notes.Of(call.Project).Search(ctx, notes.Query{
-		Words: args.Query, Files: args.Files, Status: notes.Status(args.Status), Limit: notesPerSearch,
+		Words: args.Query, Files: args.Files, Status: notes.Trust(args.Status), Limit: notesPerSearch,
 	})
 	if err != nil {
 		return "", err

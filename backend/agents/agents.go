@@ -11,8 +11,8 @@ import (
 	"strings"
 )
 
-// Gateway says how the gateway is started.
-type Gateway struct {
+// Launch says how the gateway is started.
+type Launch struct {
 	Program string
 	// Env is named in each snippet, since some agents pass on little of their own environment.
 	Env map[string]string
@@ -33,7 +33,7 @@ type Snippet struct {
 const serverName = "aoci-tray"
 
 // Snippets gives one for each agent that we know.
-func Snippets(g Gateway) []Snippet {
+func Snippets(g Launch) []Snippet {
 	return []Snippet{
 		{ID: "claude-code", Name: "Claude Code", File: "~/.claude.json", Text: asMCPServers(g)},
 		{ID: "codex", Name: "Codex", File: "~/.codex/config.toml", Text: forCodex(g)},
@@ -44,20 +44,20 @@ func Snippets(g Gateway) []Snippet {
 
 type object = map[string]any
 
-func asMCPServers(g Gateway) string {
+func asMCPServers(g Launch) string {
 	server := object{"type": "stdio", "command": g.Program, "args": []string{"mcp"}, "env": g.Env}
 	return asJSON(object{"mcpServers": object{serverName: server}})
 }
 
 // forOpenCode has the shape of OpenCode 1, which OpenCode 2 also reads.
-func forOpenCode(g Gateway) string {
+func forOpenCode(g Launch) string {
 	server := object{"type": "local", "command": []string{g.Program, "mcp"}, "environment": g.Env}
 	return asJSON(object{"mcp": object{serverName: server}})
 }
 
 // forCodex is TOML, which reads a JSON string as the same text. Left to itself, Codex gives a
 // server 10 seconds to start and a tool 60, and a large project's check takes longer.
-func forCodex(g Gateway) string {
+func forCodex(g Launch) string {
 	lines := []string{
 		"[mcp_servers." + serverName + "]",
 		"command = " + asJSON(g.Program),

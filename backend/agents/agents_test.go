@@ -8,7 +8,7 @@ import (
 
 func TestAPathStaysOneTextInEachAgentsFormat(t *testing.T) {
 	texts := map[string]string{}
-	for _, snippet := range Snippets(Gateway{
+	for _, snippet := range Snippets(Launch{
 		Program: `C:\Users\张 O'Neil & "Co"\tray.exe`, Env: map[string]string{"AOCI_TRAY_HOME": `D:\new`}, ToolSeconds: 120,
 	}) {
 		texts[snippet.ID] = snippet.Text

@@ -76,8 +76,8 @@ func ParseBatch(text string) (Batch, error) {
 	return Batch{Rules: answer.AuthoringRules, TablesID: answer.TablePlan.ID, Tables: tables}, nil
 }
 
-// Update is the arguments of aoci_update_entry.
-type Update struct {
+// EntryUpdate is the arguments of aoci_update_entry.
+type EntryUpdate struct {
 	TablesID string     `json:"batch_id,omitempty"`
 	Entries  []NewEntry `json:"entries"`
 }
@@ -85,7 +85,7 @@ type Update struct {
 // AsNew returns the same update in a form that aoci has not seen. aoci remembers each update, and
 // takes one that comes again after the index has moved on for a conflict: an edit that is undone
 // and made again is enough. The difference is white space after an entry, which aoci drops.
-func (u Update) AsNew() Update {
+func (u EntryUpdate) AsNew() EntryUpdate {
 	blanks := strings.NewReplacer("0", " ", "1", "\t").Replace(fmt.Sprintf("%b", rand.Uint32()))
 	u.Entries = slices.Clone(u.Entries)
 	u.Entries[0].Text += blanks
@@ -101,8 +101,8 @@ type NewEntry struct {
 	CandidateID string `json:"candidate_id,omitempty"`
 }
 
-// Outcome is the answer of aoci_update_entry. An update is applied whole or not at all.
-type Outcome struct {
+// UpdateOutcome is the answer of aoci_update_entry. An update is applied whole or not at all.
+type UpdateOutcome struct {
 	Applied bool
 	// Refused gives aoci's reasons by the position of the entry in the update, counted from 0.
 	Refused map[int]string
@@ -113,16 +113,16 @@ type Outcome struct {
 }
 
 // ParseOutcome reads the text that aoci_update_entry returned for an update of so many entries.
-func ParseOutcome(text string, entries int) Outcome {
+func ParseOutcome(text string, entries int) UpdateOutcome {
 	var answer struct {
 		Status   string            `json:"status"`
 		Findings []json.RawMessage `json:"findings"`
 	}
 	_ = json.Unmarshal([]byte(text), &answer) // Some refusals are prose.
 	if answer.Status == "applied" {
-		return Outcome{Applied: true}
+		return UpdateOutcome{Applied: true}
 	}
-	outcome := Outcome{Refused: map[int]string{}, Conflict: strings.Contains(text, "write_conflict")}
+	outcome := UpdateOutcome{Refused: map[int]string{}, Conflict: strings.Contains(text, "write_conflict")}
 	var general []string
 	for _, raw := range answer.Findings {
 		var finding struct {

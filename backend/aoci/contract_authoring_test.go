@@ -24,7 +24,7 @@ type object = map[string]any
 type writer struct {
 	t       *testing.T
 	repo    aoci.Repo
-	session *aoci.Session
+	session *aoci.RunningServer
 }
 
 func newWriter(t *testing.T, program aoci.Program) writer {

@@ -47,8 +47,8 @@ func (r Repo) ServerCommand() *exec.Cmd {
 	return proc.Command(r.Program.Path, "--repo", r.Root, "mcp")
 }
 
-// Session is a running MCP server.
-type Session struct {
+// RunningServer is a running MCP server.
+type RunningServer struct {
 	*mcp.ClientSession
 	// Exited is closed once the process has ended.
 	Exited <-chan struct{}
@@ -61,7 +61,7 @@ func NewClient(options *mcp.ClientOptions) *mcp.Client {
 
 // Connect starts a server and greets it. Closing the session only closes the server's input:
 // the SDK's own command transport would go on to kill it, perhaps in mid-write.
-func Connect(ctx context.Context, client *mcp.Client, cmd *exec.Cmd) (*Session, error) {
+func Connect(ctx context.Context, client *mcp.Client, cmd *exec.Cmd) (*RunningServer, error) {
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -89,7 +89,7 @@ func Connect(ctx context.Context, client *mcp.Client, cmd *exec.Cmd) (*Session, 
 		}
 		return nil, fault.Wrap(err, fault.AociHandshake)
 	}
-	return &Session{ClientSession: session, Exited: exited}, nil
+	return &RunningServer{ClientSession: session, Exited: exited}, nil
 }
 
 // drained is a server's output, which is read to its end before it is closed. On Windows, closing
@@ -105,7 +105,7 @@ func (d drained) Close() error {
 }
 
 // Stop closes the server's input and waits until it has ended, or ctx has.
-func (s *Session) Stop(ctx context.Context) {
+func (s *RunningServer) Stop(ctx context.Context) {
 	_ = s.Close()
 	select {
 	case <-s.Exited:

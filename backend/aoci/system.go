@@ -2,8 +2,8 @@ package aoci
 
 import "context"
 
-// Impact lists the code that written relations connect to a table.
-type Impact struct {
+// ImpactReport lists the code that written relations connect to a table.
+type ImpactReport struct {
 	// Complete is false when some relation in the index leads nowhere.
 	Complete bool `json:"complete"`
 	Affected []struct {
@@ -15,14 +15,14 @@ type Impact struct {
 }
 
 // Impact follows the relations of a table that has an entry.
-func (r Repo) Impact(ctx context.Context, table TableRef) (Impact, error) {
-	var impact Impact
+func (r Repo) Impact(ctx context.Context, table TableRef) (ImpactReport, error) {
+	var impact ImpactReport
 	err := r.Report(ctx, &impact, "cognition", "system", "impact", "--object="+string(table))
 	return impact, err
 }
 
-// Origin says whether an entry is "current", or was written from something that has since changed.
-type Origin struct {
+// EntryOrigin says whether an entry is "current", or was written from something that has since changed.
+type EntryOrigin struct {
 	Ref    string `json:"object_ref"`
 	Status string `json:"status"`
 }
@@ -37,7 +37,7 @@ type Projection struct {
 		To   string `json:"to"`
 		Kind string `json:"kind"`
 	} `json:"relations"`
-	Lineage []Origin `json:"lineage"`
+	Lineage []EntryOrigin `json:"lineage"`
 }
 
 // Relations returns the graph, lineage included.
@@ -48,7 +48,7 @@ func (r Repo) Relations(ctx context.Context) (Projection, error) {
 }
 
 // Lineage returns the origin of every entry.
-func (r Repo) Lineage(ctx context.Context) ([]Origin, error) {
+func (r Repo) Lineage(ctx context.Context) ([]EntryOrigin, error) {
 	var projection Projection
 	err := r.Report(ctx, &projection, "cognition", "system", "lineage")
 	return projection.Lineage, err

@@ -20,8 +20,8 @@ import (
 	"aocitray/backend/state"
 )
 
-// Reading is an entry in plain words. See [index.Parts] for its fields.
-type Reading struct {
+// PlainEntry is an entry in plain words. See [index.Parts] for its fields.
+type PlainEntry struct {
 	Tags index.Spelled `json:"tags"`
 	// Rank is the importance from 1 to 9, and 0 where the tags cannot be read.
 	Rank    int      `json:"rank"`
@@ -36,7 +36,7 @@ type Item struct {
 	Path string `json:"path"`
 	// Size is the file's, in bytes, when its entry was written. It is 0 for a table.
 	Size int64 `json:"size"`
-	Reading
+	PlainEntry
 }
 
 // Read returns the index's items, sorted by path.
@@ -55,15 +55,15 @@ func Read(root string) ([]Item, error) {
 		for n, name := range reading.Related {
 			reading.Related[n] = c.resolve(entry.Path, name)
 		}
-		items[i] = Item{Path: entry.Path, Size: c.baseline[entry.Path].Size, Reading: reading}
+		items[i] = Item{Path: entry.Path, Size: c.baseline[entry.Path].Size, PlainEntry: reading}
 	}
 	return items, nil
 }
 
-func read(entry index.Entry, dictionary index.Dictionary) Reading {
+func read(entry index.Entry, dictionary index.Dictionary) PlainEntry {
 	parts := entry.Parts()
 	rank, _ := strconv.Atoi(parts.Tags.Importance)
-	return Reading{
+	return PlainEntry{
 		Tags: dictionary.Spell(entry.Path, parts.Tags), Rank: rank,
 		Purpose: parts.Purpose, Related: parts.Related, Offers: parts.Offers, Watch: parts.Watch,
 	}

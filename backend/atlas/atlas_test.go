@@ -34,13 +34,13 @@ func indexed(t *testing.T, files map[string]string, fields map[string][2]string)
 	return root
 }
 
-func standings(t *testing.T, root, under string) map[string]atlas.Standing {
+func standings(t *testing.T, root, under string) map[string]atlas.Condition {
 	inspected, err := atlas.Inspect(t.Context(), root, under)
 	require.NoError(t, err)
-	byPath := map[string]atlas.Standing{}
+	byPath := map[string]atlas.Condition{}
 	for _, entry := range inspected {
 		assert.Equal(t, entry.State == atlas.Changed || entry.State == atlas.Removed, entry.Stale)
-		byPath[entry.Path] = entry.Standing
+		byPath[entry.Path] = entry.Condition
 	}
 	return byPath
 }
@@ -62,7 +62,7 @@ func TestFreshnessAndGoneRelationsComeFromTheDisk(t *testing.T) {
 	gittest.Write(t, root, "src/crlf.go", "a\r\nb\r\n")
 	require.NoError(t, os.Remove(filepath.Join(root, "src/old.go")))
 
-	want := map[string]atlas.Standing{
+	want := map[string]atlas.Condition{
 		"src/cart.go": {Path: "src/cart.go", State: atlas.Fresh, Gone: []string{"src/old.go", "src/never.go"}},
 		"src/crlf.go": {Path: "src/crlf.go", State: atlas.Fresh},
 		"src/old.go":  {Path: "src/old.go", State: atlas.Removed},

@@ -13,8 +13,8 @@ import (
 // This many different files must share a purpose before that is worth a look.
 const manyAlike = 5
 
-// Standing is what a look at the project says of one entry.
-type Standing struct {
+// Condition is what a look at the project says of one entry.
+type Condition struct {
 	Path  string    `json:"path"`
 	State Freshness `json:"state"`
 	// Alike counts the other entries with the same purpose, where there are many.
@@ -25,7 +25,7 @@ type Standing struct {
 
 // Inspected is an entry's line with its standing.
 type Inspected struct {
-	Standing
+	Condition
 	Entry string `json:"entry"`
 	// Stale is true when the file or table has changed or gone.
 	Stale bool `json:"stale"`
@@ -58,13 +58,13 @@ func Inspect(ctx context.Context, root, under string) ([]Inspected, error) {
 	d := newDisk(c)
 	inspected := make([]Inspected, len(chosen))
 	for i, freshness := range d.freshness(ctx) {
-		standing := Standing{Path: chosen[i].Path, State: freshness}
+		standing := Condition{Path: chosen[i].Path, State: freshness}
 		// The entry of what is gone wants removing, and no closer look.
 		if freshness != Removed {
 			standing.Alike = alike[purposeKey(chosenParts[i])]
 			standing.Gone = d.gone(ctx, chosen[i], chosenParts[i].Related)
 		}
-		inspected[i] = Inspected{Standing: standing, Entry: chosen[i].Text, Stale: freshness == Changed || freshness == Removed}
+		inspected[i] = Inspected{Condition: standing, Entry: chosen[i].Text, Stale: freshness == Changed || freshness == Removed}
 	}
 	return inspected, ctx.Err()
 }

@@ -12,20 +12,20 @@ import (
 	"aocitray/backend/store"
 )
 
-// Version is one of the entries that a path has had.
-type Version struct {
+// PastEntry is one of the entries that a path has had.
+type PastEntry struct {
 	// At is when it was written, or first seen.
 	At time.Time `json:"at"`
 	// Model is known only of what a job wrote.
 	Model string `json:"model,omitempty"`
 	// Current marks the one in the index. A later one is on another branch, a draft, or was undone.
 	Current bool `json:"current"`
-	Reading
+	PlainEntry
 }
 
 // Versions returns the entries that a path has had, newest first. They come from the memory of
 // entries, which first reads any commits and backups that are new to it.
-func Versions(ctx context.Context, s *store.Store, gate *index.Gate, root, path string) ([]Version, error) {
+func Versions(ctx context.Context, s *store.Store, gate *index.Gate, root, path string) ([]PastEntry, error) {
 	files := index.At(root)
 	entries, err := files.Entries()
 	if err != nil {
@@ -44,45 +44,45 @@ func Versions(ctx context.Context, s *store.Store, gate *index.Gate, root, path 
 	}
 	// An entry that outlived an edit of its file is one version.
 	records := slices.CompactFunc(remembered.History(path), func(a, b memory.Record) bool { return a.Entry == b.Entry })
-	var versions []Version
+	var versions []PastEntry
 	foundCurrent := false
 	for _, record := range slices.Backward(records) {
 		entry := index.Entry{Path: path, Text: record.Entry}
 		isCurrent := !foundCurrent && slices.Contains(entries, entry)
 		foundCurrent = foundCurrent || isCurrent
-		versions = append(versions, Version{At: record.At, Model: record.Model, Current: isCurrent, Reading: read(entry, dictionary)})
+		versions = append(versions, PastEntry{At: record.At, Model: record.Model, Current: isCurrent, PlainEntry: read(entry, dictionary)})
 	}
 	return versions, ctx.Err()
 }
 
-// Change is what a job did to one entry. Old is missing for a new file, and New for a removal.
-type Change struct {
-	Path string   `json:"path"`
-	Old  *Reading `json:"old,omitempty"`
-	New  *Reading `json:"new,omitempty"`
+// PlainChange is what a job did to one entry. Old is missing for a new file, and New for a removal.
+type PlainChange struct {
+	Path string      `json:"path"`
+	Old  *PlainEntry `json:"old,omitempty"`
+	New  *PlainEntry `json:"new,omitempty"`
 	// Reused is true when New had been paid for before.
 	Reused bool `json:"reused"`
 }
 
-// Changes is [author.Changes] in plain words.
-type Changes struct {
-	Entries []Change `json:"entries"`
-	CanUndo bool     `json:"can_undo"`
+// PlainChanges is [author.EntryChanges] in plain words.
+type PlainChanges struct {
+	Entries []PlainChange `json:"entries"`
+	CanUndo bool          `json:"can_undo"`
 }
 
 // Explain puts what a job did into plain words.
-func Explain(root string, changes author.Changes) Changes {
+func Explain(root string, changes author.EntryChanges) PlainChanges {
 	// A job's record stays readable when the project is not. Its tags are then bare symbols.
 	dictionary, _ := index.At(root).Dictionary()
-	side := func(path, text string) *Reading {
+	side := func(path, text string) *PlainEntry {
 		if text == "" {
 			return nil
 		}
 		return new(read(index.Entry{Path: path, Text: text}, dictionary))
 	}
-	explained := Changes{CanUndo: changes.CanUndo}
+	explained := PlainChanges{CanUndo: changes.CanUndo}
 	for _, change := range changes.Entries {
-		explained.Entries = append(explained.Entries, Change{
+		explained.Entries = append(explained.Entries, PlainChange{
 			Path: change.Path, Old: side(change.Path, change.Old), New: side(change.Path, change.New), Reused: change.Reused,
 		})
 	}

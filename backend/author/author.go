@@ -39,15 +39,15 @@ type Runner struct {
 	Gate  *index.Gate
 	// Examine checks a project, and returns aoci's report with the verdict.
 	Examine   func(context.Context, store.Project) (state.Status, aoci.Governance, error)
-	Databases Databases
+	Databases TableQueue
 	// StartModel starts DSH with the person's account.
 	StartModel func(context.Context) (Model, model.Account, error)
 	// ExpectedModel says which model that would be, without starting DSH.
 	ExpectedModel func() model.Choice
 }
 
-// Databases knows of accepted tables that aoci lets into an index only once its files are complete.
-type Databases interface {
+// TableQueue knows of accepted tables that aoci lets into an index only once its files are complete.
+type TableQueue interface {
 	WaitingTables(store.Project) []string
 	JoinTables(context.Context, store.Project) error
 }

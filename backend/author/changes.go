@@ -16,8 +16,8 @@ import (
 	"aocitray/backend/store"
 )
 
-// Change is what a job did to one entry. Old is empty for a new file, and New for a removal.
-type Change struct {
+// EntryChange is what a job did to one entry. Old is empty for a new file, and New for a removal.
+type EntryChange struct {
 	Path string `json:"path"`
 	Old  string `json:"old"`
 	New  string `json:"new"`
@@ -25,29 +25,29 @@ type Change struct {
 	Reused bool `json:"reused"`
 }
 
-// Changes is what a job did to the index, sorted by path. It is kept as long as a check's evidence.
-type Changes struct {
-	Entries []Change `json:"entries"`
+// EntryChanges is what a job did to the index, sorted by path. It is kept as long as a check's evidence.
+type EntryChanges struct {
+	Entries []EntryChange `json:"entries"`
 	// CanUndo is true while Undo would put back at least one entry.
 	CanUndo bool `json:"can_undo"`
 }
 
 // loggedChange is a line of a job's log.
 type loggedChange struct {
-	Change
+	EntryChange
 	// OldContent is set when Old describes the same content as New, so that it may be put back.
 	OldContent string `json:"old_content,omitempty"`
 }
 
 // Changes returns the entries that a job wrote and removed.
-func (r *Runner) Changes(p store.Project, runID string) (Changes, error) {
+func (r *Runner) Changes(p store.Project, runID string) (EntryChanges, error) {
 	logged, err := r.readLog(p.Slug, runID)
 	if err != nil {
-		return Changes{}, err
+		return EntryChanges{}, err
 	}
-	changes := Changes{Entries: []Change{}}
+	changes := EntryChanges{Entries: []EntryChange{}}
 	for _, path := range slices.Sorted(maps.Keys(logged)) {
-		changes.Entries = append(changes.Entries, logged[path].Change)
+		changes.Entries = append(changes.Entries, logged[path].EntryChange)
 	}
 	// The record stays readable when the index is not.
 	entries, _ := entriesByPath(p.Root)

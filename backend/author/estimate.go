@@ -94,7 +94,7 @@ func (r *Runner) forecast(cost Cost, choice model.Choice) Cost {
 	if cost.Entries == 0 {
 		return cost
 	}
-	expected := spend.Book{Store: r.Store}.Forecast(choice, cost.reckoning())
+	expected := spend.Ledger{Store: r.Store}.Forecast(choice, cost.reckoning())
 	cost.Tokens = expected.Tokens.Input + expected.Tokens.Output
 	cost.Minutes = ceilDiv(expected.Seconds, 60)
 	cost.Money, cost.LearnedFrom = expected.Money, expected.LearnedFrom

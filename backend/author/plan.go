@@ -42,7 +42,7 @@ type Plan struct {
 	// OverBudget is true when the finished index would be larger than aoci allows.
 	OverBudget bool `json:"over_budget"`
 	// Drafts shows the first of the entries that are written and wait for a job to submit them.
-	Drafts []Draft `json:"drafts"`
+	Drafts []WaitingEntry `json:"drafts"`
 	// Account is absent when nothing would be sent, or when Problem says why it cannot be told.
 	Account *model.Account `json:"account,omitempty"`
 	// Problem says why a job cannot start.
@@ -67,7 +67,7 @@ type Consent struct {
 
 // Plan checks the project, prices its work and asks DSH for its account. It spends nothing.
 func (r *Runner) Plan(ctx context.Context, p store.Project, options Options) (Plan, error) {
-	plan := Plan{Files: []string{}, Skipped: []store.Obstacle{}, Drafts: []Draft{}}
+	plan := Plan{Files: []string{}, Skipped: []store.Obstacle{}, Drafts: []WaitingEntry{}}
 	if _, running := r.Running()[p.Slug]; running {
 		return plan, fault.New("job_running", "project", p.Name)
 	}

@@ -37,7 +37,7 @@ func (r *rig) rewrite(hint string, paths ...string) (author.Result, error) {
 	return r.runner.Run(r.t.Context(), r.project, plan.Consent)
 }
 
-func (r *rig) changes(of author.Result) author.Changes {
+func (r *rig) changes(of author.Result) author.EntryChanges {
 	changes, err := r.runner.Changes(r.project, of.ID)
 	require.NoError(r.t, err)
 	return changes
@@ -56,7 +56,7 @@ func TestARewriteReplacesTheChosenEntriesAndCanBeUndone(t *testing.T) {
 	assert.Contains(t, m.text(), `"Name the \"callers\""`)
 	assert.Contains(t, r.entries()["src/a.go"], "Better")
 	changes := r.changes(rewritten)
-	assert.Equal(t, author.Change{Path: "src/a.go", Old: before["src/a.go"], New: r.entries()["src/a.go"]}, changes.Entries[0])
+	assert.Equal(t, author.EntryChange{Path: "src/a.go", Old: before["src/a.go"], New: r.entries()["src/a.go"]}, changes.Entries[0])
 	assert.True(t, changes.CanUndo)
 
 	r.withoutDSH()
@@ -120,7 +120,7 @@ func TestAJobListsWhatItWroteAndRemoved(t *testing.T) {
 
 	changes := r.changes(r.mustRun())
 
-	assert.Equal(t, author.Changes{Entries: []author.Change{
+	assert.Equal(t, author.EntryChanges{Entries: []author.EntryChange{
 		{Path: "lib/b.go", New: before["src/b.go"], Reused: true},
 		{Path: "src/a.go", Old: before["src/a.go"], New: r.entries()["src/a.go"]},
 		{Path: "src/b.go", Old: before["src/b.go"]},

@@ -27,7 +27,7 @@ const (
 type Result struct {
 	store.Run
 	// Drafts shows what a trial wrote.
-	Drafts []Draft `json:"drafts,omitempty"`
+	Drafts []WaitingEntry `json:"drafts,omitempty"`
 }
 
 // job is one confirmed piece of work.
@@ -126,7 +126,7 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	result.Run, _ = j.tally.now()
 	result.Problem = fault.From(err)
 	err = errors.Join(err, j.Store.AppendRun(result.Run))
-	result.Run = spend.Book{Store: j.Store}.Priced(result.Run)[0]
+	result.Run = spend.Ledger{Store: j.Store}.Priced(result.Run)[0]
 	return result, err
 }
 
@@ -194,7 +194,7 @@ func (j *job) agreedModel() (Model, error) {
 }
 
 // trial drafts a few entries and leaves the index as it is.
-func (j *job) trial(ctx context.Context, w *work) ([]Draft, error) {
+func (j *job) trial(ctx context.Context, w *work) ([]WaitingEntry, error) {
 	_, chosen := w.price(j.consent.Choice.Model, j.consent.Limit)
 	err := j.draft(ctx, w, opening(w.rules), chosen)
 	return w.waitingDrafts(chosen), err

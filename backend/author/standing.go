@@ -83,8 +83,8 @@ func (w *work) obstacles(model string) []store.Obstacle {
 	return append(append([]store.Obstacle{}, w.unwritable...), givenUp...)
 }
 
-// Draft is an entry that the model has written and that is not in the index yet.
-type Draft struct {
+// WaitingEntry is an entry that the model has written and that is not in the index yet.
+type WaitingEntry struct {
 	Path  string `json:"path"`
 	Entry string `json:"entry"`
 }
@@ -92,11 +92,11 @@ type Draft struct {
 // Enough for a person to judge a trial by.
 const draftsShown = 50
 
-func (w *work) waitingDrafts(subjects []*subject) []Draft {
-	waiting := []Draft{}
+func (w *work) waitingDrafts(subjects []*subject) []WaitingEntry {
+	waiting := []WaitingEntry{}
 	for _, s := range w.standingOf(subjects, "").drafted {
 		if s.draft.Reason == "" && len(waiting) < draftsShown {
-			waiting = append(waiting, Draft{Path: s.path, Entry: s.draft.Entry})
+			waiting = append(waiting, WaitingEntry{Path: s.path, Entry: s.draft.Entry})
 		}
 	}
 	return waiting

@@ -69,7 +69,7 @@ func (s *submitter) submitTogether(ctx context.Context, subjects []*subject) err
 	if len(subjects) == 0 {
 		return nil
 	}
-	var update aoci.Update
+	var update aoci.EntryUpdate
 	for _, file := range subjects {
 		update.Entries = append(update.Entries, aoci.NewEntry{Path: file.path, SHA256: file.hash, Text: file.draft.Entry})
 	}
@@ -105,15 +105,15 @@ func (s *submitter) isRefused(of *subject) bool {
 }
 
 // send makes one update, whose entries are the subjects' in the same order, and notes how it went.
-func (s *submitter) send(ctx context.Context, update aoci.Update, subjects []*subject) (aoci.Outcome, error) {
+func (s *submitter) send(ctx context.Context, update aoci.EntryUpdate, subjects []*subject) (aoci.UpdateOutcome, error) {
 	answer, err := s.call(ctx, "aoci_update_entry", update)
 	if err != nil {
-		return aoci.Outcome{}, err
+		return aoci.UpdateOutcome{}, err
 	}
 	outcome := aoci.ParseOutcome(answer.Text, len(subjects))
 	if outcome.Conflict {
 		if answer, err = s.call(ctx, "aoci_update_entry", update.AsNew()); err != nil {
-			return aoci.Outcome{}, err
+			return aoci.UpdateOutcome{}, err
 		}
 		outcome = aoci.ParseOutcome(answer.Text, len(subjects))
 	}
@@ -144,7 +144,7 @@ func (s *submitter) noteTaken(subjects []*subject) error {
 	var rewritten []memory.Record
 	for _, one := range subjects {
 		entry := cmp.Or(stored[one.path], one.draft.Entry)
-		change := loggedChange{Change: Change{Path: one.path, Old: one.indexed, New: entry, Reused: !s.job.tally.hasDrafted(one.path)}}
+		change := loggedChange{EntryChange: EntryChange{Path: one.path, Old: one.indexed, New: entry, Reused: !s.job.tally.hasDrafted(one.path)}}
 		if one.indexed != "" && s.work.baseline[one.path].Content() == one.content {
 			change.OldContent = one.content
 		}
@@ -176,7 +176,7 @@ func (s *submitter) submitTables(ctx context.Context, drafted []*subject) error 
 		if err != nil || len(batch.Tables) == 0 {
 			return err
 		}
-		update := aoci.Update{TablesID: batch.TablesID}
+		update := aoci.EntryUpdate{TablesID: batch.TablesID}
 		var subjects []*subject
 		for _, table := range batch.Tables {
 			i := slices.IndexFunc(drafted, func(d *subject) bool { return d.path == table.Ref && d.hash == table.Evidence })
@@ -216,7 +216,7 @@ func (s *submitter) removeGone(ctx context.Context) error {
 			return err
 		}
 		s.job.tally.change(func(run *store.Run) { run.Removed++ })
-		if err := s.job.log(loggedChange{Change: Change{Path: name, Old: s.work.entries[name]}}); err != nil {
+		if err := s.job.log(loggedChange{EntryChange: EntryChange{Path: name, Old: s.work.entries[name]}}); err != nil {
 			return err
 		}
 	}

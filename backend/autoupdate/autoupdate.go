@@ -40,7 +40,7 @@ func (s *Service) Spent(p store.Project, now time.Time) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	report, err := spend.Book{Store: s.Store}.ReportOf(runs)
+	report, err := spend.Ledger{Store: s.Store}.ReportOf(runs)
 	return report.In(now).Automatic, err
 }
 

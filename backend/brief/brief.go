@@ -41,8 +41,8 @@ const (
 	bestNotes     = 12
 )
 
-// Question asks for a brief.
-type Question struct {
+// Request asks for a brief.
+type Request struct {
 	Project store.Project
 	// Status is the project's last verdict.
 	Status state.Status
@@ -51,7 +51,7 @@ type Question struct {
 }
 
 // Brief gives the project, or one folder, in at most MaxBytes. Its last line is "index: <hash>".
-func (s Service) Brief(ctx context.Context, q Question) (string, error) {
+func (s Service) Brief(ctx context.Context, q Request) (string, error) {
 	root := q.Project.Root
 	inspected, err := atlas.Inspect(ctx, root, "")
 	if err != nil {

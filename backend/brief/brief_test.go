@@ -74,7 +74,7 @@ func TestAFoldersBriefHoldsItsEntriesAlone(t *testing.T) {
 	assert.Contains(t, large, fmt.Sprintf("%d of this folder's 200 entries", 200-strings.Count(large, "| A:-")))
 
 	for _, folder := range []string{"we", "..", strings.Repeat("x", 100_000)} {
-		_, err := r.Brief(t.Context(), Question{Project: r.project, Folder: folder})
+		_, err := r.Brief(t.Context(), Request{Project: r.project, Folder: folder})
 		assert.Equal(t, "brief_folder_empty", fault.Code(err))
 	}
 }
@@ -105,7 +105,7 @@ func TestChangesGivesWhatWasWrittenRemovedAndGoneStale(t *testing.T) {
 	r.writeIndex()
 	r.write("c.go", "edited\n")
 
-	want := Changes{Entries: []Written{{"a.go", r.line("a.go")}}, Removed: []string{"b.go"}, Stale: []string{"c.go"}, Index: r.hash()}
+	want := CatchUp{Entries: []Written{{"a.go", r.line("a.go")}}, Removed: []string{"b.go"}, Stale: []string{"c.go"}, Index: r.hash()}
 	assert.Equal(t, want, r.changes(first))
 	assert.Equal(t, want, r.changes(ofOverview))
 

@@ -17,8 +17,8 @@ const (
 	staleBytes   = 8_000
 )
 
-// Changes is what a reader of an earlier index lacks.
-type Changes struct {
+// CatchUp is what a reader of an earlier index lacks.
+type CatchUp struct {
 	// Entries were written since. Removed are the paths that no longer have one.
 	Entries []Written `json:"entries"`
 	Removed []string  `json:"removed"`
@@ -38,10 +38,10 @@ type Written struct {
 }
 
 // Changes compares the index with the one that a hash stands for.
-func (s Service) Changes(ctx context.Context, root, since string) (Changes, error) {
+func (s Service) Changes(ctx context.Context, root, since string) (CatchUp, error) {
 	entries, err := atlas.Inspect(ctx, root, "")
 	if err != nil {
-		return Changes{}, err
+		return CatchUp{}, err
 	}
 	now := markOf(entries)
 	since = strings.ToLower(strings.TrimSpace(since))
@@ -50,10 +50,10 @@ func (s Service) Changes(ctx context.Context, root, since string) (Changes, erro
 		known, found = s.markAt(root, since)
 	}
 	if !found {
-		return Changes{}, fault.New("index_hash_unknown")
+		return CatchUp{}, fault.New("index_hash_unknown")
 	}
 
-	changes := Changes{Entries: []Written{}, Removed: []string{}, Stale: []string{}}
+	changes := CatchUp{Entries: []Written{}, Removed: []string{}, Stale: []string{}}
 	room := budget{left: changesBytes}
 	for _, path := range slices.Sorted(maps.Keys(known)) {
 		switch {
@@ -89,7 +89,7 @@ func writtenOf(entry atlas.Inspected) Written {
 	return written
 }
 
-func (c *Changes) listStale(entries []atlas.Inspected) {
+func (c *CatchUp) listStale(entries []atlas.Inspected) {
 	room := budget{left: staleBytes}
 	for _, entry := range entries {
 		switch {

@@ -65,7 +65,7 @@ func (r *rig) write(name, text string) { gittest.Write(r.t, r.project.Root, name
 
 func (r *rig) brief(folder string) string {
 	r.t.Helper()
-	text, err := r.Brief(r.t.Context(), Question{Project: r.project, Folder: folder})
+	text, err := r.Brief(r.t.Context(), Request{Project: r.project, Folder: folder})
 	require.NoError(r.t, err)
 	require.LessOrEqual(r.t, len(text), MaxBytes)
 	require.Regexp(r.t, `\nindex: [0-9a-f]{16}$`, text)
@@ -77,7 +77,7 @@ func (r *rig) hash() string {
 	return text[strings.LastIndexByte(text, ' ')+1:]
 }
 
-func (r *rig) changes(since string) Changes {
+func (r *rig) changes(since string) CatchUp {
 	r.t.Helper()
 	changes, err := r.Changes(r.t.Context(), r.project.Root, since)
 	require.NoError(r.t, err)

@@ -54,7 +54,7 @@ func (v visit) seesNothing() error {
 }
 
 // openToAll is the database that any account may open, where one is known.
-var openToAll = map[Kind]string{PostgreSQL: "postgres", MySQL: "information_schema", OpenGauss: ""}
+var openToAll = map[ServerKind]string{PostgreSQL: "postgres", MySQL: "information_schema", OpenGauss: ""}
 
 // canLogIn tells a wrong password from an account that is shut out of this one database, by
 // asking the same server for the database that is open to all.
@@ -125,7 +125,7 @@ func (c connection) tlsConfig() *tls.Config {
 }
 
 // askForTLS speaks the few bytes that come before TLS in each protocol.
-func askForTLS(conn io.ReadWriter, engine Kind) (offered bool, err error) {
+func askForTLS(conn io.ReadWriter, engine ServerKind) (offered bool, err error) {
 	if engine == MySQL {
 		return askMySQLForTLS(conn)
 	}

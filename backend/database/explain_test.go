@@ -26,7 +26,7 @@ func TestProbeNamesATLSFailure(t *testing.T) {
 		return bytes.Join([][]byte{{18, 0, 0, 0, 10, '8', 0}, make([]byte, 13), {0, capabilities}}, nil)
 	}
 	for _, server := range []struct {
-		engine          Kind
+		engine          ServerKind
 		says            []byte
 		hears           int
 		authority, want string

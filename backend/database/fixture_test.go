@@ -26,7 +26,7 @@ type fixture struct {
 	project store.Project
 }
 
-func setUp(t testing.TB, start func(testing.TB, database.Kind) *dbtest.Server, engine database.Kind) *fixture {
+func setUp(t testing.TB, start func(testing.TB, database.ServerKind) *dbtest.Server, engine database.ServerKind) *fixture {
 	keyring.MockInit()
 	f := &fixture{t: t, store: store.Open(machinetest.Isolate(t).DataDir), server: start(t, engine)}
 	f.project = store.Project{Slug: "shop", Name: "shop", Root: aocitest.Indexed(t, f.server.Program, "shop")}
@@ -35,7 +35,7 @@ func setUp(t testing.TB, start func(testing.TB, database.Kind) *dbtest.Server, e
 }
 
 func withEachEngine(t *testing.T, test func(*testing.T, *fixture)) {
-	for _, engine := range []database.Kind{database.PostgreSQL, database.MySQL} {
+	for _, engine := range []database.ServerKind{database.PostgreSQL, database.MySQL} {
 		t.Run(string(engine), func(t *testing.T) { test(t, setUp(t, dbtest.Start, engine)) })
 	}
 }

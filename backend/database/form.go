@@ -14,19 +14,19 @@ import (
 	"aocitray/backend/platform/paths"
 )
 
-// Kind is a kind of database server.
-type Kind string
+// ServerKind is a kind of database server.
+type ServerKind string
 
 // The kinds.
 const (
-	PostgreSQL Kind = "postgresql"
-	MySQL      Kind = "mysql"
-	OpenGauss  Kind = "opengauss"
+	PostgreSQL ServerKind = "postgresql"
+	MySQL      ServerKind = "mysql"
+	OpenGauss  ServerKind = "opengauss"
 )
 
-var defaultPorts = map[Kind]int{PostgreSQL: 5432, MySQL: 3306, OpenGauss: 5432}
+var defaultPorts = map[ServerKind]int{PostgreSQL: 5432, MySQL: 3306, OpenGauss: 5432}
 
-func (e Kind) supported() bool { return defaultPorts[e] != 0 }
+func (e ServerKind) supported() bool { return defaultPorts[e] != 0 }
 
 // TLS says how a connection is protected.
 type TLS string
@@ -44,9 +44,9 @@ const (
 // Description describes a source, and holds nothing secret.
 type Description struct {
 	// ID names the source in the index. It defaults to "primary".
-	ID       string `json:"id"`
-	Engine   Kind   `json:"engine"`
-	Database string `json:"database"`
+	ID       string     `json:"id"`
+	Engine   ServerKind `json:"engine"`
+	Database string     `json:"database"`
 	// Namespaces default to "public". MySQL has none but the database.
 	Namespaces []string `json:"namespaces,omitempty"`
 	Host       string   `json:"host,omitempty"`

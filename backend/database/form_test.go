@@ -78,7 +78,7 @@ func TestStringsFromConsolesAndFrameworksDecideTheKind(t *testing.T) {
 		},
 	} {
 		for _, pasted := range forms {
-			for _, kind := range []Kind{PostgreSQL, MySQL} {
+			for _, kind := range []ServerKind{PostgreSQL, MySQL} {
 				assert.Equal(t, want, stringFor(t, Form{Settings: Description{Engine: kind}, Pasted: pasted}), pasted)
 			}
 		}
@@ -107,7 +107,7 @@ func TestAnyPasswordSurvivesTheConnectionString(t *testing.T) {
 	pieces = append(pieces, " ")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 2000 {
-		form := Form{Settings: Description{Engine: []Kind{PostgreSQL, MySQL}[random.IntN(2)], Database: "a/b 库", Host: "127.0.0.1", User: "u@x"}}
+		form := Form{Settings: Description{Engine: []ServerKind{PostgreSQL, MySQL}[random.IntN(2)], Database: "a/b 库", Host: "127.0.0.1", User: "u@x"}}
 		for range random.IntN(8) {
 			form.Password += pieces[random.IntN(len(pieces))]
 		}

@@ -49,7 +49,7 @@ func (s *Service) indexedRepo(ctx context.Context, p store.Project) (aoci.Repo, 
 
 // Indexed pages through the tables that have an entry, which are those that Impact takes.
 // Like Impact, it needs no connection.
-func (s *Service) Indexed(ctx context.Context, p store.Project, q Query) (Page, error) {
+func (s *Service) Indexed(ctx context.Context, p store.Project, q TableQuery) (Page, error) {
 	repo, err := s.indexedRepo(ctx, p)
 	if err != nil {
 		return Page{}, err
@@ -58,7 +58,7 @@ func (s *Service) Indexed(ctx context.Context, p store.Project, q Query) (Page, 
 	return q.page(tablesOf(lineage)), err
 }
 
-func tablesOf(lineage []aoci.Origin) (tables []Table) {
+func tablesOf(lineage []aoci.EntryOrigin) (tables []Table) {
 	for _, origin := range lineage {
 		if source, _, _ := aoci.TableRef(origin.Ref).Parts(); source != "" {
 			tables = append(tables, Table{Ref: origin.Ref, Name: aoci.TableRef(origin.Ref).Name(), Change: Unchanged})

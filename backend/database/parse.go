@@ -24,7 +24,7 @@ var (
 	driverForm = regexp.MustCompile(`(?s)^([^:]*)(?::(.*))?@(?:tcp|unix)\((.*)\)/([^/?]*)(?:\?([^/]*))?$`)
 	parameter  = regexp.MustCompile(`\?[\w-]+=`)
 
-	schemes = map[string]Kind{
+	schemes = map[string]ServerKind{
 		"postgres": PostgreSQL, "postgresql": PostgreSQL, "pgsql": PostgreSQL, "mysql": MySQL, "mysql2": MySQL, "opengauss": OpenGauss,
 	}
 	// Modes that would fall back to plain text count as unsaid. Dashes and underscores are dropped.

@@ -10,7 +10,7 @@ import (
 
 // client is a database's own command.
 type client struct {
-	engine Kind
+	engine ServerKind
 	// options gives the parameter that each one-letter option sets.
 	options map[string]string
 }

@@ -89,7 +89,7 @@ func (c *connection) setVariable(variable, value string) {
 }
 
 func (c *connection) guessEngineFromPort() {
-	for _, engine := range []Kind{PostgreSQL, MySQL} {
+	for _, engine := range []ServerKind{PostgreSQL, MySQL} {
 		if c.Engine == "" && c.Port == defaultPorts[engine] {
 			c.Engine = engine
 		}

@@ -167,8 +167,8 @@ func (s *Service) record(p store.Project, l link, r review) (link, error) {
 	return l, s.save(p, l)
 }
 
-// Query picks tables from a snapshot.
-type Query struct {
+// TableQuery picks tables from a snapshot.
+type TableQuery struct {
 	// Filter is any part of a name, in any case.
 	Filter      string `json:"filter,omitempty"`
 	OnlyChanged bool   `json:"only_changed,omitempty"`
@@ -201,7 +201,7 @@ func (s *Service) storedReview(p store.Project, id string, onlyChanged bool) (r 
 }
 
 // Tables pages through the last snapshot of a source, changed tables first. It starts no process.
-func (s *Service) Tables(p store.Project, id string, q Query) (Page, error) {
+func (s *Service) Tables(p store.Project, id string, q TableQuery) (Page, error) {
 	r, err := s.storedReview(p, id, q.OnlyChanged)
 	page := q.page(r.Tables)
 	page.Snapshot = r.Snapshot
@@ -214,7 +214,7 @@ func (s *Service) Changes(p store.Project, id string) ([]Table, error) {
 	return r.Tables, err
 }
 
-func (q Query) page(tables []Table) Page {
+func (q TableQuery) page(tables []Table) Page {
 	filter := strings.ToLower(strings.TrimSpace(q.Filter))
 	tables = slices.DeleteFunc(tables, func(table Table) bool { return !strings.Contains(strings.ToLower(table.Name), filter) })
 	rest := tables[min(max(q.Offset, 0), len(tables)):]

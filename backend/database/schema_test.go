@@ -38,7 +38,7 @@ func TestSchemaChangesWaitForAPersonAndEndAligned(t *testing.T) {
 		assert.Equal(t, []string{name("notes"), name("orders"), name("users")}, tables)
 		assert.Empty(t, problems)
 		assert.Equal(t, "aligned", f.aociSays().Result, "agents can go on maintaining code meanwhile")
-		page, err := f.Tables(f.project, "primary", database.Query{})
+		page, err := f.Tables(f.project, "primary", database.TableQuery{})
 		require.NoError(t, err)
 		assert.Equal(t, database.Page{Snapshot: changed.Outcome.Snapshot, Total: 3, Tables: []database.Table{
 			{Ref: f.server.Ref("notes"), Name: name("notes"), Change: database.Added, Columns: []database.ColumnChange{{Name: "id", Now: "text"}}},
@@ -143,7 +143,7 @@ func TestImpactFollowsWrittenRelations(t *testing.T) {
 		Files:   []database.AffectedFile{{Path: "src/b.go", Distance: 1, Via: []string{}}, {Path: "src/a.go", Distance: 2, Via: []string{"public.orders"}, Stale: true}},
 		Related: []database.Table{{Ref: f.server.Ref("orders"), Name: "public.orders", Change: database.Unchanged}},
 	}, impact)
-	page, err := f.Indexed(t.Context(), f.project, database.Query{Filter: "ORD"})
+	page, err := f.Indexed(t.Context(), f.project, database.TableQuery{Filter: "ORD"})
 	require.NoError(t, err)
 	assert.Equal(t, impact.Related, page.Tables)
 	_, err = f.Impact(t.Context(), f.project, "nothing")
@@ -166,7 +166,7 @@ func TestTwoThousandTablesComeInPages(t *testing.T) {
 	assert.Len(t, source.Outcome.Review, 50)
 	tables, _ := f.Verdict(f.project)
 	assert.Len(t, tables, 2000)
-	for query, want := range map[database.Query][2]int{
+	for query, want := range map[database.TableQuery][2]int{
 		{}: {2000, database.MaxPage}, {Limit: 5000, Offset: -1}: {2000, database.MaxPage}, {Offset: 1990}: {2000, 10},
 		{Offset: 9999}: {2000, 0}, {Filter: "T012", Limit: 3}: {10, 3},
 	} {
@@ -186,7 +186,7 @@ func BenchmarkPageOf2000Tables(b *testing.B) {
 	f.add()
 	reading := time.Since(began)
 	for b.Loop() {
-		_, err := f.Tables(f.project, "primary", database.Query{Offset: 1000})
+		_, err := f.Tables(f.project, "primary", database.TableQuery{Offset: 1000})
 		require.NoError(b, err)
 	}
 	b.ReportMetric(reading.Seconds(), "s/read")

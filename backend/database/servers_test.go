@@ -127,7 +127,7 @@ func TestAnEmptyDefaultIsShown(t *testing.T) {
 	f := setUp(t, dbtest.Start, database.MySQL)
 	f.server.Create([]string{"code char(2) DEFAULT '', note"}, "codes")
 	f.add()
-	page, err := f.Tables(f.project, "primary", database.Query{Filter: "codes"})
+	page, err := f.Tables(f.project, "primary", database.TableQuery{Filter: "codes"})
 	require.NoError(t, err)
 	assert.Equal(t, "char(2) DEFAULT ''", page.Tables[0].Columns[0].Now)
 }

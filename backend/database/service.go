@@ -132,7 +132,7 @@ func (s *Service) Sources(p store.Project) ([]Source, error) {
 // unconnected describes a source that only the repository knows of.
 func unconnected(d aoci.Declaration, removedHere bool) Source {
 	source := Source{
-		Settings: Description{ID: d.ID, Engine: Kind(d.Engine), Database: d.Database, Namespaces: d.Namespaces},
+		Settings: Description{ID: d.ID, Engine: ServerKind(d.Engine), Database: d.Database, Namespaces: d.Namespaces},
 		State:    SourceNotConnected,
 	}
 	switch {

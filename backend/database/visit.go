@@ -59,7 +59,7 @@ func (s *Service) visit(ctx context.Context, p store.Project, c connection, prop
 	switch {
 	case found && !same && !proposed:
 		return v, fault.New("db_source_changed", "source", c.ID)
-	case found && !Kind(source.Engine).supported():
+	case found && !ServerKind(source.Engine).supported():
 		return v, fault.New("db_engine_foreign", "source", c.ID, "engine", source.Engine)
 	case source.Variable != c.Variable && !connectionVariable.MatchString(source.Variable):
 		return v, fault.New("db_variable_unsafe", "source", c.ID, "variable", source.Variable)

@@ -121,7 +121,7 @@ func TestUseIsClaimedOnlyWhileDSHRunsTheGateway(t *testing.T) {
 }
 
 func TestAHandWrittenRowIsShownNotDuplicatedAndCanBeAdopted(t *testing.T) {
-	for _, entry := range []store.Entry{store.EntryShared, store.EntryDirect} {
+	for _, entry := range []store.EntryMode{store.EntryShared, store.EntryDirect} {
 		for _, profile := range []string{"", "web"} {
 			w := newWorld(t)
 			p, path := w.project("one", entry), discover.PatchPath(w.DSHHome, profile)
@@ -192,7 +192,7 @@ func TestServerIsTheRowAsItStands(t *testing.T) {
 
 // BenchmarkConnections compares the states of 200 projects with that of one of them, from the same files.
 func BenchmarkConnections(b *testing.B) {
-	for _, entry := range []store.Entry{store.EntryShared, store.EntryDirect} {
+	for _, entry := range []store.EntryMode{store.EntryShared, store.EntryDirect} {
 		b.Run(string(entry), func(b *testing.B) {
 			w := newWorld(b)
 			var projects []store.Project

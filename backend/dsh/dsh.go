@@ -37,12 +37,12 @@ func New(s *store.Store, aociPath func() string) *Manager {
 	return &Manager{Self: self.Resident(), store: s, aociPath: aociPath}
 }
 
-func (m *Manager) setup() rows.Setup {
-	return rows.Setup{Store: m.store, Self: m.Self, Aoci: m.aociPath(), GitDir: git.OffPathDir()}
+func (m *Manager) setup() rows.Programs {
+	return rows.Programs{Store: m.store, Self: m.Self, Aoci: m.aociPath(), GitDir: git.OffPathDir()}
 }
 
 // look is for reading, which goes on with whatever the data folder still gives.
-func (m *Manager) look() *rows.View {
+func (m *Manager) look() *rows.Picture {
 	v, _ := rows.Look(m.setup())
 	return v
 }

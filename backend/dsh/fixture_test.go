@@ -68,7 +68,7 @@ func (w *world) edit(path, old, replacement string) {
 	w.write(path, strings.Replace(w.read(path), old, replacement, 1))
 }
 
-func (w *world) project(slug string, entry store.Entry, profiles ...string) store.Project {
+func (w *world) project(slug string, entry store.EntryMode, profiles ...string) store.Project {
 	root := filepath.Join(w.Home, "code", slug)
 	require.NoError(w.t, os.MkdirAll(root, 0o755))
 	return store.Project{Slug: slug, Name: slug, Root: root, Entry: entry, Profiles: profiles}

@@ -142,7 +142,7 @@ func TestNoProjectIsConnectedWithoutAociOrWithoutItsProfiles(t *testing.T) {
 }
 
 func TestPausedIsSaidOnlyOnceTheRowHasGoneAndTheChangeIsTriedAgain(t *testing.T) {
-	for _, entry := range []store.Entry{store.EntryShared, store.EntryDirect} {
+	for _, entry := range []store.EntryMode{store.EntryShared, store.EntryDirect} {
 		w := newWorld(t)
 		p := w.project("one", entry)
 		w.attach(p)

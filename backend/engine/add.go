@@ -7,8 +7,8 @@ import (
 	"aocitray/backend/project/attach"
 )
 
-// Choice is one folder that the person wants added.
-type Choice struct {
+// ChosenFolder is one folder that the person wants added.
+type ChosenFolder struct {
 	attach.Request
 	// Adopt replaces the hand-written DSH row that the folder was found in.
 	Adopt bool `json:"adopt,omitempty"`
@@ -39,7 +39,7 @@ func (all Additions) Failure() *fault.Error {
 }
 
 // Add attaches the folders in turn. One that fails does not stop the others, but a cancel does.
-func (e *Engine) Add(ctx context.Context, choices []Choice) Additions {
+func (e *Engine) Add(ctx context.Context, choices []ChosenFolder) Additions {
 	additions := Additions{}
 	for _, choice := range choices {
 		if ctx.Err() != nil {
@@ -50,7 +50,7 @@ func (e *Engine) Add(ctx context.Context, choices []Choice) Additions {
 	return additions
 }
 
-func (e *Engine) add(ctx context.Context, choice Choice) Addition {
+func (e *Engine) add(ctx context.Context, choice ChosenFolder) Addition {
 	attached, err := e.Projects.Attach(ctx, choice.Request)
 	if err != nil {
 		return Addition{Path: choice.Path, Failure: fault.From(err)}

@@ -44,7 +44,7 @@ type Engine struct {
 	Panels      *panel.Service
 	Jobs        *author.Runner
 	Notes       *notes.Library
-	Spending    spend.Book
+	Spending    spend.Ledger
 	AutoUpdates *autoupdate.Service
 	Briefs      brief.Service
 	ResultSizes resultsize.Service
@@ -84,7 +84,7 @@ func New(s *store.Store) *Engine {
 		Store: s, Gate: e.Gate, Examine: e.Checks.Examine, Databases: e.Databases,
 		StartModel: e.startModel, ExpectedModel: e.expectedModel,
 	}
-	e.Spending = spend.Book{Store: s}
+	e.Spending = spend.Ledger{Store: s}
 	e.AutoUpdates = &autoupdate.Service{Store: s, Jobs: e.Jobs, History: e.History}
 	return e
 }

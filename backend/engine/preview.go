@@ -13,7 +13,7 @@ type Preview struct {
 	attach.Plan
 	Cost author.Cost `json:"cost"`
 	// Reading is for the index as it is, or as a first build would leave it.
-	Reading spend.Reading `json:"reading"`
+	Reading spend.ReadingCost `json:"reading"`
 }
 
 // Preview writes nothing outside our data folder.

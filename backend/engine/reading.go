@@ -10,13 +10,13 @@ import (
 
 // Brief gives a project, or one of its folders, in brief.
 func (e *Engine) Brief(ctx context.Context, p store.Project, folder string) (string, error) {
-	return e.Briefs.Brief(ctx, brief.Question{Project: p, Status: e.StatusFor(p), Folder: folder})
+	return e.Briefs.Brief(ctx, brief.Request{Project: p, Status: e.StatusFor(p), Folder: folder})
 }
 
 // ReadingChoice is what each way of reading costs a conversation before it starts to work.
 type ReadingChoice struct {
-	Whole spend.Reading `json:"whole"`
-	Brief spend.Reading `json:"brief"`
+	Whole spend.ReadingCost `json:"whole"`
+	Brief spend.ReadingCost `json:"brief"`
 	// Text is the brief that a conversation would get now.
 	Text string `json:"text"`
 }

@@ -23,7 +23,7 @@ type ScopeOutlook struct {
 }
 
 // ForeseeScope writes nothing outside our data folder. With an empty change it shows the scope as it is.
-func (e *Engine) ForeseeScope(ctx context.Context, p store.Project, change scope.Change) (ScopeOutlook, error) {
+func (e *Engine) ForeseeScope(ctx context.Context, p store.Project, change scope.Adjustment) (ScopeOutlook, error) {
 	outlook, err := e.Repairs.ForeseeScope(ctx, p, change)
 	if err != nil {
 		return ScopeOutlook{}, err
@@ -53,7 +53,7 @@ func (e *Engine) costOf(ctx context.Context, root, locale string, files []source
 
 // ChangeScope carries out a change, and checks the project. What is made private is so at once,
 // also during a job, and whatever aoci then says about the index.
-func (e *Engine) ChangeScope(ctx context.Context, p store.Project, change scope.Change, console repair.Console) (state.Status, error) {
+func (e *Engine) ChangeScope(ctx context.Context, p store.Project, change scope.Adjustment, console repair.Console) (state.Status, error) {
 	change, err := change.Clean(p.Root)
 	if err != nil {
 		return state.Status{}, err
@@ -68,7 +68,7 @@ func (e *Engine) ChangeScope(ctx context.Context, p store.Project, change scope.
 	return status, err
 }
 
-func (e *Engine) changePrivacy(ctx context.Context, root string, change scope.Change) error {
+func (e *Engine) changePrivacy(ctx context.Context, root string, change scope.Adjustment) error {
 	before, err := source.Private(ctx, root)
 	if err != nil {
 		return err

@@ -14,7 +14,7 @@ import (
 
 // addressSetting is a setting that may be typed with a password in it.
 type addressSetting struct {
-	secrets.Setting
+	secrets.AddressSetting
 	parse func(text string) (*url.URL, error)
 	in    func(*store.NetworkSettings) *string
 }
@@ -101,13 +101,13 @@ func (e *Engine) moveStoredPasswords(ctx context.Context) error {
 
 // shownNetwork returns the settings with no password in them, and the addresses that name a user
 // whose password we do not have.
-func (e *Engine) shownNetwork(network store.NetworkSettings) (shown store.NetworkSettings, lackPassword []secrets.Setting) {
+func (e *Engine) shownNetwork(network store.NetworkSettings) (shown store.NetworkSettings, lackPassword []secrets.AddressSetting) {
 	for _, setting := range addressSettings {
 		address := setting.of(network)
 		if secrets.HasPassword(address) {
 			*setting.in(&network) = secrets.WithoutPassword(address)
 		} else if address.User != nil && !setting.Kept(e.Store) {
-			lackPassword = append(lackPassword, setting.Setting)
+			lackPassword = append(lackPassword, setting.AddressSetting)
 		}
 	}
 	return network, lackPassword

@@ -96,7 +96,7 @@ func TestAPasswordStaysInTheKeyringAndWithItsAccount(t *testing.T) {
 	assert.Equal(t, "https://me:SECRET%2F2@127.0.0.1/other", mirror())
 	require.Empty(t, change(`{"network": {"mirror": "http://me@127.0.0.1/other"}}`))
 	assert.Equal(t, "http://me@127.0.0.1/other", mirror(), "it was typed for HTTPS")
-	assert.Equal(t, []secrets.Setting{secrets.MirrorSetting}, e.Snapshot().LackPassword)
+	assert.Equal(t, []secrets.AddressSetting{secrets.MirrorSetting}, e.Snapshot().LackPassword)
 
 	require.Empty(t, change(`{"network": {"proxy": "", "mirror": "127.0.0.1:8080/gh/aoci@main"}}`))
 	assert.Equal(t, "https://127.0.0.1:8080/gh/aoci@main", mirror())
@@ -132,7 +132,7 @@ func TestAWithdrawnPasswordIsNamedAndItsLossIsBlamedOnTheProxy(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, result.Undone, 1)
 	assert.Equal(t, "change.secret.proxy", result.Undone[0].Label())
-	assert.Equal(t, []secrets.Setting{secrets.ProxySetting}, e.Snapshot().LackPassword)
+	assert.Equal(t, []secrets.AddressSetting{secrets.ProxySetting}, e.Snapshot().LackPassword)
 	_, err = download.Client{Proxy: secrets.Proxy(e.Store)}.Bytes(t.Context(), proxy.URL+"/SHA256SUMS", 100)
 	assert.Equal(t, "proxy_sign_in", fault.Code(err))
 }

@@ -27,9 +27,9 @@ type Snapshot struct {
 	Notices  []store.Notice       `json:"notices"`
 	Tasks    []Task               `json:"tasks"`
 	// Failures are those of tasks whose window was closed before they ended.
-	Failures []Failure `json:"failures"`
+	Failures []TaskFailure `json:"failures"`
 	// LackPassword lists the addresses in the settings that name a user, and have no password saved.
-	LackPassword []secrets.Setting `json:"lack_password,omitempty"`
+	LackPassword []secrets.AddressSetting `json:"lack_password,omitempty"`
 	// Problem is set when the data folder cannot be read.
 	Problem *fault.Error `json:"problem,omitempty"`
 }

@@ -13,7 +13,7 @@ import (
 func (e *Engine) Snippets() ([]agents.Snippet, error) {
 	settings, settingsErr := e.Store.Settings.Read()
 	dataDir, err := filepath.Abs(e.Store.Dir)
-	return agents.Snippets(agents.Gateway{
+	return agents.Snippets(agents.Launch{
 		Program: self.Resident(), Env: map[string]string{rows.HomeVariable: dataDir},
 		ToolSeconds: settings.DSH.ToolTimeoutSeconds,
 	}), cmp.Or(settingsErr, err)

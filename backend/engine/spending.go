@@ -15,8 +15,8 @@ const weeksShown = 8
 // ProjectSpending is what a project's index has cost, and what agents have done with it.
 type ProjectSpending struct {
 	spend.Report
-	Weeks   []usage.Week  `json:"weeks"`
-	Reading spend.Reading `json:"reading"`
+	Weeks   []usage.Week      `json:"weeks"`
+	Reading spend.ReadingCost `json:"reading"`
 }
 
 // SpendingOf starts no process.
@@ -34,7 +34,7 @@ func (e *Engine) SpendingOf(p store.Project) (ProjectSpending, error) {
 }
 
 // readingCost prices an index with the model of conversations, which need not be that of jobs.
-func (e *Engine) readingCost(indexTokens int64) spend.Reading {
+func (e *Engine) readingCost(indexTokens int64) spend.ReadingCost {
 	inConversations := model.Expected(e.Store, model.Options{Home: e.DSH.ChosenHomes()[0]})
 	return e.Spending.Reading(inConversations.Model, indexTokens)
 }
@@ -58,7 +58,7 @@ func (e *Engine) AutoTerms(ctx context.Context, p store.Project) (AutoTerms, err
 }
 
 // Models asks DSH which models jobs can use.
-func (e *Engine) Models(ctx context.Context) ([]model.Offer, error) {
+func (e *Engine) Models(ctx context.Context) ([]model.ListedModel, error) {
 	return model.List(ctx, e.launchOptions())
 }
 

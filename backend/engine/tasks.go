@@ -28,11 +28,11 @@ type Tasks struct {
 	changed func()
 	mu      sync.Mutex
 	running []*Task
-	unheard []Failure
+	unheard []TaskFailure
 }
 
-// Failure is how a task ended after the window that had started it was closed.
-type Failure struct {
+// TaskFailure is how a task ended after the window that had started it was closed.
+type TaskFailure struct {
 	ID        string       `json:"id"`
 	Operation string       `json:"operation"`
 	Problem   *fault.Error `json:"problem"`
@@ -72,7 +72,7 @@ func (t *Tasks) report(task *Task, update progress.Update) {
 
 // KeepFailure holds a failure for the next window, until the task is begun again or cancelled.
 // Call it before the task's end.
-func (t *Tasks) KeepFailure(failure Failure) {
+func (t *Tasks) KeepFailure(failure TaskFailure) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.forgetFailure(failure.ID)
@@ -80,15 +80,15 @@ func (t *Tasks) KeepFailure(failure Failure) {
 }
 
 // Failures returns those that no window has been told of, oldest first.
-func (t *Tasks) Failures() []Failure {
+func (t *Tasks) Failures() []TaskFailure {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return append([]Failure{}, t.unheard...)
+	return append([]TaskFailure{}, t.unheard...)
 }
 
 // forgetFailure wants the mutex held.
 func (t *Tasks) forgetFailure(id string) {
-	t.unheard = slices.DeleteFunc(t.unheard, func(failure Failure) bool { return failure.ID == id })
+	t.unheard = slices.DeleteFunc(t.unheard, func(failure TaskFailure) bool { return failure.ID == id })
 }
 
 // Cancel asks the tasks with that id to stop, and drops a failure that was kept under it.

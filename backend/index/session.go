@@ -32,7 +32,7 @@ func Writes(tool string) bool {
 type Session struct {
 	gate   *Gate
 	root   string
-	server *aoci.Session
+	server *aoci.RunningServer
 	// writing is held during a write, so that Close waits for it.
 	writing sync.Mutex
 }
@@ -140,7 +140,7 @@ func (s *Session) Close() {
 	stop(s.server)
 }
 
-func stop(server *aoci.Session) {
+func stop(server *aoci.RunningServer) {
 	ctx, cancel := context.WithTimeout(context.Background(), exitPatience)
 	defer cancel()
 	server.Stop(ctx)

@@ -65,7 +65,7 @@ func (m *Monitor) untoldWork(ids []string) (updateSummary, error) {
 		return summary, err
 	}
 	jobs, err := m.store.JobRuns()
-	prices, _ := spend.Book{Store: m.store}.Prices()
+	prices, _ := spend.Ledger{Store: m.store}.Prices()
 	for _, job := range jobs {
 		p, attached := projects.BySlug(job.Project)
 		if !attached || p.Muted || !slices.Contains(ids, job.ID) {

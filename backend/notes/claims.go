@@ -153,32 +153,32 @@ func (c *claim) isOn(s *shelf) bool {
 	return slices.ContainsFunc(c.publications, func(r *record) bool { return r.shelf == s })
 }
 
-// Status says how far a note can be trusted.
-type Status string
+// Trust says how far a note can be trusted.
+type Trust string
 
 // The statuses, the best first.
 const (
 	// Verified notes were confirmed for the bytes that their files have now.
-	Verified Status = "verified"
+	Verified Trust = "verified"
 	// Proposed notes have not been.
-	Proposed Status = "proposed"
+	Proposed Trust = "proposed"
 	// NeedsVerification marks a note that rests on a refuted one.
-	NeedsVerification Status = "needs_verification"
+	NeedsVerification Trust = "needs_verification"
 	// Stale marks a note whose files have changed.
-	Stale Status = "stale"
+	Stale Trust = "stale"
 	// Draft marks what the bridge kept and nobody has looked at.
-	Draft   Status = "draft"
-	Refuted Status = "refuted"
+	Draft   Trust = "draft"
+	Refuted Trust = "refuted"
 )
 
-var statuses = []Status{Verified, Proposed, NeedsVerification, Stale, Draft, Refuted}
+var statuses = []Trust{Verified, Proposed, NeedsVerification, Stale, Draft, Refuted}
 
-func byStatus(a, b Status) int {
+func byStatus(a, b Trust) int {
 	return cmp.Compare(slices.Index(statuses, a), slices.Index(statuses, b))
 }
 
 // status works out a note's status from its records and the files as they are now.
-func (c *claim) status(files *workTree) Status {
+func (c *claim) status(files *workTree) Trust {
 	switch {
 	case c.isRefuted():
 		return Refuted

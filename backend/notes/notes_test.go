@@ -87,7 +87,7 @@ func TestANoteIsBoundToTheBytesOfItsFiles(t *testing.T) {
 
 	gittest.Write(t, r.root, "src/cart.go", cartSource+"// more\n")
 	assert.Equal(t, Stale, r.status(id))
-	assert.Equal(t, []File{{Path: "src/cart.go", Changed: true}, {Path: "src/付款.go"}}, r.get(id).Files)
+	assert.Equal(t, []BoundFile{{Path: "src/cart.go", Changed: true}, {Path: "src/付款.go"}}, r.get(id).Files)
 
 	gittest.Write(t, r.root, "src/cart.go", strings.ReplaceAll(cartSource, "\n", "\r\n"))
 	assert.Equal(t, Verified, r.status(id), "the bytes are back, as Windows checks them out")
@@ -107,7 +107,7 @@ func TestANoteIsBoundToTheBytesOfItsFiles(t *testing.T) {
 	assert.Equal(t, Verified, r.judge(id, true).Status)
 	require.NoError(t, os.Remove(filepath.Join(r.root, "basket.go")))
 	assert.Equal(t, Stale, r.status(id))
-	assert.Equal(t, File{Path: "basket.go", Changed: true, Gone: true}, r.get(id).Files[0])
+	assert.Equal(t, BoundFile{Path: "basket.go", Changed: true, Gone: true}, r.get(id).Files[0])
 	assert.Equal(t, Verified, r.judge(id, true).Status, "a note can hold without its file")
 }
 

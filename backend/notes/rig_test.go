@@ -50,7 +50,7 @@ func (r *rig) write(content Content) string {
 	return note.ID
 }
 
-func (r *rig) judge(id string, holds bool) Outcome {
+func (r *rig) judge(id string, holds bool) Consequence {
 	r.t.Helper()
 	outcome, err := r.Verify(r.t.Context(), id, holds, "ran the tests", Agent)
 	require.NoError(r.t, err)
@@ -80,7 +80,7 @@ func (r *rig) get(id string) Note {
 	return found.Notes[0]
 }
 
-func (r *rig) status(id string) Status { return r.get(id).Status }
+func (r *rig) status(id string) Trust { return r.get(id).Status }
 
 func (r *rig) privateFiles() []string { return filesIn(r.t, privateFolder(r.library.store, r.root)) }
 func (r *rig) teamFiles() []string    { return filesIn(r.t, filepath.Join(r.root, store.TeamNotesFolder)) }

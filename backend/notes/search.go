@@ -20,7 +20,7 @@ type Query struct {
 	Words string `json:"query,omitempty"`
 	// Files keeps the notes about any of these files or folders.
 	Files  []string `json:"files,omitempty"`
-	Status Status   `json:"status,omitempty"`
+	Status Trust    `json:"status,omitempty"`
 	// Limit is the most notes to return, or 0 for all.
 	Limit int `json:"limit,omitempty"`
 }
@@ -71,7 +71,7 @@ func (b Book) Search(ctx context.Context, query Query) (Found, error) {
 type match struct {
 	claim  *claim
 	score  float64
-	status Status
+	status Trust
 }
 
 // match scores the notes that have any of the words. They come newest first.
@@ -99,7 +99,7 @@ func (c *collection) match(words string) ([]match, error) {
 }
 
 // narrow gives each match its status, and keeps those that pass the filters.
-func (c *collection) narrow(ctx context.Context, matches []match, places []string, status Status) ([]match, error) {
+func (c *collection) narrow(ctx context.Context, matches []match, places []string, status Trust) ([]match, error) {
 	notes := make([]*claim, len(matches))
 	for i, m := range matches {
 		notes[i] = m.claim

@@ -113,24 +113,24 @@ func (c *collection) note(ctx context.Context, id string) (Note, error) {
 	return c.describe(found), nil
 }
 
-// Outcome is what a verification led to.
-type Outcome struct {
-	Status Status `json:"status"`
+// Consequence is what a verification led to.
+type Consequence struct {
+	Status Trust `json:"status"`
 	// Invalidated has the ids of the notes that now need verification, and did not before.
 	Invalidated []string `json:"invalidated"`
 }
 
 // Verify confirms a note for its files as they are now, or refutes it.
-func (b Book) Verify(ctx context.Context, id string, holds bool, evidence string, role Role) (Outcome, error) {
+func (b Book) Verify(ctx context.Context, id string, holds bool, evidence string, role Role) (Consequence, error) {
 	if err := within("evidence", maxEvidence, evidence); err != nil {
-		return Outcome{}, err
+		return Consequence{}, err
 	}
 	evidence = shorten(withoutSecrets(evidence), maxEvidence)
 	if err := cmp.Or(needed("evidence", evidence), refuseKeys(evidence)); err != nil {
-		return Outcome{}, err
+		return Consequence{}, err
 	}
 	r := record{ID: id, Verdict: &verdict{Holds: holds, Evidence: evidence}, By: b.author(ctx, role)}
-	outcome := Outcome{Invalidated: []string{}}
+	outcome := Consequence{Invalidated: []string{}}
 	err := b.use(func(c *collection) (err error) {
 		judged := c.claims.find(id)
 		if judged == nil {

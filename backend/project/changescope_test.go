@@ -38,7 +38,7 @@ func TestAFolderComesBackAsForeseenWithoutItsGeneratedFiles(t *testing.T) {
 	files := gittest.Sample()
 	files["web/[id]/page.js"], files["web/[id]/yarn.lock"], files["web/[id]/page.test.js"] = "export {}\n", "# lock\n", "test()\n"
 	attached := b.attach(gittest.New(t, "shop", files), "web/[id]")
-	p, change := attached.Project, scope.Change{TakeIn: []string{"web/[id]/"}}
+	p, change := attached.Project, scope.Adjustment{TakeIn: []string{"web/[id]/"}}
 	before := contents(t, p.Root)
 
 	outlook, err := b.ForeseeScope(t.Context(), p, change)
@@ -58,7 +58,7 @@ func TestAFolderComesBackAsForeseenWithoutItsGeneratedFiles(t *testing.T) {
 
 func TestAFolderThatIsLeftOutLosesItsEntriesOnceThePersonApproves(t *testing.T) {
 	b := newBench(t, aocitest.StandIn)
-	p, change := b.indexed(), scope.Change{LeaveOut: []string{"src"}}
+	p, change := b.indexed(), scope.Adjustment{LeaveOut: []string{"src"}}
 	entries := b.checked(p).Entries
 	outlook, err := b.ForeseeScope(t.Context(), p, change)
 	require.NoError(t, err)
@@ -75,9 +75,9 @@ func TestAFolderThatIsLeftOutLosesItsEntriesOnceThePersonApproves(t *testing.T) 
 	assert.Equal(t, state.Aligned, status.State)
 	assert.Equal(t, entries-2, status.Entries)
 
-	_, err = b.ForeseeScope(t.Context(), p, scope.Change{TakeIn: []string{"src/a.go"}})
+	_, err = b.ForeseeScope(t.Context(), p, scope.Adjustment{TakeIn: []string{"src/a.go"}})
 	assert.Equal(t, "scope_still_out", fault.Code(err))
-	status, err = b.ChangeScope(t.Context(), p, scope.Change{TakeIn: []string{"src"}}, noConsole)
+	status, err = b.ChangeScope(t.Context(), p, scope.Adjustment{TakeIn: []string{"src"}}, noConsole)
 	require.NoError(t, err)
 	assert.Equal(t, state.ActionUpdateIndex, status.Next)
 }

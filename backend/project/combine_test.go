@@ -157,7 +157,7 @@ func (b *bench) putEntry(p store.Project, file, text string) {
 	session, err := b.gate.Open(b.t.Context(), p.Root)
 	require.NoError(b.t, err)
 	defer session.Close()
-	_, err = session.Call(b.t.Context(), aoci.UpdateTool, aoci.Update{Entries: []aoci.NewEntry{{Path: file, SHA256: now.SHA256, Text: text}}})
+	_, err = session.Call(b.t.Context(), aoci.UpdateTool, aoci.EntryUpdate{Entries: []aoci.NewEntry{{Path: file, SHA256: now.SHA256, Text: text}}})
 	require.NoError(b.t, err)
 }
 

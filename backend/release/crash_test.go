@@ -71,7 +71,9 @@ func TestAfterAFaultAtAnyMomentTheOldOrTheNewAociStarts(t *testing.T) {
 
 // firstRenameOfTheSwap leaves what a kill inside selfupdate would, where no crash point can stand: no program at all.
 func (w *world) firstRenameOfTheSwap() {
-	var record struct{ Pending struct{ Swap swap.File } }
+	var record struct {
+		Pending struct{ Swap swap.Replacement }
+	}
 	require.NoError(w.t, json.Unmarshal(read(w.t, w.store.Path("aoci.json")), &record))
 	require.NoError(w.t, os.Rename(w.target, record.Pending.Swap.Aside))
 }

@@ -27,9 +27,9 @@ var licenceFiles = []string{"LICENSE", "NOTICE", "PATENTS", "THIRD-PARTY-NOTICES
 type Options struct {
 	Version string `json:"version,omitempty"`
 	// Archive is used in place of a download. Sums or SHA256 give its hash, or that of a download.
-	Archive File   `json:"archive,omitzero"`
-	Sums    File   `json:"sums,omitzero"`
-	SHA256  string `json:"sha256,omitempty"`
+	Archive GivenFile `json:"archive,omitzero"`
+	Sums    GivenFile `json:"sums,omitzero"`
+	SHA256  string    `json:"sha256,omitempty"`
 	// Use adopts a copy that the person already has, where it is.
 	Use string `json:"use,omitempty"`
 

@@ -117,7 +117,7 @@ func (w *world) sums(version string) []byte {
 // upgradeTwiceUnderARunningServer is the same on every system, but only Windows locks a running program.
 func upgradeTwiceUnderARunningServer(t *testing.T) {
 	w := newWorld(t)
-	var sessions []*aoci.Session
+	var sessions []*aoci.RunningServer
 	for _, version := range []string{first, second, third} {
 		installed := w.install(release.Options{Version: version})
 		assert.Equal(t, version, w.running())

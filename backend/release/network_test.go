@@ -76,16 +76,16 @@ func TestTheProxyFromSettingsCarriesEverything(t *testing.T) {
 
 func TestFilesFromThePersonInstallOfflineButAreNotCalledVerified(t *testing.T) {
 	w := newWorld(t)
-	dropped := func(name string, data []byte) release.File { return release.File{Name: name, Data: data} }
-	sums := release.File{Path: write(t, filepath.Join(w.Home, "SHA256SUMS.txt"), w.sums(second))}
-	renamed := release.File{Path: write(t, filepath.Join(w.Home, "下载 (1).bin"), archives[second])}
+	dropped := func(name string, data []byte) release.GivenFile { return release.GivenFile{Name: name, Data: data} }
+	sums := release.GivenFile{Path: write(t, filepath.Join(w.Home, "SHA256SUMS.txt"), w.sums(second))}
+	renamed := release.GivenFile{Path: write(t, filepath.Join(w.Home, "下载 (1).bin"), archives[second])}
 	otherSystem := release.AssetName(second, "darwin", "arm64")
 
 	w.refuses("archive_mismatch", release.Options{Archive: dropped(asset(second), archives[second][:9000]), Sums: sums})
 	w.refuses("sums_no_line", release.Options{Archive: dropped(asset(third), archives[third]), Sums: sums})
 	w.refuses("archive_other_system", release.Options{Archive: dropped(otherSystem, archives[third]), Sums: sums})
 	w.refuses("sums_unreadable", release.Options{Archive: sums, Sums: renamed})
-	w.refuses("release_file_missing", release.Options{Archive: release.File{Path: w.Home}, Sums: sums})
+	w.refuses("release_file_missing", release.Options{Archive: release.GivenFile{Path: w.Home}, Sums: sums})
 	w.refuses("version_invalid", release.Options{Archive: dropped(asset("../x"), archives[third]), Sums: sums})
 	assert.NoDirExists(t, w.BinDir)
 
@@ -104,11 +104,11 @@ func TestThePackagedTableOutranksThePersonsFile(t *testing.T) {
 	w.pinSums()
 	w.server.Close()
 	forged := release.Options{
-		Archive: release.File{Name: asset(first), Data: archives[second]},
-		Sums:    release.File{Data: []byte(hashOf(second) + "  " + asset(first))},
+		Archive: release.GivenFile{Name: asset(first), Data: archives[second]},
+		Sums:    release.GivenFile{Data: []byte(hashOf(second) + "  " + asset(first))},
 	}
 	w.refuses("sums_not_official", forged)
-	assert.Equal(t, release.VouchVerified, w.install(release.Options{Archive: release.File{Name: "any", Data: archives[first]}}).Vouch)
+	assert.Equal(t, release.VouchVerified, w.install(release.Options{Archive: release.GivenFile{Name: "any", Data: archives[first]}}).Vouch)
 }
 
 func versions(releases []release.Release) (list []string) {

@@ -22,17 +22,17 @@ import (
 	"aocitray/backend/store"
 )
 
-// File is a file from the person: a Path, or the Name and Data of one that was dropped on the window.
-type File struct {
+// GivenFile is a file from the person: a Path, or the Name and Data of one that was dropped on the window.
+type GivenFile struct {
 	Path string `json:"path,omitempty"`
 	Name string `json:"name,omitempty"`
 	Data []byte `json:"data,omitempty"`
 }
 
-func (f File) given() bool { return f.Path != "" || f.Name != "" || f.Data != nil }
+func (f GivenFile) given() bool { return f.Path != "" || f.Name != "" || f.Data != nil }
 
 // copyTo writes at most limit+1 bytes of the file, so that the caller can tell one that is too large.
-func (f File) copyTo(out io.Writer, limit int64) (int64, error) {
+func (f GivenFile) copyTo(out io.Writer, limit int64) (int64, error) {
 	var in io.Reader = bytes.NewReader(f.Data)
 	if f.Path != "" {
 		info, err := os.Stat(f.Path)
@@ -147,7 +147,7 @@ func (m *Manager) accept(ctx context.Context, o Options, supplied sums, work str
 }
 
 // copyArchive copies the person's file to path, and returns the copy's hash.
-func copyArchive(file File, path string) (string, error) {
+func copyArchive(file GivenFile, path string) (string, error) {
 	copied, err := os.Create(path)
 	if err != nil {
 		return "", err
@@ -177,7 +177,7 @@ func versionNamedBy(name string) (string, error) {
 
 // identify names an archive by its hash if a table knows it, because files get renamed on the way.
 // Of several names with that hash, this system's is preferred.
-func identify(file File, hash string, tables ...sums) string {
+func identify(file GivenFile, hash string, tables ...sums) string {
 	best := file.Name
 	if file.Path != "" {
 		best = filepath.Base(file.Path)
@@ -197,7 +197,7 @@ func identify(file File, hash string, tables ...sums) string {
 	return best
 }
 
-func suppliedSums(file File) (sums, error) {
+func suppliedSums(file GivenFile) (sums, error) {
 	if !file.given() {
 		return nil, nil
 	}

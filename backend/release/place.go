@@ -164,20 +164,20 @@ func explainRefusal(err error, folder string) error {
 }
 
 // stage makes the folders, and copies the program and its licence files beside its target.
-func stage(newFolders []string, source string, next Installed) (swap.File, error) {
+func stage(newFolders []string, source string, next Installed) (swap.Replacement, error) {
 	for _, dir := range newFolders {
 		if err := crashpoint.Reach("mkdir " + dir); err != nil {
-			return swap.File{}, err
+			return swap.Replacement{}, err
 		}
 		if err := makeFolder(dir); err != nil {
-			return swap.File{}, err
+			return swap.Replacement{}, err
 		}
 	}
 	folder := filepath.Dir(next.Path)
 	// After a rollback the source lies in the folder itself, and the files beside it are not aoci's.
 	if filepath.Dir(source) != folder {
 		if err := copyLicences(filepath.Dir(source), filepath.Join(folder, licenceFolder)); err != nil {
-			return swap.File{}, err
+			return swap.Replacement{}, err
 		}
 	}
 	return swap.Stage(source, next.SHA256, next.Path)

@@ -49,7 +49,7 @@ func FuzzParseSums(f *testing.F) {
 		require.Equal(t, err != nil, len(table) == 0)
 		for name, hash := range table {
 			require.Regexp(t, bareHash, hash)
-			identify(File{Name: name}, hash, table)
+			identify(GivenFile{Name: name}, hash, table)
 			again, err := parseSums(fmt.Appendf(nil, "%s  ./%s\n", hash, name))
 			require.NoError(t, err)
 			require.Equal(t, sums{name: hash}, again)

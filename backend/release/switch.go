@@ -16,9 +16,9 @@ import (
 
 // journal is a switch that has begun: the record as it will be, and the file to replace on the way.
 type journal struct {
-	Next     Installed  `json:"next"`
-	Previous *kept      `json:"previous,omitempty"`
-	Swap     *swap.File `json:"swap,omitempty"`
+	Next     Installed         `json:"next"`
+	Previous *kept             `json:"previous,omitempty"`
+	Swap     *swap.Replacement `json:"swap,omitempty"`
 }
 
 // Rollback brings the previous program back. The one it replaces becomes the previous one.
@@ -79,7 +79,7 @@ func (m *Manager) withSwitchLock(ctx context.Context, use func(record) error) er
 }
 
 // switchTo makes next the current program. file is nil when next is in its place already.
-func (m *Manager) switchTo(ctx context.Context, r record, next Installed, file *swap.File) error {
+func (m *Manager) switchTo(ctx context.Context, r record, next Installed, file *swap.Replacement) error {
 	plan := journal{Next: next, Previous: r.previousAfter(next, file), Swap: file}
 	if err := m.setPending(&plan); err != nil {
 		if file != nil {
@@ -91,7 +91,7 @@ func (m *Manager) switchTo(ctx context.Context, r record, next Installed, file *
 }
 
 // previousAfter is the program that a rollback would bring back after a switch to next, or nil.
-func (r record) previousAfter(next Installed, file *swap.File) *kept {
+func (r record) previousAfter(next Installed, file *swap.Replacement) *kept {
 	previous := r.Previous
 	if r.Current != nil {
 		differs := r.Current.SHA256 != next.SHA256 || r.Current.Path != next.Path

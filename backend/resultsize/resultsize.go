@@ -60,32 +60,32 @@ func Read(root string) Limits {
 // Service reads and changes the sizes in projects. Each change answers with the values then in force.
 type Service struct{ Gate *index.Gate }
 
-// Setting is one value in force, and the range that we offer for it.
-type Setting struct {
+// Dial is one value in force, and the range that we offer for it.
+type Dial struct {
 	Value int `json:"value"`
 	Min   int `json:"min"`
 	Max   int `json:"max"`
 }
 
-// Settings are what a person can choose for a project.
-type Settings struct {
-	ChunkTokens Setting `json:"chunk_tokens"`
+// Dials are what a person can choose for a project.
+type Dials struct {
+	ChunkTokens Dial `json:"chunk_tokens"`
 	// MaintainBytes is absent when the installed aoci has no such setting.
-	MaintainBytes *Setting `json:"maintain_bytes,omitempty"`
-	TooHigh       bool     `json:"too_high"`
+	MaintainBytes *Dial `json:"maintain_bytes,omitempty"`
+	TooHigh       bool  `json:"too_high"`
 }
 
 // Ask has aoci name the values in force, its defaults included.
-func (s Service) Ask(ctx context.Context, root string) (Settings, error) {
+func (s Service) Ask(ctx context.Context, root string) (Dials, error) {
 	repo, err := s.Gate.Repo(ctx, root)
 	if err != nil {
-		return Settings{}, err
+		return Dials{}, err
 	}
-	settings := Settings{ChunkTokens: Setting{Min: MinChunkTokens, Max: MaxChunkTokens}, TooHigh: Read(repo.Root).TooHigh}
+	settings := Dials{ChunkTokens: Dial{Min: MinChunkTokens, Max: MaxChunkTokens}, TooHigh: Read(repo.Root).TooHigh}
 	if err := get(ctx, repo, chunkKey, &settings.ChunkTokens.Value); err != nil {
 		return settings, err
 	}
-	maintain := Setting{Min: MinMaintainBytes, Max: MaxMaintainBytes}
+	maintain := Dial{Min: MinMaintainBytes, Max: MaxMaintainBytes}
 	err = get(ctx, repo, maintainKey, &maintain.Value)
 	if aoci.Refused(err) != nil {
 		return settings, nil
@@ -112,20 +112,20 @@ func get(ctx context.Context, repo aoci.Repo, key string, value *int) error {
 }
 
 // Set changes the values that are not zero. If either is out of range, neither changes.
-func (s Service) Set(ctx context.Context, root string, chunkTokens, maintainBytes int) (Settings, error) {
-	for _, wanted := range []Setting{
+func (s Service) Set(ctx context.Context, root string, chunkTokens, maintainBytes int) (Dials, error) {
+	for _, wanted := range []Dial{
 		{Value: maintainBytes, Min: MinMaintainBytes, Max: MaxMaintainBytes},
 		{Value: chunkTokens, Min: MinChunkTokens, Max: MaxChunkTokens},
 	} {
 		if wanted.Value != 0 && (wanted.Value < wanted.Min || wanted.Value > wanted.Max) {
-			return Settings{}, fault.New("result_size_range", "value", wanted.Value, "min", wanted.Min, "max", wanted.Max)
+			return Dials{}, fault.New("result_size_range", "value", wanted.Value, "min", wanted.Min, "max", wanted.Max)
 		}
 	}
 	return s.change(ctx, root, Limits{ChunkTokens: chunkTokens, MaintainBytes: maintainBytes})
 }
 
 // Mend lowers each value that is too high to the highest safe one, and leaves the others alone.
-func (s Service) Mend(ctx context.Context, root string) (Settings, error) {
+func (s Service) Mend(ctx context.Context, root string) (Dials, error) {
 	lowered := func(value, highest int) int {
 		if value > highest {
 			return highest
@@ -141,7 +141,7 @@ func (s Service) Mend(ctx context.Context, root string) (Settings, error) {
 }
 
 // change sets the limits that are not zero.
-func (s Service) change(ctx context.Context, root string, wanted Limits) (Settings, error) {
+func (s Service) change(ctx context.Context, root string, wanted Limits) (Dials, error) {
 	files := index.At(root)
 	err := s.Gate.Change(ctx, root, func(repo aoci.Repo) error {
 		// Setting anything before "aoci init" would leave the repository in the old single-file layout.
@@ -161,7 +161,7 @@ func (s Service) change(ctx context.Context, root string, wanted Limits) (Settin
 		return FitDatabaseBatches(root)
 	})
 	if err != nil {
-		return Settings{}, err
+		return Dials{}, err
 	}
 	return s.Ask(ctx, root)
 }

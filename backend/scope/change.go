@@ -8,8 +8,8 @@ import (
 	"aocitray/backend/platform/paths"
 )
 
-// Change is what the person wants different about an existing index. Paths name folders or files.
-type Change struct {
+// Adjustment is what the person wants different about an existing index. Paths name folders or files.
+type Adjustment struct {
 	LeaveOut []string `json:"leave_out,omitempty"`
 	TakeIn   []string `json:"take_in,omitempty"`
 	// Private paths are left out too, and are never read, searched or sent. Searchable ends that.
@@ -19,12 +19,12 @@ type Change struct {
 }
 
 // IsEmpty reports whether the change asks for nothing.
-func (c Change) IsEmpty() bool {
+func (c Adjustment) IsEmpty() bool {
 	return len(c.LeaveOut)+len(c.TakeIn)+len(c.Private)+len(c.Searchable) == 0 && !c.TestsNeedNoReview
 }
 
 // Clean spells each path as Git does, and refuses a change that names nothing real or contradicts itself.
-func (c Change) Clean(root string) (Change, error) {
+func (c Adjustment) Clean(root string) (Adjustment, error) {
 	for _, list := range []*[]string{&c.LeaveOut, &c.TakeIn, &c.Private, &c.Searchable} {
 		cleaned, err := Choices{Exclude: *list}.Clean()
 		if err != nil {
@@ -47,7 +47,7 @@ func (c Change) Clean(root string) (Change, error) {
 }
 
 // PrivateAfter returns the private paths as the change leaves them.
-func (c Change) PrivateAfter(private []string) []string {
+func (c Adjustment) PrivateAfter(private []string) []string {
 	kept := slices.DeleteFunc(slices.Clone(private), func(name string) bool { return slices.Contains(c.Searchable, name) })
 	return union(kept, c.Private)
 }

@@ -9,16 +9,16 @@ import (
 	"aocitray/backend/index"
 )
 
-// Edit is a change to the scope of an index that has been scanned.
-type Edit struct {
+// RuleEdit is a change to the scope of an index that has been scanned.
+type RuleEdit struct {
 	Add, Remove       []aoci.Rule
 	TestsNeedNoReview bool
 }
 
 // LeavingOut returns the edit that takes files or folders out of the index.
-func LeavingOut(root string, names []string) (Edit, error) {
+func LeavingOut(root string, names []string) (RuleEdit, error) {
 	policy, err := policyAt(root)
-	var edit Edit
+	var edit RuleEdit
 	for _, rule := range rulesFor(root, names) {
 		if !policy.Has(rule.ID) {
 			edit.Add = append(edit.Add, rule)
@@ -28,11 +28,11 @@ func LeavingOut(root string, names []string) (Edit, error) {
 }
 
 // IsEmpty reports whether the edit would change nothing.
-func (e Edit) IsEmpty() bool { return len(e.Add)+len(e.Remove) == 0 && !e.TestsNeedNoReview }
+func (e RuleEdit) IsEmpty() bool { return len(e.Add)+len(e.Remove) == 0 && !e.TestsNeedNoReview }
 
 // Make writes the edit with aoci's commands, and then calls apply, which must make it take effect.
 // A pending edit blocks the whole index, so after a failure or a cancel it is taken back.
-func (e Edit) Make(ctx context.Context, gate *index.Gate, root string, apply func() error) error {
+func (e RuleEdit) Make(ctx context.Context, gate *index.Gate, root string, apply func() error) error {
 	files := index.At(root)
 	var before, after []byte
 	err := gate.Change(ctx, root, func(repo aoci.Repo) error {
@@ -57,7 +57,7 @@ func (e Edit) Make(ctx context.Context, gate *index.Gate, root string, apply fun
 	}))
 }
 
-func (e Edit) write(ctx context.Context, repo aoci.Repo) error {
+func (e RuleEdit) write(ctx context.Context, repo aoci.Repo) error {
 	for _, rule := range e.Remove {
 		if err := repo.RemoveRule(ctx, rule.ID); err != nil {
 			return err

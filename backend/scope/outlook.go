@@ -36,12 +36,12 @@ type Outlook struct {
 
 	// Entering is what a job would then send.
 	Entering []source.File `json:"-"`
-	Edit     Edit          `json:"-"`
+	Edit     RuleEdit      `json:"-"`
 }
 
 // Foresee works out a change, which must be clean, and writes nothing in the repository. It asks
 // aoci what it would index if no folder or file were left out by name, and does the rest by itself.
-func (s Surveyor) Foresee(ctx context.Context, root string, change Change) (Outlook, error) {
+func (s Surveyor) Foresee(ctx context.Context, root string, change Adjustment) (Outlook, error) {
 	f, err := s.newForecast(ctx, root, change)
 	if err != nil {
 		return Outlook{}, err
@@ -62,7 +62,7 @@ func (s Surveyor) Foresee(ctx context.Context, root string, change Change) (Outl
 type forecast struct {
 	Outlook
 	root   string
-	change Change
+	change Adjustment
 	policy aoci.Policy
 	// names lists all the repository's files, and rehearsed those that aoci would index.
 	names     []string
@@ -73,7 +73,7 @@ type forecast struct {
 	described []string
 }
 
-func (s Surveyor) newForecast(ctx context.Context, root string, change Change) (*forecast, error) {
+func (s Surveyor) newForecast(ctx context.Context, root string, change Adjustment) (*forecast, error) {
 	f := &forecast{root: root, change: change}
 	var err error
 	if f.policy, err = policyAt(root); err != nil {
@@ -102,7 +102,7 @@ func (s Surveyor) newForecast(ctx context.Context, root string, change Change) (
 	stillOut := slices.DeleteFunc(slices.Clone(f.outNow), func(name string) bool { return slices.Contains(change.TakeIn, name) })
 	f.outAfter = slices.Concat(stillOut, change.LeaveOut, change.Private)
 	newlyOut := slices.DeleteFunc(union(change.LeaveOut, change.Private), func(name string) bool { return covers(stillOut, name) })
-	f.Edit = Edit{
+	f.Edit = RuleEdit{
 		Add: rulesFor(root, newlyOut), Remove: f.rulesNaming(change.TakeIn),
 		TestsNeedNoReview: change.TestsNeedNoReview && f.TestsNeedReview,
 	}

@@ -11,17 +11,17 @@ import (
 	"aocitray/backend/store"
 )
 
-// Setting names a setting that holds a web address, which may come with a password.
+// AddressSetting names a setting that holds a web address, which may come with a password.
 // The settings get the address with its user name. The keyring gets all of it.
-type Setting string
+type AddressSetting string
 
 // The addresses in the settings.
 const (
-	ProxySetting  Setting = "proxy"
-	MirrorSetting Setting = "mirror"
+	ProxySetting  AddressSetting = "proxy"
+	MirrorSetting AddressSetting = "mirror"
 )
 
-func (a Setting) item(s *store.Store) store.Change { return Item(s, "", string(a)) }
+func (a AddressSetting) item(s *store.Store) store.Change { return Item(s, "", string(a)) }
 
 // HasPassword reports whether a password is written in an address.
 func HasPassword(address *url.URL) bool {
@@ -39,7 +39,7 @@ func WithoutPassword(address *url.URL) string {
 }
 
 // Keep puts an address with a password into the keyring. undo brings back what was there before.
-func (a Setting) Keep(ctx context.Context, s *store.Store, address *url.URL) (undo func() error, err error) {
+func (a AddressSetting) Keep(ctx context.Context, s *store.Store, address *url.URL) (undo func() error, err error) {
 	earlier, err := Recall(ctx, a.item(s))
 	if err == nil {
 		err = Keep(ctx, s, a.item(s), address.String())
@@ -57,7 +57,7 @@ func (a Setting) Keep(ctx context.Context, s *store.Store, address *url.URL) (un
 }
 
 // ForgetUnlessFor deletes the password if it is for another account than address has.
-func (a Setting) ForgetUnlessFor(ctx context.Context, s *store.Store, address *url.URL) error {
+func (a AddressSetting) ForgetUnlessFor(ctx context.Context, s *store.Store, address *url.URL) error {
 	if !a.Kept(s) || a.keptFor(ctx, s, address) != nil {
 		return nil
 	}
@@ -65,14 +65,14 @@ func (a Setting) ForgetUnlessFor(ctx context.Context, s *store.Store, address *u
 }
 
 // Kept reports whether a password is on record. It does not ask the keyring.
-func (a Setting) Kept(s *store.Store) bool {
+func (a AddressSetting) Kept(s *store.Store) bool {
 	changes, _ := s.Changes.Read()
 	return slices.ContainsFunc(changes.Items, a.item(s).Is)
 }
 
 // keptFor returns the name and password for an address, or nil. A password goes only to the
 // scheme, host and user that it was typed for.
-func (a Setting) keptFor(ctx context.Context, s *store.Store, address *url.URL) *url.Userinfo {
+func (a AddressSetting) keptFor(ctx context.Context, s *store.Store, address *url.URL) *url.Userinfo {
 	whole, _ := Recall(ctx, a.item(s))
 	kept, err := url.Parse(whole)
 	if err != nil || kept.Scheme != address.Scheme || kept.Host != address.Host || kept.User.Username() != address.User.Username() {
@@ -82,7 +82,7 @@ func (a Setting) keptFor(ctx context.Context, s *store.Store, address *url.URL) 
 }
 
 // Complete gives a stored address its password.
-func (a Setting) Complete(s *store.Store, stored *url.URL) string {
+func (a AddressSetting) Complete(s *store.Store, stored *url.URL) string {
 	complete := *stored
 	if stored.User != nil && !HasPassword(stored) {
 		complete.User = cmp.Or(a.keptFor(context.Background(), s, stored), stored.User)

@@ -30,7 +30,7 @@ type Forecast struct {
 // Forecast corrects a reckoning by how far off it was for like jobs with the same model and
 // effort. It is the same whenever it is asked, until another job ends or a price changes.
 // What cannot be read teaches nothing.
-func (b Book) Forecast(choice store.ModelChoice, plain store.Reckoning) Forecast {
+func (b Ledger) Forecast(choice store.ModelChoice, plain store.Reckoning) Forecast {
 	jobs, _ := b.Store.JobRuns()
 	teachers := likeJobs(jobs, choice, plain)
 	input := typicalFactor(teachers, func(job store.Run) (took, reckoned int64) {

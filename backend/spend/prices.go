@@ -65,12 +65,12 @@ type ownPrices struct {
 	Prices []Price `json:"prices"`
 }
 
-func (b Book) own() *store.Doc[ownPrices] {
+func (b Ledger) own() *store.Doc[ownPrices] {
 	return store.NewDoc[ownPrices](b.Store, store.PricesFile, nil)
 }
 
 // currency follows the language until the person chooses one.
-func (b Book) currency() store.Currency {
+func (b Ledger) currency() store.Currency {
 	settings, _ := b.Store.Settings.Read()
 	chosen := store.Currency(settings.Jobs.Currency)
 	switch {
@@ -84,7 +84,7 @@ func (b Book) currency() store.Currency {
 
 // Prices returns the person's prices, and DeepSeek's for the models that they have left alone.
 // With an error the list is empty, so that tokens are shown alone.
-func (b Book) Prices() (PriceList, error) {
+func (b Ledger) Prices() (PriceList, error) {
 	list := PriceList{Currency: b.currency(), Prices: []Price{}}
 	own, err := b.own().Read()
 	if err != nil {
@@ -148,7 +148,7 @@ func (l PriceList) CostOf(job store.Run) *store.Money {
 }
 
 // SetPrice stores a price of the person's, in their currency and with today's date.
-func (b Book) SetPrice(price Price) error {
+func (b Ledger) SetPrice(price Price) error {
 	price.Model = strings.TrimSpace(price.Model)
 	if price.Model == "" {
 		return fault.New("price_no_model")
@@ -163,9 +163,9 @@ func (b Book) SetPrice(price Price) error {
 }
 
 // ForgetPrice takes a price of the person's back. DeepSeek's is then in force, if it lists one.
-func (b Book) ForgetPrice(model string) error { return b.replaceOwn(model) }
+func (b Ledger) ForgetPrice(model string) error { return b.replaceOwn(model) }
 
-func (b Book) replaceOwn(model string, with ...Price) error {
+func (b Ledger) replaceOwn(model string, with ...Price) error {
 	currency := b.currency()
 	return b.own().Update(func(own *ownPrices) error {
 		others := slices.DeleteFunc(own.Prices, func(p Price) bool { return p.Model == model && p.Currency == currency })

@@ -11,8 +11,8 @@ import (
 // aoci reckons so for an index, which is denser than source.
 const indexBytesPerToken = 3
 
-// Reading is what it costs a conversation to read a whole index once.
-type Reading struct {
+// ReadingCost is what it costs a conversation to read a whole index once.
+type ReadingCost struct {
 	Tokens int64        `json:"tokens"`
 	Money  *store.Money `json:"money,omitempty"`
 }
@@ -32,7 +32,7 @@ func IndexTokens(root string) int64 {
 func TokensOfIndexText(bytes int64) int64 { return bytes / indexBytesPerToken }
 
 // Reading prices an index of that size as new input to a model.
-func (b Book) Reading(model string, tokens int64) Reading {
+func (b Ledger) Reading(model string, tokens int64) ReadingCost {
 	prices, _ := b.Prices()
-	return Reading{Tokens: tokens, Money: prices.Quote(model, Tokens{Input: tokens})}
+	return ReadingCost{Tokens: tokens, Money: prices.Quote(model, Tokens{Input: tokens})}
 }

@@ -68,7 +68,7 @@ func (r Report) In(at time.Time) Total {
 }
 
 // Report adds up all jobs, also those of projects that have been removed.
-func (b Book) Report() (Report, error) {
+func (b Ledger) Report() (Report, error) {
 	jobs, err := b.Store.JobRuns()
 	if err != nil {
 		return Report{}, err
@@ -77,7 +77,7 @@ func (b Book) Report() (Report, error) {
 }
 
 // ReportOf adds up the jobs among runs, such as one project's history.
-func (b Book) ReportOf(runs []store.Run) (Report, error) {
+func (b Ledger) ReportOf(runs []store.Run) (Report, error) {
 	prices, err := b.Prices()
 	months := map[string]Month{}
 	for _, run := range runs {
@@ -96,7 +96,7 @@ func (b Book) ReportOf(runs []store.Run) (Report, error) {
 }
 
 // Priced returns the runs with their Money filled in.
-func (b Book) Priced(runs ...store.Run) []store.Run {
+func (b Ledger) Priced(runs ...store.Run) []store.Run {
 	prices, _ := b.Prices()
 	for i := range runs {
 		runs[i].Money = prices.CostOf(runs[i])

@@ -12,8 +12,8 @@ import (
 	"aocitray/backend/store"
 )
 
-// Book reads the spending of one data folder.
-type Book struct{ Store *store.Store }
+// Ledger reads the spending of one data folder.
+type Ledger struct{ Store *store.Store }
 
 // Tokens are counted as providers bill them. Input leaves out Cached.
 type Tokens struct {

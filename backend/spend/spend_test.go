@@ -22,8 +22,8 @@ var (
 	peak = time.Date(2027, 1, 12, 10, 0, 0, 0, beijing)
 )
 
-func newBook(t *testing.T, currency store.Currency, jobs ...store.Run) Book {
-	b := Book{Store: store.Open(t.TempDir())}
+func newBook(t *testing.T, currency store.Currency, jobs ...store.Run) Ledger {
+	b := Ledger{Store: store.Open(t.TempDir())}
 	b.use(t, currency)
 	for _, job := range jobs {
 		require.NoError(t, b.Store.AppendRun(job))
@@ -31,7 +31,7 @@ func newBook(t *testing.T, currency store.Currency, jobs ...store.Run) Book {
 	return b
 }
 
-func (b Book) use(t *testing.T, currency store.Currency) {
+func (b Ledger) use(t *testing.T, currency store.Currency) {
 	require.NoError(t, b.Store.Settings.Update(func(s *store.Settings) error {
 		s.Jobs.Currency = string(currency)
 		return nil

@@ -9,15 +9,15 @@ import (
 	"aocitray/backend/platform/paths"
 )
 
-// Entry is how DSH reaches a project.
-type Entry string
+// EntryMode is how DSH reaches a project.
+type EntryMode string
 
 // The kinds of entry.
 const (
 	// EntryShared goes through our gateway, with one row for all projects.
-	EntryShared Entry = "shared"
+	EntryShared EntryMode = "shared"
 	// EntryDirect gives the project a row of its own that runs aoci.
-	EntryDirect Entry = "direct"
+	EntryDirect EntryMode = "direct"
 )
 
 // Project is an attached repository.
@@ -26,7 +26,7 @@ type Project struct {
 	Name       string    `json:"name"`
 	Root       string    `json:"root"`
 	AttachedAt time.Time `json:"attached_at"`
-	Entry      Entry     `json:"entry"`
+	Entry      EntryMode `json:"entry"`
 	// Profiles are the DSH profiles that get the row. Empty means all, through the home patch.
 	Profiles []string `json:"profiles"`
 	// Paused stops the project's checks and takes it out of DSH.

@@ -25,8 +25,8 @@ import (
 // its path is never empty. Windows only lets such a program move away.
 const renamesOver = runtime.GOOS != "windows"
 
-// File is the replacement of one program.
-type File struct {
+// Replacement is the replacement of one program.
+type Replacement struct {
 	Target string `json:"target"`
 	// SHA256 is the hash of the new program.
 	SHA256 string `json:"sha256"`
@@ -35,8 +35,8 @@ type File struct {
 }
 
 // Stage copies the program at source, which must have that hash, to a hidden file beside target.
-func Stage(source, sha256, target string) (File, error) {
-	f := File{Target: target, SHA256: sha256}
+func Stage(source, sha256, target string) (Replacement, error) {
+	f := Replacement{Target: target, SHA256: sha256}
 	if paths.Exists(target) {
 		f.Aside = newAside(target)
 	}
@@ -51,7 +51,7 @@ func Stage(source, sha256, target string) (File, error) {
 }
 
 // staged is the name under which selfupdate looks for the new program.
-func (f File) staged() string { return hidden(f.Target) + "new" }
+func (f Replacement) staged() string { return hidden(f.Target) + "new" }
 
 func hidden(target string) string {
 	return filepath.Join(filepath.Dir(target), "."+filepath.Base(target)+".")
@@ -80,7 +80,7 @@ func copyProgram(source, target string) error {
 }
 
 // Commit puts the new program in place. Processes that run the old one go on undisturbed.
-func (f File) Commit() error {
+func (f Replacement) Commit() error {
 	if digest.Matches(f.Target, f.SHA256) {
 		return nil
 	}
@@ -113,14 +113,14 @@ func (f File) Commit() error {
 }
 
 // linked reports whether the old program has both its names.
-func (f File) linked() bool {
+func (f Replacement) linked() bool {
 	target, _ := os.Lstat(f.Target)
 	aside, _ := os.Lstat(f.Aside)
 	return os.SameFile(target, aside)
 }
 
 // Undo brings back what was there before. A file that is neither the old nor the new is left alone.
-func (f File) Undo() error {
+func (f Replacement) Undo() error {
 	if err := atomicfile.Remove(f.staged()); err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ import (
 	"aocitray/backend/platform/digest"
 )
 
-func staged(t *testing.T) File {
+func staged(t *testing.T) Replacement {
 	source, target := filepath.Join(t.TempDir(), "new"), filepath.Join(t.TempDir(), "program [1]")
 	require.NoError(t, os.WriteFile(source, []byte("new"), 0o600))
 	require.NoError(t, os.WriteFile(target, []byte("old"), 0o600))
@@ -30,7 +30,7 @@ func content(path string) string {
 
 func TestEitherWayOutWorksFromEveryStateAndCanBeRepeated(t *testing.T) {
 	for renames := range 3 {
-		for want, step := range map[string]func(File) error{"new": File.Commit, "old": File.Undo} {
+		for want, step := range map[string]func(Replacement) error{"new": Replacement.Commit, "old": Replacement.Undo} {
 			file := staged(t)
 			for _, rename := range [][2]string{{file.Target, file.Aside}, {file.staged(), file.Target}}[:renames] {
 				require.NoError(t, os.Rename(rename[0], rename[1]))
@@ -62,7 +62,7 @@ func TestAFilePutThereAfterACrashIsLeftAlone(t *testing.T) {
 }
 
 func TestEitherWayOutWorksWhileTheOldProgramHasTwoNames(t *testing.T) {
-	for want, step := range map[string]func(File) error{"new": File.Commit, "old": File.Undo} {
+	for want, step := range map[string]func(Replacement) error{"new": Replacement.Commit, "old": Replacement.Undo} {
 		file := staged(t)
 		require.NoError(t, os.Link(file.Target, file.Aside))
 		require.NoError(t, step(file))

@@ -45,10 +45,10 @@ func (f programFolder) lockPath() string { return f.path(".aoci-tray-update.lock
 
 // journal is the last update. Its files are named without their folder, which a person may move.
 type journal struct {
-	From  string      `json:"from"`
-	To    string      `json:"to"`
-	Files []swap.File `json:"files,omitempty"`
-	Done  bool        `json:"done"`
+	From  string             `json:"from"`
+	To    string             `json:"to"`
+	Files []swap.Replacement `json:"files,omitempty"`
+	Done  bool               `json:"done"`
 	// Resident is the time of the new resident's file, by which a later installer's work is told from ours.
 	Resident time.Time `json:"resident,omitzero"`
 }
@@ -151,7 +151,7 @@ func (f programFolder) replace(ctx context.Context, source, to string) (err erro
 	return f.finish(j)
 }
 
-func (f programFolder) stage(source string) (files []swap.File, err error) {
+func (f programFolder) stage(source string) (files []swap.Replacement, err error) {
 	for _, name := range programs() {
 		hash, err := digest.File(filepath.Join(source, name))
 		if err != nil {
@@ -167,7 +167,7 @@ func (f programFolder) stage(source string) (files []swap.File, err error) {
 }
 
 // relocate names a file within a folder. With "" it gives the bare names that the journal keeps.
-func relocate(file swap.File, f programFolder) swap.File {
+func relocate(file swap.Replacement, f programFolder) swap.Replacement {
 	file.Target = f.path(filepath.Base(file.Target))
 	if file.Aside != "" {
 		file.Aside = f.path(filepath.Base(file.Aside))

@@ -93,7 +93,7 @@ func (w *world) crash(f crashtest.Fault) (exit int) {
 
 // firstRenameOfTheSwap leaves what a kill inside selfupdate would, where no crash point can stand.
 func (w *world) firstRenameOfTheSwap(target string) {
-	var journal struct{ Files []swap.File }
+	var journal struct{ Files []swap.Replacement }
 	require.NoError(w.t, json.Unmarshal(w.read(filepath.Join(w.dir, ".aoci-tray-update.json")), &journal))
 	for _, file := range journal.Files {
 		if file.Target == filepath.Base(target) {

@@ -43,7 +43,7 @@ type journey struct {
 	replies strings.Builder
 }
 
-func begin(t *testing.T, kind database.Kind) *journey {
+func begin(t *testing.T, kind database.ServerKind) *journey {
 	j := &journey{Machine: traytest.New(t, aoci.Program{}), children: filepath.Join(t.TempDir(), "children")}
 	j.server = dbtest.Start(t, kind)
 	j.root = aocitest.Indexed(t, j.server.Program, "shop")
@@ -108,7 +108,7 @@ func keyringItems(t *testing.T, desktop *desktoptest.Session) int {
 }
 
 func TestASchemaChangeIsAnnouncedAcceptedAndIndexed(t *testing.T) {
-	for _, kind := range []database.Kind{database.PostgreSQL, database.MySQL} {
+	for _, kind := range []database.ServerKind{database.PostgreSQL, database.MySQL} {
 		t.Run(string(kind), func(t *testing.T) {
 			j := begin(t, kind)
 			desktop := desktoptest.Start(t)
@@ -138,7 +138,7 @@ func TestASchemaChangeIsAnnouncedAcceptedAndIndexed(t *testing.T) {
 			notification := desktop.WaitNotification(j.server.Namespace() + ".users")
 			fmt.Fprint(&j.replies, notification)
 			var page database.Page
-			require.NoError(t, j.call("database.tables", api.DatabaseTablesRequest{DatabaseRequest: primary, Query: database.Query{OnlyChanged: true}}, &page))
+			require.NoError(t, j.call("database.tables", api.DatabaseTablesRequest{DatabaseRequest: primary, Query: database.TableQuery{OnlyChanged: true}}, &page))
 			require.Len(t, page.Tables, 1)
 			assert.Equal(t, []database.ColumnChange{{Name: "phone", Now: "text"}}, page.Tables[0].Columns)
 			require.NoError(t, j.call("database.accept", api.DatabaseAcceptRequest{DatabaseRequest: primary, Snapshot: page.Snapshot}, &accepted))

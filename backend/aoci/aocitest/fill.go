@@ -80,7 +80,7 @@ func (m Maintenance) Update(write func(Candidate) string) map[string]any {
 }
 
 // Connect starts the repository's MCP server, which stops when the test ends.
-func Connect(t testing.TB, program aoci.Program, root string) *aoci.Session {
+func Connect(t testing.TB, program aoci.Program, root string) *aoci.RunningServer {
 	t.Helper()
 	session, err := aoci.Connect(t.Context(), aoci.NewClient(nil), program.In(root).ServerCommand())
 	require.NoError(t, err)
@@ -89,7 +89,7 @@ func Connect(t testing.TB, program aoci.Program, root string) *aoci.Session {
 }
 
 // CallTool returns the text of a call that must succeed.
-func CallTool(t testing.TB, session *aoci.Session, name string, arguments map[string]any) string {
+func CallTool(t testing.TB, session *aoci.RunningServer, name string, arguments map[string]any) string {
 	t.Helper()
 	if arguments == nil {
 		arguments = map[string]any{}

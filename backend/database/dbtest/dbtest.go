@@ -37,7 +37,7 @@ type Backend interface {
 // Server has the tables users(id, email) and orders(id, total), and an account that may see them.
 type Server struct {
 	Backend
-	Engine database.Kind
+	Engine database.ServerKind
 	Port   int
 	// Program is an aoci that can talk to it.
 	Program aoci.Program
@@ -49,7 +49,7 @@ type Server struct {
 func Real() bool { return machinetest.Real() && aocitest.Real() }
 
 // Start starts the server that suits the tier. It stops when the test ends.
-func Start(t testing.TB, engine database.Kind) *Server {
+func Start(t testing.TB, engine database.ServerKind) *Server {
 	t.Helper()
 	if !Real() {
 		return StandIn(t, engine)
@@ -60,7 +60,7 @@ func Start(t testing.TB, engine database.Kind) *Server {
 }
 
 // StandIn starts the small server in any tier.
-func StandIn(t testing.TB, engine database.Kind) *Server {
+func StandIn(t testing.TB, engine database.ServerKind) *Server {
 	t.Helper()
 	s := &Server{Engine: engine, Program: aocitest.StandIn(t)}
 	s.Backend, s.Port = startFake(t, engine)

@@ -14,14 +14,14 @@ import (
 
 type fake struct {
 	listener net.Listener
-	engine   database.Kind
+	engine   database.ServerKind
 
 	mu      sync.Mutex
 	tables  map[string][]string
 	granted bool
 }
 
-func startFake(t testing.TB, engine database.Kind) (*fake, int) {
+func startFake(t testing.TB, engine database.ServerKind) (*fake, int) {
 	listener, port := listen(t)
 	f := &fake{listener: listener, engine: engine, tables: map[string][]string{}}
 	t.Cleanup(f.Stop)

@@ -21,7 +21,7 @@ import (
 
 // Inspector judges the projects of one view. It remembers what each would ask of the disk.
 type Inspector struct {
-	view     *rows.View
+	view     *rows.Picture
 	trials   *Trials
 	loaded   map[string]bool
 	missing  map[string]bool
@@ -32,7 +32,7 @@ type Inspector struct {
 type profileTroubles struct {
 	unreadable, bridge *Connection
 	// refused is a row that DSH would refuse. Whichever project it is for, it can stop DSH.
-	refused *discover.Row
+	refused *discover.Plugin
 }
 
 func (in *Inspector) troublesOf(s *discover.Stack) profileTroubles {
@@ -41,7 +41,7 @@ func (in *Inspector) troublesOf(s *discover.Stack) profileTroubles {
 		return found
 	}
 	found = profileTroubles{unreadable: in.unreadable(s), bridge: in.bridgeTrouble(s)}
-	if i := slices.IndexFunc(s.Rows, func(r *discover.Row) bool { return in.mistake(r) != "" }); i >= 0 {
+	if i := slices.IndexFunc(s.Rows, func(r *discover.Plugin) bool { return in.mistake(r) != "" }); i >= 0 {
 		found.refused = s.Rows[i]
 	}
 	in.profiles[s] = found
@@ -49,7 +49,7 @@ func (in *Inspector) troublesOf(s *discover.Stack) profileTroubles {
 }
 
 // Inspect starts to judge a view.
-func Inspect(v *rows.View, trials *Trials) *Inspector {
+func Inspect(v *rows.Picture, trials *Trials) *Inspector {
 	return &Inspector{
 		view: v, trials: trials, loaded: loadedOrigins(v.Store),
 		missing: map[string]bool{}, profiles: map[*discover.Stack]profileTroubles{},
@@ -166,7 +166,7 @@ func (in *Inspector) leftOver(p store.Project, s *discover.Stack) *Connection {
 	return nil
 }
 
-func foreign(r *discover.Row) *Connection {
+func foreign(r *discover.Plugin) *Connection {
 	if r.Removable() {
 		return inRow(Foreign, RemedyAdopt, r)
 	}
@@ -184,7 +184,7 @@ func (in *Inspector) explainAbsence(p store.Project, s *discover.Stack) *Connect
 	if other := v.WorkingForeign(p.Root, stacks...); other != nil {
 		return foreign(other).saying(i18n.M("dsh.state.foreign.elsewhere"))
 	}
-	wouldStay := func(r *discover.Row) bool { return !v.Ours(r) || v.Edited(r) }
+	wouldStay := func(r *discover.Plugin) bool { return !v.Ours(r) || v.Edited(r) }
 	if rival := discover.Rival(stacks, v.Render(rows.IDOf(p), p, l), wouldStay); rival != nil {
 		return inFile(Clashing, RemedySwitch, rival.Layer)
 	}
@@ -198,7 +198,7 @@ func (in *Inspector) explainAbsence(p store.Project, s *discover.Stack) *Connect
 }
 
 // use tells what is known of DSH's use of a sound row.
-func (in *Inspector) use(p store.Project, r *discover.Row) *Connection {
+func (in *Inspector) use(p store.Project, r *discover.Plugin) *Connection {
 	origin := r.Config("env", rows.OriginVariable)
 	loaded := in.loaded[rows.ShortHash(origin)]
 	c := inRow(Saved, "", r)

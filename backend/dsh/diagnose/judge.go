@@ -14,7 +14,7 @@ import (
 )
 
 // explainRefusal names a row that DSH would refuse, with what can be done about it from this project.
-func (in *Inspector) explainRefusal(p store.Project, s *discover.Stack, refused *discover.Row) *Connection {
+func (in *Inspector) explainRefusal(p store.Project, s *discover.Stack, refused *discover.Plugin) *Connection {
 	remedy := RemedyOpenFile
 	if in.view.Ours(refused) {
 		if c := switchedOff(refused); c != nil {
@@ -28,7 +28,7 @@ func (in *Inspector) explainRefusal(p store.Project, s *discover.Stack, refused 
 }
 
 // mistake names the wrong key of a row that is ours or runs a tool server, or gives "".
-func (in *Inspector) mistake(r *discover.Row) string {
+func (in *Inspector) mistake(r *discover.Plugin) string {
 	ours := in.view.Ours(r)
 	switch {
 	case r.Disabled():
@@ -40,7 +40,7 @@ func (in *Inspector) mistake(r *discover.Row) string {
 	return ""
 }
 
-func bridgeMistake(r *discover.Row, base patch.Map) string {
+func bridgeMistake(r *discover.Plugin, base patch.Map) string {
 	switch {
 	case r.Plugin() != patch.Lookup[string](base, "name"):
 		return "name"
@@ -52,12 +52,12 @@ func bridgeMistake(r *discover.Row, base patch.Map) string {
 	return ""
 }
 
-func invalidRow(r *discover.Row, key string) *fault.Error {
+func invalidRow(r *discover.Plugin, key string) *fault.Error {
 	return fault.New("dsh_row_invalid", "id", r.ID, "path", r.Layer.Path, "key", key)
 }
 
 // switchedOff finds what disables or replaces a row of ours.
-func switchedOff(r *discover.Row) *Connection {
+func switchedOff(r *discover.Plugin) *Connection {
 	for _, o := range slices.Backward(r.Overrides) {
 		if r.Disabled() && discover.Truthy(o.Value["disabled"]) {
 			return inRow(Disabled, RemedyReset, r).at(o.Layer)
@@ -75,11 +75,11 @@ func switchedOff(r *discover.Row) *Connection {
 }
 
 // doubled finds another row with a name of our row's, if we have one.
-func doubled(s *discover.Stack, r *discover.Row) *Connection {
+func doubled(s *discover.Stack, r *discover.Plugin) *Connection {
 	if r == nil {
 		return nil
 	}
-	isOther := func(other *discover.Row) bool { return other != r }
+	isOther := func(other *discover.Plugin) bool { return other != r }
 	if rival := discover.Rival([]*discover.Stack{s}, r.Value, isOther); rival != nil {
 		return inRow(Clashing, RemedyReset, r).at(rival.Layer).saying(i18n.M("dsh.state.clashing.twice"))
 	}
@@ -87,7 +87,7 @@ func doubled(s *discover.Stack, r *discover.Row) *Connection {
 }
 
 // serverTrouble finds what keeps our row from giving DSH the project's tools.
-func (in *Inspector) serverTrouble(p store.Project, r *discover.Row) *Connection {
+func (in *Inspector) serverTrouble(p store.Project, r *discover.Plugin) *Connection {
 	if c := switchedOff(r); c != nil {
 		return c
 	}
@@ -107,7 +107,7 @@ func (in *Inspector) serverTrouble(p store.Project, r *discover.Row) *Connection
 	return in.failedTrial(r, remedy)
 }
 
-func (in *Inspector) leadsElsewhere(p store.Project, r *discover.Row) bool {
+func (in *Inspector) leadsElsewhere(p store.Project, r *discover.Plugin) bool {
 	if r.ID == rows.SharedID {
 		dataDir := r.Config("env", rows.HomeVariable)
 		return dataDir != "" && !discover.SamePlace(dataDir, in.view.DataDir())
@@ -116,7 +116,7 @@ func (in *Inspector) leadsElsewhere(p store.Project, r *discover.Row) bool {
 	return repository != "" && !paths.Same(repository, paths.Resolve(p.Root))
 }
 
-func (in *Inspector) failedTrial(r *discover.Row, remedy Remedy) *Connection {
+func (in *Inspector) failedTrial(r *discover.Plugin, remedy Remedy) *Connection {
 	if problem := in.trials.last(r).problem; problem != nil {
 		return inRow(Failing, remedy, r).because(problem)
 	}
@@ -130,7 +130,7 @@ func (in *Inspector) programMissing(command string) bool {
 	return in.missing[command]
 }
 
-func (in *Inspector) programRemedy(r *discover.Row) Remedy {
+func (in *Inspector) programRemedy(r *discover.Plugin) Remedy {
 	command, aoci := r.Config("command"), in.view.Aoci
 	switch {
 	case command != patch.Lookup[string](in.view.Base(r), "config", "command"):

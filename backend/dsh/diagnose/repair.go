@@ -17,7 +17,7 @@ func Repair(ctx context.Context, pass *rows.Pass, trials *Trials, slug, home, pr
 	if err != nil {
 		return err
 	}
-	all := Inspect(pass.View, trials).Connections(*project)
+	all := Inspect(pass.Picture, trials).Connections(*project)
 	i := slices.IndexFunc(all, func(c Connection) bool { return c.Home == home && c.Profile == profile })
 	if i < 0 {
 		return fault.New("dsh_profile_unknown", "profile", cmp.Or(profile, home))

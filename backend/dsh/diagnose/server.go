@@ -33,7 +33,7 @@ func (in *Inspector) Server(p store.Project) (*exec.Cmd, error) {
 // DSH keeps these variables from the servers that it starts.
 var withheld = regexp.MustCompile(`(?i)^(DSH_|[^=]*(KEY|PASSWORD|SECRET|TOKEN))`)
 
-func commandOf(r *discover.Row) (*exec.Cmd, error) {
+func commandOf(r *discover.Plugin) (*exec.Cmd, error) {
 	if key := r.Mistake(); key != "" {
 		return nil, invalidRow(r, key)
 	}

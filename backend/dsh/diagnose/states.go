@@ -75,14 +75,14 @@ type Connection struct {
 	Problem *fault.Error `json:"problem,omitempty"`
 
 	// row is the row that the summary speaks of, if there is one.
-	row *discover.Row
+	row *discover.Plugin
 }
 
 func inFile(state ConnectionState, remedy Remedy, l *discover.Layer) *Connection {
 	return &Connection{State: state, Remedy: remedy, File: l.Path, Summary: i18n.Message{Key: "dsh.state." + string(state)}}
 }
 
-func inRow(state ConnectionState, remedy Remedy, r *discover.Row) *Connection {
+func inRow(state ConnectionState, remedy Remedy, r *discover.Plugin) *Connection {
 	c := inFile(state, remedy, r.Layer)
 	c.row = r
 	return c

@@ -33,12 +33,12 @@ type trial struct {
 	at      time.Time
 }
 
-func trialKey(r *discover.Row) string {
+func trialKey(r *discover.Plugin) string {
 	config, _ := json.Marshal(r.Value["config"])
 	return string(config)
 }
 
-func (t *Trials) last(r *discover.Row) trial {
+func (t *Trials) last(r *discover.Plugin) trial {
 	found, _ := t.results.Load(trialKey(r))
 	result, _ := found.(trial)
 	return result
@@ -52,7 +52,7 @@ func (t *Trials) Forget() { t.results.Clear() }
 func (t *Trials) Run(ctx context.Context, connections []Connection, all bool) {
 	t.running.Lock()
 	defer t.running.Unlock()
-	due := map[string]*discover.Row{}
+	due := map[string]*discover.Plugin{}
 	for _, c := range connections {
 		if c.row == nil || !c.OK && c.State != Failing {
 			continue
@@ -76,7 +76,7 @@ func (t *Trials) Run(ctx context.Context, connections []Connection, all bool) {
 	_ = group.Wait() // Each failure is in its result.
 }
 
-func start(ctx context.Context, r *discover.Row) *fault.Error {
+func start(ctx context.Context, r *discover.Plugin) *fault.Error {
 	cmd, err := commandOf(r)
 	if err != nil {
 		return nil // Only DSH can work out a scripted command.

@@ -16,8 +16,8 @@ import (
 	"aocitray/backend/platform/paths"
 )
 
-// Files is DSH's patch files as one operation sees them. Each is read when it is first needed.
-type Files struct {
+// PatchFiles is DSH's patch files as one operation sees them. Each is read when it is first needed.
+type PatchFiles struct {
 	Homes []Home
 	// Layers are in the order in which they were first needed.
 	Layers []*Layer
@@ -27,20 +27,20 @@ type Files struct {
 }
 
 // Open starts a look at the chosen homes and at any others that exist.
-func Open(chosen []string) *Files {
-	return &Files{Homes: Homes(chosen), byPath: map[string]*Layer{}, stacks: map[[2]string]*Stack{}}
+func Open(chosen []string) *PatchFiles {
+	return &PatchFiles{Homes: Homes(chosen), byPath: map[string]*Layer{}, stacks: map[[2]string]*Stack{}}
 }
 
 // AddHome includes a home that is neither chosen nor in a usual place.
-func (f *Files) AddHome(path string) { f.Homes = withHome(f.Homes, path, false) }
+func (f *PatchFiles) AddHome(path string) { f.Homes = withHome(f.Homes, path, false) }
 
 // Chosen lists the homes that the person wants written.
-func (f *Files) Chosen() []Home {
+func (f *PatchFiles) Chosen() []Home {
 	return slices.DeleteFunc(slices.Clone(f.Homes), func(h Home) bool { return !h.Chosen })
 }
 
 // Layer is a profile's patch file, or the home's for profile "".
-func (f *Files) Layer(home, profile string) *Layer {
+func (f *PatchFiles) Layer(home, profile string) *Layer {
 	l := f.LayerAt(PatchPath(home, profile))
 	if l.Home == "" {
 		l.Home = home
@@ -49,9 +49,9 @@ func (f *Files) Layer(home, profile string) *Layer {
 }
 
 // LayerAt is the patch file at a path.
-func (f *Files) LayerAt(path string) *Layer { return f.layer(path, (*Layer).Read) }
+func (f *PatchFiles) LayerAt(path string) *Layer { return f.layer(path, (*Layer).Read) }
 
-func (f *Files) layer(path string, read func(*Layer)) *Layer {
+func (f *PatchFiles) layer(path string, read func(*Layer)) *Layer {
 	if l := f.byPath[path]; l != nil {
 		return l
 	}
@@ -67,7 +67,7 @@ func (f *Files) layer(path string, read func(*Layer)) *Layer {
 }
 
 // bundles reads the patch files of the packages that a profile is built from.
-func (f *Files) bundles(profileDir string) (layers []*Layer) {
+func (f *PatchFiles) bundles(profileDir string) (layers []*Layer) {
 	for _, name := range readManifest(profileDir).Profile.Bundles {
 		for _, path := range bundlePatches(profileDir, name) {
 			if l := f.layer(path, readBundle); l.File != nil {
@@ -119,7 +119,7 @@ func readManifest(dir string) manifest {
 }
 
 // Stack is what DSH composes for a profile. For profile "" it is the home patch alone.
-func (f *Files) Stack(home, profile string) *Stack {
+func (f *PatchFiles) Stack(home, profile string) *Stack {
 	key := [2]string{home, profile}
 	s := f.stacks[key]
 	if s == nil {
@@ -137,14 +137,14 @@ func (f *Files) Stack(home, profile string) *Stack {
 }
 
 // Changed has the stacks composed again when they are next asked for. Call it after a layer changes.
-func (f *Files) Changed() {
+func (f *PatchFiles) Changed() {
 	for _, s := range f.stacks {
 		s.byName = nil
 	}
 }
 
 // Stacks lists the stack of every profile that the homes offer.
-func (f *Files) Stacks(homes []Home) (stacks []*Stack) {
+func (f *PatchFiles) Stacks(homes []Home) (stacks []*Stack) {
 	for _, home := range homes {
 		for _, profile := range home.Offered() {
 			stacks = append(stacks, f.Stack(home.Path, profile))
@@ -154,6 +154,6 @@ func (f *Files) Stacks(homes []Home) (stacks []*Stack) {
 }
 
 // StacksWith lists the stacks that a layer is part of.
-func (f *Files) StacksWith(l *Layer) []*Stack {
+func (f *PatchFiles) StacksWith(l *Layer) []*Stack {
 	return slices.DeleteFunc(f.Stacks(f.Homes), func(s *Stack) bool { return !slices.Contains(s.Layers, l) })
 }

@@ -9,8 +9,8 @@ import (
 	"slices"
 )
 
-// Folder is a folder that DSH or one of its plugins has noted, and that still exists.
-type Folder struct {
+// KnownFolder is a folder that DSH or one of its plugins has noted, and that still exists.
+type KnownFolder struct {
 	Path, Title string
 	// NotedIn is the file that names it.
 	NotedIn string
@@ -18,10 +18,10 @@ type Folder struct {
 
 // Workspaces lists the folders that have been opened in the home's DSH, in its order.
 // One may come twice.
-func (h Home) Workspaces() (found []Folder) {
+func (h Home) Workspaces() (found []KnownFolder) {
 	var file struct {
 		Global struct{ WorkspaceIDs []string }
-		Tables struct{ Workspaces map[string]Folder }
+		Tables struct{ Workspaces map[string]KnownFolder }
 	}
 	readJSON(filepath.Join(h.Path, "storages", "workspace.json"), &file)
 	all := file.Tables.Workspaces
@@ -34,7 +34,7 @@ func (h Home) Workspaces() (found []Folder) {
 }
 
 // PluginProjects lists the repositories that the dsh-aoci plugin has recorded.
-func (h Home) PluginProjects() (found []Folder) {
+func (h Home) PluginProjects() (found []KnownFolder) {
 	dirs := []string{h.Path} // The plugin uses this one when it cannot tell its profile.
 	for _, profile := range h.Profiles {
 		dirs = append(dirs, ProfileDir(h.Path, profile))
@@ -45,7 +45,7 @@ func (h Home) PluginProjects() (found []Folder) {
 		readJSON(file, &records)
 		for _, record := range records {
 			if isFolder(record.Root) {
-				found = append(found, Folder{Path: record.Root, NotedIn: file})
+				found = append(found, KnownFolder{Path: record.Root, NotedIn: file})
 			}
 		}
 	}

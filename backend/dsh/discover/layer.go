@@ -20,7 +20,7 @@ type Layer struct {
 	Exists bool
 	Data   []byte
 	// File is nil when Problem is set. A missing file reads as an empty one.
-	File    *patch.File
+	File    *patch.Document
 	Problem *fault.Error
 	// Inserted gives the rows that the file inserts, by id. A sound file has one of each.
 	Inserted map[string][]patch.Row

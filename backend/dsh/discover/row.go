@@ -19,8 +19,8 @@ const (
 	MCPManager = "@deepseek-ai/dsh-mcp-manager"
 )
 
-// Row is one plugin of a profile.
-type Row struct {
+// Plugin is one plugin of a profile.
+type Plugin struct {
 	ID    string
 	Layer *Layer
 	Place patch.Place
@@ -41,20 +41,22 @@ type Override struct {
 }
 
 // OverriddenBy reports whether DSH would apply a top-level entry to the row.
-func (r *Row) OverriddenBy(entry any) bool {
+func (r *Plugin) OverriddenBy(entry any) bool {
 	name := patch.Lookup[string](entry, "name")
 	hasOurID := r.ID != "" && patch.Lookup[string](entry, "id") == r.ID
 	return hasOurID && !Truthy(patch.Lookup[any](entry, "insert")) && (name == "" || name == r.Plugin())
 }
 
 // Plugin names the package or the file that the row loads.
-func (r *Row) Plugin() string { return patch.Lookup[string](r.Value, "name") }
+func (r *Plugin) Plugin() string { return patch.Lookup[string](r.Value, "name") }
 
 // Config gives a text in the row's config. It is "" when there is none, or an expression gives it.
-func (r *Row) Config(keys ...string) string { return patch.Lookup[string](r.Value["config"], keys...) }
+func (r *Plugin) Config(keys ...string) string {
+	return patch.Lookup[string](r.Value["config"], keys...)
+}
 
 // Args lists the server's arguments, with "" in the place of an expression.
-func (r *Row) Args() (args []string) {
+func (r *Plugin) Args() (args []string) {
 	for _, arg := range patch.Lookup[[]any](r.Value, "config", "args") {
 		args = append(args, patch.Lookup[string](arg))
 	}
@@ -62,13 +64,13 @@ func (r *Row) Args() (args []string) {
 }
 
 // Disabled reports whether the row is switched off for certain.
-func (r *Row) Disabled() bool { return Truthy(r.Value["disabled"]) }
+func (r *Plugin) Disabled() bool { return Truthy(r.Value["disabled"]) }
 
 // Removable reports whether the row stands by itself in a file of the person's.
-func (r *Row) Removable() bool { return !r.Grouped && !r.Layer.Bundle }
+func (r *Plugin) Removable() bool { return !r.Grouped && !r.Layer.Bundle }
 
 // Works reports whether DSH can start the row's server, as far as the files tell.
-func (r *Row) Works() bool {
+func (r *Plugin) Works() bool {
 	return !r.Disabled() && r.Mistake() == "" && !ProgramMissing(r.Config("command"))
 }
 
@@ -84,7 +86,7 @@ func ProgramMissing(command string) bool {
 var aociProgram = regexp.MustCompile(`(?i)(^|[\\/])aoci([-_.][^\\/]*)?$`)
 
 // ServesAoci reports whether the row runs aoci's server, or a gateway, itself or through a launcher.
-func (r *Row) ServesAoci() bool {
+func (r *Plugin) ServesAoci() bool {
 	args := r.Args()
 	if !slices.Contains(args, "mcp") {
 		return false
@@ -97,7 +99,7 @@ func (r *Row) ServesAoci() bool {
 }
 
 // Repository is the folder that the row gives aoci, or "" when it cannot be told.
-func (r *Row) Repository() string {
+func (r *Plugin) Repository() string {
 	repo, args := ".", r.Args()
 	for i, arg := range args {
 		if value, ok := strings.CutPrefix(arg, "--repo="); ok {

@@ -11,9 +11,9 @@ import (
 type Stack struct {
 	Home, Profile string
 	Layers        []*Layer
-	Rows          []*Row
+	Rows          []*Plugin
 	// byName finds rows by their unique names. It is nil until the layers are composed.
-	byName map[uniqueName][]*Row
+	byName map[uniqueName][]*Plugin
 }
 
 // uniqueName is an id or a server name. DSH does not start when two rows have the same one.
@@ -30,14 +30,14 @@ func uniqueNames(row patch.Map) []uniqueName {
 // compose follows DSH: layers apply in order, and an override replaces whole top-level keys.
 func (s *Stack) compose() {
 	s.Rows = nil
-	latest := map[string]*Row{}
+	latest := map[string]*Plugin{}
 	for _, l := range s.Layers {
 		if l.File == nil {
 			continue
 		}
 		for i, entry := range l.File.Entries {
 			for j, item := range patch.Lookup[[]any](entry, "insert") {
-				s.insert(latest, item, Row{Layer: l, Place: patch.Place{Entry: i, Item: j}})
+				s.insert(latest, item, Plugin{Layer: l, Place: patch.Place{Entry: i, Item: j}})
 			}
 			if r := latest[patch.Lookup[string](entry, "id")]; r != nil && r.OverriddenBy(entry) {
 				r.Value = maps.Clone(r.Value)
@@ -46,7 +46,7 @@ func (s *Stack) compose() {
 			}
 		}
 	}
-	s.byName = map[uniqueName][]*Row{}
+	s.byName = map[uniqueName][]*Plugin{}
 	for _, r := range s.Rows {
 		for _, name := range uniqueNames(r.Value) {
 			s.byName[name] = append(s.byName[name], r)
@@ -55,7 +55,7 @@ func (s *Stack) compose() {
 }
 
 // insert adds an item as a row that stands where r says. A group brings its members along.
-func (s *Stack) insert(latest map[string]*Row, item any, r Row) {
+func (s *Stack) insert(latest map[string]*Plugin, item any, r Plugin) {
 	r.ID = patch.Lookup[string](item, "id")
 	r.Written = patch.Lookup[patch.Map](item)
 	r.Value = r.Written
@@ -66,15 +66,15 @@ func (s *Stack) insert(latest map[string]*Row, item any, r Row) {
 		return
 	}
 	for _, member := range patch.Lookup[[]any](item, "config") {
-		s.insert(latest, member, Row{Layer: r.Layer, Place: r.Place, Grouped: true})
+		s.insert(latest, member, Plugin{Layer: r.Layer, Place: r.Place, Grouped: true})
 	}
 }
 
 // WithID lists the rows that have an id.
-func (s *Stack) WithID(id string) []*Row { return s.byName[uniqueName{"id", id}] }
+func (s *Stack) WithID(id string) []*Plugin { return s.byName[uniqueName{"id", id}] }
 
 // Rival finds a row that has the id or the server name of value, and for which counts is true.
-func Rival(stacks []*Stack, value patch.Map, counts func(*Row) bool) *Row {
+func Rival(stacks []*Stack, value patch.Map, counts func(*Plugin) bool) *Plugin {
 	for _, s := range stacks {
 		for _, name := range uniqueNames(value) {
 			if i := slices.IndexFunc(s.byName[name], counts); i >= 0 {

@@ -32,7 +32,7 @@ var stdioRules = map[string]rule{
 
 // Mistake names the key for which DSH would refuse a row that is meant to run a server, or gives "".
 // Early releases then do not start; later ones go on without the row.
-func (r *Row) Mistake() string {
+func (r *Plugin) Mistake() string {
 	if r.Plugin() != MCPClient {
 		if r.pluginInstalled() {
 			return "" // Its rules are its own.
@@ -53,7 +53,7 @@ func (r *Row) Mistake() string {
 
 // pluginInstalled looks for a package where Node would, from the profile's folder upwards.
 // A plugin that is a file, or is built in, gets the benefit of the doubt.
-func (r *Row) pluginInstalled() bool {
+func (r *Plugin) pluginInstalled() bool {
 	name := r.Plugin()
 	if strings.HasPrefix(name, ".") || strings.Contains(name, ":") || filepath.IsAbs(name) {
 		return true

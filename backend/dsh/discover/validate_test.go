@@ -23,7 +23,7 @@ import(require('url').pathToFileURL(client)).then(({ Config }) => {
   process.stdout.write(JSON.stringify(JSON.parse(fs.readFileSync(0)).map(takes)))
 })`
 
-func rowIn(t *testing.T, home string, row any) *discover.Row {
+func rowIn(t *testing.T, home string, row any) *discover.Plugin {
 	text, err := json.Marshal([]any{map[string]any{"insert": []any{row}}})
 	require.NoError(t, err)
 	files := discover.Open([]string{home})

@@ -7,8 +7,8 @@ import (
 	"aocitray/backend/fault"
 )
 
-// Offer is a model that DSH lists.
-type Offer struct {
+// ListedModel is a model that DSH lists.
+type ListedModel struct {
 	Provider     string `json:"provider"`
 	ProviderName string `json:"provider_name"`
 	Model        string `json:"model"`
@@ -24,7 +24,7 @@ type Effort struct {
 }
 
 // List starts DSH to ask for its models. It needs no key, and sends no model anything.
-func List(ctx context.Context, options Options) ([]Offer, error) {
+func List(ctx context.Context, options Options) ([]ListedModel, error) {
 	relay, _, err := start(ctx, options, savedChoice(options.Home))
 	if err != nil {
 		return nil, err

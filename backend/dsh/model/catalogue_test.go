@@ -21,7 +21,7 @@ func TestAListedModelAndEffortReplaceDSHsOwnChoice(t *testing.T) {
 
 	offers, err := model.List(t.Context(), options)
 	require.NoError(t, err)
-	at := slices.IndexFunc(offers, func(offer model.Offer) bool { return offer.Model == "deepseek-v4-pro" })
+	at := slices.IndexFunc(offers, func(offer model.ListedModel) bool { return offer.Model == "deepseek-v4-pro" })
 	require.GreaterOrEqual(t, at, 0, offers)
 	pro := offers[at]
 	require.True(t, slices.ContainsFunc(pro.Efforts, func(effort model.Effort) bool { return effort.ID == "max" }), pro)

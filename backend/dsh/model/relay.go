@@ -66,12 +66,12 @@ type Relay struct {
 
 // event is one line from the relay.
 type event struct {
-	Ready  *setup     `json:"ready"`
-	ID     int        `json:"id"`
-	Text   string     `json:"text"`
-	Usage  *wireUsage `json:"usage"`
-	Finish *finish    `json:"finish"`
-	Offers []Offer    `json:"offers"`
+	Ready  *setup        `json:"ready"`
+	ID     int           `json:"id"`
+	Text   string        `json:"text"`
+	Usage  *wireUsage    `json:"usage"`
+	Finish *finish       `json:"finish"`
+	Offers []ListedModel `json:"offers"`
 }
 
 // Start starts DSH and learns its account. It sends the model nothing.

@@ -27,7 +27,7 @@ func (e Edit) Empty() bool { return len(e.Add)+len(e.Replace)+len(e.Remove) == 0
 
 // Apply returns the edited file, once its text has been read back and found to mean exactly
 // the old file with the edit.
-func (f *File) Apply(edit Edit) (*File, error) {
+func (f *Document) Apply(edit Edit) (*Document, error) {
 	gone := f.removals(edit.Remove)
 	intent := f.intent(edit, gone)
 	now, err := f.replaceRows(edit.Replace)
@@ -48,9 +48,9 @@ func (f *File) Apply(edit Edit) (*File, error) {
 }
 
 // Bytes is the file's content.
-func (f *File) Bytes() []byte { return f.encode(f.text) }
+func (f *Document) Bytes() []byte { return f.encode(f.text) }
 
-func (f *File) encode(text string) []byte {
+func (f *Document) encode(text string) []byte {
 	if bare := strings.TrimSuffix(text, f.eol); f.noLastNewline && !endsLine(bare) {
 		text = bare
 	}
@@ -61,7 +61,7 @@ func (f *File) encode(text string) []byte {
 }
 
 // removals replaces the rows of an entry that would be left with nothing by the entry itself.
-func (f *File) removals(places []Place) map[Place]bool {
+func (f *Document) removals(places []Place) map[Place]bool {
 	gone := map[Place]bool{}
 	for _, place := range places {
 		gone[place] = true
@@ -81,7 +81,7 @@ func (f *File) removals(places []Place) map[Place]bool {
 }
 
 // intent makes the edit on the values alone, with no regard to the text.
-func (f *File) intent(edit Edit, gone map[Place]bool) []any {
+func (f *Document) intent(edit Edit, gone map[Place]bool) []any {
 	entries := []any{}
 	for i, entry := range f.Entries {
 		if gone[Place{i, WholeEntry}] {
@@ -108,7 +108,7 @@ func (f *File) intent(edit Edit, gone map[Place]bool) []any {
 	return entries
 }
 
-func (f *File) replaceRows(rows map[Place]Map) (*File, error) {
+func (f *Document) replaceRows(rows map[Place]Map) (*Document, error) {
 	for range maxRounds {
 		var cuts []splice
 		for place, want := range rows {
@@ -133,7 +133,7 @@ func (f *File) replaceRows(rows map[Place]Map) (*File, error) {
 
 // remove works in four rounds: rows before entries, and the first of a list after the others.
 // So no round moves a place that a later one needs, and each sees whether its list becomes empty.
-func (f *File) remove(gone map[Place]bool) (*File, error) {
+func (f *Document) remove(gone map[Place]bool) (*Document, error) {
 	type round struct{ entries, first bool }
 	for _, current := range []round{{false, false}, {false, true}, {true, false}, {true, true}} {
 		var cuts []splice
@@ -163,7 +163,7 @@ func (p Place) index() int {
 }
 
 // listOf finds the list that holds a place. It is nil when the place is reached through an alias.
-func (f *File) listOf(place Place) *yaml.Node {
+func (f *Document) listOf(place Place) *yaml.Node {
 	if place.Entry >= len(f.Entries) {
 		return nil
 	}
@@ -179,7 +179,7 @@ func (f *File) listOf(place Place) *yaml.Node {
 }
 
 // spliced makes the cuts and parses the result.
-func (f *File) spliced(cuts []splice) (*File, error) {
+func (f *Document) spliced(cuts []splice) (*Document, error) {
 	if len(cuts) == 0 {
 		return f, nil
 	}

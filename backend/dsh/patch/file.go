@@ -78,8 +78,8 @@ type Row struct {
 	Value Map
 }
 
-// File is a parsed patch file.
-type File struct {
+// Document is a parsed patch file.
+type Document struct {
 	// Entries are the items of the top-level list. Each is a Map.
 	Entries []any
 	// NoList marks a file with nothing but comments. DSH refuses it, and any edit mends it.
@@ -92,7 +92,7 @@ type File struct {
 }
 
 // Parse reads a patch file, and refuses what DSH would refuse or what is past our limits.
-func Parse(data []byte) (*File, error) {
+func Parse(data []byte) (*Document, error) {
 	if len(data) > MaxSize || separators(data) > maxSeparators {
 		return nil, ErrTooLarge
 	}
@@ -100,7 +100,7 @@ func Parse(data []byte) (*File, error) {
 		return nil, ErrEncoding
 	}
 	text, hasBOM := strings.CutPrefix(string(data), bom)
-	f := &File{Entries: []any{}, bom: hasBOM}
+	f := &Document{Entries: []any{}, bom: hasBOM}
 	// DSH's parser ends the last line too, which matters to a block scalar.
 	f.noLastNewline = text != "" && !endsLine(text)
 	if f.noLastNewline {
@@ -133,7 +133,7 @@ func Parse(data []byte) (*File, error) {
 }
 
 // Rows lists the rows of every insert list, in order.
-func (f *File) Rows() []Row {
+func (f *Document) Rows() []Row {
 	var rows []Row
 	for i, entry := range f.Entries {
 		for j, item := range inserted(entry) {

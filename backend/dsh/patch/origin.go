@@ -18,7 +18,7 @@ type Origin struct {
 }
 
 // Origin describes the file, which holds an empty list, before rows are added to it.
-func (f *File) Origin() (Origin, error) {
+func (f *Document) Origin() (Origin, error) {
 	filled, err := f.Apply(Edit{Add: []Map{{"id": "row"}}})
 	if err != nil {
 		return Origin{}, err

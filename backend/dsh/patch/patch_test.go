@@ -25,14 +25,14 @@ func sampleRow(id, text string) Map {
 	}}
 }
 
-func parse(t testing.TB, text string) *File {
+func parse(t testing.TB, text string) *Document {
 	t.Helper()
 	f, err := Parse([]byte(text))
 	require.NoError(t, err, text)
 	return f
 }
 
-func apply(t testing.TB, f *File, edit Edit) *File {
+func apply(t testing.TB, f *Document, edit Edit) *Document {
 	t.Helper()
 	next, err := f.Apply(edit)
 	require.NoError(t, err, "%+v on\n%s", edit, f.Bytes())
@@ -40,7 +40,7 @@ func apply(t testing.TB, f *File, edit Edit) *File {
 }
 
 // roundTrip adds two rows, changes one, and removes them in turn. It returns each step's file.
-func roundTrip(t testing.TB, text string, n int) []*File {
+func roundTrip(t testing.TB, text string, n int) []*Document {
 	t.Helper()
 	f := parse(t, text)
 	first, second := Place{len(f.Entries), 0}, Place{len(f.Entries) + 1, 0}
@@ -66,10 +66,10 @@ func roundTrip(t testing.TB, text string, n int) []*File {
 	} else {
 		require.Equal(t, text, string(result))
 	}
-	return []*File{one, two, changed, less, parse(t, string(result))}
+	return []*Document{one, two, changed, less, parse(t, string(result))}
 }
 
-func requireDSHAgrees(t *testing.T, files []*File) {
+func requireDSHAgrees(t *testing.T, files []*Document) {
 	var contents [][]byte
 	for _, f := range files {
 		contents = append(contents, f.Bytes())
@@ -85,7 +85,7 @@ func TestRowsComeAndGoAndLeaveEveryOtherByte(t *testing.T) {
 		"samples": func(testing.TB) map[string]string { return patchtest.Samples() }, "corpus": patchtest.Corpus,
 	} {
 		t.Run(name, func(t *testing.T) {
-			var files []*File
+			var files []*Document
 			for _, text := range source(t) {
 				files = append(files, roundTrip(t, text, len(text))...)
 			}
@@ -99,7 +99,7 @@ func TestGeneratedFiles(t *testing.T) {
 	if machinetest.Real() {
 		count = 10_000
 	}
-	var files []*File
+	var files []*Document
 	for seed := range count {
 		text := patchtest.Generate(uint64(seed))
 		files = append(files, roundTrip(t, text, seed)[2])

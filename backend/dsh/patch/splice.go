@@ -20,7 +20,7 @@ func insertAt(at int, text string) splice { return splice{span{at, at}, text} }
 func (s source) between(from, to int) string { return s.text[from:max(from, to)] }
 
 // addRows appends one entry for each row to the top-level list.
-func (f *File) addRows(rows []Map) []splice {
+func (f *Document) addRows(rows []Map) []splice {
 	entries := func(indent string) (text string) {
 		for _, row := range rows {
 			text += blockEntry(row, indent, f.eol)
@@ -47,10 +47,10 @@ func (f *File) addRows(rows []Map) []splice {
 }
 
 // listEnd is below any closing comments, which may end another tool's block, and above a "...".
-func (f *File) listEnd() int { return f.nextToken(f.end(f.root)) }
+func (f *Document) listEnd() int { return f.nextToken(f.end(f.root)) }
 
 // removeBrackets takes out an empty list, keeping comments in and beside it.
-func (f *File) removeBrackets() splice {
+func (f *Document) removeBrackets() splice {
 	open, end := f.body(f.root), f.end(f.root)
 	whole := span{f.lineStart(open), f.nextLine(end)}
 	rest := f.margin(open) + f.between(open+1, end-1) + f.between(end, whole.to)
@@ -70,7 +70,7 @@ func (s source) appendInFlow(n *yaml.Node, members ...string) splice {
 
 // removeMember takes member i out of a list or mapping. Comments on lines of their own stay.
 // The splices of several members never overlap, provided that none is the first.
-func (f *File) removeMember(n *yaml.Node, i int) splice {
+func (f *Document) removeMember(n *yaml.Node, i int) splice {
 	member := f.member(n, i)
 	if isFlow(n) {
 		if i == 0 {
@@ -108,7 +108,7 @@ func (f *File) removeMember(n *yaml.Node, i int) splice {
 }
 
 // amend gives the smallest splice that brings node n, whose value is have, nearer to want.
-func (f *File) amend(n *yaml.Node, have, want any) (cut splice, ok bool) {
+func (f *Document) amend(n *yaml.Node, have, want any) (cut splice, ok bool) {
 	if wantList, isList := want.([]any); isList && n.Kind == yaml.SequenceNode && len(wantList) == len(n.Content) {
 		for i, item := range have.([]any) {
 			if !reflect.DeepEqual(item, wantList[i]) {

@@ -48,7 +48,7 @@ func backUp(s *store.Store, l *discover.Layer) error {
 }
 
 // CopyGoodFiles notes each patch file that DSH can read, so that a later slip in it can be undone.
-func (v *View) CopyGoodFiles() {
+func (v *Picture) CopyGoodFiles() {
 	if !slices.ContainsFunc(v.Projects, func(p store.Project) bool { return !p.Paused }) {
 		return
 	}
@@ -70,7 +70,7 @@ func (v *View) CopyGoodFiles() {
 func isGood(l *discover.Layer) bool { return l.File != nil && !l.File.NoList }
 
 // LastGood finds the newest copy of a file that DSH could read. It is nil when there is none.
-func (v *View) LastGood(l *discover.Layer) (data []byte, copiedAt time.Time) {
+func (v *Picture) LastGood(l *discover.Layer) (data []byte, copiedAt time.Time) {
 	dir := backupDir(v.Store, l)
 	names, _ := fs.Glob(os.DirFS(dir), "*.yml")
 	for _, name := range slices.Backward(names) {

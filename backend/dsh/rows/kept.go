@@ -66,7 +66,7 @@ func (p *Pass) takeBackKeptRows() {
 	}
 }
 
-func (v *View) keptRows() []store.Change {
+func (v *Picture) keptRows() []store.Change {
 	changes, _ := v.Store.Changes.Read()
 	return changes.OfKind(store.ChangeKeptRow)
 }
@@ -78,7 +78,7 @@ func recordIn(change store.Change) rowRecord {
 }
 
 // MayStand reports whether a recorded row is in its file, or the file cannot tell us.
-func (v *View) MayStand(change store.Change) bool {
+func (v *Picture) MayStand(change store.Change) bool {
 	l := v.LayerAt(change.Target)
 	return len(l.Inserted[change.ID]) > 0 || l.Problem != nil || away(recordIn(change).Home)
 }

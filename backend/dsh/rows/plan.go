@@ -52,7 +52,7 @@ func (p *Pass) retire(f *file) plan {
 		own, wanted := f.owned[id], f.wants(id)
 		found, spare, present := f.ourRow(id)
 		pl.edit.Remove = append(pl.edit.Remove, spare...)
-		rival := discover.Rival(stacks, found.Value, func(r *discover.Row) bool { return !p.Ours(r) })
+		rival := discover.Rival(stacks, found.Value, func(r *discover.Plugin) bool { return !p.Ours(r) })
 		needsUs := own.project == ""
 		switch {
 		case wanted && rival == nil:
@@ -125,7 +125,7 @@ func (p *Pass) servedByOthers(projects []store.Project, stacks []*discover.Stack
 
 // obstacle says why a row cannot be added to a file without some profile getting its name twice.
 func (p *Pass) obstacle(f *file, id string, value patch.Map, stacks []*discover.Stack) *fault.Error {
-	if rival := discover.Rival(stacks, value, func(*discover.Row) bool { return true }); rival != nil {
+	if rival := discover.Rival(stacks, value, func(*discover.Plugin) bool { return true }); rival != nil {
 		return clash(id, rival)
 	}
 	for _, s := range stacks {
@@ -141,6 +141,6 @@ func (p *Pass) obstacle(f *file, id string, value patch.Map, stacks []*discover.
 	return nil
 }
 
-func clash(id string, rival *discover.Row) *fault.Error {
+func clash(id string, rival *discover.Plugin) *fault.Error {
 	return fault.New("dsh_row_clash", "id", id, "path", rival.Layer.Path)
 }

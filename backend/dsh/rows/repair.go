@@ -16,7 +16,7 @@ import (
 // Each is followed by Sync.
 
 // Project finds one of the view's projects.
-func (v *View) Project(slug string) (*store.Project, error) {
+func (v *Picture) Project(slug string) (*store.Project, error) {
 	if i := slices.IndexFunc(v.Projects, func(p store.Project) bool { return p.Slug == slug }); i >= 0 {
 		return &v.Projects[i], nil
 	}
@@ -24,7 +24,7 @@ func (v *View) Project(slug string) (*store.Project, error) {
 }
 
 // SetEntry moves a project to the shared row or to one of its own.
-func (p *Pass) SetEntry(project *store.Project, entry store.Entry) error {
+func (p *Pass) SetEntry(project *store.Project, entry store.EntryMode) error {
 	project.Entry = entry
 	return p.writer.setEntry(project.Slug, entry)
 }
@@ -39,12 +39,12 @@ func (p *Pass) Mend(ctx context.Context, l *discover.Layer) {
 }
 
 // Reset gives every copy of our row the value that we wrote.
-func (p *Pass) Reset(ctx context.Context, s *discover.Stack, r *discover.Row) {
+func (p *Pass) Reset(ctx context.Context, s *discover.Stack, r *discover.Plugin) {
 	p.rewrite(ctx, s, r.ID, func(own ownedRow, _ patch.Map) patch.Map { return own.base })
 }
 
 // Enable takes out whatever switches our row off.
-func (p *Pass) Enable(ctx context.Context, s *discover.Stack, r *discover.Row) {
+func (p *Pass) Enable(ctx context.Context, s *discover.Stack, r *discover.Plugin) {
 	p.removeEntries(ctx, s, func(entry any) bool {
 		return r.OverriddenBy(entry) && discover.Truthy(patch.Lookup[any](entry, "disabled"))
 	})
@@ -59,7 +59,7 @@ func (p *Pass) Enable(ctx context.Context, s *discover.Stack, r *discover.Row) {
 }
 
 // RemoveOverrides takes out the entries that override our row.
-func (p *Pass) RemoveOverrides(ctx context.Context, s *discover.Stack, r *discover.Row) {
+func (p *Pass) RemoveOverrides(ctx context.Context, s *discover.Stack, r *discover.Plugin) {
 	p.removeEntries(ctx, s, r.OverriddenBy)
 }
 
@@ -101,11 +101,11 @@ func (p *Pass) changeStack(ctx context.Context, s *discover.Stack, decide func(*
 // Adopt takes out the hand-written rows that serve a project, so that Sync writes ours. It
 // rehearses first: a working row must not go for one that cannot be written.
 func (p *Pass) Adopt(ctx context.Context, slug string) error {
-	view, err := Look(p.Setup)
+	view, err := Look(p.Programs)
 	if err != nil {
 		return err
 	}
-	trial := &Pass{View: view, writer: rehearsal{}}
+	trial := &Pass{Picture: view, writer: rehearsal{}}
 	project, err := trial.removeForeign(ctx, slug)
 	if err != nil {
 		return err
@@ -148,9 +148,9 @@ func (p *Pass) removeForeign(ctx context.Context, slug string) (*store.Project, 
 	if err != nil {
 		return nil, err
 	}
-	adoptable := func() []*discover.Row {
+	adoptable := func() []*discover.Plugin {
 		found := p.Foreign(project.Root, p.Stacks(p.Chosen())...)
-		return slices.DeleteFunc(found, func(r *discover.Row) bool { return !r.Removable() })
+		return slices.DeleteFunc(found, func(r *discover.Plugin) bool { return !r.Removable() })
 	}
 	env := patch.Map{}
 	for _, r := range adoptable() {

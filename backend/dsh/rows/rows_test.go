@@ -18,7 +18,7 @@ import (
 
 func TestADirectRowCarriesGitsFolderOnlyWhileItIsOffPath(t *testing.T) {
 	render := func(gitDir string) patch.Map {
-		v := View{Setup: Setup{GitDir: gitDir}}
+		v := Picture{Programs: Programs{GitDir: gitDir}}
 		return v.Render(DirectID("one"), store.Project{Slug: "one", Root: "/code"}, nil)
 	}
 	plain, offPath, edited := render(""), render(`C:\Git "x"`), render(`C:\Git "x"`)
@@ -33,7 +33,7 @@ func TestAWriterThatTakesNoLockMakesUsStartAgain(t *testing.T) {
 	m := machinetest.Isolate(t)
 	path := discover.PatchPath(m.DSHHome, "web")
 	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	problems, err := Edit(t.Context(), Setup{Store: store.Open(m.DataDir), Self: "tray"}, func(p *Pass) error {
+	problems, err := Edit(t.Context(), Programs{Store: store.Open(m.DataDir), Self: "tray"}, func(p *Pass) error {
 		p.Projects = []store.Project{{Slug: "one", Profiles: []string{"web"}}}
 		p.assign()
 		decisions := 0

@@ -18,7 +18,7 @@ import (
 
 // Pass is one run over DSH's files.
 type Pass struct {
-	*View
+	*Picture
 	writer writer
 	// withdrawing is true when the rows that stay must work without us.
 	withdrawing bool
@@ -31,7 +31,7 @@ type Pass struct {
 
 // Edit runs one pass at a time across all our processes, and lists what it could not do.
 // The projects are read under the lock, so the last pass always sees the last change.
-func Edit(ctx context.Context, setup Setup, run func(*Pass) error) ([]*fault.Error, error) {
+func Edit(ctx context.Context, setup Programs, run func(*Pass) error) ([]*fault.Error, error) {
 	unlock, err := filelock.Lock(ctx, setup.Store.LockPath(store.DSHLock))
 	if err != nil {
 		return nil, err
@@ -41,7 +41,7 @@ func Edit(ctx context.Context, setup Setup, run func(*Pass) error) ([]*fault.Err
 	if err != nil {
 		return nil, err
 	}
-	p := &Pass{View: view, writer: disk{setup.Store}}
+	p := &Pass{Picture: view, writer: disk{setup.Store}}
 	err = run(p)
 	p.noteWhetherFinished(err)
 	return p.problems, err
@@ -73,14 +73,14 @@ type Rewrite struct {
 }
 
 // Rehearse tells what Sync would do to the patch files if these were the projects.
-func Rehearse(setup Setup, projects []store.Project) (rewrites []Rewrite, problems []*fault.Error, err error) {
+func Rehearse(setup Programs, projects []store.Project) (rewrites []Rewrite, problems []*fault.Error, err error) {
 	view, err := Look(setup)
 	if err != nil {
 		return nil, nil, err
 	}
 	view.Projects = projects
 	firstContents := rehearsal{}
-	p := &Pass{View: view, writer: firstContents}
+	p := &Pass{Picture: view, writer: firstContents}
 	p.report(p.assign()...)
 	err = p.syncRows(context.Background())
 	for _, l := range p.Layers {
@@ -156,7 +156,7 @@ func (p *Pass) reclaim() {
 	}
 }
 
-func (p *Pass) namesUs(r *discover.Row) bool {
+func (p *Pass) namesUs(r *discover.Plugin) bool {
 	if r.ID == BridgeID {
 		return r.Plugin() == fileURL(p.BridgePath())
 	}

@@ -20,8 +20,8 @@ import (
 	"aocitray/backend/store"
 )
 
-// Setup is what our rows depend on besides the projects and the settings.
-type Setup struct {
+// Programs is what our rows depend on besides the projects and the settings.
+type Programs struct {
 	Store *store.Store
 	// Self is the program that the shared row runs. Aoci is "" while none is installed.
 	Self, Aoci string
@@ -29,16 +29,16 @@ type Setup struct {
 	GitDir string
 }
 
-// View is DSH's files, with what we have written and what we want there.
-type View struct {
-	*discover.Files
-	Setup
+// Picture is DSH's files, with what we have written and what we want there.
+type Picture struct {
+	*discover.PatchFiles
+	Programs
 	Settings store.DSHSettings
 	Projects []store.Project
 
 	files map[*discover.Layer]*file
 	// repositories remembers what each foreign row serves, since finding out touches the disk.
-	repositories map[*discover.Row]string
+	repositories map[*discover.Plugin]string
 }
 
 // file is a layer and our part in it.
@@ -63,13 +63,13 @@ type ownedRow struct {
 func (o ownedRow) edited(found patch.Row) bool { return !reflect.DeepEqual(found.Value, o.base) }
 
 // Look reads the data folder. Even with an error, the view is of use for reading.
-func Look(setup Setup) (*View, error) {
+func Look(setup Programs) (*Picture, error) {
 	settings, settingsErr := setup.Store.Settings.Read()
 	projects, projectsErr := setup.Store.Projects.Read()
 	changes, changesErr := setup.Store.Changes.Read()
-	v := &View{
-		Files: discover.Open(settings.DSH.Homes), Setup: setup, Settings: settings.DSH, Projects: slices.Clone(projects.Items),
-		files: map[*discover.Layer]*file{}, repositories: map[*discover.Row]string{},
+	v := &Picture{
+		PatchFiles: discover.Open(settings.DSH.Homes), Programs: setup, Settings: settings.DSH, Projects: slices.Clone(projects.Items),
+		files: map[*discover.Layer]*file{}, repositories: map[*discover.Plugin]string{},
 	}
 	for _, change := range changes.Items {
 		if change.Kind == store.ChangeRow || change.Kind == store.ChangePatchFile {
@@ -86,7 +86,7 @@ func Look(setup Setup) (*View, error) {
 	return v, cmp.Or(settingsErr, projectsErr, changesErr)
 }
 
-func (v *View) file(l *discover.Layer) *file {
+func (v *Picture) file(l *discover.Layer) *file {
 	if v.files[l] == nil {
 		v.files[l] = &file{Layer: l, recorded: ledger{rows: map[string]rowRecord{}}, owned: map[string]ownedRow{}}
 	}
@@ -94,7 +94,7 @@ func (v *View) file(l *discover.Layer) *file {
 }
 
 // Base is the value that we wrote for a row, or nil if the row is somebody else's.
-func (v *View) Base(r *discover.Row) patch.Map {
+func (v *Picture) Base(r *discover.Plugin) patch.Map {
 	if r.Grouped {
 		return nil
 	}
@@ -102,16 +102,16 @@ func (v *View) Base(r *discover.Row) patch.Map {
 }
 
 // Ours reports whether we wrote a row.
-func (v *View) Ours(r *discover.Row) bool { return v.Base(r) != nil }
+func (v *Picture) Ours(r *discover.Plugin) bool { return v.Base(r) != nil }
 
 // Edited reports whether a row of ours was changed where it stands.
-func (v *View) Edited(r *discover.Row) bool { return !reflect.DeepEqual(r.Written, v.Base(r)) }
+func (v *Picture) Edited(r *discover.Plugin) bool { return !reflect.DeepEqual(r.Written, v.Base(r)) }
 
 // Wanted reports whether a row of ours should stand where it does.
-func (v *View) Wanted(r *discover.Row) bool { return v.file(r.Layer).wants(r.ID) }
+func (v *Picture) Wanted(r *discover.Plugin) bool { return v.file(r.Layer).wants(r.ID) }
 
 // OurRow finds our row with an id, or gives nil.
-func (v *View) OurRow(s *discover.Stack, id string) *discover.Row {
+func (v *Picture) OurRow(s *discover.Stack, id string) *discover.Plugin {
 	if i := slices.IndexFunc(s.WithID(id), v.Ours); i >= 0 {
 		return s.WithID(id)[i]
 	}
@@ -119,7 +119,7 @@ func (v *View) OurRow(s *discover.Stack, id string) *discover.Row {
 }
 
 // ForeignRepository is the folder for which somebody else's row runs aoci, or "".
-func (v *View) ForeignRepository(r *discover.Row) string {
+func (v *Picture) ForeignRepository(r *discover.Plugin) string {
 	if v.Ours(r) || r.ID == SharedID {
 		return ""
 	}
@@ -132,7 +132,7 @@ func (v *View) ForeignRepository(r *discover.Row) string {
 }
 
 // Foreign lists other people's rows that run aoci for a repository.
-func (v *View) Foreign(root string, stacks ...*discover.Stack) (found []*discover.Row) {
+func (v *Picture) Foreign(root string, stacks ...*discover.Stack) (found []*discover.Plugin) {
 	for _, s := range stacks {
 		for _, r := range s.Rows {
 			if repository := v.ForeignRepository(r); repository != "" && paths.Same(repository, root) {
@@ -144,7 +144,7 @@ func (v *View) Foreign(root string, stacks ...*discover.Stack) (found []*discove
 }
 
 // WorkingForeign is the first of Foreign that works, or nil.
-func (v *View) WorkingForeign(root string, stacks ...*discover.Stack) *discover.Row {
+func (v *Picture) WorkingForeign(root string, stacks ...*discover.Stack) *discover.Plugin {
 	for _, r := range v.Foreign(root, stacks...) {
 		if r.Works() {
 			return r

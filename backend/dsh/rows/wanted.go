@@ -56,7 +56,7 @@ type wantedRow struct {
 }
 
 // wantedRows turns the projects into the rows that each chosen home should have.
-func (v *View) wantedRows() (rows []wantedRow) {
+func (v *Picture) wantedRows() (rows []wantedRow) {
 	var active, shared []store.Project
 	for _, p := range v.Projects {
 		if p.Paused {
@@ -97,7 +97,7 @@ func spread(id string, served ...store.Project) (rows []wantedRow) {
 //
 // While the person has chosen no homes, the default one depends on DSH_HOME, which may differ
 // between our processes. None may clear another's home, so the rows that other homes have stay wanted.
-func (v *View) assign() (problems []*fault.Error) {
+func (v *Picture) assign() (problems []*fault.Error) {
 	for _, f := range v.files {
 		f.wanted = nil
 	}
@@ -135,7 +135,7 @@ func (f *file) wants(id string) bool {
 }
 
 // Render gives the value of our row with an id, for a layer. Only a direct row uses the project.
-func (v *View) Render(id string, p store.Project, l *discover.Layer) patch.Map {
+func (v *Picture) Render(id string, p store.Project, l *discover.Layer) patch.Map {
 	switch id {
 	case SharedID:
 		env := patch.Map{HomeVariable: v.DataDir(), OriginVariable: l.Path}
@@ -157,7 +157,7 @@ func (v *View) Render(id string, p store.Project, l *discover.Layer) patch.Map {
 	return v.serverRow(p.Slug, config)
 }
 
-func (v *View) serverRow(slug string, config patch.Map) patch.Map {
+func (v *Picture) serverRow(slug string, config patch.Map) patch.Map {
 	seconds := v.Settings.ToolTimeoutSeconds
 	if seconds <= 0 {
 		seconds = store.DefaultSettings().DSH.ToolTimeoutSeconds
@@ -169,13 +169,13 @@ func (v *View) serverRow(slug string, config patch.Map) patch.Map {
 }
 
 // DataDir is our data folder, as the rows name it.
-func (s Setup) DataDir() string {
+func (s Programs) DataDir() string {
 	dir, _ := filepath.Abs(s.Store.Dir)
 	return dir
 }
 
 // BridgePath is where the bridge's row looks for the plugin.
-func (s Setup) BridgePath() string { return filepath.Join(s.DataDir(), store.BridgeFile) }
+func (s Programs) BridgePath() string { return filepath.Join(s.DataDir(), store.BridgeFile) }
 
 func fileURL(path string) string {
 	link := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}

@@ -27,7 +27,7 @@ type writer interface {
 	replace(f *file, data []byte, stays bool) error
 	record(f *file, g ledger) error
 	removeEmpty(dir, top string)
-	setEntry(slug string, entry store.Entry) error
+	setEntry(slug string, entry store.EntryMode) error
 }
 
 // rehearsal is the writer of a dry run. It holds the first content of each file that would change.
@@ -36,7 +36,7 @@ type rehearsal map[*discover.Layer][]byte
 func (rehearsal) hold(_ context.Context, _ *file, attempt func() error) error { return attempt() }
 func (rehearsal) record(*file, ledger) error                                  { return nil }
 func (rehearsal) removeEmpty(_, _ string)                                     {}
-func (rehearsal) setEntry(string, store.Entry) error                          { return nil }
+func (rehearsal) setEntry(string, store.EntryMode) error                      { return nil }
 
 func (r rehearsal) replace(f *file, _ []byte, _ bool) error {
 	if _, noted := r[f.Layer]; !noted {
@@ -100,7 +100,7 @@ func (d disk) record(f *file, g ledger) error {
 	})
 }
 
-func (d disk) setEntry(slug string, entry store.Entry) error {
+func (d disk) setEntry(slug string, entry store.EntryMode) error {
 	return d.store.UpdateProject(slug, func(p *store.Project) { p.Entry = entry })
 }
 

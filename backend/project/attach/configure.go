@@ -12,11 +12,11 @@ import (
 
 // Preferences changes the fields of a project that are not nil.
 type Preferences struct {
-	Entry    *store.Entry    `json:"entry,omitempty"`
-	Profiles *[]string       `json:"profiles,omitempty"`
-	Paused   *bool           `json:"paused,omitempty"`
-	Muted    *bool           `json:"muted,omitempty"`
-	Schedule *store.Schedule `json:"schedule,omitempty"`
+	Entry    *store.EntryMode `json:"entry,omitempty"`
+	Profiles *[]string        `json:"profiles,omitempty"`
+	Paused   *bool            `json:"paused,omitempty"`
+	Muted    *bool            `json:"muted,omitempty"`
+	Schedule *store.Schedule  `json:"schedule,omitempty"`
 	ConsentChange
 
 	Reading      *store.Reading   `json:"reading,omitempty"`

@@ -23,9 +23,9 @@ import (
 
 // Request says what to attach. What it leaves empty is the default, or stays as it is.
 type Request struct {
-	Path     string      `json:"path"`
-	Entry    store.Entry `json:"entry,omitempty"`
-	Profiles []string    `json:"profiles,omitempty"`
+	Path     string          `json:"path"`
+	Entry    store.EntryMode `json:"entry,omitempty"`
+	Profiles []string        `json:"profiles,omitempty"`
 	// Locale is "en-US" or "zh-CN". It and the choices of scope count only for a new index.
 	Locale string `json:"locale,omitempty"`
 	scope.Choices
@@ -146,7 +146,7 @@ func refuseHome(root string) error {
 }
 
 func (r Request) validate() (scope.Choices, error) {
-	if !slices.Contains([]store.Entry{"", store.EntryShared, store.EntryDirect}, r.Entry) {
+	if !slices.Contains([]store.EntryMode{"", store.EntryShared, store.EntryDirect}, r.Entry) {
 		return scope.Choices{}, fault.New(fault.ValueInvalid, "name", "entry", "value", r.Entry, "allowed", "shared, direct")
 	}
 	if !slices.Contains([]string{"", "en-US", "zh-CN"}, r.Locale) {

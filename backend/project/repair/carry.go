@@ -137,7 +137,7 @@ func describedByPath(version index.Version) map[string]index.Described {
 // submit passes over an entry that this aoci will not take. Its file is then ordinary drift.
 func submit(ctx context.Context, session *index.Session, entries []aoci.NewEntry) error {
 	// The same entries come again after an undo, and aoci would take that for a conflict.
-	answer, err := session.Call(ctx, aoci.UpdateTool, aoci.Update{Entries: entries}.AsNew())
+	answer, err := session.Call(ctx, aoci.UpdateTool, aoci.EntryUpdate{Entries: entries}.AsNew())
 	if err != nil {
 		return err
 	}

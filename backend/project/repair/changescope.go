@@ -14,7 +14,7 @@ import (
 )
 
 // ForeseeScope previews ChangeScope.
-func (s *Service) ForeseeScope(ctx context.Context, p store.Project, change scope.Change) (scope.Outlook, error) {
+func (s *Service) ForeseeScope(ctx context.Context, p store.Project, change scope.Adjustment) (scope.Outlook, error) {
 	change, err := change.Clean(p.Root)
 	if err != nil {
 		return scope.Outlook{}, err
@@ -28,8 +28,8 @@ func (s *Service) ForeseeScope(ctx context.Context, p store.Project, change scop
 
 // ChangeScope leaves folders and files out of the index, or takes them back in. To the index, a
 // private path is one more that is left out.
-func (s *Service) ChangeScope(ctx context.Context, p store.Project, change scope.Change, console Console) (state.Status, error) {
-	return s.editScope(ctx, p, console, func() (scope.Edit, error) {
+func (s *Service) ChangeScope(ctx context.Context, p store.Project, change scope.Adjustment, console Console) (state.Status, error) {
+	return s.editScope(ctx, p, console, func() (scope.RuleEdit, error) {
 		outlook, err := s.ForeseeScope(ctx, p, change)
 		if err == nil && outlook.Problem != nil {
 			err = outlook.Problem
@@ -41,15 +41,15 @@ func (s *Service) ChangeScope(ctx context.Context, p store.Project, change scope
 // LeaveOut takes files or folders out of the index's scope. aoci allows that by itself for files
 // that came after its scan. For the others it wants an approval typed, in the console.
 func (s *Service) LeaveOut(ctx context.Context, p store.Project, names []string, console Console) (state.Status, error) {
-	change, err := scope.Change{LeaveOut: names}.Clean(p.Root)
+	change, err := scope.Adjustment{LeaveOut: names}.Clean(p.Root)
 	if err != nil {
 		return state.Status{}, err
 	}
-	return s.editScope(ctx, p, console, func() (scope.Edit, error) { return scope.LeavingOut(p.Root, change.LeaveOut) })
+	return s.editScope(ctx, p, console, func() (scope.RuleEdit, error) { return scope.LeavingOut(p.Root, change.LeaveOut) })
 }
 
 // editScope decides on the edit only once the project is held, so that no other edit can outdate it.
-func (s *Service) editScope(ctx context.Context, p store.Project, console Console, decide func() (scope.Edit, error)) (state.Status, error) {
+func (s *Service) editScope(ctx context.Context, p store.Project, console Console, decide func() (scope.RuleEdit, error)) (state.Status, error) {
 	return s.repair(ctx, p, func() error {
 		before, err := s.checkAtRest(ctx, p)
 		if err != nil {
@@ -69,7 +69,7 @@ func (s *Service) editScope(ctx context.Context, p store.Project, console Consol
 
 // makeEdit applies an edit along with any that is pending. The files that it leaves out then lose
 // their entries, which the backups and the memory of entries still hold.
-func (s *Service) makeEdit(ctx context.Context, root string, edit scope.Edit, console Console) error {
+func (s *Service) makeEdit(ctx context.Context, root string, edit scope.RuleEdit, console Console) error {
 	var leaves []string
 	err := edit.Make(ctx, s.gate, root, func() error {
 		return s.withScratch(func(scratch string) (err error) {

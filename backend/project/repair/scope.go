@@ -25,7 +25,7 @@ type Console func(dir, program string, args ...string) error
 // typed, it opens a console on that command and waits: we never type for the person.
 func (s *Service) ApplyScope(ctx context.Context, p store.Project, testsNeedNoReview bool, console Console) (state.Status, error) {
 	return s.repair(ctx, p, func() error {
-		return s.makeEdit(ctx, p.Root, scope.Edit{TestsNeedNoReview: testsNeedNoReview}, console)
+		return s.makeEdit(ctx, p.Root, scope.RuleEdit{TestsNeedNoReview: testsNeedNoReview}, console)
 	})
 }
 

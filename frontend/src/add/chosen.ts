@@ -1,7 +1,7 @@
 import { cell } from '../api/cell'
-import type { EngineChoice } from '../api/types.gen'
+import type { EngineChosenFolder } from '../api/types.gen'
 
-export type Choice = EngineChoice & {
+export type Choice = EngineChosenFolder & {
   /** The repository's top folder, once the preview has found it. */
   root?: string
   /** Each path that led to this repository, with the folder inside it that the path names. The top is "". */

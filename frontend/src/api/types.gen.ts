@@ -38,7 +38,7 @@ export interface Operations {
   'index.apply_scope': { request: ApplyScopeRequest; response: StateStatus }
   'index.combine': { request: ProjectRef; response: RepairCombinePlan }
   'index.combine_plan': { request: ProjectRef; response: RepairCombinePlan }
-  'index.entry_versions': { request: FileRequest; response: Array<AtlasVersion> | null }
+  'index.entry_versions': { request: FileRequest; response: Array<AtlasPastEntry> | null }
   'index.in_git': { request: ProjectRef; response: RepairGitStanding }
   'index.items': { request: ProjectRef; response: Array<AtlasItem> | null }
   'index.leave_out': { request: FilesRequest; response: StateStatus }
@@ -50,10 +50,10 @@ export interface Operations {
   'index.scope_edit': { request: ProjectRef; response: RepairPendingEdit }
   'index.show': { request: ProjectRef; response: StateStatus }
   'index.stage_deleted_tests': { request: RunRequest; response: None }
-  'index.standings': { request: ProjectRef; response: Array<AtlasStanding> | null }
+  'index.standings': { request: ProjectRef; response: Array<AtlasCondition> | null }
   'index.undo_combine': { request: ProjectRef; response: StateStatus }
   'index.versions': { request: ProjectRef; response: Array<RepairRestorePoint> | null }
-  'job.entries': { request: JobRef; response: AtlasChanges }
+  'job.entries': { request: JobRef; response: AtlasPlainChanges }
   'job.plan': { request: JobPlanRequest; response: AuthorPlan }
   'job.run': { request: JobRequest; response: AuthorResult }
   'job.stop': { request: ProjectRef; response: None }
@@ -71,7 +71,7 @@ export interface Operations {
   'notes.publish': { request: NotePublishRequest; response: NotesNote }
   'notes.search': { request: NoteSearchRequest; response: NotesFound }
   'notes.share': { request: NoteRef; response: None }
-  'notes.verify': { request: NoteVerifyRequest; response: NotesOutcome }
+  'notes.verify': { request: NoteVerifyRequest; response: NotesConsequence }
   'notice.dismiss': { request: IDRequest; response: None }
   'panel.open': { request: ProjectRef; response: None }
   'prices.forget': { request: ModelRef; response: None }
@@ -94,9 +94,9 @@ export interface Operations {
   'project.search': { request: SearchRequest; response: SearchHits }
   'project.show_file': { request: FileRequest; response: None }
   'project.undo_locate': { request: ProjectRef; response: StateStatus }
-  'result_size.get': { request: ProjectRef; response: ResultsizeSettings }
-  'result_size.mend': { request: ProjectRef; response: ResultsizeSettings }
-  'result_size.set': { request: ResultSizeRequest; response: ResultsizeSettings }
+  'result_size.get': { request: ProjectRef; response: ResultsizeDials }
+  'result_size.mend': { request: ProjectRef; response: ResultsizeDials }
+  'result_size.set': { request: ResultSizeRequest; response: ResultsizeDials }
   'scope.change': { request: ScopeRequest; response: StateStatus }
   'scope.preview': { request: ScopeRequest; response: EngineScopeOutlook }
   'settings.change': { request: unknown; response: DshReport }
@@ -114,7 +114,7 @@ export interface Operations {
 }
 
 export type AddRequest = {
-  choices: Array<EngineChoice> | null
+  choices: Array<EngineChosenFolder> | null
 }
 
 export type AgentsSnippet = {
@@ -155,45 +155,45 @@ export type ApplyScopeRequest = ProjectRef & {
   tests_need_no_review?: boolean
 }
 
-export type AtlasChange = {
-  path: string
-  old?: AtlasReading
-  new?: AtlasReading
-  reused: boolean
-}
-
-export type AtlasChanges = {
-  entries: Array<AtlasChange> | null
-  can_undo: boolean
-}
-
-export type AtlasFreshness = 'fresh' | 'changed' | 'removed' | 'unknown'
-
-export type AtlasItem = AtlasReading & {
-  path: string
-  size: number
-}
-
-export type AtlasReading = {
-  tags: IndexSpelled
-  rank: number
-  purpose: string
-  related?: Array<string>
-  offers?: string
-  watch?: string
-}
-
-export type AtlasStanding = {
+export type AtlasCondition = {
   path: string
   state: AtlasFreshness
   alike?: number
   gone?: Array<string>
 }
 
-export type AtlasVersion = AtlasReading & {
+export type AtlasFreshness = 'fresh' | 'changed' | 'removed' | 'unknown'
+
+export type AtlasItem = AtlasPlainEntry & {
+  path: string
+  size: number
+}
+
+export type AtlasPastEntry = AtlasPlainEntry & {
   at: string
   model?: string
   current: boolean
+}
+
+export type AtlasPlainChange = {
+  path: string
+  old?: AtlasPlainEntry
+  new?: AtlasPlainEntry
+  reused: boolean
+}
+
+export type AtlasPlainChanges = {
+  entries: Array<AtlasPlainChange> | null
+  can_undo: boolean
+}
+
+export type AtlasPlainEntry = {
+  tags: IndexSpelled
+  rank: number
+  purpose: string
+  related?: Array<string>
+  offers?: string
+  watch?: string
 }
 
 export type AttachConsentChange = {
@@ -226,7 +226,7 @@ export type AttachPlan = ScopeSurvey & {
 }
 
 export type AttachPreferences = AttachConsentChange & {
-  entry?: StoreEntry
+  entry?: StoreEntryMode
   profiles?: Array<string> | null
   paused?: boolean
   muted?: boolean
@@ -238,7 +238,7 @@ export type AttachPreferences = AttachConsentChange & {
 
 export type AttachRequest = ScopeChoices & {
   path: string
-  entry?: StoreEntry
+  entry?: StoreEntryMode
   profiles?: Array<string>
   locale?: string
 }
@@ -268,11 +268,6 @@ export type AuthorCost = {
   learned_from?: number
 }
 
-export type AuthorDraft = {
-  path: string
-  entry: string
-}
-
 export type AuthorOptions = {
   limit?: number
   rewrite?: Array<string>
@@ -286,7 +281,7 @@ export type AuthorPlan = {
   files: Array<string> | null
   skipped: Array<StoreObstacle> | null
   over_budget: boolean
-  drafts: Array<AuthorDraft> | null
+  drafts: Array<AuthorWaitingEntry> | null
   account?: StoreAccount
   problem?: FaultError
   can_start: boolean
@@ -304,7 +299,12 @@ export type AuthorProgress = {
 }
 
 export type AuthorResult = StoreRun & {
-  drafts?: Array<AuthorDraft>
+  drafts?: Array<AuthorWaitingEntry>
+}
+
+export type AuthorWaitingEntry = {
+  path: string
+  entry: string
 }
 
 export type BridgePart = {
@@ -353,7 +353,7 @@ export type DatabaseContact = {
 
 export type DatabaseDescription = {
   id: string
-  engine: DatabaseKind
+  engine: DatabaseServerKind
   database: string
   namespaces?: Array<string>
   host?: string
@@ -394,8 +394,6 @@ export type DatabaseKeyring = {
   problem?: FaultError
 }
 
-export type DatabaseKind = 'postgresql' | 'mysql' | 'opengauss'
-
 export type DatabaseLastCheck = {
   checked_at?: string
   problem?: FaultError
@@ -415,16 +413,11 @@ export type DatabasePage = {
   tables: Array<DatabaseTable> | null
 }
 
-export type DatabaseQuery = {
-  filter?: string
-  only_changed?: boolean
-  offset?: number
-  limit?: number
-}
-
 export type DatabaseRequest = ProjectRef & {
   source: string
 }
+
+export type DatabaseServerKind = 'postgresql' | 'mysql' | 'opengauss'
 
 export type DatabaseSource = {
   settings: DatabaseDescription
@@ -444,8 +437,15 @@ export type DatabaseTable = {
   columns?: Array<DatabaseColumnChange>
 }
 
+export type DatabaseTableQuery = {
+  filter?: string
+  only_changed?: boolean
+  offset?: number
+  limit?: number
+}
+
 export type DatabaseTablesRequest = DatabaseRequest & {
-  query: DatabaseQuery
+  query: DatabaseTableQuery
 }
 
 export type DetachRequest = ProjectRef & {
@@ -518,7 +518,7 @@ export type EngineAutoTerms = {
   dearest_million?: StoreMoney
 }
 
-export type EngineChoice = AttachRequest & {
+export type EngineChosenFolder = AttachRequest & {
   adopt?: boolean
 }
 
@@ -537,12 +537,6 @@ export type EngineDiagnosis = {
   projects: Array<EngineProjectDiagnosis> | null
 }
 
-export type EngineFailure = {
-  id: string
-  operation: string
-  problem: FaultError | null
-}
-
 export type EngineMachine = {
   git: EngineTool
   homes: Array<DiscoverHome> | null
@@ -557,7 +551,7 @@ export type EngineOverview = {
 
 export type EnginePreview = AttachPlan & {
   cost: AuthorCost
-  reading: SpendReading
+  reading: SpendReadingCost
 }
 
 export type EngineProjectDetail = {
@@ -576,7 +570,7 @@ export type EngineProjectDiagnosis = {
 
 export type EngineProjectSpending = SpendReport & {
   weeks: Array<UsageWeek> | null
-  reading: SpendReading
+  reading: SpendReadingCost
 }
 
 export type EngineProjectStatus = StoreProject & StateStatus & {
@@ -589,8 +583,8 @@ export type EngineProjectStatus = StoreProject & StateStatus & {
 }
 
 export type EngineReadingChoice = {
-  whole: SpendReading
-  brief: SpendReading
+  whole: SpendReadingCost
+  brief: SpendReadingCost
   text: string
 }
 
@@ -606,8 +600,8 @@ export type EngineSnapshot = EngineOverview & {
   release: ReleaseInstallation
   notices: Array<StoreNotice> | null
   tasks: Array<EngineTask> | null
-  failures: Array<EngineFailure> | null
-  lack_password?: Array<SecretsSetting>
+  failures: Array<EngineTaskFailure> | null
+  lack_password?: Array<SecretsAddressSetting>
   problem?: FaultError
 }
 
@@ -623,6 +617,12 @@ export type EngineTask = {
   id: string
   operation: string
   progress: ProgressUpdate
+}
+
+export type EngineTaskFailure = {
+  id: string
+  operation: string
+  problem: FaultError | null
 }
 
 export type EngineTool = {
@@ -718,7 +718,7 @@ export type IndexSpelled = {
 }
 
 export type IndexedTablesRequest = ProjectRef & {
-  query: DatabaseQuery
+  query: DatabaseTableQuery
 }
 
 export type JobPlanRequest = ProjectRef & AuthorOptions
@@ -740,7 +740,7 @@ export type ModelEffort = {
   name: string
 }
 
-export type ModelOffer = {
+export type ModelListedModel = {
   provider: string
   provider_name: string
   model: string
@@ -749,7 +749,7 @@ export type ModelOffer = {
 }
 
 export type ModelOffers = {
-  offers: Array<ModelOffer> | null
+  offers: Array<ModelListedModel> | null
 }
 
 export type ModelRef = {
@@ -780,6 +780,17 @@ export type NotesAuthor = {
   name?: string
 }
 
+export type NotesBoundFile = {
+  path: string
+  changed?: boolean
+  gone?: boolean
+}
+
+export type NotesConsequence = {
+  status: NotesTrust
+  invalidated: Array<string> | null
+}
+
 export type NotesContent = {
   kind: NotesKind
   title: string
@@ -788,12 +799,6 @@ export type NotesContent = {
   files?: Array<string>
   basis?: Array<string>
   tags?: Array<string>
-}
-
-export type NotesFile = {
-  path: string
-  changed?: boolean
-  gone?: boolean
 }
 
 export type NotesFound = {
@@ -812,12 +817,12 @@ export type NotesKind = 'pitfall' | 'decision' | 'howto' | 'state'
 
 export type NotesNote = {
   id: string
-  status: NotesStatus
+  status: NotesTrust
   kind: NotesKind
   title: string
   summary: string
   body: string
-  files: Array<NotesFile> | null
+  files: Array<NotesBoundFile> | null
   basis: Array<string> | null
   tags: Array<string> | null
   team: boolean
@@ -827,15 +832,10 @@ export type NotesNote = {
   verifications: Array<NotesVerification> | null
 }
 
-export type NotesOutcome = {
-  status: NotesStatus
-  invalidated: Array<string> | null
-}
-
 export type NotesQuery = {
   query?: string
   files?: Array<string>
-  status?: NotesStatus
+  status?: NotesTrust
   limit?: number
 }
 
@@ -846,7 +846,7 @@ export type NotesSkipped = {
   cause: FaultError | null
 }
 
-export type NotesStatus = 'verified' | 'proposed' | 'needs_verification' | 'stale' | 'draft' | 'refuted'
+export type NotesTrust = 'verified' | 'proposed' | 'needs_verification' | 'stale' | 'draft' | 'refuted'
 
 export type NotesVerification = {
   verdict: boolean
@@ -882,7 +882,7 @@ export type Release = {
   links: ReleaseLinks
 }
 
-export type ReleaseFile = {
+export type ReleaseGivenFile = {
   path?: string
   name?: string
   data?: string
@@ -917,8 +917,8 @@ export type ReleaseLinks = {
 
 export type ReleaseOptions = {
   version?: string
-  archive?: ReleaseFile
-  sums?: ReleaseFile
+  archive?: ReleaseGivenFile
+  sums?: ReleaseGivenFile
   sha256?: string
   use?: string
   anyway?: boolean
@@ -983,15 +983,15 @@ export type ResultSizeRequest = ProjectRef & {
   maintain_bytes?: number
 }
 
-export type ResultsizeSetting = {
+export type ResultsizeDial = {
   value: number
   min: number
   max: number
 }
 
-export type ResultsizeSettings = {
-  chunk_tokens: ResultsizeSetting
-  maintain_bytes?: ResultsizeSetting
+export type ResultsizeDials = {
+  chunk_tokens: ResultsizeDial
+  maintain_bytes?: ResultsizeDial
   too_high: boolean
 }
 
@@ -1007,7 +1007,7 @@ export type SavedFile = {
   path: string
 }
 
-export type ScopeChange = {
+export type ScopeAdjustment = {
   leave_out?: Array<string>
   take_in?: Array<string>
   private?: Array<string>
@@ -1044,7 +1044,7 @@ export type ScopeOutlook = ScopeSize & {
   problem?: FaultError
 }
 
-export type ScopeRequest = ProjectRef & ScopeChange
+export type ScopeRequest = ProjectRef & ScopeAdjustment
 
 export type ScopeSize = {
   index_tokens: number
@@ -1086,7 +1086,7 @@ export type SearchRequest = ProjectRef & {
   limit?: number
 }
 
-export type SecretsSetting = 'proxy' | 'mirror'
+export type SecretsAddressSetting = 'proxy' | 'mirror'
 
 export type ShowRequest = {
   page: string
@@ -1112,7 +1112,7 @@ export type SpendPriceList = {
   prices: Array<SpendPrice> | null
 }
 
-export type SpendReading = {
+export type SpendReadingCost = {
   tokens: number
   money?: StoreMoney
 }
@@ -1206,7 +1206,7 @@ export type StoreDSHSettings = {
   tell_changes_over: number
 }
 
-export type StoreEntry = 'shared' | 'direct'
+export type StoreEntryMode = 'shared' | 'direct'
 
 export type StoreGuide = {
   step: string
@@ -1263,7 +1263,7 @@ export type StoreProject = StoreStandingConsent & {
   name: string
   root: string
   attached_at: string
-  entry: StoreEntry
+  entry: StoreEntryMode
   profiles: Array<string> | null
   paused: boolean
   muted: boolean

@@ -1,4 +1,4 @@
-import type { AtlasReading } from '../api/types.gen'
+import type { AtlasPlainEntry } from '../api/types.gen'
 import { translator } from '../i18n/translate'
 import './atlas.css'
 import { axes, wordsOn } from './filter'
@@ -8,7 +8,7 @@ import { differences, spaced } from './words'
 const t = translator(texts)
 const fields = ['purpose', 'offers', 'watch', 'related', 'tags'] as const
 
-function textOf(field: (typeof fields)[number], reading: AtlasReading | undefined) {
+function textOf(field: (typeof fields)[number], reading: AtlasPlainEntry | undefined) {
   if (field === 'tags') return axes.flatMap((axis) => wordsOn(axis, reading)).join(' · ')
   if (field === 'offers') return spaced(reading?.offers)
   if (field === 'related') return reading?.related?.join(', ') ?? ''
@@ -16,7 +16,7 @@ function textOf(field: (typeof fields)[number], reading: AtlasReading | undefine
 }
 
 /** An old entry beside a new one, field by field, with the words that differ marked. Either may be missing. */
-export function Compare({ before, after }: { before?: AtlasReading; after?: AtlasReading }) {
+export function Compare({ before, after }: { before?: AtlasPlainEntry; after?: AtlasPlainEntry }) {
   const rows = fields
     .map((field) => ({ field, old: textOf(field, before), now: textOf(field, after) }))
     .filter(({ old, now }) => old || now)

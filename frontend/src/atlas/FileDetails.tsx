@@ -1,7 +1,7 @@
 import { Button, Link } from '@fluentui/react-components'
 import { DocumentTextRegular, EditRegular } from '@fluentui/react-icons'
 import { useEffect, useRef } from 'react'
-import type { AtlasReading } from '../api/types.gen'
+import type { AtlasPlainEntry } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { bytes, list } from '../i18n/format'
@@ -84,7 +84,7 @@ export function FileDetails({ project, file, tree, standings, stamp, onChoose, o
   )
 }
 
-function Fields({ reading, onFilter }: { reading: AtlasReading; onFilter: Props['onFilter'] }) {
+function Fields({ reading, onFilter }: { reading: AtlasPlainEntry; onFilter: Props['onFilter'] }) {
   const tags = axes.flatMap((axis) =>
     wordsOn(axis, reading).map((words) => (
       <span key={axis + words}>

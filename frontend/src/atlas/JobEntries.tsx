@@ -2,7 +2,7 @@ import { Button, Link } from '@fluentui/react-components'
 import { ArrowUndoRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
-import type { AtlasChange, StoreRun } from '../api/types.gen'
+import type { AtlasPlainChange, StoreRun } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { translator } from '../i18n/translate'
 import { Filter, matches } from '../ui/controls'
@@ -49,7 +49,7 @@ export function JobEntries({ run }: { run: StoreRun }) {
   )
 }
 
-function Change({ slug, change }: { slug: string; change: AtlasChange }) {
+function Change({ slug, change }: { slug: string; change: AtlasPlainChange }) {
   const { path, old: before, new: after, reused } = change
   return (
     <li className="stack tight">

@@ -1,7 +1,7 @@
-import type { AtlasFreshness, AtlasReading, AtlasStanding } from '../api/types.gen'
+import type { AtlasFreshness, AtlasPlainEntry, AtlasCondition } from '../api/types.gen'
 import type { Place } from './tree'
 
-export type Standings = Map<string, AtlasStanding>
+export type Standings = Map<string, AtlasCondition>
 export type State = AtlasFreshness | 'waiting'
 
 export const states: State[] = ['fresh', 'changed', 'waiting', 'removed', 'unknown']
@@ -22,7 +22,7 @@ export function deservesALook(file: Place, standings: Standings) {
   return !!standing?.alike || !!standing?.gone
 }
 
-export function wordsOn(axis: Axis, reading: AtlasReading | undefined) {
+export function wordsOn(axis: Axis, reading: AtlasPlainEntry | undefined) {
   const words = reading?.tags[axis] || []
   return Array.isArray(words) ? words : [words]
 }

@@ -1,4 +1,4 @@
-import type { AtlasItem, AtlasReading } from '../api/types.gen'
+import type { AtlasItem, AtlasPlainEntry } from '../api/types.gen'
 
 /** A file, a table or a folder. A folder's path ends in a slash, and the top's is empty. */
 export type Place = {
@@ -10,7 +10,7 @@ export type Place = {
   parent?: Place
   /** Only a folder has children, and only what has an entry has a reading. */
   children?: Place[]
-  reading?: AtlasReading
+  reading?: AtlasPlainEntry
 }
 
 export type Tree = {
@@ -43,7 +43,7 @@ export function treeOf(items: AtlasItem[], waiting: Array<{ path: string; size: 
     tree.byPath.set(path, place)
     return place
   }
-  const addFile = (path: string, size: number, reading?: AtlasReading) => {
+  const addFile = (path: string, size: number, reading?: AtlasPlainEntry) => {
     const file = insert(path, { reading })
     tree.files.push(file)
     for (let place: Place | undefined = file; place; place = place.parent) {

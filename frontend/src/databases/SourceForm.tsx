@@ -1,7 +1,7 @@
 import { Button, Field, Input, Radio, RadioGroup, Select } from '@fluentui/react-components'
 import { useState, type KeyboardEvent } from 'react'
 import { useAction, useRead } from '../api/hooks'
-import type { DatabaseKind, DatabaseForm, DatabaseDescription, DatabaseSource, DatabaseTLS } from '../api/types.gen'
+import type { DatabaseServerKind, DatabaseForm, DatabaseDescription, DatabaseSource, DatabaseTLS } from '../api/types.gen'
 import { translator } from '../i18n/translate'
 import { Activity, Fault, Loaded, Note } from '../ui/feedback'
 import { More } from '../ui/layout'
@@ -11,7 +11,7 @@ import texts from './texts.json'
 
 const t = translator(texts)
 
-export const engines: Record<DatabaseKind, string> = { postgresql: 'PostgreSQL', mysql: 'MySQL', opengauss: 'openGauss' }
+export const engines: Record<DatabaseServerKind, string> = { postgresql: 'PostgreSQL', mysql: 'MySQL', opengauss: 'openGauss' }
 const ways = ['fields', 'pasted', 'variable'] as const
 const protections: DatabaseTLS[] = ['auto', 'verify', 'encrypt', 'off']
 
@@ -147,7 +147,7 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
       {way === 'variable' && input('variable')}
       <div className="fields">
         <Field label={t('field.engine')} hint={way === 'pasted' ? t('unsaid') : undefined}>
-          <Select value={draft.engine} onChange={(_, data) => setDraft({ ...draft, engine: data.value as DatabaseKind })}>
+          <Select value={draft.engine} onChange={(_, data) => setDraft({ ...draft, engine: data.value as DatabaseServerKind })}>
             {Object.entries(engines).map(([value, name]) => (
               <option key={value} value={value}>
                 {name}

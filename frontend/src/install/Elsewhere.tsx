@@ -2,7 +2,7 @@ import { Button, Field, Input, Link } from '@fluentui/react-components'
 import { DismissRegular, DocumentArrowDownRegular, DocumentRegular } from '@fluentui/react-icons'
 import { useRef, useState } from 'react'
 import { native, pick, useDroppedPaths } from '../api/native'
-import type { ReleaseFile, ReleaseLinks, ReleaseOptions } from '../api/types.gen'
+import type { ReleaseGivenFile, ReleaseLinks, ReleaseOptions } from '../api/types.gen'
 import { baseName } from '../i18n/format'
 import { translator } from '../i18n/translate'
 import { toastError } from '../ui/toast'
@@ -10,11 +10,11 @@ import texts from './texts.json'
 
 const t = translator(texts)
 
-const nameOf = (file: ReleaseFile) => file.name ?? baseName(file.path ?? '')
+const nameOf = (file: ReleaseGivenFile) => file.name ?? baseName(file.path ?? '')
 
 /** A browser gives a file's bytes and never its path. */
 function readUpload(file: File) {
-  return new Promise<ReleaseFile>((resolve, reject) => {
+  return new Promise<ReleaseGivenFile>((resolve, reject) => {
     const reader = new FileReader()
     reader.onload = () => resolve({ name: file.name, data: (reader.result as string).split(',')[1] })
     reader.onerror = () => reject(reader.error)
@@ -32,11 +32,11 @@ export function Elsewhere({
   busy: boolean
   onReady: (files: ReleaseOptions) => void
 }) {
-  const [files, setFiles] = useState<{ archive?: ReleaseFile; sums?: ReleaseFile }>({})
+  const [files, setFiles] = useState<{ archive?: ReleaseGivenFile; sums?: ReleaseGivenFile }>({})
   const [sha256, setSha256] = useState('')
   const isNative = native.useValue()
   const chooser = useRef<HTMLInputElement>(null)
-  const take = (more: ReleaseFile[]) => {
+  const take = (more: ReleaseGivenFile[]) => {
     // The window takes a drop anywhere, also while this is folded away.
     chooser.current?.closest('details')?.setAttribute('open', '')
     setFiles((taken) => ({

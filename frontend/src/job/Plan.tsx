@@ -1,5 +1,5 @@
 import { Button } from '@fluentui/react-components'
-import type { AuthorDraft, AuthorPlan } from '../api/types.gen'
+import type { AuthorWaitingEntry, AuthorPlan } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { say, shared } from '../i18n/backend'
 import { number } from '../i18n/format'
@@ -62,7 +62,7 @@ function OverBudget({ project: { slug } }: { project: Project }) {
 }
 
 /** Entries that were paid for and are not in the index yet, as a trial leaves them. */
-function Drafts({ drafts }: { drafts: AuthorDraft[] }) {
+function Drafts({ drafts }: { drafts: AuthorWaitingEntry[] }) {
   if (drafts.length === 0) return null
   return (
     <More title={t('drafts')} open>

@@ -1,5 +1,5 @@
 import { Link } from '@fluentui/react-components'
-import type { NotesAuthor, NotesNote, NotesStatus } from '../api/types.gen'
+import type { NotesAuthor, NotesNote, NotesTrust } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { moment } from '../i18n/format'
@@ -15,13 +15,13 @@ const tones = {
   stale: 'drift',
   draft: 'idle',
   refuted: 'bad',
-} satisfies Record<NotesStatus, string>
+} satisfies Record<NotesTrust, string>
 
-export const statuses = Object.keys(tones) as NotesStatus[]
+export const statuses = Object.keys(tones) as NotesTrust[]
 
 export const hasNotes = (project: Project | undefined) => project?.notes === 'private' || project?.notes === 'team'
 
-export function StatusPill({ status }: { status: NotesStatus }) {
+export function StatusPill({ status }: { status: NotesTrust }) {
   return <span className={`pill ${tones[status]}`}>{shared(`note.status.${status}`)}</span>
 }
 

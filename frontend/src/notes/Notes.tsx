@@ -2,7 +2,7 @@ import { Button, Select } from '@fluentui/react-components'
 import { AddRegular, NotepadRegular, SearchRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
-import type { NotesFound, NotesNote, NotesStatus } from '../api/types.gen'
+import type { NotesFound, NotesNote, NotesTrust } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { advice, cause, shared } from '../i18n/backend'
 import { translator } from '../i18n/translate'
@@ -49,7 +49,7 @@ function TurnOn({ slug }: { slug: string }) {
 
 function NoteList({ project }: { project: Project }) {
   const [typed, setTyped] = useState('')
-  const [status, setStatus] = useState<NotesStatus>()
+  const [status, setStatus] = useState<NotesTrust>()
   const [limit, setLimit] = useState(firstLimit)
   const [opened, setOpened] = useState<NotesNote>()
   const [writing, setWriting] = useState(false)

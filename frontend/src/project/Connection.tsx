@@ -1,7 +1,7 @@
 import { Button, Checkbox, Field, Slider } from '@fluentui/react-components'
 import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
-import type { ResultsizeSetting, ResultsizeSettings } from '../api/types.gen'
+import type { ResultsizeDial, ResultsizeDials } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { translator } from '../i18n/translate'
 import { BridgeLines } from '../machine/tools'
@@ -64,9 +64,9 @@ export function Connection({ project }: { project: Project }) {
   )
 }
 
-const clamped = ({ value, min, max }: ResultsizeSetting) => Math.min(Math.max(value, min), max)
+const clamped = ({ value, min, max }: ResultsizeDial) => Math.min(Math.max(value, min), max)
 
-function ResultSize({ slug, saved }: { slug: string; saved: ResultsizeSettings }) {
+function ResultSize({ slug, saved }: { slug: string; saved: ResultsizeDials }) {
   const save = useAction('result_size.set', slug)
   const [draft, setDraft] = useState<{ chunk_tokens?: number; maintain_bytes?: number }>({})
   const slider = (name: keyof typeof draft, step: number) => {

@@ -2,7 +2,7 @@ import { Button, Spinner } from '@fluentui/react-components'
 import { BrainCircuitRegular, LightbulbRegular, MoneyRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { useChangeSettings, useRead } from '../api/hooks'
-import type { ModelOffer, StoreModelChoice } from '../api/types.gen'
+import type { ModelListedModel, StoreModelChoice } from '../api/types.gen'
 import { useView } from '../api/view'
 import { translator } from '../i18n/translate'
 import { SelectSetting } from '../settings/fields'
@@ -59,7 +59,7 @@ function ModelLines({ chosen }: { chosen: StoreModelChoice }) {
   )
 }
 
-function ModelSelects({ chosen, offers }: { chosen: StoreModelChoice; offers: ModelOffer[] }) {
+function ModelSelects({ chosen, offers }: { chosen: StoreModelChoice; offers: ModelListedModel[] }) {
   const offerAt = (key: string) => offers.find((offer) => keyOf(offer) === key)
   const oneProvider = offers.every((offer) => offer.provider === offers[0]?.provider)
   const models: Record<string, string> = { '': t('model.dsh') }

@@ -1,6 +1,6 @@
 import { Link } from '@fluentui/react-components'
 import { useRead } from '../api/hooks'
-import type { SpendMonth, SpendReading, UsageWeek } from '../api/types.gen'
+import type { SpendMonth, SpendReadingCost, UsageWeek } from '../api/types.gen'
 import { useView, type Project } from '../api/view'
 import { day, number } from '../i18n/format'
 import { locale, translator } from '../i18n/translate'
@@ -73,7 +73,7 @@ function Weeks({ weeks }: { weeks: UsageWeek[] }) {
   )
 }
 
-export function ReadingCost({ reading }: { reading: SpendReading }) {
+export function ReadingCost({ reading }: { reading: SpendReadingCost }) {
   return <p>{t('reading', { cost: priced(reading.tokens, reading.money) })}</p>
 }
 
