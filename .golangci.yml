@@ -7,6 +7,7 @@ linters:
       # A table keyed by one of our enumerations must have every row, as a switch must have every case.
       check: [switch, map]
       default-signifies-exhaustive: true
+      ignore-enum-types: ^time\.Duration$
     misspell:
       mode: restricted
   exclusions:

@@ -39,7 +39,7 @@ func TestDesktopsModelIsFoundHoweverItsFileWasSaved(t *testing.T) {
 		home := t.TempDir()
 		gittest.Write(t, home, "profiles/headless/cordis.patch.yml", "[]\n")
 		gittest.Write(t, home, "profiles/desktop/cordis.patch.yml", text)
-		assert.Equal(t, Choice{accountProvider, "big", "max"}, savedChoice(home))
+		assert.Equal(t, Choice{Provider: accountProvider, Model: "big", ReasoningEffort: "max"}, savedChoice(home))
 
 		gittest.Write(t, home, "profiles/headless/cordis.patch.yml", strings.Replace(clean, "big", "!!js process.env.MODEL", 1))
 		assert.Zero(t, savedChoice(home), "headless has a choice of its own, which only DSH can work out")

@@ -26,8 +26,12 @@ export function StatusPill({ status }: { status: NotesTrust }) {
 }
 
 export function signature(by: NotesAuthor, at: string) {
-  const who = by.name ? t(`by.${by.role}.named`, { name: by.name }) : t(`by.${by.role}`)
-  return `${who} · ${moment(at)}`
+  return `${nameOf(by)} · ${moment(at)}`
+}
+
+function nameOf({ name, role }: NotesAuthor) {
+  if (!name) return t(`by.${role}`)
+  return role === 'agent' ? t('by.agent.named', { name }) : name
 }
 
 /** What a note is, who can see it, and where it came from. */

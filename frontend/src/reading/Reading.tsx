@@ -43,6 +43,7 @@ export function ReadingOptions({ project }: { project: Project }) {
         <Loaded reading={choice}>
           {({ text }) => (
             <More title={t('show')}>
+              {/* oxlint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- the keyboard must be able to scroll it */}
               <pre className="reading-brief" tabIndex={0} lang="en">
                 {text}
               </pre>
