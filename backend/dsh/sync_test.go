@@ -125,11 +125,11 @@ func TestMovedProgramsAreMendedAndHandEditsKept(t *testing.T) {
 	assert.Equal(t, want, w.read(w.web))
 	assert.Equal(t, diagnose.Edited, w.connection("web").State)
 
-	old := w.aoci
+	oldAoci, oldSelf := w.aoci, w.Self
 	w.aoci, w.Self = w.program("new bin", "aoci"), w.program("moved", "aoci-tray")
 	w.configure(func(s *store.DSHSettings) { s.ToolTimeoutSeconds = 60 })
 	w.attach(projects...)
-	assert.Equal(t, strings.Replace(want, old, w.aoci, 1), w.read(w.web))
+	assert.Equal(t, strings.NewReplacer(oldAoci, w.aoci, oldSelf, w.Self).Replace(want), w.read(w.web))
 	assert.Equal(t, w.Self, w.config(w.headless)["command"])
 	assert.Contains(t, w.read(rows.SkillPath(w.DSHHome)), filepath.Dir(w.Self))
 	assert.NotContains(t, w.read(w.store.Changes.Path()), "hunter2")
