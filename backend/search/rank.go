@@ -51,7 +51,7 @@ const (
 
 // docs/search.md says how these were chosen.
 var weights = [signalCount]float64{
-	sigBody: 4.5, sigSymbols: 3, sigName: 4, sigFolder: 3, sigEntry: 6, sigDefines: 1, sigDefinesCompound: 4.5,
+	sigBody: 4.5, sigSymbols: 3, sigName: 4, sigFolder: 3, sigEntry: 8, sigDefines: 1, sigDefinesCompound: 4.5,
 	sigFrequency: 2, sigPassage: 3, sigQuoted: 5, sigWholeName: 1.25, sigInsideName: 3.5, sigInsideFolder: 1.5,
 	sigSubjects: 4.5, sigBestCommit: 2, sigActive: 0.15, sigHot: 0.8, sigImported: 2.5,
 	sigTest: -1, sigDocument: -2, sigConfig: -1.8, sigBulk: -4, sigAskedDocument: 2.4, sigAskedOther: 1.7,
