@@ -11,7 +11,7 @@ import { Banners } from './Banners'
 import { Boundary } from './Boundary'
 import { Ended } from './Ended'
 import { Navigation } from './Navigation'
-import { go, redirect, useRoute, type Route } from './route'
+import { go, parseRoute, redirect, useRoute, type Route } from './route'
 import './shell.css'
 import { themes, useThemeName } from './theme'
 
@@ -60,7 +60,8 @@ function Shell() {
   const step = openedStep.useValue()
   const firstRun = page === '' && !view.settings.guide.done && !view.projects?.length && !view.problem
   useEffect(() => {
-    if (firstRun) redirect('/guide')
+    // A link may have been followed since this was drawn, and it must not be overruled.
+    if (firstRun && parseRoute(location.hash).page === '') redirect('/guide')
   }, [firstRun])
   useDroppedPaths((paths) => {
     choose(paths)
