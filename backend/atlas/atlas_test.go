@@ -20,7 +20,8 @@ import (
 
 // indexed makes a project whose entries have these purposes and relations. The others get placeholders.
 func indexed(t *testing.T, files map[string]string, fields map[string][2]string) string {
-	program := aocitest.Program(t)
+	// The real aoci reads the older forms of a relation, but will not write them.
+	program := aocitest.StandIn(t)
 	root := gittest.New(t, "shop", files)
 	require.NoError(t, program.In(root).Init(t.Context(), "en-US"))
 	require.NoError(t, program.In(root).Scan(t.Context()))
@@ -128,7 +129,7 @@ func TestVersionsComeFromGitAndTheFolder(t *testing.T) {
 	for _, purpose := range []string{"First", "Second"} {
 		gittest.Commit(t, root, "Save")
 		gittest.Write(t, root, "cart.go", purpose)
-		aocitest.FillWith(t, aocitest.Program(t), root, func(c aocitest.Candidate) string { return c.Entry(purpose, "-") })
+		aocitest.FillWith(t, aocitest.StandIn(t), root, func(c aocitest.Candidate) string { return c.Entry(purpose, "-") })
 	}
 	s := store.Open(t.TempDir())
 
