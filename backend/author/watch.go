@@ -5,9 +5,11 @@ import (
 	"log/slog"
 	"time"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/i18n"
+	"aocitray/backend/index"
 	"aocitray/backend/progress"
 )
 
@@ -63,6 +65,10 @@ func (j *job) mayWrite(ctx context.Context) error {
 	}
 	if err := j.refuseOtherBranch(ctx); err != nil {
 		return err
+	}
+	// After a "discard all", even a refused write would leave a log of aoci's in the folder.
+	if !index.At(j.project.Root).Has(aoci.RootFile) {
+		return fault.New("index_absent")
 	}
 	return refuseMerging(ctx, j.project)
 }
