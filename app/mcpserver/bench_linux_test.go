@@ -43,6 +43,7 @@ func BenchmarkTenProjects(t *testing.B) {
 	b.enlist(store.EntryShared, roots...)
 	// The tools that are listed only sometimes count too.
 	require.NoError(t, b.Aoci.In(roots[9]).Do(t.Context(), "database", "source", "add", "--source-id", "primary", "--engine", "postgresql", "--database-name", "app"))
+	b.Must("set", roots[9], "notes=private")
 	b.Must("call", "--list") // As attaching does, this saves aoci's list.
 	shared := b.converse(roots[0], dshtest.Call(inDSH+"aoci_overview", map[string]any{"project": roots[0]}))
 	require.Equal(t, []int{90, 10}, []int{direct.tools, direct.processes})
