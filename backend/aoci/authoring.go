@@ -68,7 +68,7 @@ func ParseBatch(text string) (Batch, error) {
 		} `json:"governance"`
 	}
 	if json.Unmarshal([]byte(text), &answer) != nil {
-		return Batch{}, fault.Wrap(fmt.Errorf("%.400s", text), "aoci_not_understood", "command", "aoci_maintain")
+		return Batch{}, fault.Wrap(fmt.Errorf("%.400s", text), "aoci_not_understood", "command", MaintainTool)
 	}
 	answer.Limits = answer.Governance.Budget
 	isFile := func(candidate TableCandidate) bool { return !strings.HasPrefix(candidate.Ref, "database://") }
@@ -143,7 +143,7 @@ func ParseOutcome(text string, entries int) UpdateOutcome {
 		general = []string{fmt.Sprintf("%.400s", text)}
 	}
 	if len(outcome.Refused) == 0 {
-		outcome.Problem = fault.Wrap(errors.New(strings.Join(general, " ")), "aoci_refused", "command", "aoci_update_entry")
+		outcome.Problem = fault.Wrap(errors.New(strings.Join(general, " ")), "aoci_refused", "command", UpdateTool)
 	}
 	return outcome
 }

@@ -68,13 +68,13 @@ func askForRules(ctx context.Context, s *store.Store, program aoci.Program, loca
 		return aoci.AuthoringRules{}, err
 	}
 	defer session.Stop(ctx)
-	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: "aoci_maintain", Arguments: map[string]any{}})
+	result, err := session.CallTool(ctx, &mcp.CallToolParams{Name: aoci.MaintainTool, Arguments: map[string]any{}})
 	if err != nil {
 		return aoci.AuthoringRules{}, err
 	}
 	batch, err := aoci.ParseBatch(aoci.Text(result))
 	if len(batch.Rules.Instructions) == 0 {
-		noRules := fault.Wrap(errors.New("it gave no authoring rules"), "aoci_not_understood", "command", "aoci_maintain")
+		noRules := fault.Wrap(errors.New("it gave no authoring rules"), "aoci_not_understood", "command", aoci.MaintainTool)
 		return aoci.AuthoringRules{}, cmp.Or[error](err, noRules)
 	}
 	return batch.Rules, nil

@@ -106,13 +106,13 @@ func (s *submitter) isRefused(of *subject) bool {
 
 // send makes one update, whose entries are the subjects' in the same order, and notes how it went.
 func (s *submitter) send(ctx context.Context, update aoci.EntryUpdate, subjects []*subject) (aoci.UpdateOutcome, error) {
-	answer, err := s.call(ctx, "aoci_update_entry", update)
+	answer, err := s.call(ctx, aoci.UpdateTool, update)
 	if err != nil {
 		return aoci.UpdateOutcome{}, err
 	}
 	outcome := aoci.ParseOutcome(answer.Text, len(subjects))
 	if outcome.Conflict {
-		if answer, err = s.call(ctx, "aoci_update_entry", update.AsNew()); err != nil {
+		if answer, err = s.call(ctx, aoci.UpdateTool, update.AsNew()); err != nil {
 			return aoci.UpdateOutcome{}, err
 		}
 		outcome = aoci.ParseOutcome(answer.Text, len(subjects))
@@ -161,7 +161,7 @@ func (s *submitter) noteTaken(subjects []*subject) error {
 
 // nextTables asks aoci for the batch of tables that it takes next.
 func (s *submitter) nextTables(ctx context.Context) (aoci.Batch, error) {
-	answer, err := s.call(ctx, "aoci_maintain", map[string]string{"scope": "database"})
+	answer, err := s.call(ctx, aoci.MaintainTool, map[string]string{"scope": "database"})
 	if err != nil {
 		return aoci.Batch{}, err
 	}
