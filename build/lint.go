@@ -35,5 +35,7 @@ func lintGo(linter, system string) error {
 		cgo = "1"
 	}
 	cmd := command(linter, "run", "--allow-parallel-runners", "./...")
-	return run(withEnv(cmd, "GOOS="+system, "CGO_ENABLED="+cgo))
+	// The linter's usual cache is shared by all checkouts, and reports another one's files as ours.
+	cache := absolute("build/cache/lint")
+	return run(withEnv(cmd, "GOOS="+system, "CGO_ENABLED="+cgo, "GOLANGCI_LINT_CACHE="+cache))
 }
