@@ -1,12 +1,9 @@
 import { useView } from '../api/view'
-import { translator } from '../i18n/translate'
 import { Installer } from '../install/Installer'
 import { go, projectPage } from '../shell/route'
 import { Title } from '../ui/layout'
 import { AddProjects } from './AddProjects'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export default function AddPage() {
   const { installed } = useView().release

@@ -2,16 +2,13 @@ import { Button } from '@fluentui/react-components'
 import { useEffect, useRef, useState, type ReactNode } from 'react'
 import { useAction } from '../api/hooks'
 import type { EngineAddition } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { Fault, TaskProgress } from '../ui/feedback'
 import { toast, toastFault } from '../ui/toast'
 import './add.css'
 import { chosen, requestOf, unchoose } from './chosen'
 import { Preview } from './Preview'
 import { Sources } from './Sources'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 function announce({ name, problem }: EngineAddition) {
   if (problem) toastFault(problem)

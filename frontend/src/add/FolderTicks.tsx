@@ -2,13 +2,11 @@ import { Button, Checkbox } from '@fluentui/react-components'
 import { ChevronDownRegular, ChevronRightRegular } from '@fluentui/react-icons'
 import { useState, type ReactNode } from 'react'
 import type { ScopeFolder } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { LongList } from '../ui/LongList'
 import './add.css'
 import { afterTick, chainFrom, folderRows, type FolderRow } from './folderTree'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const indent = 20
 
 type Props = {

@@ -5,7 +5,6 @@ import { useAction, useRead } from '../api/hooks'
 import type { EnginePreview } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { baseName, list, roughly } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { CostFigures, FreePart } from '../job/CostFigures'
 import { gitDownload } from '../machine/tools'
 import { ReadingCost } from '../spend/Spending'
@@ -17,10 +16,9 @@ import { amend, requestOf, settle, subfoldersOf, unchoose, type Choice } from '.
 import { allBut } from './folderTree'
 import { NestedRepositories, RepositoriesIn } from './Repositories'
 import { Folders, GeneratedFiles, SecretFiles } from './Scope'
-import texts from './texts.json'
+import { t } from './texts'
 import { Writes } from './Writes'
 
-const t = translator(texts)
 const languages: Record<string, string> = { 'en-US': 'English', 'zh-CN': '简体中文' }
 
 type Props = { choice: Choice; alone: boolean; onReady: (ready: boolean) => void; children: ReactNode }

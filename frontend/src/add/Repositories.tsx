@@ -2,13 +2,10 @@ import { Button } from '@fluentui/react-components'
 import { useRead } from '../api/hooks'
 import type { GitNested } from '../api/types.gen'
 import { baseName } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Note } from '../ui/feedback'
 import { LongList } from '../ui/LongList'
 import { choose, chosen, standsFor, unchoose } from './chosen'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** The submodules and other repositories inside a project, which its index will not cover. */
 export function NestedRepositories({ nested }: { nested: GitNested[] }) {

@@ -1,15 +1,12 @@
 import { Button, Checkbox } from '@fluentui/react-components'
 import type { EnginePreview } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { toggled } from '../ui/controls'
 import { PathList } from '../ui/FileList'
 import { More } from '../ui/layout'
 import { LongList } from '../ui/LongList'
 import { amend, type Choice } from './chosen'
 import { FolderTicks } from './FolderTicks'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 type Props = { plan: EnginePreview; choice: Choice }
 

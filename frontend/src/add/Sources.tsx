@@ -3,13 +3,10 @@ import { FolderAddRegular } from '@fluentui/react-icons'
 import { useRead } from '../api/hooks'
 import { native } from '../api/native'
 import { baseName } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { FolderPicker } from '../ui/controls'
 import { Fault } from '../ui/feedback'
 import { choose, chosen, standsFor, unchoose } from './chosen'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 type Known = { path: string; name: string; adopt?: boolean }
 

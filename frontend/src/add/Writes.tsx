@@ -1,13 +1,10 @@
 import type { EnginePreview } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { list } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Diff } from '../ui/Diff'
 import { Note } from '../ui/feedback'
 import { Facts, More } from '../ui/layout'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** Every file that adding a project would write, in its folder and in DSH's. */
 export function Writes({ plan }: { plan: EnginePreview }) {

@@ -3,13 +3,10 @@ import { BotRegular, CopyRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { useRead } from '../api/hooks'
 import type { AgentsSnippet } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { Loaded } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
 import { copy } from '../ui/toast'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** The part of Settings that shows how to connect an agent other than DSH. */
 export function OtherAgents() {

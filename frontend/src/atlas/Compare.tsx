@@ -1,11 +1,9 @@
 import type { AtlasPlainEntry } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import './atlas.css'
 import { axes, wordsOn } from './filter'
-import texts from './texts.json'
+import { t } from './texts'
 import { differences, spaced } from './words'
 
-const t = translator(texts)
 const fields = ['purpose', 'offers', 'watch', 'related', 'tags'] as const
 
 function textOf(field: (typeof fields)[number], reading: AtlasPlainEntry | undefined) {

@@ -5,19 +5,17 @@ import type { AtlasPlainEntry } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { bytes, list } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { FileNotes } from '../notes/FileNotes'
 import { Note } from '../ui/feedback'
 import { Facts } from '../ui/layout'
 import { axes, stateOf, wordsOn, type Filter, type Standings, type State } from './filter'
 import { Relations } from './Relations'
 import { canRewrite } from './Rewrite'
-import texts from './texts.json'
+import { t } from './texts'
 import { isTable, type Place, type Tree } from './tree'
 import { Versions } from './Versions'
 import { spaced } from './words'
 
-const t = translator(texts)
 const tones: Record<State, string> = { fresh: 'good', changed: 'drift', waiting: 'accent', removed: 'bad', unknown: 'idle' }
 
 type Props = {

@@ -2,13 +2,11 @@ import { ChevronDownRegular, ChevronRightRegular, FlagFilled } from '@fluentui/r
 import { useVirtualizer } from '@tanstack/react-virtual'
 import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent } from 'react'
 import { number } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import type { Palette } from './colours'
 import { deservesALook, stateOf, type Standings } from './filter'
-import texts from './texts.json'
+import { t } from './texts'
 import { trailTo, type Place } from './tree'
 
-const t = translator(texts)
 const rowHeight = 28
 const rowsInAPage = 12
 

@@ -1,12 +1,9 @@
 import { Button, Select } from '@fluentui/react-components'
 import { useMemo } from 'react'
-import { translator } from '../i18n/translate'
 import { Filter as TextFilter } from '../ui/controls'
 import { axes, isFiltering, noFilter, states, tagCounts, type Filter } from './filter'
-import texts from './texts.json'
+import { t } from './texts'
 import type { Place } from './tree'
-
-const t = translator(texts)
 
 type Props = { files: Place[]; matching: number; filter: Filter; onChange: (filter: Filter) => void }
 

@@ -1,13 +1,11 @@
 import { Button } from '@fluentui/react-components'
 import { EditRegular } from '@fluentui/react-icons'
 import { bytes } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import type { Standings } from './filter'
 import { canRewrite } from './Rewrite'
-import texts from './texts.json'
+import { t } from './texts'
 import { filesIn, type Place, type Tree } from './tree'
 
-const t = translator(texts)
 const mostLeading = 6
 
 type Props = {

@@ -4,7 +4,6 @@ import { useDeferredValue, useMemo, useState } from 'react'
 import { useRead } from '../api/hooks'
 import type { StoreRun } from '../api/types.gen'
 import type { Project } from '../api/view'
-import { translator } from '../i18n/translate'
 import { FileView } from '../search/FileView'
 import { usePaused } from '../ui/controls'
 import { Empty, Fault, Loaded, Note } from '../ui/feedback'
@@ -18,12 +17,10 @@ import { FolderDetails } from './FolderDetails'
 import { LastRewrite } from './LastRewrite'
 import { Legend, MapHead } from './Legend'
 import { canRewrite, Rewrite } from './Rewrite'
-import texts from './texts.json'
+import { t } from './texts'
 import { TileMap } from './TileMap'
 import { isTable, trailTo, treeOf, withFolders, type Place, type Tree } from './tree'
 import { changeView, useView } from './view'
-
-const t = translator(texts)
 
 /** Draws the entries first. Freshness and findings take a look at every file, and follow. */
 export function IndexTab({ project, runs }: { project: Project; runs: StoreRun[] }) {

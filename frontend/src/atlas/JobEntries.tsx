@@ -4,15 +4,13 @@ import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { AtlasPlainChange, StoreRun } from '../api/types.gen'
 import { shared } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import { Filter, matches } from '../ui/controls'
 import { Loaded, Outcome } from '../ui/feedback'
 import { toast } from '../ui/toast'
 import { Compare } from './Compare'
-import texts from './texts.json'
+import { t } from './texts'
 import { showInIndex } from './view'
 
-const t = translator(texts)
 const entriesAtOnce = 20
 
 /** The entries that a job wrote and removed, old beside new. */

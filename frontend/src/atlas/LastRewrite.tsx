@@ -2,13 +2,11 @@ import { Button } from '@fluentui/react-components'
 import { useState } from 'react'
 import { useRead } from '../api/hooks'
 import type { StoreRun } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { outcomeOf, Run } from '../project/History'
 import { Note } from '../ui/feedback'
 import { Undo } from './JobEntries'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const dayMilliseconds = 24 * 60 * 60 * 1000
 
 /** For a day after a rewrite: what it wrote and cost, and the way back. */

@@ -1,12 +1,9 @@
 import { Breadcrumb, BreadcrumbButton, BreadcrumbDivider, BreadcrumbItem, Select } from '@fluentui/react-components'
 import { Fragment } from 'react'
-import { translator } from '../i18n/translate'
 import { colourings, type Colouring, type Key } from './colours'
 import type { Filter } from './filter'
-import texts from './texts.json'
+import { t } from './texts'
 import { trailTo, type Place } from './tree'
-
-const t = translator(texts)
 
 type HeadProps = { folder: Place; colouring: Colouring; onChoose: (place: Place) => void; onColour: (by: Colouring) => void }
 

@@ -2,11 +2,9 @@ import { Link } from '@fluentui/react-components'
 import { DocumentRegular, TableRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { baseName } from '../i18n/format'
-import { translator } from '../i18n/translate'
-import texts from './texts.json'
+import { t } from './texts'
 import { isTable, type Place, type Tree } from './tree'
 
-const t = translator(texts)
 const mostAtFirst = 8
 const rowHeight = 32
 

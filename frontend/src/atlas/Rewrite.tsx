@@ -1,14 +1,12 @@
 import { Button, Field, Textarea } from '@fluentui/react-components'
 import { useState } from 'react'
 import type { Project } from '../api/view'
-import { translator } from '../i18n/translate'
 import { Job } from '../steps/dialogs/Job'
 import { Modal } from '../ui/Modal'
 import { stateOf, type Standings } from './filter'
-import texts from './texts.json'
+import { t } from './texts'
 import { isTable, type Place } from './tree'
 
-const t = translator(texts)
 const longestHint = 1000
 
 export const canRewrite = (file: Place, standings: Standings) =>

@@ -1,13 +1,10 @@
 import { useLayoutEffect, useMemo, useRef, useState, type MouseEvent } from 'react'
 import { bytes } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import type { Box } from '../project/folders'
 import { grey, type Palette } from './colours'
 import { layOut, tileAt, titleHeight, type Tile } from './layout'
-import texts from './texts.json'
+import { t } from './texts'
 import type { Place } from './tree'
-
-const t = translator(texts)
 
 type Props = {
   folder: Place

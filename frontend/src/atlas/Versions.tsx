@@ -1,13 +1,10 @@
 import { useRead } from '../api/hooks'
 import { moment } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { usePaused } from '../ui/controls'
 import { Fault } from '../ui/feedback'
 import { More } from '../ui/layout'
 import { Compare } from './Compare'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** How a file's entry changed over time, newest first. */
 export function Versions({ slug, path, stamp }: { slug: string; path: string; stamp: unknown }) {

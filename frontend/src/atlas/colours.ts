@@ -1,9 +1,6 @@
-import { translator } from '../i18n/translate'
 import { stateOf, states, tagCounts, type Filter, type Standings, type State } from './filter'
-import texts from './texts.json'
+import { t } from './texts'
 import type { Place } from './tree'
-
-const t = translator(texts)
 
 export const colourings = ['layer', 'importance', 'freshness'] as const
 export type Colouring = (typeof colourings)[number]

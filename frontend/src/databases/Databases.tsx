@@ -6,7 +6,6 @@ import type { DatabaseDescription, DatabaseSource } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { moment } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { projectPage, redirect } from '../shell/route'
 import { Activity, Empty, Loaded } from '../ui/feedback'
 import { Line } from '../ui/layout'
@@ -14,9 +13,8 @@ import { Confirm } from '../ui/Modal'
 import { Impact } from './Impact'
 import { Review } from './Review'
 import { engines, SourceForm } from './SourceForm'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const tones = {
   accepted: 'good',
   waiting: 'accent',

@@ -2,14 +2,12 @@ import { useState } from 'react'
 import { useRead } from '../api/hooks'
 import type { DatabaseImpact, DatabaseTable } from '../api/types.gen'
 import { list } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Filter, usePaused } from '../ui/controls'
 import { Loaded, Note } from '../ui/feedback'
 import { LongList } from '../ui/LongList'
 import { Modal } from '../ui/Modal'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const notYet = ['db_not_indexed', 'db_needs_index']
 
 /** Picks a table, and shows the code that a change to it would touch. */

@@ -4,14 +4,12 @@ import { useAction, useRead } from '../api/hooks'
 import type { DatabaseSource, DatabaseTable } from '../api/types.gen'
 import { say, shared } from '../i18n/backend'
 import { list } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Filter, usePaused } from '../ui/controls'
 import { Loaded, Note } from '../ui/feedback'
 import { LongList } from '../ui/LongList'
 import { Confirm, Modal } from '../ui/Modal'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const pageSize = 200
 const tones = { unchanged: 'idle', new: 'good', changed: 'drift', removed: 'bad' }
 

@@ -2,14 +2,11 @@ import { Button, Field, Input, Radio, RadioGroup, Select } from '@fluentui/react
 import { useState, type KeyboardEvent } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { DatabaseServerKind, DatabaseForm, DatabaseDescription, DatabaseSource, DatabaseTLS } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { Activity, Fault, Loaded, Note } from '../ui/feedback'
 import { More } from '../ui/layout'
 import { Modal } from '../ui/Modal'
 import { copy } from '../ui/toast'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export const engines: Record<DatabaseServerKind, string> = { postgresql: 'PostgreSQL', mysql: 'MySQL', opengauss: 'openGauss' }
 const ways = ['fields', 'pasted', 'variable'] as const

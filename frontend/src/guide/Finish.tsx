@@ -3,15 +3,12 @@ import { ChevronUpRegular, CopyRegular, SparkleRegular, Speaker2Regular, Wifi1Re
 import { call } from '../api/client'
 import { useView } from '../api/view'
 import { shared } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import { TestNotificationLine } from '../settings/lines'
 import { NextStep } from '../steps/NextStep'
 import { Line } from '../ui/layout'
 import { summaryOf } from '../ui/state'
 import { copy, toastError } from '../ui/toast'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export function Finish() {
   const { os, projects } = useView()

@@ -4,7 +4,6 @@ import { useEffect, useState } from 'react'
 import { AddProjects } from '../add/AddProjects'
 import { useChangeSettings } from '../api/hooks'
 import { useView } from '../api/view'
-import { translator } from '../i18n/translate'
 import { Installer } from '../install/Installer'
 import { LanguageSelect } from '../settings/lines'
 import { go } from '../shell/route'
@@ -12,10 +11,9 @@ import { Outcome } from '../ui/feedback'
 import { Title } from '../ui/layout'
 import { Finish } from './Finish'
 import './guide.css'
-import texts from './texts.json'
+import { t } from './texts'
 import { Welcome } from './Welcome'
 
-const t = translator(texts)
 const steps = ['welcome', 'aoci', 'project', 'finish'] as const
 type Step = (typeof steps)[number]
 

@@ -3,15 +3,13 @@ import { AlertRegular, BookOpenRegular, BotRegular, PlugConnectedRegular } from 
 import { useState } from 'react'
 import { useChangeSettings, useRead } from '../api/hooks'
 import { useView } from '../api/view'
-import { translator } from '../i18n/translate'
 import { describeHome, GitLine, Homes } from '../machine/tools'
 import { ReleaseChecksLine, StartAtLoginLine } from '../settings/lines'
 import { Mark } from '../ui/controls'
 import { Loaded, Outcome } from '../ui/feedback'
 import { Line } from '../ui/layout'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const promises = [
   ['index', BookOpenRegular],
   ['connect', PlugConnectedRegular],

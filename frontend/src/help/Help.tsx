@@ -1,14 +1,12 @@
 import { Tab, TabList } from '@fluentui/react-components'
 import Markdown from 'markdown-to-jsx/react'
 import { useView } from '../api/view'
-import { translator } from '../i18n/translate'
 import { redirect } from '../shell/route'
-import texts from '../shell/texts.json'
+import { t } from '../shell/texts'
 import { Title } from '../ui/layout'
 import { chapters, pictureAddress } from './chapters'
 import './help.css'
 
-const t = translator(texts)
 const options = { overrides: { img: Picture } }
 
 /** The guide, a chapter at a time. Chapters go by number, as in "#/help/2", which holds in both languages. */

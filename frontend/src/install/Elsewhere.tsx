@@ -4,11 +4,8 @@ import { useRef, useState } from 'react'
 import { native, pick, useDroppedPaths } from '../api/native'
 import type { ReleaseGivenFile, ReleaseLinks, ReleaseOptions } from '../api/types.gen'
 import { baseName } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { toastError } from '../ui/toast'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 const nameOf = (file: ReleaseGivenFile) => file.name ?? baseName(file.path ?? '')
 

@@ -6,14 +6,11 @@ import type { ReleaseInstalled, ReleaseOptions } from '../api/types.gen'
 import { useView } from '../api/view'
 import { shared } from '../i18n/backend'
 import { list } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Activity, Fault, Note } from '../ui/feedback'
 import { Facts, Line, More } from '../ui/layout'
 import { Elsewhere } from './Elsewhere'
 import { NetworkLines } from './NetworkLines'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export const describeInstalled = ({ version, vouch, failed_step }: ReleaseInstalled) =>
   [`aoci ${version}`, shared(`vouch.${vouch}`), failed_step && t('failed_step', { step: failed_step })]

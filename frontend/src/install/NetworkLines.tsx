@@ -1,10 +1,7 @@
 import { ArrowRoutingRegular, ServerRegular } from '@fluentui/react-icons'
 import { useView } from '../api/view'
-import { translator } from '../i18n/translate'
 import { TextSetting } from '../settings/fields'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export function NetworkLines() {
   const { settings, lack_password } = useView()

@@ -2,12 +2,9 @@ import type { ReactNode } from 'react'
 import type { AuthorCost } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { duration, number, roughly } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { money } from '../spend/figures'
 import { Facts } from '../ui/layout'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** The price of a job. The preview and the confirmation both use this, so the same numbers read the same. */
 export function CostFigures({ cost, also }: { cost: AuthorCost; also: [string, ReactNode] }) {

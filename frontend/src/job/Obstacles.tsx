@@ -3,15 +3,12 @@ import { useState } from 'react'
 import { useAction } from '../api/hooks'
 import type { FaultError, StoreObstacle } from '../api/types.gen'
 import { cause } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import { go } from '../shell/route'
 import { Activity, Note } from '../ui/feedback'
 import { LongList } from '../ui/LongList'
 import { useShownHere } from '../ui/once'
 import './job.css'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 type Props = {
   slug: string

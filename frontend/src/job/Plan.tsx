@@ -3,7 +3,6 @@ import type { AuthorWaitingEntry, AuthorPlan } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { say, shared } from '../i18n/backend'
 import { number } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { openedStep } from '../steps/opened'
 import { Fault, Note } from '../ui/feedback'
 import { PathList } from '../ui/FileList'
@@ -12,9 +11,8 @@ import { LongList } from '../ui/LongList'
 import { CostFigures, FreePart } from './CostFigures'
 import './job.css'
 import { Obstacles } from './Obstacles'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 // A longer list of files starts folded, so that the price stays in sight.
 const fewFiles = 10
 

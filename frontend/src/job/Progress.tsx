@@ -1,9 +1,6 @@
 import { ProgressBar } from '@fluentui/react-components'
 import type { AuthorProgress } from '../api/types.gen'
-import { translator } from '../i18n/translate'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** Moves without a measure until the first entry has come. */
 export function JobProgress({ job }: { job: AuthorProgress | undefined }) {

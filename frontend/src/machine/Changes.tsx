@@ -5,13 +5,10 @@ import { useAction, useRead } from '../api/hooks'
 import type { StoreChange } from '../api/types.gen'
 import { say } from '../i18n/backend'
 import { moment } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Empty, Loaded, Note, Outcome } from '../ui/feedback'
 import { Line, Title } from '../ui/layout'
 import { Confirm } from '../ui/Modal'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export default function Changes() {
   const changes = useRead('machine.changes', {})

@@ -5,17 +5,14 @@ import type { EngineDiagnosis } from '../api/types.gen'
 import { useView } from '../api/view'
 import { say, shared } from '../i18n/backend'
 import { list } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { projectPage } from '../shell/route'
 import { openedStep } from '../steps/opened'
 import { Mark, Saving } from '../ui/controls'
 import { Loaded, Note } from '../ui/feedback'
 import { Line, Section, Title } from '../ui/layout'
 import { groupBy } from './groupBy'
-import texts from './texts.json'
+import { t } from './texts'
 import { BridgeLines, describeHome, GitLine, ToolLine } from './tools'
-
-const t = translator(texts)
 
 export default function Diagnostics() {
   const diagnosis = useRead('machine.diagnose', {})

@@ -4,13 +4,10 @@ import { useChangeSettings } from '../api/hooks'
 import type { BridgeReport, DiscoverHome, EngineTool } from '../api/types.gen'
 import { advice, cause, say, shared } from '../i18n/backend'
 import { list } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { FolderPicker, Mark, toggled } from '../ui/controls'
 import { Outcome } from '../ui/feedback'
 import { Line } from '../ui/layout'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export const gitDownload = 'https://git-scm.com/downloads'
 

@@ -2,13 +2,10 @@ import { useState } from 'react'
 import { useRead } from '../api/hooks'
 import type { NotesNote } from '../api/types.gen'
 import type { Project } from '../api/view'
-import { translator } from '../i18n/translate'
 import { Fault } from '../ui/feedback'
 import { NoteDialog } from './NoteDialog'
 import { hasNotes, NoteRow } from './NoteRow'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** The notes about one file. It takes no room if there are none. */
 export function FileNotes({ project, path }: { project: Project; path: string }) {

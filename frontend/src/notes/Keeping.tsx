@@ -4,13 +4,10 @@ import { useRef, type ChangeEvent } from 'react'
 import { useAction } from '../api/hooks'
 import type { Project } from '../api/view'
 import { cause, shared } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import { Saving, SelectLine, SwitchLine } from '../ui/controls'
 import { Activity, LineOutcome, Note } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 const skippedShown = 5
 

@@ -6,16 +6,13 @@ import type { NotesNote } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { list } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Mark } from '../ui/controls'
 import { Note, Outcome } from '../ui/feedback'
 import { Facts } from '../ui/layout'
 import { Confirm, Modal } from '../ui/Modal'
 import { toast } from '../ui/toast'
 import { about, signature, StatusPill } from './NoteRow'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 const maxEvidence = 2000
 

@@ -3,11 +3,8 @@ import { useState } from 'react'
 import { useAction } from '../api/hooks'
 import type { NotesKind } from '../api/types.gen'
 import type { Project } from '../api/view'
-import { translator } from '../i18n/translate'
 import { Confirm } from '../ui/Modal'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 const kinds: NotesKind[] = ['pitfall', 'decision', 'howto', 'state']
 

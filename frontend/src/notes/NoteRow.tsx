@@ -3,10 +3,7 @@ import type { NotesAuthor, NotesNote, NotesTrust } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { moment } from '../i18n/format'
-import { translator } from '../i18n/translate'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 const tones = {
   verified: 'good',

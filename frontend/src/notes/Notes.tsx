@@ -5,7 +5,6 @@ import { useAction, useRead } from '../api/hooks'
 import type { NotesFound, NotesNote, NotesTrust } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { advice, cause, shared } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import { Filter, usePaused } from '../ui/controls'
 import { Empty, Loaded, Note, Outcome } from '../ui/feedback'
 import { More } from '../ui/layout'
@@ -13,9 +12,7 @@ import { Keeping } from './Keeping'
 import { NoteDialog } from './NoteDialog'
 import { NoteForm } from './NoteForm'
 import { hasNotes, NoteRow, statuses } from './NoteRow'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 const firstLimit = 20
 const skippedShown = 20

@@ -1,11 +1,9 @@
 import type { State } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { dateKey, lastDays } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { looks } from '../ui/state'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const count = 30
 const pitch = 5
 const height = 22

@@ -6,7 +6,6 @@ import { native } from '../api/native'
 import { useView } from '../api/view'
 import { shared } from '../i18n/backend'
 import { moment } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { endSnooze, isSnoozed } from '../settings/snooze'
 import { go } from '../shell/route'
 import { ThisMonth } from '../spend/Spending'
@@ -16,9 +15,8 @@ import { Activity, Empty, Fault, Note, Outcome } from '../ui/feedback'
 import { Title } from '../ui/layout'
 import './overview.css'
 import { ProjectRow } from './ProjectRow'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const fewProjects = 7
 
 export function Overview() {

@@ -2,16 +2,13 @@ import { memo } from 'react'
 import type { EngineWarnings, StateDrift } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { percent } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { projectPage } from '../shell/route'
 import { NextStep } from '../steps/NextStep'
 import { kinds } from '../ui/kinds'
 import { coverageOf, editsOf, StateMedal, stateOf, StatePill, summaryOf } from '../ui/state'
 import { WorktreeNames } from '../worktrees/Worktrees'
 import { Nights } from './Nights'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 const briefly = (drift: StateDrift) =>
   kinds

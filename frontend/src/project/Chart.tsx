@@ -2,10 +2,8 @@ import { Select } from '@fluentui/react-components'
 import { useState } from 'react'
 import type { StoreRun } from '../api/types.gen'
 import { dateKey, day, lastDays, number } from '../i18n/format'
-import { translator } from '../i18n/translate'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const spans = [30, 90, 365]
 
 export const driftOf = ({ added = 0, changed = 0, removed = 0 }: StoreRun) => added + changed + removed

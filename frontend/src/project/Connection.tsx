@@ -3,15 +3,12 @@ import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { ResultsizeDial, ResultsizeDials } from '../api/types.gen'
 import type { Project } from '../api/view'
-import { translator } from '../i18n/translate'
 import { BridgeLines } from '../machine/tools'
 import { SelectLine, toggled } from '../ui/controls'
 import { Activity, LineOutcome, Loaded } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
 import { ConnectionLines } from './ConnectionLines'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export function Connection({ project }: { project: Project }) {
   const { slug, entry } = project

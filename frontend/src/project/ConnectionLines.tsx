@@ -4,7 +4,6 @@ import { useAction, useRead, type Action } from '../api/hooks'
 import type { ConnectionRef, DiagnoseConnection } from '../api/types.gen'
 import { advice, say } from '../i18n/backend'
 import { list, moment } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { groupBy } from '../machine/groupBy'
 import { openedStep } from '../steps/opened'
 import { Mark } from '../ui/controls'
@@ -12,9 +11,7 @@ import { Diff } from '../ui/Diff'
 import { Activity, Loaded, Outcome } from '../ui/feedback'
 import { Line, More } from '../ui/layout'
 import { Confirm } from '../ui/Modal'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** One line for each thing that there is to say. Profiles of which the same holds share it. */
 export function ConnectionLines({ slug, connections }: { slug: string; connections: DiagnoseConnection[] }) {

@@ -6,15 +6,13 @@ import type { HistoryFileChange } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { showInIndex } from '../atlas/view'
 import { number } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Filter, matches } from '../ui/controls'
 import { Empty, Loaded } from '../ui/feedback'
 import { FileList } from '../ui/FileList'
 import { kindLabel, kinds, kindTones } from '../ui/kinds'
 import { groupByFolder, tile, trailWithChanges, type Group } from './folders'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const mostTiles = 12
 const picture = { x: 0, y: 0, width: 300, height: 100 }
 

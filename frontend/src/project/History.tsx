@@ -6,7 +6,6 @@ import type { StoreRun } from '../api/types.gen'
 import { JobEntries } from '../atlas/JobEntries'
 import { cause } from '../i18n/backend'
 import { duration, list, moment, number } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Cause } from '../job/Obstacles'
 import { priced, spendingFacts } from '../spend/figures'
 import { Saving } from '../ui/controls'
@@ -17,9 +16,7 @@ import { LongList } from '../ui/LongList'
 import { Modal } from '../ui/Modal'
 import { StatePill } from '../ui/state'
 import { Chart, driftOf } from './Chart'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 function whatRan(run: StoreRun) {
   if (run.undoes) return t('run.undo')

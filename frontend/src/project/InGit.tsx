@@ -1,12 +1,9 @@
 import { Button } from '@fluentui/react-components'
 import { useAction, useRead } from '../api/hooks'
 import type { Project } from '../api/view'
-import { translator } from '../i18n/translate'
 import { openedStep } from '../steps/opened'
 import { Activity, Note } from '../ui/feedback'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** What is left to do in Git: finish the merge in which the indexes were combined, or save the index. */
 export function InGit({ project }: { project: Project }) {

@@ -16,16 +16,15 @@ import { useAction } from '../api/hooks'
 import type { StoreSchedule } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
-import { locale, translator } from '../i18n/translate'
+import { locale } from '../i18n/translate'
 import { ReadingOptions } from '../reading/Reading'
 import { AutoUpdateOptions } from '../spend/AutoUpdate'
 import { openedStep, type Step } from '../steps/opened'
 import { SwitchLine, toggled } from '../ui/controls'
 import { LineOutcome } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const week = [1, 2, 3, 4, 5, 6, 0]
 
 // 1 January 2023 was a Sunday.

@@ -4,7 +4,6 @@ import { useAction, useRead } from '../api/hooks'
 import { useProject, type Project } from '../api/view'
 import { IndexTab } from '../atlas/IndexTab'
 import { Databases } from '../databases/Databases'
-import { translator } from '../i18n/translate'
 import { Notes } from '../notes/Notes'
 import { Search } from '../search/Search'
 import { go, projectPage, redirect } from '../shell/route'
@@ -20,9 +19,8 @@ import { History } from './History'
 import { Options } from './Options'
 import './project.css'
 import { Status } from './Status'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const tabs = ['drift', 'index', 'history', 'spending', 'search', 'notes', 'databases', 'connection', 'options'] as const
 
 export default function ProjectPage({ slug, part }: { slug: string; part: string }) {

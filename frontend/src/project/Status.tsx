@@ -4,7 +4,6 @@ import type { StoreRun } from '../api/types.gen'
 import { useView, type Project } from '../api/view'
 import { advice, say, shared } from '../i18n/backend'
 import { moment, roughly } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Obstacles } from '../job/Obstacles'
 import { JobProgress } from '../job/Progress'
 import { projectPage, useRoute } from '../shell/route'
@@ -14,9 +13,7 @@ import { Activity, Fault, Note } from '../ui/feedback'
 import { More } from '../ui/layout'
 import { coverageOf, editsOf, StateMedal, stateOf, summaryOf } from '../ui/state'
 import { InGit } from './InGit'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** The project's state with its next step, and whatever else stands in its way. */
 export function Status({ project, runs }: { project: Project; runs: StoreRun[] }) {

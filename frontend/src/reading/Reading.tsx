@@ -2,14 +2,12 @@ import { Radio, RadioGroup } from '@fluentui/react-components'
 import { useAction, useRead } from '../api/hooks'
 import type { StoreReading } from '../api/types.gen'
 import type { Project } from '../api/view'
-import { translator } from '../i18n/translate'
 import { priced } from '../spend/figures'
 import { LineOutcome, Loaded } from '../ui/feedback'
 import { More, Section } from '../ui/layout'
 import './reading.css'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const ways = ['whole', 'brief'] as const
 
 /** How the project's conversations get to know it, with what each way costs. */

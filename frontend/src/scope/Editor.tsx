@@ -3,14 +3,11 @@ import { LockClosedRegular, SearchRegular } from '@fluentui/react-icons'
 import { FolderTicks } from '../add/FolderTicks'
 import type { FolderRow } from '../add/folderTree'
 import type { ScopeFolder } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { toggled } from '../ui/controls'
 import { More } from '../ui/layout'
 import { LongList } from '../ui/LongList'
-import texts from './texts.json'
+import { t } from './texts'
 import { withFolders, type Wish } from './wish'
-
-const t = translator(texts)
 
 type Props = { folders: ScopeFolder[]; saved: Wish; wish: Wish; onChange: (wish: Wish) => void }
 

@@ -1,13 +1,10 @@
 import type { EngineScopeOutlook } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { number, roughly } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { Fault, Note } from '../ui/feedback'
 import { FileList } from '../ui/FileList'
 import { Facts, More } from '../ui/layout'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 type Moves = { enters: string[] | null; leaves: string[] | null }
 

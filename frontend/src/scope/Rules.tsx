@@ -1,10 +1,8 @@
 import type { AociWrittenRule } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { LongList } from '../ui/LongList'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
-const wordings: Record<string, keyof typeof texts> = { exclude: 'rule.exclude', observe: 'rule.observe' }
+const wordings: Record<string, 'rule.exclude' | 'rule.observe'> = { exclude: 'rule.exclude', observe: 'rule.observe' }
 
 /** The rules that an edit adds to a scope, and those that it drops. */
 export function Rules({ added, removed }: { added: AociWrittenRule[]; removed: AociWrittenRule[] }) {

@@ -2,14 +2,11 @@ import { Button } from '@fluentui/react-components'
 import { call } from '../api/client'
 import { useRead } from '../api/hooks'
 import type { SearchHit } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { Loaded } from '../ui/feedback'
 import { Modal } from '../ui/Modal'
 import { toastError } from '../ui/toast'
 import './search.css'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export const showInFolder = (project: string, path: string) => call('project.show_file', { project, path }).catch(toastError)
 

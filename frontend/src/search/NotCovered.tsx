@@ -2,13 +2,10 @@ import { Button } from '@fluentui/react-components'
 import { choose } from '../add/chosen'
 import { useProject, useView } from '../api/view'
 import { shared } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import { go, projectPage } from '../shell/route'
 import { Note } from '../ui/feedback'
 import { More } from '../ui/layout'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 // More would push the results out of sight.
 const rowsShown = 2

@@ -6,15 +6,12 @@ import { useRead } from '../api/hooks'
 import type { SearchHit } from '../api/types.gen'
 import { showInIndex } from '../atlas/view'
 import { say, shared } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import { usePaused } from '../ui/controls'
 import { Empty, Loaded } from '../ui/feedback'
 import { copy } from '../ui/toast'
 import { FileView, showInFolder } from './FileView'
 import { NotCovered } from './NotCovered'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 const firstLimit = 8
 const lastLimit = 50

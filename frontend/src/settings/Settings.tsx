@@ -17,7 +17,6 @@ import { OtherAgents } from '../agents/OtherAgents'
 import { useChangeSettings, useRead } from '../api/hooks'
 import { useView } from '../api/view'
 import { moment } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { NetworkLines } from '../install/NetworkLines'
 import { BridgeLines, Homes } from '../machine/tools'
 import { JobSettings } from '../spend/JobSettings'
@@ -26,10 +25,8 @@ import { Line, Section, Title } from '../ui/layout'
 import { NumberSetting, SelectSetting, SwitchSetting } from './fields'
 import { LanguageSelect, ReleaseChecksLine, StartAtLoginLine, TestNotificationLine } from './lines'
 import { endSnooze, isSnoozed, snoozeFor } from './snooze'
-import texts from './texts.json'
+import { t } from './texts'
 import { AociVersions, OwnUpdate } from './Versions'
-
-const t = translator(texts)
 
 export default function Settings() {
   return (

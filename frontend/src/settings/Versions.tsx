@@ -6,16 +6,14 @@ import type { FaultError, Release } from '../api/types.gen'
 import { useView } from '../api/view'
 import { advice, cause, shared } from '../i18n/backend'
 import { moment } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { describeInstalled, Installer } from '../install/Installer'
 import { openedStep } from '../steps/opened'
 import { Mark } from '../ui/controls'
 import { Activity, LineOutcome, Note } from '../ui/feedback'
 import { Line, More, Section } from '../ui/layout'
 import { Modal } from '../ui/Modal'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const releasesOffered = 3
 
 function lastLook({ looked_at, look_problem }: { looked_at?: string; look_problem?: FaultError }) {

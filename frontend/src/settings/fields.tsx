@@ -1,15 +1,12 @@
 import { Input } from '@fluentui/react-components'
 import { type KeyboardEvent, useState } from 'react'
 import { type SettingsPatch, useChangeSettings } from '../api/hooks'
-import { translator } from '../i18n/translate'
 import { SelectLine, SwitchLine } from '../ui/controls'
 import { Fault, LineOutcome, Outcome } from '../ui/feedback'
 import { Line, type LineProps } from '../ui/layout'
-import texts from './texts.json'
+import { t } from './texts'
 
 // Each line saves its own setting and shows its own failure, so that one never hides another's.
-
-const t = translator(texts)
 
 type Setting<Value> = LineProps & { title: string; value: Value; patch: (value: Value) => SettingsPatch }
 

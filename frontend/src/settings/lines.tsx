@@ -3,17 +3,14 @@ import { AlertRegular, CloudSyncRegular, PowerRegular } from '@fluentui/react-ic
 import { call } from '../api/client'
 import { useAction } from '../api/hooks'
 import { useView } from '../api/view'
-import { translator } from '../i18n/translate'
 import { SwitchLine } from '../ui/controls'
 import { LineOutcome } from '../ui/feedback'
 import { Line } from '../ui/layout'
 import { toastError } from '../ui/toast'
 import { SwitchSetting } from './fields'
-import texts from './texts.json'
+import { t } from './texts'
 
 // The settings that the guide shows too.
-
-const t = translator(texts)
 
 export function LanguageSelect() {
   return (

@@ -2,12 +2,9 @@ import { Button } from '@fluentui/react-components'
 import { useAction } from '../api/hooks'
 import { live, useView } from '../api/view'
 import { say } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import { Fault, Note } from '../ui/feedback'
 import { LeftTasks } from './LeftTasks'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** What must be seen on any screen. */
 export function Banners() {

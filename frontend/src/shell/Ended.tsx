@@ -1,9 +1,6 @@
 import { PowerRegular } from '@fluentui/react-icons'
-import { translator } from '../i18n/translate'
 import { Title } from '../ui/layout'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** Stands in for every screen once the resident is gone. The next one has a new address, so waiting cannot help. */
 export function Ended() {

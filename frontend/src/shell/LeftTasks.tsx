@@ -1,12 +1,9 @@
 import { Button } from '@fluentui/react-components'
 import { cancelTask } from '../api/hooks'
 import { useView } from '../api/view'
-import { translator } from '../i18n/translate'
 import { Fault, TaskProgress } from '../ui/feedback'
 import { useRoute } from './route'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 // These belong to no project, so no project's state would tell of them.
 const watched = ['project.add', 'aoci.install']

@@ -9,11 +9,8 @@ import {
 import type { ReactNode } from 'react'
 import { cancelTask } from '../api/hooks'
 import { useView } from '../api/view'
-import { translator } from '../i18n/translate'
 import { TaskProgress } from '../ui/feedback'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export function Navigation({ page }: { page: string }) {
   const { projects, tasks } = useView()

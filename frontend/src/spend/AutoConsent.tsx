@@ -4,14 +4,12 @@ import { useAction, useRead } from '../api/hooks'
 import type { EngineAutoTerms, StoreAutoMode } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { say, shared } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import type { StepProps } from '../steps/opened'
 import { Loaded, Note } from '../ui/feedback'
 import { Confirm } from '../ui/Modal'
 import { money } from './figures'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const modes = ['nightly', 'quiet'] as const
 
 /** Reads a count as people type it, with or without marks between the thousands. */

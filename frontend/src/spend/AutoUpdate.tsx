@@ -5,13 +5,10 @@ import type { StoreRun } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { dateKey } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { openedStep } from '../steps/opened'
 import { Fault, LineOutcome, Note, Outcome } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 // These are cured in the consent. The others are cured by an update, which is the page's main button.
 const holdsOfConsent = ['auto_cap_reached', 'auto_account_changed', 'auto_account_unconfirmed']

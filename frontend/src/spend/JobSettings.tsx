@@ -4,14 +4,11 @@ import { useState } from 'react'
 import { useChangeSettings, useRead } from '../api/hooks'
 import type { ModelListedModel, StoreModelChoice } from '../api/types.gen'
 import { useView } from '../api/view'
-import { translator } from '../i18n/translate'
 import { SelectSetting } from '../settings/fields'
 import { Fault, LineOutcome } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
 import { Prices } from './Prices'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 // Every field is named, because a change leaves alone what it does not name.
 const choiceOf = (offer?: StoreModelChoice, reasoning_effort = '') => ({

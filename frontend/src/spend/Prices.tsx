@@ -3,14 +3,13 @@ import { TagRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { SpendPrice, StoreCurrency } from '../api/types.gen'
-import { locale, translator } from '../i18n/translate'
+import { locale } from '../i18n/translate'
 import { Loaded, Outcome } from '../ui/feedback'
 import { Line } from '../ui/layout'
 import { Confirm } from '../ui/Modal'
 import { Tally } from './Tally'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const kinds = ['input', 'cached', 'output'] as const
 
 const unpriced = (currency: StoreCurrency): SpendPrice => ({

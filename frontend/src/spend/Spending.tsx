@@ -3,13 +3,11 @@ import { useRead } from '../api/hooks'
 import type { SpendMonth, SpendReadingCost, UsageWeek } from '../api/types.gen'
 import { useView, type Project } from '../api/view'
 import { day, number } from '../i18n/format'
-import { locale, translator } from '../i18n/translate'
+import { locale } from '../i18n/translate'
 import { Loaded } from '../ui/feedback'
 import { moneyOf, priced } from './figures'
 import { Tally } from './Tally'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 // Without a time of day, a date would be read as one in UTC.
 const localDate = (date: string) => new Date(`${date}T12:00`)

@@ -1,9 +1,8 @@
 import type { SpendTotal, StoreMoney, StoreRun } from '../api/types.gen'
 import { number, roughly } from '../i18n/format'
-import { locale, translator } from '../i18n/translate'
-import texts from './texts.json'
+import { locale } from '../i18n/translate'
+import { t } from './texts'
 
-const t = translator(texts)
 const cent = 0.01
 
 /** An amount that is worked out from prices. One below a cent must not read as free. */

@@ -1,11 +1,8 @@
 import { Button } from '@fluentui/react-components'
 import { CopyRegular } from '@fluentui/react-icons'
 import { call } from '../api/client'
-import { translator } from '../i18n/translate'
 import { copy, toastError } from '../ui/toast'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export function CopyAndOpen({ prompt }: { prompt: string }) {
   return (

@@ -4,13 +4,10 @@ import { call } from '../api/client'
 import { useAction } from '../api/hooks'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import { go, projectPage } from '../shell/route'
 import { toastError, toastFault } from '../ui/toast'
 import { openedStep } from './opened'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** The one button that a project's state calls for. */
 export function NextStep({ project, appearance }: { project: Project; appearance?: 'primary' }) {

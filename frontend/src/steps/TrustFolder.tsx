@@ -1,10 +1,7 @@
 import { useAction } from '../api/hooks'
 import { shared } from '../i18n/backend'
-import { translator } from '../i18n/translate'
 import { Confirm } from '../ui/Modal'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 /** Asks before Git's own settings are changed. */
 export function TrustFolder({ path, onTrusted, onClose }: { path: string; onTrusted: () => unknown; onClose: () => void }) {

@@ -1,13 +1,10 @@
 import { Button } from '@fluentui/react-components'
 import { useEffectEvent, useId, useLayoutEffect, useRef, type ReactNode } from 'react'
 import { problemsIn, type ActionState } from '../api/hooks'
-import { translator } from '../i18n/translate'
 import { Activity } from './feedback'
 import { FaultLayer } from './once'
-import texts from './texts.json'
+import { t } from './texts'
 import { toastFault, Toasts } from './toast'
-
-const t = translator(texts)
 
 type Props = { title: string; onClose: () => void; actions?: ReactNode; busy?: boolean; children: ReactNode }
 

@@ -4,13 +4,10 @@ import { useEffect, useState } from 'react'
 import { call } from '../api/client'
 import type { Action } from '../api/hooks'
 import { native, pick } from '../api/native'
-import { translator } from '../i18n/translate'
 import { Activity, Note } from './feedback'
 import { Line, type LineProps } from './layout'
-import texts from './texts.json'
+import { t } from './texts'
 import { toastError } from './toast'
-
-const t = translator(texts)
 
 type Setting<Value> = LineProps & { title: string; value: Value; onChange: (value: Value) => unknown }
 

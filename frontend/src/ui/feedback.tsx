@@ -5,11 +5,8 @@ import type { ActionState, Reading } from '../api/hooks'
 import type { EngineTask, FaultError } from '../api/types.gen'
 import { advice, cause, say } from '../i18n/backend'
 import { percent } from '../i18n/format'
-import { translator } from '../i18n/translate'
 import { useShownHere } from './once'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 const noteIcons = { accent: InfoFilled, good: CheckmarkCircleFilled, drift: WarningFilled, bad: DismissCircleFilled }
 

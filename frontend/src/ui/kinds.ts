@@ -1,8 +1,5 @@
 import type { HistoryDriftKind } from '../api/types.gen'
-import { translator } from '../i18n/translate'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 export const kinds = ['added', 'changed', 'removed'] as const
 export const kindTones = { added: 'good', changed: 'drift', removed: 'bad' }

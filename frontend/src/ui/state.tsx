@@ -13,10 +13,7 @@ import {
 import { type State, stateLooks } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { say, shared } from '../i18n/backend'
-import { translator } from '../i18n/translate'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 type Shown = State | 'paused'
 

@@ -5,11 +5,9 @@ import { faultOf } from '../api/client'
 import { lastSuccess } from '../api/hooks'
 import { writeClipboard } from '../api/native'
 import type { FaultError } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { Fault, Note } from './feedback'
-import texts from './texts.json'
+import { t } from './texts'
 
-const t = translator(texts)
 const shownMilliseconds = 5000
 const shown = cell<{ text?: string; fault?: FaultError; failedAt?: number }>({})
 

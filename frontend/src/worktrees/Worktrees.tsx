@@ -3,13 +3,10 @@ import { BranchForkRegular, FolderOpenRegular } from '@fluentui/react-icons'
 import { choose } from '../add/chosen'
 import { useAction, useRead } from '../api/hooks'
 import type { Worktree } from '../api/types.gen'
-import { translator } from '../i18n/translate'
 import { go } from '../shell/route'
 import { Fault, LineOutcome } from '../ui/feedback'
 import { Line, More } from '../ui/layout'
-import texts from './texts.json'
-
-const t = translator(texts)
+import { t } from './texts'
 
 const everySeconds = 10
 const namesInRow = 3

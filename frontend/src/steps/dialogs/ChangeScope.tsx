@@ -2,16 +2,13 @@ import { useState } from 'react'
 import { useAction, useRead } from '../../api/hooks'
 import type { EngineScopeOutlook } from '../../api/types.gen'
 import { shared } from '../../i18n/backend'
-import { translator } from '../../i18n/translate'
 import { Editor } from '../../scope/Editor'
 import { Effects } from '../../scope/Effects'
-import texts from '../../scope/texts.json'
+import { t } from '../../scope/texts'
 import { changeBetween, isEmpty, type Wish } from '../../scope/wish'
 import { Loaded } from '../../ui/feedback'
 import { Confirm } from '../../ui/Modal'
 import type { StepProps } from '../opened'
-
-const t = translator(texts)
 
 const wishOf = (outlook: EngineScopeOutlook): Wish => ({
   folders: outlook.left_out_folders ?? [],

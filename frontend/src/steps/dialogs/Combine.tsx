@@ -1,14 +1,11 @@
 import { useAction, useRead } from '../../api/hooks'
 import { shared } from '../../i18n/backend'
 import { list } from '../../i18n/format'
-import { translator } from '../../i18n/translate'
 import { Loaded, Note } from '../../ui/feedback'
 import { PathList } from '../../ui/FileList'
 import { Confirm } from '../../ui/Modal'
 import type { StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
+import { t } from '../texts'
 
 export function Combine({ project: { slug: project }, onClose }: StepProps) {
   const plan = useRead('index.combine_plan', { project }, { costly: true })

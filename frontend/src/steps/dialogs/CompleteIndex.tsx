@@ -1,12 +1,9 @@
 import { useAction } from '../../api/hooks'
 import { shared } from '../../i18n/backend'
-import { translator } from '../../i18n/translate'
 import { Note } from '../../ui/feedback'
 import { Confirm } from '../../ui/Modal'
 import type { StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
+import { t } from '../texts'
 
 /** For a sparse checkout that hides the index. */
 export function ShowIndex({ project: { slug: project }, onClose }: StepProps) {

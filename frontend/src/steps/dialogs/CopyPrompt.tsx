@@ -1,13 +1,10 @@
 import { useRead } from '../../api/hooks'
 import { shared } from '../../i18n/backend'
-import { translator } from '../../i18n/translate'
 import { Loaded } from '../../ui/feedback'
 import { Modal } from '../../ui/Modal'
 import { CopyAndOpen } from '../CopyAndOpen'
 import type { StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
+import { t } from '../texts'
 
 export function CopyPrompt({ project, onClose }: StepProps) {
   const detail = useRead('project.detail', { project: project.slug })

@@ -1,13 +1,10 @@
 import { Checkbox } from '@fluentui/react-components'
 import { useState } from 'react'
 import { useAction, useRead } from '../../api/hooks'
-import { translator } from '../../i18n/translate'
 import { go } from '../../shell/route'
 import { Confirm } from '../../ui/Modal'
 import type { StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
+import { t } from '../texts'
 
 export function Detach({ project, onClose }: StepProps) {
   const detail = useRead('project.detail', { project: project.slug }, { costly: true })

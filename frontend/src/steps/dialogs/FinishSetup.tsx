@@ -1,11 +1,8 @@
 import { useAction } from '../../api/hooks'
 import { shared } from '../../i18n/backend'
-import { translator } from '../../i18n/translate'
 import { Confirm } from '../../ui/Modal'
 import type { StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
+import { t } from '../texts'
 
 export function FinishSetup({ project, onClose }: StepProps) {
   const attach = useAction('project.attach', project.root)

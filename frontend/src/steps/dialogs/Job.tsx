@@ -6,7 +6,6 @@ import { taskId, useAction, useRead } from '../../api/hooks'
 import type { AuthorConsent, AuthorPlan } from '../../api/types.gen'
 import type { Project } from '../../api/view'
 import { shared } from '../../i18n/backend'
-import { translator } from '../../i18n/translate'
 import { onlyObstaclesLeft, Plan } from '../../job/Plan'
 import { JobProgress } from '../../job/Progress'
 import { Fault, Loading, Note } from '../../ui/feedback'
@@ -16,9 +15,8 @@ import { copy, toast, toastError } from '../../ui/toast'
 import { CopyAndOpen } from '../CopyAndOpen'
 import { NextStep } from '../NextStep'
 import type { StepProps } from '../opened'
-import texts from '../texts.json'
+import { t } from '../texts'
 
-const t = translator(texts)
 const trialFiles = 20
 
 /** Makes the job a rewrite of these files' entries. */

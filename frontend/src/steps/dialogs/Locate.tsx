@@ -2,13 +2,10 @@ import { useState } from 'react'
 import { useAction } from '../../api/hooks'
 import { useDroppedPaths } from '../../api/native'
 import { shared } from '../../i18n/backend'
-import { translator } from '../../i18n/translate'
 import { FolderPicker } from '../../ui/controls'
 import { Confirm } from '../../ui/Modal'
 import type { StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
+import { t } from '../texts'
 
 export function Locate({ project, onClose }: StepProps) {
   const locate = useAction('project.locate', project.slug)

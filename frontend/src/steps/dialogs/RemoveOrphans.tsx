@@ -2,15 +2,12 @@ import { Button, Checkbox } from '@fluentui/react-components'
 import { useState } from 'react'
 import { useAction, useRead } from '../../api/hooks'
 import { shared } from '../../i18n/backend'
-import { translator } from '../../i18n/translate'
 import { toggled } from '../../ui/controls'
 import { Loaded } from '../../ui/feedback'
 import { LongList } from '../../ui/LongList'
 import { Confirm } from '../../ui/Modal'
 import { openedStep, type StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
+import { t } from '../texts'
 
 export function RemoveOrphans({ project: { slug: project }, onClose }: StepProps) {
   const orphans = useRead('index.orphans', { project })

@@ -3,13 +3,10 @@ import { useState } from 'react'
 import { useAction, useRead } from '../../api/hooks'
 import { shared } from '../../i18n/backend'
 import { list, moment } from '../../i18n/format'
-import { translator } from '../../i18n/translate'
 import { Loaded, Note } from '../../ui/feedback'
 import { Confirm } from '../../ui/Modal'
 import type { StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
+import { t } from '../texts'
 
 export function Restore({ project: { slug: project, state }, onClose }: StepProps) {
   const versions = useRead('index.versions', { project }, { costly: true })

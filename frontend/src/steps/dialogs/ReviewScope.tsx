@@ -1,17 +1,13 @@
 import { Button } from '@fluentui/react-components'
 import { useAction, useRead } from '../../api/hooks'
 import { shared } from '../../i18n/backend'
-import { translator } from '../../i18n/translate'
 import { Moved } from '../../scope/Effects'
 import { Rules } from '../../scope/Rules'
-import scopeTexts from '../../scope/texts.json'
+import { t as ofScope } from '../../scope/texts'
 import { Fault, Loaded, Note } from '../../ui/feedback'
 import { Confirm } from '../../ui/Modal'
 import { openedStep, type StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
-const ofScope = translator(scopeTexts)
+import { t } from '../texts'
 
 export function ReviewScope({ project: { slug: project }, onClose }: StepProps) {
   const edit = useRead('index.scope_edit', { project }, { costly: true })

@@ -1,16 +1,12 @@
 import { Button } from '@fluentui/react-components'
 import { useAction, useRead } from '../../api/hooks'
 import { shared } from '../../i18n/backend'
-import { translator } from '../../i18n/translate'
-import scopeTexts from '../../scope/texts.json'
+import { t as ofScope } from '../../scope/texts'
 import { Fault, Loaded } from '../../ui/feedback'
 import { FileList } from '../../ui/FileList'
 import { Confirm } from '../../ui/Modal'
 import type { StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
-const ofScope = translator(scopeTexts)
+import { t } from '../texts'
 
 export function ReviewTests({ project: { slug: project }, onClose }: StepProps) {
   const changes = useRead('project.changes', { project })

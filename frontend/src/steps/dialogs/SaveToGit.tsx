@@ -1,14 +1,11 @@
 import { Field, Textarea } from '@fluentui/react-components'
 import { useState } from 'react'
 import { useAction, useRead } from '../../api/hooks'
-import { translator } from '../../i18n/translate'
 import { Loaded, Note } from '../../ui/feedback'
 import { PathList } from '../../ui/FileList'
 import { Confirm, Modal } from '../../ui/Modal'
 import type { StepProps } from '../opened'
-import texts from '../texts.json'
-
-const t = translator(texts)
+import { t } from '../texts'
 
 export function SaveToGit({ project: { slug: project }, onClose }: StepProps) {
   const plan = useRead('index.save_plan', { project }, { costly: true })
