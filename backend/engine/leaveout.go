@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/project/repair"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -16,7 +17,7 @@ func (e *Engine) LeaveOut(ctx context.Context, p store.Project, names []string, 
 		return state.Status{}, fault.New(fault.ProjectBusy)
 	}
 	files := slices.DeleteFunc(slices.Clone(names), state.IsTable)
-	tables := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !state.IsTable(name) })
+	tables := lists.Without(names, files)
 	if len(tables) > 0 {
 		if err := e.Databases.LeaveOutTables(ctx, p, tables); err != nil {
 			return state.Status{}, err

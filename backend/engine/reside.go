@@ -17,6 +17,7 @@ import (
 	"aocitray/backend/desktop/autostart"
 	"aocitray/backend/monitor"
 	"aocitray/backend/platform/self"
+	"aocitray/backend/platform/wait"
 	"aocitray/backend/search"
 	"aocitray/backend/store"
 	"aocitray/backend/usage"
@@ -58,10 +59,7 @@ func (e *Engine) Reside(ctx context.Context) {
 			logFailure("pruning", e.prune(pruned))
 			debug.FreeOSMemory()
 		}
-		select {
-		case <-ctx.Done():
-		case <-time.After(upkeepEvery):
-		}
+		_ = wait.For(ctx, upkeepEvery)
 	}
 	logFailure("stopping aoci's panels", e.Panels.StopAll(context.WithoutCancel(ctx)))
 }

@@ -55,10 +55,10 @@ func within(current, wanted, least, most int) error {
 
 // oneOf also allows "", which follows the system.
 func oneOf(name, current, wanted string, allowed ...string) error {
-	if wanted == current || wanted == "" || slices.Contains(allowed, wanted) {
+	if wanted == current || wanted == "" {
 		return nil
 	}
-	return fault.New(fault.ValueInvalid, "name", name, "value", wanted, "allowed", strings.Join(allowed, ", "))
+	return fault.OneOf(name, wanted, allowed...)
 }
 
 // validateHomes wants a newly typed folder to exist. One that is offered already may be missing:

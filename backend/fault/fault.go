@@ -6,6 +6,8 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
+	"strings"
 
 	"aocitray/backend/i18n"
 	"aocitray/backend/platform/atomicfile"
@@ -29,9 +31,22 @@ func New(code string, pairs ...any) *Error {
 func Wrap(cause error, code string, pairs ...any) *Error {
 	e := New(code, pairs...)
 	if cause != nil {
-		e.cause, e.Detail = cause, cause.Error()
+		e.cause = cause
+		e.Detail = cause.Error()
 	}
 	return e
+}
+
+// OneOf refuses a value that is not among the allowed, and lists those. name is what the person calls it.
+func OneOf[T ~string](name string, value T, allowed ...T) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	var words []string
+	for _, word := range allowed {
+		words = append(words, string(word))
+	}
+	return New(ValueInvalid, "name", name, "value", value, "allowed", strings.Join(words, ", "))
 }
 
 // From gives any error a code. It returns nil for nil.
@@ -88,3 +103,15 @@ func (e *Error) Text(lang i18n.Lang) string {
 func (e *Error) Error() string { return e.Text(i18n.English) }
 
 func (e *Error) Unwrap() error { return e.cause }
+
+// fromRefusedFile gives a code to what atomicfile reports. That package lies below this one, and has no codes.
+func fromRefusedFile(refused *atomicfile.RefusedError) *Error {
+	switch {
+	case errors.Is(refused, atomicfile.ErrReadOnly):
+		return New("file_read_only", "path", refused.Path)
+	case errors.Is(refused, atomicfile.ErrUnfit):
+		return New("file_unfit", "path", refused.Path, "megabytes", atomicfile.MaxReadMiB)
+	default:
+		return Wrap(refused.Reason, FileLocked, "path", refused.Path)
+	}
+}

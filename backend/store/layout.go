@@ -57,7 +57,7 @@ const (
 	CacheFolder     = "cache"      // author: aoci's rules; scope: previews, in previews/; brief: what readers know, in briefs/
 	SearchFolder    = "search"     // search: its indexes
 	DownloadsFolder = "downloads"  // release and update: files as far as they have come
-	JobsFolder      = "jobs"       // author and dsh/model: scratch space
+	JobsFolder      = "jobs"       // store and dsh/model: scratch space
 	DSHMarksFolder  = "dsh-use"    // dsh: marks for rows in use, a change to try again, and reloads that are due
 	NoProjectFolder = "no-project" // gateway: where aoci runs to list its tools
 	WebViewFolder   = "webview"    // app/window: the web view's profile

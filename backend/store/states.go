@@ -24,6 +24,12 @@ func (s States) Of(slug string) state.Status {
 	return status
 }
 
+// Status returns one project's status. With an error it is "unchecked".
+func (s *Store) Status(slug string) (state.Status, error) {
+	states, err := s.States.Read()
+	return states.Of(slug), err
+}
+
 // UpdateStatus changes one project's status.
 func (s *Store) UpdateStatus(slug string, change func(*state.Status)) error {
 	return s.States.Update(func(states *States) error {

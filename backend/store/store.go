@@ -74,6 +74,20 @@ func (s *Store) Path(parts ...string) string {
 	return filepath.Join(append([]string{s.Dir}, parts...)...)
 }
 
+// WithScratch lends work an empty, owner-only folder. The resident removes those that a killed
+// process has left.
+func (s *Store) WithScratch(work func(dir string) error) error {
+	if err := os.MkdirAll(s.Path(JobsFolder), 0o700); err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(s.Path(JobsFolder), "scratch-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	return work(dir)
+}
+
 // LockPath names a lock for the filelock package. A kind that exists once for each project or
 // repository takes its key.
 func (s *Store) LockPath(kind string, key ...string) string {

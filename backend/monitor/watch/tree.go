@@ -15,6 +15,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/git"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/platform/wait"
 	"aocitray/backend/store"
 )
 
@@ -188,12 +189,8 @@ func (t *tree) dropFolders() {
 	})
 }
 
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
-}
+// sleep ends early with ctx, which its callers look at next.
+func sleep(ctx context.Context, length time.Duration) { _ = wait.For(ctx, length) }
 
 // follow counts events until the tree must be listed again.
 func (t *tree) follow(ctx context.Context) error {

@@ -1,6 +1,7 @@
 package attach
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -24,21 +25,28 @@ type Preferences struct {
 	NoteCommands *bool            `json:"note_commands,omitempty"`
 }
 
+func (prefs Preferences) validate() error {
+	if prefs.Schedule != nil && !validSchedule(*prefs.Schedule) {
+		return fault.New("schedule_invalid")
+	}
+	return cmp.Or(
+		unsetOrOneOf("entry", prefs.Entry, store.EntryShared, store.EntryDirect),
+		unsetOrOneOf("reading", prefs.Reading, store.ReadWhole, store.ReadBrief),
+		unsetOrOneOf("notes", prefs.Notes, store.NotesOff, store.NotesPrivate, store.NotesTeam),
+		prefs.Check(),
+	)
+}
+
+func unsetOrOneOf[T ~string](name string, value *T, allowed ...T) error {
+	if value == nil {
+		return nil
+	}
+	return fault.OneOf(name, *value, allowed...)
+}
+
 // Configure stores a project's preferences and makes DSH's rows follow.
 func (s *Service) Configure(ctx context.Context, p store.Project, prefs Preferences) (dsh.Report, error) {
-	if prefs.Entry != nil && *prefs.Entry != store.EntryShared && *prefs.Entry != store.EntryDirect {
-		return dsh.Report{}, fault.New(fault.ValueInvalid, "name", "entry", "value", *prefs.Entry, "allowed", "shared, direct")
-	}
-	if prefs.Schedule != nil && !validSchedule(*prefs.Schedule) {
-		return dsh.Report{}, fault.New("schedule_invalid")
-	}
-	if prefs.Reading != nil && *prefs.Reading != store.ReadWhole && *prefs.Reading != store.ReadBrief {
-		return dsh.Report{}, fault.New(fault.ValueInvalid, "name", "reading", "value", *prefs.Reading, "allowed", "whole, brief")
-	}
-	if prefs.Notes != nil && !slices.Contains([]store.NotesMode{store.NotesOff, store.NotesPrivate, store.NotesTeam}, *prefs.Notes) {
-		return dsh.Report{}, fault.New(fault.ValueInvalid, "name", "notes", "value", *prefs.Notes, "allowed", "off, private, team")
-	}
-	if err := prefs.Check(); err != nil {
+	if err := prefs.validate(); err != nil {
 		return dsh.Report{}, err
 	}
 	err := s.store.UpdateProject(p.Slug, func(p *store.Project) {
@@ -72,6 +80,7 @@ func assign[T any](field, value *T) {
 }
 
 func validSchedule(s store.Schedule) bool {
-	return s.Hour >= 0 && s.Hour < 24 && s.Minute >= 0 && s.Minute < 60 &&
-		!slices.ContainsFunc(s.Days, func(day time.Weekday) bool { return day < time.Sunday || day > time.Saturday })
+	isNoDay := func(day time.Weekday) bool { return day < time.Sunday || day > time.Saturday }
+	isTime := 0 <= s.Hour && s.Hour < 24 && 0 <= s.Minute && s.Minute < 60
+	return isTime && !slices.ContainsFunc(s.Days, isNoDay)
 }

@@ -1,7 +1,6 @@
 package attach
 
 import (
-	"slices"
 	"time"
 
 	"aocitray/backend/fault"
@@ -22,14 +21,10 @@ type ConsentChange struct {
 
 // Check refuses a mode or a cap that cannot be.
 func (c ConsentChange) Check() error {
-	modes := []store.AutoMode{store.AutoOff, store.AutoNightly, store.AutoQuiet}
-	if c.AutoUpdate != nil && !slices.Contains(modes, *c.AutoUpdate) {
-		return fault.New(fault.ValueInvalid, "name", "auto_update", "value", *c.AutoUpdate, "allowed", "off, nightly, quiet")
-	}
 	if c.MonthlyTokens != nil && (*c.MonthlyTokens < 0 || *c.MonthlyTokens > mostMonthlyTokens) {
 		return fault.New(fault.ValueInvalid, "name", "monthly_tokens", "value", *c.MonthlyTokens, "allowed", "0 … 1000000000000")
 	}
-	return nil
+	return unsetOrOneOf("auto_update", c.AutoUpdate, store.AutoOff, store.AutoNightly, store.AutoQuiet)
 }
 
 func (c ConsentChange) applyTo(consent *store.StandingConsent) {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -146,11 +145,11 @@ func refuseHome(root string) error {
 }
 
 func (r Request) validate() (scope.Choices, error) {
-	if !slices.Contains([]store.EntryMode{"", store.EntryShared, store.EntryDirect}, r.Entry) {
-		return scope.Choices{}, fault.New(fault.ValueInvalid, "name", "entry", "value", r.Entry, "allowed", "shared, direct")
+	if err := fault.OneOf("entry", r.Entry, store.EntryShared, store.EntryDirect); r.Entry != "" && err != nil {
+		return scope.Choices{}, err
 	}
-	if !slices.Contains([]string{"", "en-US", "zh-CN"}, r.Locale) {
-		return scope.Choices{}, fault.New(fault.ValueInvalid, "name", "locale", "value", r.Locale, "allowed", "en-US, zh-CN")
+	if err := fault.OneOf("locale", r.Locale, "en-US", "zh-CN"); r.Locale != "" && err != nil {
+		return scope.Choices{}, err
 	}
 	if strings.TrimSpace(r.Path) == "" {
 		return scope.Choices{}, fault.New(fault.FolderMissing, "path", `""`)

@@ -8,6 +8,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/project/setup"
 	"aocitray/backend/scope"
 	"aocitray/backend/store"
@@ -56,14 +57,12 @@ func (p *Plan) listWrites(ctx context.Context, repo git.Repo) (err error) {
 	p.Creates, p.Appends = setup.Writes(index.At(repo.Root))
 	if p.KeepsAgents {
 		p.Appends = nil
-		p.Creates = slices.DeleteFunc(p.Creates, func(name string) bool { return name == aoci.AgentsFile })
+		p.Creates = lists.Without(p.Creates, []string{aoci.AgentsFile})
 	}
 	p.CopiesAgents = slices.Contains(p.Appends, aoci.AgentsFile)
 
 	// "Save to Git" commits aoci's own files even where they are ignored, but not these two.
-	shared := slices.DeleteFunc(slices.Concat(p.Creates, p.Appends), func(name string) bool {
-		return slices.Contains(aoci.IndexFiles(), name)
-	})
+	shared := lists.Without(slices.Concat(p.Creates, p.Appends), aoci.IndexFiles())
 	p.Ignored, err = repo.Ignored(ctx, shared)
 	return err
 }

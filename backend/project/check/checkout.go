@@ -12,6 +12,7 @@ import (
 	"aocitray/backend/git"
 	"aocitray/backend/i18n"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/state"
 )
 
@@ -63,11 +64,11 @@ func passOverHidden(ctx context.Context, root string, report *aoci.Governance) (
 	if err != nil || len(hidden) == 0 {
 		return 0, err
 	}
-	deleted := without(drift.Orphan, hidden)
+	deleted := lists.Without(drift.Orphan, hidden)
 	hiddenEntries := len(drift.Orphan) - len(deleted)
 	report.CodeSourceCount += hiddenEntries
 	drift.Orphan = deleted
-	drift.ObservedRemoved = without(drift.ObservedRemoved, hidden)
+	drift.ObservedRemoved = lists.Without(drift.ObservedRemoved, hidden)
 
 	testsChanged := len(drift.ObservedNew)+len(drift.ObservedChanged)+len(drift.ObservedRemoved) > 0
 	report.Findings = slices.DeleteFunc(report.Findings, func(finding aoci.Finding) bool {

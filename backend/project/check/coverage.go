@@ -5,6 +5,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/version"
 	"aocitray/backend/source"
 	"aocitray/backend/state"
@@ -44,7 +45,7 @@ func coverageOf(report aoci.Governance, files index.Files, program aoci.Program,
 		c.firstBuild = true
 	case built, report.CodeEntryCount >= c.files:
 	default:
-		c.firstBuild = anyWaitingSinceScan(without(c.missing, drift.Unbaselined), files)
+		c.firstBuild = anyWaitingSinceScan(lists.Without(c.missing, drift.Unbaselined), files)
 	}
 	return c
 }
@@ -62,15 +63,6 @@ func anyWaitingSinceScan(scanned []string, files index.Files) bool {
 	})
 }
 
-// without returns the items of list that are not in other.
-func without(list, other []string) []string {
-	unwanted := make(map[string]bool, len(other))
-	for _, item := range other {
-		unwanted[item] = true
-	}
-	return slices.DeleteFunc(slices.Clone(list), func(item string) bool { return unwanted[item] })
-}
-
 // drift lists the files and tables whose entries are out of date.
 func (f facts) drift() state.Drift {
 	if f.report.Result == "aligned" {
@@ -79,11 +71,11 @@ func (f facts) drift() state.Drift {
 	code := f.report.CodeDrift
 	added := slices.Clone(f.coverage.missing)
 	if f.coverage.firstBuild {
-		waiting := without(added, code.Unbaselined)
-		added = without(added, waiting)
+		waiting := lists.Without(added, code.Unbaselined)
+		added = lists.Without(added, waiting)
 	}
 	// A file with an entry that the baseline has never seen needs that entry confirmed.
-	changed := without(slices.Concat(code.Stale, code.Unbaselined), code.Missing)
+	changed := lists.Without(slices.Concat(code.Stale, code.Unbaselined), code.Missing)
 	removed := slices.Clone(code.Orphan)
 	if f.databaseUnknown {
 		return newDrift(added, changed, removed)

@@ -40,27 +40,22 @@ func (s *Service) AdoptIndex(ctx context.Context, p store.Project) (state.Status
 			return fault.New("index_history_cut_off")
 		}
 		progress.Step(ctx, "step.scanning")
-		whole, err := s.completeInScratch(ctx, p.Root, commit.ID)
-		if err != nil {
-			return err
-		}
-		return s.gate.Restore(ctx, p.Root, whole)
+		return s.store.WithScratch(func(dir string) error {
+			whole, err := s.scanCommit(ctx, p.Root, commit.ID, dir)
+			if err != nil {
+				return err
+			}
+			return s.gate.Restore(ctx, p.Root, whole)
+		})
 	})
 }
 
-func (s *Service) completeInScratch(ctx context.Context, root, commit string) (index.Version, error) {
+// scanCommit checks a commit out in the empty folder dir, and returns its index with a new baseline.
+func (s *Service) scanCommit(ctx context.Context, root, commit, dir string) (index.Version, error) {
 	program, err := s.gate.Program(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(s.store.Path(store.JobsFolder), 0o700); err != nil {
-		return nil, err
-	}
-	dir, err := os.MkdirTemp(s.store.Path(store.JobsFolder), "adopt-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(dir)
 	copied, err := git.Repo{Root: root}.Borrow(ctx, dir)
 	if err != nil {
 		return nil, err

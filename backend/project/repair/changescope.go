@@ -72,7 +72,7 @@ func (s *Service) editScope(ctx context.Context, p store.Project, console Consol
 func (s *Service) makeEdit(ctx context.Context, root string, edit scope.RuleEdit, console Console) error {
 	var leaves []string
 	err := edit.Make(ctx, s.gate, root, func() error {
-		return s.withScratch(func(scratch string) (err error) {
+		return s.store.WithScratch(func(scratch string) (err error) {
 			leaves, err = s.applyScope(ctx, root, scratch, console)
 			return err
 		})

@@ -9,6 +9,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/progress"
 	"aocitray/backend/project/check"
 	"aocitray/backend/store"
@@ -95,7 +96,7 @@ func (s *Service) settle(ctx context.Context, root string, conflict sides) error
 	}
 	before.Files = conflict.found
 	// Git has staged the merged settings already. On the disk they may also hold an edit of the person's.
-	names := slices.DeleteFunc(aoci.IndexFiles(), func(name string) bool { return slices.Contains(conflict.merged, name) })
+	names := lists.Without(aoci.IndexFiles(), conflict.merged)
 	repo := git.Repo{Root: root}
 	if err := repo.Stage(ctx, names); err != nil {
 		return err
@@ -138,7 +139,7 @@ func (s *Service) sidesOf(ctx context.Context, root string) (sides, error) {
 
 // restOfIndex names the files that combining takes from somewhere whole.
 func restOfIndex() []string {
-	return slices.DeleteFunc(aoci.IndexFiles(), func(name string) bool { return name == aoci.CodeFile || name == aoci.BaselineFile })
+	return lists.Without(aoci.IndexFiles(), []string{aoci.CodeFile, aoci.BaselineFile})
 }
 
 // distance counts the files in which a side differs from Git's merge. A side that changed the scope

@@ -10,6 +10,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/progress"
 	"aocitray/backend/project/setup"
 	"aocitray/backend/store"
@@ -148,5 +149,5 @@ func sharedFilesToCommit(ctx context.Context, repo git.Repo) []string {
 		names = append(names, aoci.AgentsFile)
 	}
 	ignored, _ := repo.Ignored(ctx, names)
-	return slices.DeleteFunc(names, func(name string) bool { return slices.Contains(ignored, name) })
+	return lists.Without(names, ignored)
 }

@@ -9,6 +9,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/store"
 )
 
@@ -29,7 +30,7 @@ func (s *Service) ScopeEdit(ctx context.Context, p store.Project) (edit PendingE
 		return edit, err
 	}
 	edit.Added, edit.Removed = s.ruleChanges(p.Root)
-	err = s.withScratch(func(scratch string) error {
+	err = s.store.WithScratch(func(scratch string) error {
 		edit.ScopePlan, err = repo.PlanScope(ctx, scratch)
 		return err
 	})
@@ -56,7 +57,7 @@ func (s *Service) ruleChanges(root string) (added, removed []aoci.WrittenRule) {
 		return nil, nil
 	}
 	before, now := rulesIn(saved[aoci.ConfigFile]), rulesIn(index.At(root).Bytes(aoci.ConfigFile))
-	return without(now, before), without(before, now)
+	return lists.Without(now, before), lists.Without(before, now)
 }
 
 // rulesIn lists the rules that are switched on. A configuration that cannot be read has none.
@@ -66,10 +67,6 @@ func rulesIn(config []byte) []aoci.WrittenRule {
 	}
 	_ = json.Unmarshal(config, &settings)
 	return slices.DeleteFunc(settings.Scope.Rules, func(rule aoci.WrittenRule) bool { return !rule.Enabled })
-}
-
-func without[T comparable](items, others []T) []T {
-	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return slices.Contains(others, item) })
 }
 
 // filesWithoutPlan compares what the edited scope would index with what the index has. If aoci

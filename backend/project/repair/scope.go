@@ -10,6 +10,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/wait"
 	"aocitray/backend/progress"
 	"aocitray/backend/scope"
 	"aocitray/backend/state"
@@ -42,6 +43,7 @@ func (s *Service) applyScope(ctx context.Context, root, scratch string, console 
 	}
 	approval := ""
 	if plan.NeedsApproval {
+		// The approval stands in for the person who typed it, so it lies where only they can read it.
 		approval = filepath.Join(scratch, "approval.json")
 		if err := console(root, repo.Program.Path, repo.ApproveScopeArgs(plan, personName(), approval)...); err != nil {
 			return nil, err
@@ -79,20 +81,8 @@ func awaitApproval(ctx context.Context, file string) error {
 		if json.Valid(data) {
 			return nil
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(200 * time.Millisecond):
+		if err := wait.For(ctx, 200*time.Millisecond); err != nil {
+			return err
 		}
 	}
-}
-
-// withScratch lends an owner-only folder: an approval stands in for the person who typed it.
-func (s *Service) withScratch(work func(dir string) error) error {
-	dir, err := os.MkdirTemp(s.store.Dir, "scope-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	return work(dir)
 }

@@ -8,6 +8,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -19,16 +20,13 @@ func (s *Service) AcknowledgeTests(ctx context.Context, p store.Project, shownRu
 	if err != nil {
 		return state.Status{}, err
 	}
-	seen := shown.Tests.Paths()
 	return s.repair(ctx, p, func() error {
 		now, err := s.checkAtRest(ctx, p)
 		if err != nil || !now.Report.Has("observed_pending") {
 			return err
 		}
-		for _, file := range now.Evidence.Tests.Paths() {
-			if !slices.Contains(seen, file) {
-				return fault.New("review_outdated")
-			}
+		if unseen := lists.Without(now.Evidence.Tests.Paths(), shown.Tests.Paths()); len(unseen) > 0 {
+			return fault.New("review_outdated")
 		}
 		err = s.gate.Change(ctx, p.Root, func(repo aoci.Repo) error { return repo.AcknowledgeTests(ctx, personName()) })
 		return testsFault(ctx, p.Root, now.Evidence.Tests, err)
