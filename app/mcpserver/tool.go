@@ -1,10 +1,8 @@
 package mcpserver
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
-	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -115,13 +113,4 @@ func decode[Args any](schema *jsonschema.Resolved, arguments gateway.Arguments) 
 		return args, err
 	}
 	return args, json.Unmarshal(text, &args)
-}
-
-// asJSON writes a tool's answer on one line, with paths and commands left readable.
-func asJSON(answer any) (string, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(answer)
-	return strings.TrimSpace(text.String()), err
 }

@@ -7,6 +7,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/gateway"
+	"aocitray/backend/platform/plainjson"
 )
 
 // BriefTool is the name under which the bridge asks for the brief too.
@@ -36,7 +37,7 @@ func init() {
 			if err != nil {
 				return "", err
 			}
-			return asJSON(changes)
+			return plainjson.Line(changes)
 		},
 	})
 }

@@ -1,6 +1,10 @@
 package mcpserver
 
-import "context"
+import (
+	"context"
+
+	"aocitray/backend/platform/plainjson"
+)
 
 func init() {
 	register(tool[struct{}]{
@@ -11,7 +15,7 @@ func init() {
 			if err != nil {
 				return "", err
 			}
-			return asJSON(report)
+			return plainjson.Line(report)
 		},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"aocitray/backend/database"
+	"aocitray/backend/platform/plainjson"
 )
 
 type impactArgs struct {
@@ -20,7 +21,7 @@ func init() {
 			if err != nil {
 				return "", err
 			}
-			return asJSON(impact)
+			return plainjson.Line(impact)
 		},
 	})
 }

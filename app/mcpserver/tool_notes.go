@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"aocitray/backend/notes"
+	"aocitray/backend/platform/plainjson"
 	"aocitray/backend/store"
 )
 
@@ -72,7 +73,7 @@ func publishNote(ctx context.Context, call toolCall, args publishArguments) (str
 	if err != nil {
 		return "", err
 	}
-	return asJSON(map[string]any{"id": note.ID, "status": note.Status})
+	return plainjson.Line(map[string]any{"id": note.ID, "status": note.Status})
 }
 
 func verifyNote(ctx context.Context, call toolCall, args verifyArguments) (string, error) {
@@ -88,7 +89,7 @@ func verifyNote(ctx context.Context, call toolCall, args verifyArguments) (strin
 		answer.More = len(outcome.Invalidated) - invalidatedNamed
 		answer.Invalidated = outcome.Invalidated[:invalidatedNamed]
 	}
-	return asJSON(answer)
+	return plainjson.Line(answer)
 }
 
 // shownNote is a note as a model gets it.
@@ -147,7 +148,7 @@ func searchNotes(ctx context.Context, call toolCall, args noteSearchArguments) (
 	}
 	answer.MoreSkipped = len(found.Skipped) - len(answer.Skipped)
 	for {
-		text, err := asJSON(answer)
+		text, err := plainjson.Line(answer)
 		if err != nil || len(text) <= maxSearchAnswer || len(answer.Notes) == 0 {
 			return text, err
 		}

@@ -6,6 +6,7 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/notes"
+	"aocitray/backend/platform/plainjson"
 	"aocitray/backend/search"
 )
 
@@ -33,7 +34,7 @@ func init() {
 			}
 			answer := withNotes(ctx, call, hits)
 			for {
-				text, err := asJSON(answer)
+				text, err := plainjson.Line(answer)
 				if err != nil || len(text) <= maxSearchAnswer {
 					return text, err
 				}

@@ -6,9 +6,10 @@
 package agents
 
 import (
-	"encoding/json"
 	"fmt"
 	"strings"
+
+	"aocitray/backend/platform/plainjson"
 )
 
 // Launch says how the gateway is started.
@@ -33,49 +34,45 @@ type Snippet struct {
 const serverName = "aoci-tray"
 
 // Snippets gives one for each agent that we know.
-func Snippets(g Launch) []Snippet {
+func Snippets(launch Launch) []Snippet {
 	return []Snippet{
-		{ID: "claude-code", Name: "Claude Code", File: "~/.claude.json", Text: asMCPServers(g)},
-		{ID: "codex", Name: "Codex", File: "~/.codex/config.toml", Text: forCodex(g)},
-		{ID: "cursor", Name: "Cursor", File: "~/.cursor/mcp.json", Text: asMCPServers(g)},
-		{ID: "opencode", Name: "OpenCode", File: "~/.config/opencode/opencode.json", Text: forOpenCode(g)},
+		{ID: "claude-code", Name: "Claude Code", File: "~/.claude.json", Text: asMCPServers(launch)},
+		{ID: "codex", Name: "Codex", File: "~/.codex/config.toml", Text: forCodex(launch)},
+		{ID: "cursor", Name: "Cursor", File: "~/.cursor/mcp.json", Text: asMCPServers(launch)},
+		{ID: "opencode", Name: "OpenCode", File: "~/.config/opencode/opencode.json", Text: forOpenCode(launch)},
 	}
 }
 
 type object = map[string]any
 
-func asMCPServers(g Launch) string {
-	server := object{"type": "stdio", "command": g.Program, "args": []string{"mcp"}, "env": g.Env}
+func asMCPServers(launch Launch) string {
+	server := object{"type": "stdio", "command": launch.Program, "args": []string{"mcp"}, "env": launch.Env}
 	return asJSON(object{"mcpServers": object{serverName: server}})
 }
 
 // forOpenCode has the shape of OpenCode 1, which OpenCode 2 also reads.
-func forOpenCode(g Launch) string {
-	server := object{"type": "local", "command": []string{g.Program, "mcp"}, "environment": g.Env}
+func forOpenCode(launch Launch) string {
+	server := object{"type": "local", "command": []string{launch.Program, "mcp"}, "environment": launch.Env}
 	return asJSON(object{"mcp": object{serverName: server}})
 }
 
 // forCodex is TOML, which reads a JSON string as the same text. Left to itself, Codex gives a
 // server 10 seconds to start and a tool 60, and a large project's check takes longer.
-func forCodex(g Launch) string {
+func forCodex(launch Launch) string {
 	lines := []string{
 		"[mcp_servers." + serverName + "]",
-		"command = " + asJSON(g.Program),
+		"command = " + asJSON(launch.Program),
 		`args = ["mcp"]`,
 		"startup_timeout_sec = 30",
-		fmt.Sprintf("tool_timeout_sec = %d", g.ToolSeconds),
+		fmt.Sprintf("tool_timeout_sec = %d", launch.ToolSeconds),
 	}
-	for name, value := range g.Env {
+	for name, value := range launch.Env {
 		lines = append(lines, "env."+name+" = "+asJSON(value))
 	}
 	return strings.Join(lines, "\n")
 }
 
 func asJSON(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value) // Strings, lists and maps always encode.
-	return strings.TrimSpace(text.String())
+	text, _ := plainjson.Indented(value) // Strings, lists and maps always encode.
+	return text
 }

@@ -1,14 +1,13 @@
 package brief
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"log/slog"
 	"regexp"
 
 	"aocitray/backend/atlas"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/digest"
 )
 
 const marksShelf = "marks"
@@ -16,12 +15,10 @@ const marksShelf = "marks"
 // mark stands for the entries that a reader knows: the hash of each one's line, by path.
 type mark map[string]string
 
-func shortHash(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }
-
 func markOf(entries []atlas.Inspected) mark {
 	m := make(mark, len(entries))
 	for _, entry := range entries {
-		m[entry.Path] = shortHash(entry.Entry)
+		m[entry.Path] = digest.Short(entry.Entry)
 	}
 	return m
 }
@@ -31,7 +28,7 @@ func currentMark(root string) (mark, error) {
 	entries, err := index.At(root).Entries()
 	m := make(mark, len(entries))
 	for _, entry := range entries {
-		m[entry.Path] = shortHash(entry.Text)
+		m[entry.Path] = digest.Short(entry.Text)
 	}
 	return m, err
 }
@@ -39,7 +36,7 @@ func currentMark(root string) (mark, error) {
 // hash depends on the entries alone, and not on line ends or on where the repository lies.
 func (m mark) hash() string {
 	sorted, _ := json.Marshal(m)
-	return shortHash(string(sorted))
+	return digest.Short(string(sorted))
 }
 
 // handOut keeps the mark, and returns its hash.

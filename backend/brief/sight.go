@@ -75,7 +75,7 @@ func (s sight) lookAgain(root, name string) seenFile {
 		return file
 	}
 	if hash, err := digest.File(place); err == nil {
-		file.Content = shortHash(hash)
+		file.Content = digest.Short(hash)
 	}
 	return file
 }

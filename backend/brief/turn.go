@@ -10,6 +10,8 @@ import (
 
 	"aocitray/backend/index"
 	"aocitray/backend/notes"
+	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/store"
 )
 
@@ -61,7 +63,7 @@ func (s Service) Turn(ctx context.Context, p store.Project, turn Turn) (string, 
 	if err != nil {
 		return "", err
 	}
-	shelf, name := s.shelfOf(p.Root, conversationsShelf), shortHash(turn.Conversation)
+	shelf, name := s.shelfOf(p.Root, conversationsShelf), digest.Short(turn.Conversation)
 	c, isKnown := load[conversation](shelf.path(name))
 	if !isKnown {
 		return "", s.begin(ctx, p.Root, shelf, name)
@@ -156,6 +158,5 @@ func staleNotes(ctx context.Context, book notes.Book, files []string) (lines []s
 			}
 		}
 	}
-	slices.Sort(lines)
-	return slices.Compact(lines)
+	return lists.SortedSet(lines)
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/store"
 )
 
@@ -86,7 +87,7 @@ func tenThousandNotes(b *testing.B, random *rand.Rand, words func(int) string) (
 		file := bound[random.IntN(benchFiles)]
 		content := Content{Kind: Pitfall, Title: words(6), Summary: words(20), Body: words(100), Files: []string{file.Path}}
 		if i > 0 {
-			content.Basis = sortedSet([]string{ids[i-1-random.IntN(min(i, 20))], ids[random.IntN(i)]})
+			content.Basis = lists.SortedSet([]string{ids[i-1-random.IntN(min(i, 20))], ids[random.IntN(i)]})
 		}
 		ids = append(ids, content.id())
 		save(record{ID: ids[i], Note: &content, Bound: []binding{file}, Order: int64(2*i + 1)})

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/source/mask"
 )
 
@@ -109,9 +110,10 @@ func (c Content) cleaned() (Content, error) {
 	for _, tag := range c.Tags {
 		tags = append(tags, oneLine(withoutSecrets(tag)))
 	}
-	c.Tags = sortedSet(tags)
-	c.Files = sortedSet(c.Files)
-	c.Basis = sortedSet(c.Basis)
+	isBlank := func(item string) bool { return item == "" }
+	c.Tags = slices.DeleteFunc(lists.SortedSet(tags), isBlank)
+	c.Basis = slices.DeleteFunc(lists.SortedSet(c.Basis), isBlank)
+	c.Files = lists.SortedSet(c.Files)
 	return c, errors.Join(c.check(), refuseKeys(c.Title, c.Summary, c.Body))
 }
 
@@ -149,9 +151,4 @@ func shorten(text string, limit int) string {
 		return text
 	}
 	return string([]rune(text)[:limit-1]) + "…"
-}
-
-func sortedSet(items []string) []string {
-	sorted := slices.Compact(slices.Sorted(slices.Values(items)))
-	return slices.DeleteFunc(sorted, func(item string) bool { return item == "" })
 }

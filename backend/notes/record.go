@@ -3,14 +3,14 @@ package notes
 import (
 	"bytes"
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"regexp"
 	"strconv"
 	"time"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/plainjson"
 )
 
 const (
@@ -125,12 +125,8 @@ func inOrder(a, b *record) int {
 
 // encode writes JSON that reads well in a review.
 func encode(value any) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return text.Bytes(), err
+	text, err := plainjson.Indented(value)
+	return []byte(text + "\n"), err
 }
 
 func decode(data []byte, value any) error {
@@ -149,6 +145,4 @@ func (h *fieldHash) add(fields ...string) {
 	h.text = append(h.text, '\n')
 }
 
-func (h *fieldHash) short() string {
-	return fmt.Sprintf("%.8x", sha256.Sum256(h.text))
-}
+func (h *fieldHash) short() string { return digest.Short(string(h.text)) }

@@ -16,6 +16,7 @@ import (
 	"aocitray/backend/dsh/rows"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/store"
 )
 
@@ -200,7 +201,7 @@ func (in *Inspector) explainAbsence(p store.Project, s *discover.Stack) *Connect
 // use tells what is known of DSH's use of a sound row.
 func (in *Inspector) use(p store.Project, r *discover.Plugin) *Connection {
 	origin := r.Config("env", rows.OriginVariable)
-	loaded := in.loaded[rows.ShortHash(origin)]
+	loaded := in.loaded[digest.Short(origin)]
 	c := inRow(Saved, "", r)
 	switch {
 	case in.view.Edited(r):

@@ -13,6 +13,7 @@ import (
 
 	"aocitray/backend/dsh/rows"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/store"
 )
@@ -36,7 +37,7 @@ func MarkLoaded(s *store.Store) (release func()) {
 	if origin == "" {
 		return func() {}
 	}
-	path := s.Path(store.DSHMarksFolder, rows.ShortHash(origin)+".loaded."+rand.Text())
+	path := s.Path(store.DSHMarksFolder, digest.Short(origin)+".loaded."+rand.Text())
 	unlock, err := filelock.Try(path)
 	if unlock == nil {
 		slog.Warn("could not mark the gateway as loaded", "error", err)
@@ -74,7 +75,7 @@ func MarkCall(s *store.Store, slug string) {
 
 // callMark names an empty file whose time is that of the last call.
 func callMark(s *store.Store, origin, slug string) string {
-	return s.Path(store.DSHMarksFolder, rows.ShortHash(origin)+".call."+slug)
+	return s.Path(store.DSHMarksFolder, digest.Short(origin)+".call."+slug)
 }
 
 func lastCall(s *store.Store, origin, slug string) time.Time {

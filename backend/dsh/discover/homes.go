@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/paths"
 )
 
@@ -80,11 +81,7 @@ func profilesOf(home string) []string {
 }
 
 // Offered lists the profiles that the home has, and those that DSH would make on first use.
-func (h Home) Offered() []string {
-	profiles := slices.Concat(h.Profiles, stockProfiles)
-	slices.Sort(profiles)
-	return slices.Compact(profiles)
-}
+func (h Home) Offered() []string { return lists.SortedSet(h.Profiles, stockProfiles) }
 
 // ProfileDir names a profile's folder.
 func ProfileDir(home, profile string) string { return filepath.Join(home, "profiles", profile) }

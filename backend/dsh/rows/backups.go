@@ -13,6 +13,7 @@ import (
 
 	"aocitray/backend/dsh/discover"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/store"
 )
 
@@ -24,13 +25,13 @@ const (
 )
 
 func backupDir(s *store.Store, l *discover.Layer) string {
-	return s.Path(store.BackupsFolder, "dsh", filepath.Base(filepath.Dir(l.Path))+"-"+ShortHash(l.Path))
+	return s.Path(store.BackupsFolder, "dsh", filepath.Base(filepath.Dir(l.Path))+"-"+digest.Short(l.Path))
 }
 
 // backUp copies a file into the data folder before we change it.
 func backUp(s *store.Store, l *discover.Layer) error {
 	dir := backupDir(s, l)
-	suffix := "-" + ShortHash(string(l.Data)) + ".yml"
+	suffix := "-" + digest.Short(string(l.Data)) + ".yml"
 	names, _ := fs.Glob(os.DirFS(dir), "[0-9]*.yml")
 	alreadyKept := len(names) > 0 && strings.HasSuffix(names[len(names)-1], suffix)
 	if !l.Exists || alreadyKept {

@@ -14,6 +14,8 @@ import (
 	"aocitray/backend/dsh/skill"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/self"
 	"aocitray/backend/store"
@@ -54,8 +56,7 @@ func (p *Pass) skillsWhere(counts func(f *file, id string) bool) (skills []strin
 			skills = append(skills, SkillPath(f.Home))
 		}
 	}
-	slices.Sort(skills)
-	return slices.Compact(skills)
+	return lists.SortedSet(skills)
 }
 
 // installSkills leaves the skill in just those homes where a row of ours serves aoci.
@@ -75,12 +76,12 @@ func (p *Pass) installSkills() {
 // installSkill leaves alone a file that we did not write, or that was edited since.
 func (p *Pass) installSkill(path string, text []byte, record skillRecord) error {
 	found, err := discover.ReadLimited(path)
-	missing, foundHash := errors.Is(err, fs.ErrNotExist), ShortHash(string(found))
+	missing, foundHash := errors.Is(err, fs.ErrNotExist), digest.Short(string(found))
 	outdated := err == nil && !bytes.Equal(found, text) && slices.Contains(record.Hashes, foundHash)
 	if !missing && !outdated {
 		return nil
 	}
-	record.Hashes = []string{ShortHash(string(text))}
+	record.Hashes = []string{digest.Short(string(text))}
 	if outdated {
 		record.Hashes = append(record.Hashes, foundHash)
 	}
@@ -111,7 +112,7 @@ func (p *Pass) removeSkill(path string, record skillRecord) error {
 		}
 	case err != nil:
 		return err
-	case !slices.Contains(record.Hashes, ShortHash(string(found))):
+	case !slices.Contains(record.Hashes, digest.Short(string(found))):
 		p.report(fault.New(fault.DSHSkillKept, "path", path))
 	default:
 		if err := atomicfile.Remove(path); err != nil {

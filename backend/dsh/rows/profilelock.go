@@ -15,6 +15,7 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/paths"
 )
 
@@ -62,7 +63,7 @@ func removeIfAbandoned(path string) {
 	if !dead {
 		return
 	}
-	claim := path + ".takeover-" + ShortHash(record)
+	claim := path + ".takeover-" + digest.Short(record)
 	if createWithOurID(claim) != nil {
 		if _, claimantDied := abandoned(claim); claimantDied {
 			_ = os.Remove(claim)

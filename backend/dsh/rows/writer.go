@@ -3,9 +3,7 @@ package rows
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -123,6 +121,3 @@ func topmostMissing(dir string) (missing string) {
 	}
 	return missing
 }
-
-// ShortHash stands for a path or a text in the names of our files and in our records.
-func ShortHash(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }

@@ -1,4 +1,4 @@
-// Package digest hashes files with SHA-256, in lower-case hex.
+// Package digest hashes files and texts with SHA-256, in lower-case hex.
 package digest
 
 import (
@@ -26,4 +26,10 @@ func File(path string) (string, error) {
 func Matches(path, want string) bool {
 	have, err := File(path)
 	return err == nil && have == want
+}
+
+// Short gives the first 16 digits of a text's hash, to stand for it in names and records.
+func Short(text string) string {
+	hash := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(hash[:8])
 }
