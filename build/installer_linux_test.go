@@ -94,7 +94,7 @@ func TestInstallUpgradeAndUninstallUnderWine(t *testing.T) {
 	installer, authority := signedInstaller(t, releases.stamps)
 	machinetest.Isolate(t)
 	t.Setenv("AOCI_TRAY_RELEASES", releases.URL)
-	session, opened := desktoptest.Start(t), desktoptest.Browser(t)
+	session, opened := desktoptest.StartForWine(t), desktoptest.Browser(t)
 	wine := desktoptest.StartWine(t)
 	wine.Env = append(wine.Env, `AOCI_TRAY_HOME=C:\data`, `DSH_HOME=C:\dsh`)
 	installed := func(name string) string { return wine.Path(installDir + `\` + name) }

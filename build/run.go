@@ -31,8 +31,8 @@ func buildAndStart(dir string, t target, env []string) error {
 	return run(withEnv(command(filepath.Join(dir, t.console()), start), env...))
 }
 
-// prepareDesktop reports whether an icon and a window can be built and shown here.
-// On Linux it installs the libraries that they need.
+// prepareDesktop reports whether a window can be built and shown here.
+// On Linux it installs the libraries that it needs.
 func prepareDesktop() bool {
 	if runtime.GOOS != "windows" && os.Getenv("DISPLAY") == "" && os.Getenv("WAYLAND_DISPLAY") == "" {
 		return false
@@ -41,7 +41,7 @@ func prepareDesktop() bool {
 		return true
 	}
 	if err := installToolkit(); err != nil {
-		say("the icon and the window need your system's equivalents of %s (%v)", toolkitPackages, err)
+		say("the window needs your system's equivalents of %s (%v)", toolkitPackages, err)
 		return false
 	}
 	return true

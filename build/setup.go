@@ -9,14 +9,14 @@ import (
 	"runtime"
 )
 
-// What the tray and the window link against on Linux, by Debian's names.
-var toolkitPackages = []string{"gcc", "pkg-config", "libgtk-3-dev", "libwebkit2gtk-4.1-dev", "libayatana-appindicator3-dev"}
+// What the window links against on Linux, by Debian's names.
+var toolkitPackages = []string{"gcc", "pkg-config", "libgtk-3-dev", "libwebkit2gtk-4.1-dev"}
 
 func hasToolkit() bool {
 	if runtime.GOOS == "windows" {
 		return true
 	}
-	return exec.Command("pkg-config", "--exists", "gtk+-3.0", "webkit2gtk-4.1", "ayatana-appindicator3-0.1").Run() == nil
+	return exec.Command("pkg-config", "--exists", "gtk+-3.0", "webkit2gtk-4.1").Run() == nil
 }
 
 func installToolkit() error {

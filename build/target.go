@@ -15,7 +15,7 @@ type target struct {
 	version  string
 	// stamps holds "package.Variable=value" settings for the linker.
 	stamps []string
-	// headless builds, on Linux, only aoci-tray and without its icon.
+	// headless leaves out the window.
 	headless bool
 	// release leaves the builder's folder names out of the programs.
 	release bool
@@ -74,9 +74,9 @@ func (t target) buildProgram(pkg, path, tags string) error {
 	if t.release {
 		args = append(args, "-trimpath")
 	}
-	// Only Linux's icon and window are written in C.
+	// Only Linux's window needs C.
 	cgo := "0"
-	if t.os != "windows" && !t.headless {
+	if t.os != "windows" && tags == windowTags {
 		cgo = "1"
 	}
 	// If last time's program were there, the go tool would keep it, and it would get its resources twice.

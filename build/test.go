@@ -34,7 +34,7 @@ func test(patterns []string, realTier bool) error {
 	}
 
 	report := newReport(os.Stdout)
-	// Without cgo no test needs GTK's headers to compile; those that run the icon build it themselves.
+	// Without cgo no test needs GTK's headers to compile; those that run the window build it themselves.
 	plainErr := goTest(report, plain, append(env, "CGO_ENABLED=0"))
 	racedErr := goTest(report, raced, append(env, "CGO_ENABLED=1"), "-race")
 	if !canRace() {

@@ -48,7 +48,7 @@ jobs:
       - name: Install the toolkits and NSIS
         run: |
           sudo apt-get update
-          sudo apt-get install -y libgtk-3-dev libwebkit2gtk-4.1-dev libayatana-appindicator3-dev nsis osslsigncode
+          sudo apt-get install -y libgtk-3-dev libwebkit2gtk-4.1-dev nsis osslsigncode
       - name: Package
         env:
           CERTIFICATE_BASE64: ${{ secrets.AOCI_TRAY_CERTIFICATE }}

@@ -38,7 +38,7 @@ var testSigningKey = base64.StdEncoding.EncodeToString(make([]byte, 32))
 func updatableTray(t *testing.T) string {
 	public, err := update.PublicKeyOf(testSigningKey)
 	require.NoError(t, err)
-	program := traytest.Headless()
+	program := traytest.Recipe()
 	program.LDFlags = "-X aocitray/backend/buildinfo.Version=" + trayBefore +
 		" -X aocitray/backend/update.FeedURL=http://127.0.0.1:1/feed.json -X aocitray/backend/update.PublicKey=" + public
 	return machinetest.Build(t, program)

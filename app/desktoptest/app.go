@@ -11,28 +11,21 @@ import (
 	"aocitray/backend/platform/proc"
 )
 
-// InstallTray puts aoci-tray, built with its icon, into a fresh folder, and returns its path.
+// InstallTray puts aoci-tray into a fresh folder, and returns its path.
 // With no window program beside it, it opens pages in the browser: see Browser.
 func InstallTray(t testing.TB) string {
 	t.Helper()
-	needLibraries(t, "gtk+-3.0", "ayatana-appindicator3-0.1")
-	return install(t, t.TempDir(), machinetest.Program{Package: "./app/aoci-tray", Name: "aoci-tray", Cgo: true})
+	return install(t, t.TempDir(), machinetest.Program{Package: "./app/aoci-tray", Name: "aoci-tray"})
 }
 
 // InstallApp is InstallTray with the window program too.
 func InstallApp(t testing.TB) (tray, window string) {
 	t.Helper()
-	needLibraries(t, "webkit2gtk-4.1")
+	hasWebKit := proc.Command("pkg-config", "--exists", "webkit2gtk-4.1").Run() == nil
+	machinetest.Need(t, hasWebKit, "the development files of WebKitGTK")
 	tray = InstallTray(t)
 	program := machinetest.Program{Package: ".", Name: "aoci-tray-window", Cgo: true, Tags: "desktop,production,webkit2_41"}
 	return tray, install(t, filepath.Dir(tray), program)
-}
-
-func needLibraries(t testing.TB, names ...string) {
-	t.Helper()
-	for _, name := range names {
-		machinetest.Need(t, proc.Command("pkg-config", "--exists", name).Run() == nil, "the development files of "+name)
-	}
 }
 
 func install(t testing.TB, dir string, program machinetest.Program) string {

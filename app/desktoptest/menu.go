@@ -1,12 +1,12 @@
 package desktoptest
 
 import (
-	"context"
-	"os"
+	"bytes"
+	"image"
+	"image/color"
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/godbus/dbus/v5"
 	"github.com/stretchr/testify/require"
@@ -14,7 +14,10 @@ import (
 	"aocitray/backend/platform/proc"
 )
 
-const indicatorPath = "/org/ayatana/NotificationItem/systray"
+const (
+	iconInterface = "org.kde.StatusNotifierItem"
+	iconPath      = "/StatusNotifierItem"
+)
 
 var dockedWindow = regexp.MustCompile(`(?m)^ {6,}0x\w+ .*: \(".+"\)`)
 
@@ -33,29 +36,40 @@ type menuNode struct {
 	Children   []dbus.Variant
 }
 
-// TrayIcons lists the bus names of the programs that show a tray icon.
-func (s *Session) TrayIcons() []string {
-	var names []string
-	require.NoError(s.t, s.Bus.BusObject().Call("org.freedesktop.DBus.ListNames", 0).Store(&names))
-	return slices.DeleteFunc(names, func(name string) bool {
-		return !strings.HasPrefix(name, ":") || s.iconFile(name) == ""
-	})
-}
-
-func (s *Session) iconFile(name string) (path string) {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	_ = s.Bus.Object(name, indicatorPath).
-		CallWithContext(ctx, "org.freedesktop.DBus.Properties.Get", 0, "org.kde.StatusNotifierItem", "IconName").Store(&path)
-	return path
-}
-
-// TrayImage returns the picture that the tray icon shows now, or nil.
-func (s *Session) TrayImage() (image []byte) {
-	for _, name := range s.TrayIcons() {
-		image, _ = os.ReadFile(s.iconFile(name))
+// TrayIcons lists the bus names of the programs whose icon the taskbar has taken.
+func (s *Session) TrayIcons() (names []string) {
+	const watcher = "org.kde.StatusNotifierWatcher"
+	var icons []string
+	require.NoError(s.t, s.Bus.Object(watcher, "/StatusNotifierWatcher").StoreProperty(watcher+".RegisteredStatusNotifierItems", &icons))
+	for _, icon := range icons {
+		name, _, _ := strings.Cut(icon, "/")
+		names = append(names, name)
 	}
-	return image
+	return names
+}
+
+// TrayShows reports whether the tray icon is that picture now.
+func (s *Session) TrayShows(picture image.Image) bool {
+	var sizes []pixmap
+	for _, name := range s.TrayIcons() {
+		_ = s.Bus.Object(name, iconPath).StoreProperty(iconInterface+".IconPixmap", &sizes)
+	}
+	return len(sizes) == 1 && bytes.Equal(sizes[0].ARGB, argb(picture))
+}
+
+type pixmap struct {
+	Width, Height int32
+	ARGB          []byte
+}
+
+func argb(picture image.Image) (pixels []byte) {
+	for y := range picture.Bounds().Dy() {
+		for x := range picture.Bounds().Dx() {
+			pixel := color.NRGBAModel.Convert(picture.At(x, y)).(color.NRGBA)
+			pixels = append(pixels, pixel.A, pixel.R, pixel.G, pixel.B)
+		}
+	}
+	return pixels
 }
 
 // Menu lists the tray menu from top to bottom, each submenu after its item. It is empty with no icon.
@@ -127,10 +141,10 @@ func (s *Session) ClickMenu(texts ...string) {
 }
 
 func (s *Session) menuCall(name, method string, args ...any) *dbus.Call {
-	return s.Bus.Object(name, indicatorPath+"/Menu").Call("com.canonical.dbusmenu."+method, 0, args...)
+	return s.Bus.Object(name, iconPath+"/menu").Call("com.canonical.dbusmenu."+method, 0, args...)
 }
 
-// DockedIcons counts the icons that the taskbar shows, those of Windows programs included.
+// DockedIcons counts the icons of Windows programs that the taskbar shows. See StartForWine.
 func (s *Session) DockedIcons() int {
 	// Each icon sits in a socket of the taskbar, and is the only window there that is not the taskbar's.
 	tree := output(s.t, proc.Command("xwininfo", "-tree", "-name", "panel"))

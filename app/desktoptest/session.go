@@ -42,15 +42,26 @@ type Session struct {
 // Start starts a whole desktop, but for the keyring: see StartKeyring.
 func Start(t testing.TB) *Session {
 	t.Helper()
+	return start(t, "gtk-sni-tray-standalone", "--watcher", "--top", "--beginning", "--size", "32", "--color", "#3c3c3c")
+}
+
+// StartForWine is Start with the older kind of taskbar, the only one in which Wine puts icons.
+func StartForWine(t testing.TB) *Session {
+	t.Helper()
+	return start(t, "trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", "160", "--height", "32")
+}
+
+func start(t testing.TB, taskbar string, taskbarArgs ...string) *Session {
+	t.Helper()
 	s := StartBus(t)
-	machinetest.NeedPrograms(t, "Xvfb", "openbox", "trayer", "dunst", "xdotool", "xwininfo", "import")
+	machinetest.NeedPrograms(t, "Xvfb", "openbox", taskbar, "dunst", "xdotool", "xwininfo", "import")
 	display := s.firstLine("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
 	t.Setenv("DISPLAY", ":"+display)
 	t.Setenv("NO_AT_BRIDGE", "1")
 	t.Setenv("GSETTINGS_BACKEND", "memory")
-	s.daemon(proc.Command("trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", "160", "--height", "32"))
+	s.daemon(proc.Command(taskbar, taskbarArgs...))
 	// The taskbar goes first: a window that appears while openbox is starting may never be shown.
-	s.WaitWindow("^panel$")
+	s.WaitWindow("^(panel|gtk-sni-tray-standalone)$")
 	s.firstLine("openbox", "--startup", "echo ready")
 	s.startNotifications()
 	return s
@@ -76,6 +87,16 @@ func StartBus(t testing.TB) *Session {
 	t.Setenv("DBUS_SYSTEM_BUS_ADDRESS", address)
 	s.Bus = s.connect()
 	return s
+}
+
+// LogOut ends the message bus, as the end of a person's session does.
+func (s *Session) LogOut() {
+	s.t.Helper()
+	var pid int
+	require.NoError(s.t, s.Bus.BusObject().Call("org.freedesktop.DBus.GetConnectionUnixProcessID", 0, "org.freedesktop.DBus").Store(&pid))
+	bus, err := os.FindProcess(pid)
+	require.NoError(s.t, err)
+	require.NoError(s.t, bus.Kill())
 }
 
 // StartKeyring adds an empty, unlocked keyring.

@@ -105,7 +105,7 @@ func (c *crashSite) assertEveryFileIsWhole(when string) {
 func TestAnyMishapLeavesWholeFilesAndTheNextRunFinishes(t *testing.T) {
 	standIn, newer := aocitest.StandIn(t), aocitest.Build(t, "linux", "0.1.0-rc24")
 	c := &crashSite{machine: newMachine(t, standIn), saved: filepath.Join(t.TempDir(), "saved"), patches: map[string]bool{}}
-	armed := traytest.Headless()
+	armed := traytest.Recipe()
 	armed.Tags = "crashpoints"
 	c.Program, c.root = machinetest.Build(t, armed), filepath.Join(c.Home, "app")
 	require.NoError(t, c.Releases.Add("0.1.0-rc24", newer))

@@ -31,7 +31,7 @@ func TestTheMainJob(t *testing.T) {
 	m.Program, _ = desktoptest.InstallApp(t)
 	if m.Aoci.Version != release.Pinned {
 		// The guide installs the pinned version, and nothing that calls itself otherwise.
-		pinned := machinetest.Program{Package: "./app/aoci-tray", Name: "aoci-tray", Cgo: true, LDFlags: "-X aocitray/backend/release.Pinned=" + m.Aoci.Version}
+		pinned := machinetest.Program{Package: "./app/aoci-tray", Name: "aoci-tray", LDFlags: "-X aocitray/backend/release.Pinned=" + m.Aoci.Version}
 		require.NoError(t, proc.Command("cp", machinetest.Build(t, pinned), m.Program).Run())
 	}
 	mainJob(t, m, func() *exec.Cmd { return proc.Command(m.Program) })

@@ -1,12 +1,8 @@
-//go:build windows || cgo
-
 package tray
 
 import (
 	"context"
 	"sync/atomic"
-
-	"github.com/getlantern/systray"
 )
 
 // views sends the view to show now, and again after each change, until ctx ends.
@@ -20,19 +16,19 @@ func draw(ctx context.Context, watch views) {
 	)
 	watch(ctx, func(v view) {
 		if v.look != shown.look {
-			systray.SetIcon(iconFile(v.look.png()))
+			setPicture(v.look.png())
 		}
 		if v.tooltip != shown.tooltip {
-			systray.SetTooltip(v.tooltip)
+			setTooltip(v.tooltip)
 		}
-		slots = fill(slots, v.items, systray.AddMenuItem)
+		slots = fill(slots, v.items, addItem)
 		shown = v
 	})
 }
 
 // slot is one place in a menu.
 type slot struct {
-	native   *systray.MenuItem
+	native   *nativeItem
 	label    string
 	enabled  bool
 	click    atomic.Value
@@ -40,11 +36,11 @@ type slot struct {
 }
 
 // fill shows the items in the slots, and adds the slots that are missing. systray cannot remove one.
-func fill(slots []*slot, items []item, add func(title, tooltip string) *systray.MenuItem) []*slot {
+func fill(slots []*slot, items []item, add func(title, tooltip string) *nativeItem) []*slot {
 	for i, it := range items {
 		switch {
 		case it.separator && i == len(slots):
-			systray.AddSeparator()
+			addSeparator()
 			slots = append(slots, nil)
 		case i == len(slots):
 			slots = append(slots, newSlot(add(" ", "")))
@@ -56,7 +52,7 @@ func fill(slots []*slot, items []item, add func(title, tooltip string) *systray.
 	return slots
 }
 
-func newSlot(native *systray.MenuItem) *slot {
+func newSlot(native *nativeItem) *slot {
 	s := &slot{native: native, label: " ", enabled: true}
 	go func() {
 		// systray drops a click unless someone is receiving, so the work is done elsewhere.
@@ -81,7 +77,10 @@ func (s *slot) set(it item) {
 		return
 	}
 	if it.label != s.label {
-		s.native.SetTitle(menuText(it.label)) // This also shows a hidden item.
+		s.native.SetTitle(menuText(it.label))
+	}
+	if s.label == "" {
+		s.native.Show()
 	}
 	if it.enabled() && !s.enabled {
 		s.native.Enable()

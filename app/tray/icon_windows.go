@@ -10,9 +10,20 @@ import (
 	"time"
 	"unsafe"
 
+	// Not the fork that Linux uses: it reports only the first removal of the icon. See tryIcon.
 	"github.com/getlantern/systray"
 	"golang.org/x/sys/windows"
 )
+
+type nativeItem = systray.MenuItem
+
+var (
+	addItem      = systray.AddMenuItem
+	addSeparator = systray.AddSeparator
+	setTooltip   = systray.SetTooltip
+)
+
+func setPicture(png []byte) { systray.SetIcon(iconFile(png)) }
 
 const (
 	taskbarPatience = 3 * time.Second

@@ -2,6 +2,7 @@ package tray
 
 import (
 	"bytes"
+	"image/png"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,20 +20,15 @@ import (
 	"aocitray/backend/store"
 )
 
-// newMachine has the build with the icon.
-func newMachine(t *testing.T) *traytest.Machine {
-	m := traytest.New(t, aocitest.Program(t))
-	m.Program = desktoptest.InstallTray(t)
-	return m
-}
-
 func TestTheMenuFollowsAProjectAndActsOnIt(t *testing.T) {
-	m := newMachine(t).WithAoci()
+	m := traytest.New(t, aocitest.Program(t)).WithAoci()
 	session, opened := desktoptest.Start(t), desktoptest.Browser(t)
 	root := m.Attach(aocitest.Indexed(t, m.Aoci, "shop")).Root
 	waitForIcon := func(l look) {
 		t.Helper()
-		desktoptest.Wait(t, "the icon "+string(l), func() bool { return bytes.Equal(session.TrayImage(), l.png()) })
+		picture, err := png.Decode(bytes.NewReader(withHardEdges(l.png())))
+		require.NoError(t, err)
+		desktoptest.Wait(t, "the icon "+string(l), func() bool { return session.TrayShows(picture) })
 	}
 	waitForPage := func(page string) {
 		t.Helper()
@@ -80,7 +76,7 @@ func TestTheMenuFollowsAProjectAndActsOnIt(t *testing.T) {
 }
 
 func TestNamesStayTextInAChineseMenuThatOpensUnderThePointer(t *testing.T) {
-	m := newMachine(t)
+	m := traytest.New(t, aocitest.Program(t))
 	session, opened := desktoptest.Start(t), desktoptest.Browser(t)
 	require.NoError(t, m.Store.Settings.Update(func(settings *store.Settings) error {
 		settings.Language, settings.Guide.Done, settings.Monitor.Paused = "zh", true, true
@@ -117,12 +113,35 @@ func TestNamesStayTextInAChineseMenuThatOpensUnderThePointer(t *testing.T) {
 	assert.JSONEq(t, `{"stopped": false}`, m.Must("quit", "--json"))
 }
 
-func TestWithNoDesktopTheWayOutIsNamed(t *testing.T) {
-	m := traytest.New(t, aocitest.StandIn(t))
-	for code, program := range map[string]string{"no_desktop": desktoptest.InstallTray(t), "no_icon": m.Program} {
-		m.Program = program
-		result := m.Exits(3, "open", "--json")
-		assert.Contains(t, result.Stdout, `"code":"`+code+`"`)
-		assert.Contains(t, result.Stderr, "aoci-tray serve")
+func TestEveryPictureCanBeShown(t *testing.T) {
+	for _, l := range []look{lookCalm, lookPaused, lookDrifted, lookReview, lookProblem} {
+		_, err := png.Decode(bytes.NewReader(withHardEdges(l.png())))
+		assert.NoError(t, err, l)
 	}
+}
+
+func TestWithNoMessageBusTheResidentRunsWithoutAnIcon(t *testing.T) {
+	m := traytest.New(t, aocitest.StandIn(t))
+	opened := desktoptest.Browser(t)
+	t.Setenv("DISPLAY", "no-display")
+	tray := desktoptest.Run(t, proc.Command(m.Program))
+	desktoptest.Wait(t, "the guide", func() bool { return opened() != "" })
+	assert.JSONEq(t, `{"stopped": true}`, m.Must("quit", "--json"))
+	assert.Zero(t, tray.WaitExit())
+}
+
+func TestTheResidentEndsWithTheDesktopSession(t *testing.T) {
+	m := traytest.New(t, aocitest.StandIn(t))
+	session := desktoptest.Start(t)
+	desktoptest.Browser(t)
+	tray := desktoptest.Run(t, proc.Command(m.Program))
+	session.WaitMenu("Quit")
+	session.LogOut()
+	assert.Zero(t, tray.WaitExit())
+}
+
+func TestWithNoDesktopTheWayOutIsNamed(t *testing.T) {
+	result := traytest.New(t, aocitest.StandIn(t)).Exits(3, "open", "--json")
+	assert.Contains(t, result.Stdout, `"code":"no_desktop"`)
+	assert.Contains(t, result.Stderr, "aoci-tray serve")
 }

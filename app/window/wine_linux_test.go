@@ -18,7 +18,7 @@ import (
 
 func TestAWebViewThatIsInstalledButBrokenLeadsToTheBrowserUnderWine(t *testing.T) {
 	machinetest.Isolate(t)
-	desktoptest.Start(t)
+	desktoptest.StartForWine(t)
 	opened := desktoptest.Browser(t)
 	wine := desktoptest.StartWine(t)
 	wine.Env = append(wine.Env, `AOCI_TRAY_HOME=C:\data`, `DSH_HOME=C:\dsh`)

@@ -23,8 +23,8 @@ import (
 	"aocitray/backend/store"
 )
 
-// Headless says how to build aoci-tray without its icon. Tests that use it as it is share one build.
-func Headless() machinetest.Program {
+// Recipe says how to build aoci-tray. Tests that use it as it is share one build.
+func Recipe() machinetest.Program {
 	return machinetest.Program{Package: "./app/aoci-tray", Name: self.Exe("aoci-tray")}
 }
 
@@ -49,7 +49,7 @@ func New(t testing.TB, program aoci.Program) *Machine {
 	account := machinetest.Isolate(t)
 	return &Machine{
 		Machine: account, T: t, Aoci: program,
-		Program: machinetest.Build(t, Headless()),
+		Program: machinetest.Build(t, Recipe()),
 		Store:   store.Open(account.DataDir),
 	}
 }
