@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"aocitray/backend/atlas"
 	"aocitray/backend/fault"
@@ -158,14 +159,14 @@ func (w *writer) saySearchOnly(ctx context.Context) {
 }
 
 func (w *writer) sayCommits(ctx context.Context) {
-	commits, err := git.Repo{Root: w.project.Root}.Latest(ctx, latestCommits)
+	commits, err := git.Repo{Root: w.project.Root}.Log(ctx, latestCommits, []string{"HEAD"})
 	if err != nil {
 		w.couldNotRead("the latest commits", err)
 		return
 	}
 	lines := make([]string, len(commits))
 	for i, commit := range commits {
-		lines[i] = fmt.Sprintf("%s %s %.120q", commit.ID, commit.Date, mask.Text("", commit.Subject))
+		lines[i] = fmt.Sprintf("%s %s %.120q", commit.ShortID, commit.At.Format(time.DateOnly), mask.Text("", commit.Subject))
 	}
 	w.list("The latest commits", commitsShare, lines)
 }

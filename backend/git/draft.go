@@ -41,22 +41,27 @@ func (r Repo) NewDraft(ctx context.Context, files []string, hear func(line strin
 }
 
 func (d *Draft) begin(ctx context.Context) (err error) {
-	if d.author, err = d.repo.authorVariables(ctx); err != nil {
+	d.author, err = d.repo.authorVariables(ctx)
+	if err != nil {
 		return err
 	}
-	if d.branch, err = d.repo.Branch(ctx); err != nil {
+	d.branch, err = d.repo.Branch(ctx)
+	if err != nil {
 		return err
 	}
 	if d.branch == "" {
 		return fault.New("git_detached")
 	}
-	if d.parent, err = d.repo.Head(ctx); err != nil {
+	d.parent, err = d.repo.Head(ctx)
+	if err != nil {
 		return err
 	}
-	if d.scratch, err = os.MkdirTemp("", "aoci-tray-commit-"); err != nil {
+	d.scratch, err = os.MkdirTemp("", "aoci-tray-commit-")
+	if err != nil {
 		return err
 	}
-	if d.private, err = d.stagingArea(ctx, "commit"); err != nil {
+	d.private, err = d.stagingArea(ctx, "commit")
+	if err != nil {
 		return err
 	}
 	return d.private.Stage(ctx, d.files)
@@ -81,7 +86,7 @@ func (d *Draft) stagingArea(ctx context.Context, name string) (Repo, error) {
 	return area, err
 }
 
-// copyWithTime keeps the time by which Git tells whether it can trust what the file says of others.
+// copyWithTime keeps a staging file's time. Git compares it with each file's, to see which may have changed.
 func copyWithTime(from, to string) error {
 	info, err := os.Stat(from)
 	if err != nil {
@@ -121,7 +126,8 @@ func (d *Draft) Commit(ctx context.Context, message string) (string, error) {
 		return "", err
 	}
 	// This drops whatever else a hook has staged.
-	if d.private, err = d.stagingArea(ctx, "clean"); err != nil {
+	d.private, err = d.stagingArea(ctx, "clean")
+	if err != nil {
 		return "", err
 	}
 	if err := d.private.SetStaged(ctx, d.files, versions); err != nil {
@@ -131,13 +137,14 @@ func (d *Draft) Commit(ctx context.Context, message string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if tree == d.treeOf(ctx, d.parent) {
+	if tree == d.repo.ID(ctx, d.parent+"^{tree}") {
 		return "", d.repo.SetStaged(context.WithoutCancel(ctx), d.files, versions)
 	}
-	if message, err = d.approveMessage(ctx, message); err != nil {
+	message, err = d.approveMessage(ctx, message)
+	if err != nil {
 		return "", err
 	}
-	commit, err := d.seal(ctx, tree, message)
+	commit, err := d.writeCommit(ctx, tree, message)
 	if err != nil {
 		return "", err
 	}
@@ -148,14 +155,8 @@ func (d *Draft) Commit(ctx context.Context, message string) (string, error) {
 	return d.afterCommit(ctx, commit, tree)
 }
 
-// treeOf returns "" for no commit.
-func (d *Draft) treeOf(ctx context.Context, commit string) string {
-	tree, _ := d.repo.line(ctx, "rev-parse", "--quiet", "--verify", commit+"^{tree}")
-	return tree
-}
-
-// seal makes the commit, which is on no branch yet.
-func (d *Draft) seal(ctx context.Context, tree, message string) (string, error) {
+// writeCommit makes the commit, which is on no branch yet.
+func (d *Draft) writeCommit(ctx context.Context, tree, message string) (string, error) {
 	args := []string{"commit-tree", tree}
 	if d.parent != "" {
 		args = append(args, "-p", d.parent)
@@ -168,7 +169,7 @@ func (d *Draft) seal(ctx context.Context, tree, message string) (string, error) 
 	if signs == "true" {
 		args, code = append(args, "--gpg-sign"), "git_signing_failed"
 	}
-	commit, err := d.runAloud(ctx, message, fault.New(code, "path", d.repo.Root), args...)
+	commit, err := d.runOwnPrograms(ctx, message, fault.New(code, "path", d.repo.Root), args...)
 	return strings.TrimSpace(commit), err
 }
 

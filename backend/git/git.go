@@ -1,4 +1,13 @@
-// Package git finds the git program and asks it about repositories.
+// Package git finds the git program and runs it in a repository.
+//
+// A [Repo] holds nothing open: each method starts git afresh. Paths are taken literally, nothing
+// prompts, and reading takes none of Git's locks, so we never stand in the way of a Git client.
+//
+//   - checkout.go and nested.go ask about the files and the branch as they are now.
+//   - history.go lists commits. objects.go and versions.go read what those hold.
+//   - stage.go reads and changes the staging area, and a [Draft] makes a commit.
+//
+// The methods that search history never download what a partial clone lacks.
 package git
 
 import (
@@ -6,7 +15,6 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"aocitray/backend/fault"
@@ -19,6 +27,8 @@ type Repo struct {
 	Root string
 	// stagingFile, if set, is used in place of the person's staging area.
 	stagingFile string
+	// objectsDir, if set, is where another repository stores its commits and files.
+	objectsDir string
 }
 
 // Open returns the repository that a file or folder lies in.
@@ -79,6 +89,9 @@ func (r Repo) spec(args ...string) (proc.Spec, error) {
 	if r.stagingFile != "" {
 		env = append(env, "GIT_INDEX_FILE="+r.stagingFile)
 	}
+	if r.objectsDir != "" {
+		env = append(env, "GIT_OBJECT_DIRECTORY="+r.objectsDir)
+	}
 	return proc.Spec{Path: program, Args: append(fixed, args...), Env: env}, err
 }
 
@@ -105,6 +118,20 @@ func nearestTop(start string) string {
 	return start
 }
 
+// line is Run for a command that prints one line.
+func (r Repo) line(ctx context.Context, args ...string) (string, error) {
+	out, err := r.Run(ctx, args...)
+	return strings.TrimSpace(string(out)), err
+}
+
+// absolute completes a path that Git may have printed relative to the repository.
+func (r Repo) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(r.Root, path)
+}
+
 // List is Run for a command that was given -z.
 func (r Repo) List(ctx context.Context, args ...string) ([]string, error) {
 	out, err := r.Run(ctx, args...)
@@ -113,53 +140,6 @@ func (r Repo) List(ctx context.Context, args ...string) ([]string, error) {
 
 func fields(out []byte) []string {
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == 0 })
-}
-
-// Files lists the tracked files, and the untracked ones that are not ignored, with forward slashes.
-func (r Repo) Files(ctx context.Context) ([]string, error) {
-	files, err := r.List(ctx, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-	// A file in conflict is listed once for each side, and Git before 2.31 has no --deduplicate.
-	return slices.Compact(files), err
-}
-
-// IgnoredTree lists the ignored files. A folder that holds nothing else stands for them, ending in "/".
-func (r Repo) IgnoredTree(ctx context.Context) ([]string, error) {
-	return r.List(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
-}
-
-// Ignored returns those of the paths that Git ignores. A tracked file is never ignored.
-func (r Repo) Ignored(ctx context.Context, candidates []string) ([]string, error) {
-	result, err := r.run(ctx, []byte(strings.Join(candidates, "\x00")), "check-ignore", "-z", "--stdin")
-	if err == nil && result.Exit > 1 {
-		err = r.classify(result)
-	}
-	return fields(result.Stdout), err
-}
-
-// Dir returns the folder that holds this work tree's HEAD and index.
-func (r Repo) Dir(ctx context.Context) (string, error) {
-	out, err := r.Run(ctx, "rev-parse", "--absolute-git-dir")
-	return filepath.Clean(strings.TrimRight(string(out), "\r\n")), err
-}
-
-// Merging reports whether a merge, rebase, cherry-pick or revert is under way.
-func (r Repo) Merging(ctx context.Context) (bool, error) {
-	dir, err := r.Dir(ctx)
-	if err != nil {
-		return false, err
-	}
-	for _, marker := range []string{"MERGE_HEAD", "rebase-merge", "rebase-apply", "CHERRY_PICK_HEAD", "REVERT_HEAD"} {
-		if paths.Exists(filepath.Join(dir, marker)) {
-			return true, nil
-		}
-	}
-	return false, nil
-}
-
-// Detached reports whether HEAD is on no branch, as a submodule's usually is.
-func (r Repo) Detached(ctx context.Context) bool {
-	result, err := r.run(ctx, nil, "symbolic-ref", "--quiet", "HEAD")
-	return err == nil && result.Exit == 1
 }
 
 // LeaveCallersRepository drops the variables that Git sets for a hook. They would make every

@@ -42,10 +42,7 @@ func (d *Draft) PreCommit(ctx context.Context) error {
 
 func (d *Draft) hasHookFile(ctx context.Context, name string) bool {
 	file, _ := d.repo.line(ctx, "rev-parse", "--git-path", "hooks/"+name)
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(d.repo.Root, file)
-	}
-	return paths.Exists(file)
+	return paths.Exists(d.repo.absolute(file))
 }
 
 // putBackWork follows a hook that was cancelled. Some set the person's edits aside while they run,
@@ -105,7 +102,7 @@ func (d *Draft) afterCommit(ctx context.Context, commit, tree string) (string, e
 	switch {
 	case !strings.HasPrefix(lastMove, hookAction) || !d.isOnTip(ctx, head):
 		return commit, nil
-	case d.treeOf(ctx, head) == tree:
+	case d.repo.ID(ctx, head+"^{tree}") == tree:
 		return head, nil
 	}
 	return commit, d.moveBranch(ctx, head, commit, "reset: only the index belongs in this commit")
@@ -113,14 +110,14 @@ func (d *Draft) afterCommit(ctx context.Context, commit, tree string) (string, e
 
 func (d *Draft) hook(ctx context.Context, name string, args ...string) error {
 	run := append([]string{"-c", hookAlias, "hook", "run", "--ignore-missing", name, "--"}, args...)
-	_, err := d.runAloud(ctx, "", fault.New("git_hook_refused", "hook", name), run...)
+	_, err := d.runOwnPrograms(ctx, "", fault.New("git_hook_refused", "hook", name), run...)
 	return err
 }
 
-// runAloud runs a git that starts the person's own programs. They get none of the settings that we
-// run Git with, which would change their language and how they match files. If git fails, the
-// error is refusal, with all that was said.
-func (d *Draft) runAloud(ctx context.Context, stdin string, refusal *fault.Error, args ...string) (string, error) {
+// runOwnPrograms runs a git that starts the person's hooks or signer. They get none of the settings
+// that we run Git with, which would change their language and how they match files.
+// If git fails, the error is refusal, with all that was said.
+func (d *Draft) runOwnPrograms(ctx context.Context, stdin string, refusal *fault.Error, args ...string) (string, error) {
 	program, err := Find()
 	if err != nil {
 		return "", err

@@ -57,11 +57,11 @@ func (r Repo) TracksAsLink(ctx context.Context, name string) (bool, error) {
 }
 
 func (r Repo) trackedAs(ctx context.Context, mode string, among ...string) ([]string, error) {
-	lines, err := r.List(ctx, append([]string{"ls-files", "-z", "--stage", "--"}, among...)...)
+	staged, err := r.Staged(ctx, among)
 	var names []string
-	for _, line := range lines {
-		if facts, name, _ := strings.Cut(line, "\t"); strings.HasPrefix(facts, mode) {
-			names = append(names, name)
+	for _, file := range staged {
+		if file.Mode == mode {
+			names = append(names, file.Path)
 		}
 	}
 	return names, err

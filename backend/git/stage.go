@@ -12,8 +12,8 @@ type Side int
 
 // The sides, numbered as Git's stages are.
 const (
-	// Settled is the only version of a file that is not in conflict.
-	Settled Side = iota
+	// NoConflict marks the only version of a file that is not in conflict.
+	NoConflict Side = iota
 	// Ancestor is what both sides began with.
 	Ancestor
 	Ours
@@ -28,7 +28,7 @@ type Staged struct {
 	Blob string `json:"blob"`
 }
 
-// Staged lists what the staging area holds of these files or folders.
+// Staged lists what the staging area holds of these files or folders, or of all if none is named.
 func (r Repo) Staged(ctx context.Context, files []string) ([]Staged, error) {
 	return r.listStaged(ctx, append([]string{"--stage", "--"}, files...)...)
 }
@@ -54,7 +54,7 @@ func (r Repo) listStaged(ctx context.Context, options ...string) ([]Staged, erro
 	return staged, nil
 }
 
-// Stage takes files and folders as they are on the disk, ignored or deleted ones too. That settles
+// Stage takes files and folders as they are on the disk, ignored or deleted ones too. That resolves
 // their conflicts. A file that a sparse checkout hides does not count as deleted.
 func (r Repo) Stage(ctx context.Context, paths []string) error {
 	if len(paths) == 0 {
@@ -82,61 +82,13 @@ func (r Repo) SetStaged(ctx context.Context, files []string, wanted []Staged) er
 		}
 	}
 	for _, one := range wanted {
-		// A settled file that stays as it is keeps its marks, such as that of a sparse checkout.
-		if one.Side != Settled || !slices.Contains(current, one) {
+		// A file that stays as it is must keep its marks, such as that of a sparse checkout.
+		if one.Side != NoConflict || !slices.Contains(current, one) {
 			fmt.Fprintf(&orders, "%s %s %d\t%s\x00", one.Mode, one.Blob, one.Side, one.Path)
 		}
 	}
 	_, err = r.Feed(ctx, []byte(orders.String()), "update-index", "-z", "--index-info")
 	return err
-}
-
-// Head returns the commit that is checked out, or "" before there is one.
-func (r Repo) Head(ctx context.Context) (string, error) {
-	return r.line(ctx, "rev-list", "--no-walk", "--ignore-missing", "HEAD", "--")
-}
-
-// line is Run for a command that prints one line.
-func (r Repo) line(ctx context.Context, args ...string) (string, error) {
-	out, err := r.Run(ctx, args...)
-	return strings.TrimSpace(string(out)), err
-}
-
-// CommitWith finds a commit that holds all these versions, or returns "". Git does not always name
-// the other side of a conflict: it does not after a squash, or for a stash.
-func (r Repo) CommitWith(ctx context.Context, versions []Staged) (string, error) {
-	named := []string{"HEAD", "MERGE_HEAD", "REBASE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD^", "refs/stash"}
-	if found, err := r.firstWith(ctx, named, versions); found != "" || err != nil {
-		return found, err
-	}
-	// The reflogs hold the older stashes. Only a commit that changed one of the files can be the first with them.
-	search := offline("rev-list", "--all", "--reflog", "--full-history", fmt.Sprint("--max-count=", commitsSearched), "--")
-	for _, version := range versions {
-		search = append(search, version.Path)
-	}
-	commits, err := r.line(ctx, search...)
-	if err != nil {
-		return "", err
-	}
-	return r.firstWith(ctx, strings.Fields(commits), versions)
-}
-
-func (r Repo) firstWith(ctx context.Context, revisions []string, versions []Staged) (string, error) {
-	var questions strings.Builder
-	for _, revision := range revisions {
-		questions.WriteString(revision + "\n")
-		for _, version := range versions {
-			questions.WriteString(revision + ":" + version.Path + "\n")
-		}
-	}
-	out, err := r.Feed(ctx, []byte(questions.String()), offline("cat-file", "--batch-check=%(objectname)")...)
-	isBlobOf := func(answer string, version Staged) bool { return answer == version.Blob }
-	for answers := range slices.Chunk(strings.Split(string(out), "\n"), 1+len(versions)) {
-		if slices.EqualFunc(answers[1:], versions, isBlobOf) {
-			return answers[0], err
-		}
-	}
-	return "", err
 }
 
 // Refresh has Git look at files that were written again with the content that it has staged. It

@@ -10,9 +10,10 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/git"
 )
 
-// This file tells what Git has done to the index from damage.
+// Ordinary Git work can look like damage to the index. This file tells the two apart.
 
 // Hidden reports whether a sparse checkout keeps any of the index's files off the disk.
 func (f Files) Hidden(ctx context.Context) bool {
@@ -34,15 +35,15 @@ func (f Files) OnlyOn(ctx context.Context) (branch string) {
 
 // CommittedBare returns the commit that wrote the code's entries on disk, if their baseline was left out of it.
 // A later commit to another volume says nothing of the bytes that those entries describe.
-func (f Files) CommittedBare(ctx context.Context) (commit Commit, bare bool) {
+func (f Files) CommittedBare(ctx context.Context) (commit git.LogLine, bare bool) {
 	repo := f.repository()
-	commits := f.log(ctx, []string{"HEAD"}, []string{aoci.CodeFile})
+	commits, _ := repo.Log(ctx, 1, []string{"HEAD"}, aoci.CodeFile)
 	if len(commits) == 0 || repo.ID(ctx, "HEAD:"+aoci.CodeFile) == "" {
-		return Commit{}, false
+		return git.LogLine{}, false
 	}
 	for _, revision := range []string{"HEAD", commits[0].ID} {
 		if repo.ID(ctx, revision+":"+aoci.BaselineFile) != "" {
-			return Commit{}, false
+			return git.LogLine{}, false
 		}
 	}
 	edited, err := repo.List(ctx, append([]string{"status", "--porcelain", "-z", "--"}, aoci.Volumes()...)...)

@@ -54,7 +54,8 @@ func (g *Gate) Side(ctx context.Context, root string, c Conflict, side git.Side)
 	// "git switch --merge" carries along an index that was never committed.
 	known := Version{}
 	for _, version := range versions {
-		if known[version.Path], err = files.repository().Run(ctx, "cat-file", "blob", version.Blob); err != nil {
+		known[version.Path], err = files.repository().Blob(ctx, version.Blob)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -52,7 +52,7 @@ func (f Files) IsLink(name string) bool { return atomicfile.Target(f.Path(name))
 func (f Files) SharedAt(ctx context.Context, commit string) map[string][]byte {
 	shared := map[string][]byte{}
 	for _, name := range sharedFiles() {
-		if content, err := f.repository().Run(ctx, "cat-file", "blob", commit+":"+name); err == nil {
+		if content, err := f.repository().Blob(ctx, commit+":"+name); err == nil {
 			shared[name] = content
 		}
 	}

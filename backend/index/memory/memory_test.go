@@ -83,7 +83,7 @@ func TestHistoryThatAShallowCloneFetchesLaterIsLearned(t *testing.T) {
 	assert.Zero(t, shallow.learn().versionsRead, "now it is whole")
 }
 
-func TestABloblessCloneHidesNoHistoryFromAFullOne(t *testing.T) {
+func TestABloblessCloneLearnsWhatItHasAndHidesNothingFromAFullOne(t *testing.T) {
 	c := newClone(t)
 	c.commit(one("a.go", "1", "old"))
 	c.commit(one("a.go", "2", "new"))
@@ -95,9 +95,13 @@ func TestABloblessCloneHidesNoHistoryFromAFullOne(t *testing.T) {
 	require.NoError(t, err)
 	assert.False(t, whole)
 
-	// Some versions of Git stop at a file that they may not fetch, and others call it missing.
-	t.Log(blobless.open().Learn(t.Context(), index.NewGate(c.store, nil)))
-	require.Empty(t, words(blobless.open(), "a.go", "1"))
+	blobless.git("config", "user.name", "Test")
+	blobless.git("config", "user.email", "test@example.invalid")
+	blobless.commit(one("a.go", "3", "newest"))
+
+	learned := blobless.learn().Memory
+	assert.Equal(t, "new", words(learned, "a.go", "2"), "it lies past a commit whose files are missing")
+	require.Empty(t, words(learned, "a.go", "1"), "nothing is downloaded")
 
 	assert.Equal(t, "old", words(c.learn().Memory, "a.go", "1"))
 	assert.Equal(t, "old", words(blobless.learn().Memory, "a.go", "1"))
