@@ -1,6 +1,7 @@
 package project_test
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,6 +13,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/progress"
 	"aocitray/backend/project/attach"
 	"aocitray/backend/project/setup"
 	"aocitray/backend/scope"
@@ -266,4 +268,26 @@ func TestASetUpDiscardedBeforeAnyEntryIsMadeAgain(t *testing.T) {
 	again := b.attach(root).Status
 	assert.Equal(t, state.ActionBuildIndex, again.Next)
 	assert.Equal(t, first.Status.Files, again.Files, "the folders stay left out")
+}
+
+func TestAddingAPausedProjectLooksAtItAgainAndACancelLeavesItPaused(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.attach(aocitest.Indexed(t, b.aoci, "app")).Project
+	_, err := b.Configure(t.Context(), p, attach.Preferences{Paused: new(true)})
+	require.NoError(t, err)
+	appendTo(t, p.Root, "README.md", "Edited while nobody looked.\n")
+
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	ctx = progress.Listen(ctx, func(update progress.Update) {
+		if update.Step.Key == "step.checking" {
+			cancel()
+		}
+	})
+	_, err = b.Attach(ctx, attach.Request{Path: p.Root})
+	assert.Equal(t, fault.Cancelled, fault.Code(err))
+	assert.True(t, b.listed()[0].Paused)
+	assert.Empty(t, contents(t, b.machine.DSHHome))
+
+	assert.Equal(t, state.Drifted, b.attach(p.Root).Status.State)
 }

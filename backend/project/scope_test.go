@@ -3,6 +3,7 @@ package project_test
 import (
 	"context"
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -12,6 +13,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/project/repair"
 	"aocitray/backend/state"
+	"aocitray/backend/store"
 )
 
 func noConsole(string, string, ...string) error { return errors.New("no approval was needed") }
@@ -42,6 +44,7 @@ func TestAnApprovalOpensAConsoleAndWaitsForThePerson(t *testing.T) {
 	_, err = b.ApplyScope(ctx, p, false, func(_, program string, args ...string) error {
 		assert.Equal(t, b.aoci.Path, program)
 		assert.Subset(t, args, []string{"scope", "approve", "--out-file"})
+		assert.Contains(t, strings.Join(args, " "), b.store.Path(store.JobsFolder), "what a kill leaves there is pruned")
 		giveUp()
 		return nil
 	})

@@ -75,7 +75,7 @@ func (s *Service) Attach(ctx context.Context, request Request) (Attached, error)
 	return result, err
 }
 
-// carryOut takes back a first attempt that aoci refused or the person cancelled. After any other
+// carryOut takes back an attempt that aoci refused or the person cancelled. After any other
 // failure the project stays, and its state names the next step.
 func (s *Service) carryOut(ctx context.Context, program aoci.Program, plan Plan, result *Attached) error {
 	var err error
@@ -93,13 +93,21 @@ func (s *Service) carryOut(ctx context.Context, program aoci.Program, plan Plan,
 		// A step that is cut short may blame something else.
 		err = ctx.Err()
 	}
-	if plan.AlreadyAttached || !refused && !cancelled {
+	if !refused && !cancelled {
 		return err
 	}
+	return cmp.Or(s.takeBack(context.WithoutCancel(ctx), plan), err)
+}
+
+// takeBack leaves the project as Attach found it: not listed, paused, or connected.
+func (s *Service) takeBack(ctx context.Context, plan Plan) (err error) {
 	progress.Step(ctx, "step.taking_back")
-	undoSetup := plan.NewIndex && s.CanUndoSetup(plan.Project)
-	if _, failed := s.detachHeld(context.WithoutCancel(ctx), plan.Project, undoSetup); failed != nil {
-		return failed
+	switch {
+	case !plan.AlreadyAttached:
+		undoSetup := plan.NewIndex && s.CanUndoSetup(plan.Project)
+		_, err = s.detachHeld(ctx, plan.Project, undoSetup)
+	case plan.Resumes:
+		_, err = s.pause(ctx, plan.Project)
 	}
 	return err
 }
@@ -162,11 +170,10 @@ func (s *Service) connect(ctx context.Context, result *Attached) error {
 	return err
 }
 
-// firstCheck leaves alone the verdict of a project that was attached and checked before.
+// firstCheck keeps the verdict of a project that is being watched already.
 func (s *Service) firstCheck(ctx context.Context, plan Plan) (state.Status, error) {
-	states, err := s.store.States.Read()
-	last := states.Of(plan.Project.Slug)
-	due := plan.NewIndex || last.State == state.Unchecked || last.Next == state.ActionFinishSetup
+	last, err := s.store.Status(plan.Project.Slug)
+	due := plan.NewIndex || plan.Resumes || last.State == state.Unchecked || last.Next == state.ActionFinishSetup
 	if err != nil || !due {
 		return last, err
 	}

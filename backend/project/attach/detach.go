@@ -29,10 +29,7 @@ func (s *Service) Detach(ctx context.Context, p store.Project, undoSetup bool) (
 
 func (s *Service) detachHeld(ctx context.Context, p store.Project, undoSetup bool) (dsh.Report, error) {
 	// Paused first: if we are interrupted, the project is still there to be detached again.
-	if err := s.store.UpdateProject(p.Slug, func(p *store.Project) { p.Paused = true }); err != nil {
-		return dsh.Report{}, err
-	}
-	report, err := s.dsh.Sync(ctx)
+	report, err := s.pause(ctx, p)
 	if err != nil {
 		return report, err
 	}
@@ -45,6 +42,14 @@ func (s *Service) detachHeld(ctx context.Context, p store.Project, undoSetup boo
 		}
 	}
 	return report, s.delist(p)
+}
+
+// pause also takes the project's rows out of DSH.
+func (s *Service) pause(ctx context.Context, p store.Project) (dsh.Report, error) {
+	if err := s.store.UpdateProject(p.Slug, func(p *store.Project) { p.Paused = true }); err != nil {
+		return dsh.Report{}, err
+	}
+	return s.dsh.Sync(ctx)
 }
 
 // CanUndoSetup reports whether we set the project up and no entry has been written since.
