@@ -75,14 +75,19 @@ func (m *Monitor) announce(subjects []subject, settings store.MonitorSettings, n
 	if summaryDue {
 		news = troubled // A summary also names the trouble that is not new.
 	}
-	mayNotify := !now.Before(later(settings.SnoozedUntil, m.notifyAfter))
-	if len(news) > 0 && mayNotify && m.Present() {
+	if len(news) > 0 && m.mayNotify(settings, now) {
 		failures = errors.Join(failures, m.tell(news, now))
 	}
 	if maps.Equal(before, m.told) {
 		return failures
 	}
 	return errors.Join(failures, m.saveTold())
+}
+
+// mayNotify holds every kind of notification back while the person is away or wants quiet.
+func (m *Monitor) mayNotify(settings store.MonitorSettings, now time.Time) bool {
+	quietUntil := later(settings.SnoozedUntil, m.notifyAfter)
+	return !settings.Paused && !now.Before(quietUntil) && m.Present()
 }
 
 func (m *Monitor) loadTold() error {
@@ -195,12 +200,12 @@ func (s subject) signature() string {
 }
 
 // announceFailure speaks up when checks have not even been storable for days, as on a full disk.
-func (m *Monitor) announceFailure(err error) {
+func (m *Monitor) announceFailure(err error, settings store.MonitorSettings) {
 	now := m.Now()
 	if m.failingSince.IsZero() {
 		m.failingSince = now
 	}
-	if now.Sub(m.failingSince) < failingTooLong || !m.Present() {
+	if now.Sub(m.failingSince) < failingTooLong || !m.mayNotify(settings, now) {
 		return
 	}
 	lang := m.store.Lang()

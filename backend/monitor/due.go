@@ -33,10 +33,15 @@ type subject struct {
 	hold *fault.Error
 }
 
-// nextCheck says when and why a project is to be checked outside its schedule. Zero means never.
-func (s subject) nextCheck() (at time.Time, why store.Trigger) {
+// nextCheck says when and why a project is to be checked. Zero means that only its schedule is left.
+func (s subject) nextCheck(now time.Time) (at time.Time, why store.Trigger) {
 	status := s.status
 	switch {
+	case scheduledCheckDue(s.Project, status, now):
+		return now, store.TriggerSchedule
+	case status.StartedAt.After(now):
+		// The clock has been set back. Until a new check, every edit would seem older than the last one.
+		return now, store.TriggerRetry
 	case status.State == state.Unchecked:
 		// Whoever attaches a project checks it; this is for an attach that was interrupted.
 		at = s.AttachedAt.Add(busyRetry)

@@ -155,10 +155,7 @@ func (m *Monitor) step(ctx context.Context) time.Duration {
 	now := m.Now()
 	rest := clockEvery
 	for _, s := range subjects {
-		at, why := s.nextCheck()
-		if scheduledCheckDue(s.Project, s.status, now) {
-			at, why = now, store.TriggerSchedule
-		}
+		at, why := s.nextCheck(now)
 		if at.IsZero() {
 			continue
 		}
@@ -168,7 +165,7 @@ func (m *Monitor) step(ctx context.Context) time.Duration {
 			continue
 		}
 		if m.mayCheck(ctx, s.Project, why) {
-			m.check(ctx, s.Project, why)
+			m.check(ctx, s.Project, why, settings)
 			return 0
 		}
 	}
@@ -204,7 +201,7 @@ func (m *Monitor) mayCheck(ctx context.Context, p store.Project, why store.Trigg
 	return !merging
 }
 
-func (m *Monitor) check(ctx context.Context, p store.Project, why store.Trigger) {
+func (m *Monitor) check(ctx context.Context, p store.Project, why store.Trigger, settings store.MonitorSettings) {
 	_, err := m.Check(ctx, p, why)
 	switch {
 	case err == nil:
@@ -212,7 +209,7 @@ func (m *Monitor) check(ctx context.Context, p store.Project, why store.Trigger)
 	case ctx.Err() == nil:
 		slog.Warn("checking", "project", p.Slug, "error", err)
 		m.postponed[p.Slug] = m.Now().Add(postponeFailed)
-		m.announceFailure(err)
+		m.announceFailure(err, settings)
 	}
 }
 

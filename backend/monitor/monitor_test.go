@@ -248,8 +248,8 @@ func TestUnscheduledChecksWaitForPowerAndForAMergeToEnd(t *testing.T) {
 func TestEditsAreCheckedAfterQuietAndASlowProjectRestsLonger(t *testing.T) {
 	start := time.Now()
 	next := func(took, editedAfter time.Duration) time.Duration {
-		s := subject{status: state.Status{State: state.Aligned, StartedAt: start, CheckedAt: start.Add(took)}, activity: watch.Activity{Last: start.Add(editedAfter)}}
-		if at, _ := s.nextCheck(); !at.IsZero() {
+		s := subject{Project: store.Project{AttachedAt: start}, status: state.Status{State: state.Aligned, StartedAt: start, CheckedAt: start.Add(took)}, activity: watch.Activity{Last: start.Add(editedAfter)}}
+		if at, _ := s.nextCheck(start); !at.IsZero() {
 			return at.Sub(start)
 		}
 		return 0
@@ -330,4 +330,24 @@ func TestEachOfGitsMovesIsPassedOnOnce(t *testing.T) {
 	}, time.Minute, 20*time.Millisecond, "the repository's first commit is later than the test's clock")
 	l.noticeGit(t.Context(), noticed)
 	assert.Equal(t, 1, told)
+}
+
+func TestASnoozeAlsoHoldsTheNewsThatChecksCannotBeStored(t *testing.T) {
+	l := newLife(t, "a")
+	l.failure = syscall.ENOSPC
+	l.set(func(s *store.MonitorSettings) { s.SnoozedUntil = l.now.Add(3*day + time.Hour) })
+	for range 3 {
+		assert.Empty(t, l.after(day))
+	}
+	assert.Len(t, l.after(time.Hour), 1)
+}
+
+func TestAVerdictFromAClockThatWasAheadIsCheckedAgainOnce(t *testing.T) {
+	l := newLife(t, "a")
+	l.after(8 * time.Hour)
+	l.finds("a", state.Status{State: state.Aligned})
+	l.after(-7 * time.Hour)
+	assert.Equal(t, []string{"a retry"}, l.checks, "or no edit would count for seven hours")
+	l.after(time.Minute)
+	assert.Empty(t, l.checks)
 }

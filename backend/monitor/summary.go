@@ -31,8 +31,7 @@ func (m *Monitor) keepForSummary(job store.Run, nightly bool) {
 func (m *Monitor) summarizeUpdates(settings store.MonitorSettings, now time.Time) error {
 	stored, err := m.autoUpdates.Read()
 	due := len(stored.Untold) > 0 && (stored.SummaryDue || now.Sub(stored.ToldAt).Abs() >= summaryEvery)
-	quiet := settings.Paused || now.Before(later(settings.SnoozedUntil, m.notifyAfter))
-	if err != nil || !due || quiet || m.updating.Load() || !m.Present() {
+	if err != nil || !due || m.updating.Load() || !m.mayNotify(settings, now) {
 		return err
 	}
 	summary, err := m.untoldWork(stored.Untold)

@@ -49,7 +49,7 @@ func (m *Monitor) updateUnasked(ctx context.Context, subjects []subject, now tim
 		case updateLater:
 			continue
 		case leftToPerson:
-			last = m.settleAttempt(s, last)
+			last = m.settleAttempt(s, last, now)
 		}
 		s.hold = last.Hold
 		announceable = append(announceable, s)
@@ -57,9 +57,11 @@ func (m *Monitor) updateUnasked(ctx context.Context, subjects []subject, now tim
 	return announceable
 }
 
-// hasNewNight is true after a scheduled check that has not had its turn. One from before the consent has none.
-func (s subject) hasNewNight(last store.AutoAttempt) bool {
-	return s.status.ScheduledAt.After(s.AutoSince) && !s.status.ScheduledAt.Equal(last.Night)
+// hasNewNight is true after a scheduled check that no update has followed yet. A check from before
+// the consent does not count, unless a clock that was ahead has dated the consent.
+func (s subject) hasNewNight(last store.AutoAttempt, now time.Time) bool {
+	consented := s.status.ScheduledAt.After(s.AutoSince) || s.AutoSince.After(now)
+	return consented && !s.status.ScheduledAt.Equal(last.Night)
 }
 
 func (m *Monitor) turnOf(s subject, last store.AutoAttempt, now time.Time) turn {
@@ -67,7 +69,7 @@ func (m *Monitor) turnOf(s subject, last store.AutoAttempt, now time.Time) turn 
 	if !s.UpdatesByItself() || s.status.State != state.Drifted || last.Failures >= mostFailedUpdates {
 		return leftToPerson
 	}
-	if !s.hasNewNight(last) {
+	if !s.hasNewNight(last, now) {
 		resting := last.Hold != nil && now.Sub(last.At) < restAfterHold
 		if s.AutoUpdate != store.AutoQuiet || resting {
 			return leftToPerson
@@ -86,9 +88,9 @@ func (m *Monitor) turnOf(s subject, last store.AutoAttempt, now time.Time) turn 
 
 // settleAttempt ends the turn of a night that found nothing to update, and the hold of an index
 // that is up to date again. A night without a verdict keeps its turn until its retry.
-func (m *Monitor) settleAttempt(s subject, last store.AutoAttempt) store.AutoAttempt {
+func (m *Monitor) settleAttempt(s subject, last store.AutoAttempt, now time.Time) store.AutoAttempt {
 	settled := last
-	if s.UpdatesByItself() && s.hasNewNight(last) && s.status.State.Conclusive() {
+	if s.UpdatesByItself() && s.hasNewNight(last, now) && s.status.State.Conclusive() {
 		settled.Night = s.status.ScheduledAt
 	}
 	if s.status.State == state.Aligned {
@@ -102,7 +104,7 @@ func (m *Monitor) settleAttempt(s subject, last store.AutoAttempt) store.AutoAtt
 
 // startUpdate runs the update beside the checks. It reports whether it could.
 func (m *Monitor) startUpdate(ctx context.Context, s subject, last store.AutoAttempt, now time.Time) bool {
-	nightly := s.hasNewNight(last)
+	nightly := s.hasNewNight(last, now)
 	// The try is stored as failed before it begins, so that neither a crash nor a full disk repeats it.
 	// It is never dated before the consent, which would void it, even if the clock has been set back.
 	attempt := store.AutoAttempt{

@@ -157,3 +157,15 @@ func TestFailingJobsAreTriedOnThreeNightsAndThenLeftToThePerson(t *testing.T) {
 	l.after(time.Hour)
 	assert.Equal(t, []string{"a"}, l.updated)
 }
+
+func TestAConsentFromAClockThatWasAheadStillCoversEachNight(t *testing.T) {
+	for _, mode := range []store.AutoMode{store.AutoNightly, store.AutoQuiet} {
+		l := newAutoLife(t, mode, "a")
+		require.NoError(t, l.store.UpdateProject("a", func(p *store.Project) { p.AutoSince = l.now.AddDate(1, 0, 0) }))
+		for range 3 {
+			l.truth["a"] = drifted(1, 0)
+			l.after(day)
+			assert.Equal(t, []string{"a"}, l.updated, mode)
+		}
+	}
+}

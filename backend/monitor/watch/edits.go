@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"maps"
 	"sync"
 	"time"
 )
@@ -68,14 +67,24 @@ func (e *edits) countedFrom() time.Time {
 	return e.from
 }
 
+// since forgets the edits from before a check began, and says what has happened.
 func (e *edits) since(from time.Time) Activity {
 	e.mu.Lock()
 	defer e.mu.Unlock()
+	clockWasSetBack := from.Before(e.from) && e.from.After(time.Now())
+	if clockWasSetBack {
+		// Our dates lie in the future, where they would hide every new edit.
+		e.from, e.last, e.git = time.Time{}, time.Time{}, time.Time{}
+		clear(e.byPath)
+	}
 	if from.After(e.from) {
 		// A new map, because one that has held a burst never shrinks.
 		kept := map[string]edit{}
-		maps.DeleteFunc(e.byPath, func(_ string, old edit) bool { return !old.at.After(from) })
-		maps.Copy(kept, e.byPath)
+		for path, noted := range e.byPath {
+			if noted.at.After(from) {
+				kept[path] = noted
+			}
+		}
 		e.from, e.byPath = from, kept
 	}
 	return Activity{Edits: len(e.byPath), Last: e.last, Git: e.git}

@@ -323,3 +323,16 @@ func TestACommitIsNoticedButIsNoEdit(t *testing.T) {
 	require.Eventually(t, func() bool { return w.Activity(w.root, w.since).Git.After(w.since) }, pollEvery/2, 20*time.Millisecond)
 	assert.Zero(t, w.Activity(w.root, w.since).Last)
 }
+
+func TestEditsCountAgainOnceAClockThatWasAheadIsCorrected(t *testing.T) {
+	ahead := time.Now().Add(8 * time.Hour)
+	counted := edits{from: ahead, git: ahead, byPath: map[string]edit{}}
+	counted.note("early.go", edit{at: ahead.Add(time.Minute)}, true)
+
+	checked := time.Now().Add(-time.Minute)
+	assert.Equal(t, Activity{}, counted.since(checked))
+	edited := checked.Add(time.Second)
+	counted.note("late.go", edit{at: edited}, true)
+	counted.touchGit(edited)
+	assert.Equal(t, Activity{Edits: 1, Last: edited, Git: edited}, counted.since(checked))
+}
