@@ -11,24 +11,16 @@ import (
 	"aocitray/backend/project/attach"
 )
 
-func init() {
-	register(attachCommand)
-	register(detachCommand)
-}
-
-func attachCommand(s *session) *cobra.Command {
+func (s *session) attachCommand() *cobra.Command {
 	var request attach.Request
 	var dryRun bool
-	command := &cobra.Command{
-		Use: "attach PATH", Short: s.lang.T("command.attach"), Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			request.Path = args[0]
-			if dryRun {
-				return s.previewAttach(command.Context(), request)
-			}
-			return s.attach(command.Context(), request)
-		},
-	}
+	command := newCommand("attach PATH", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
+		request.Path = args[0]
+		if dryRun {
+			return s.previewAttach(ctx, request)
+		}
+		return s.attach(ctx, request)
+	})
 	flags := command.Flags()
 	flags.StringVar((*string)(&request.Entry), "entry", "", s.lang.T("flag.entry"))
 	flags.StringArrayVar(&request.Profiles, "profile", nil, s.lang.T("flag.profile"))
@@ -80,9 +72,9 @@ func (s *session) printPlan(plan engine.Preview) {
 		s.say("attach.skill", "path", skill)
 	}
 	for _, file := range plan.Rows {
-		s.line("\n" + strings.ReplaceAll(file.Diff, "\r", ""))
+		s.lines("\n" + file.Diff)
 		if file.Problem != nil {
-			s.line(file.Problem.Text(s.lang))
+			s.lines(file.Problem.Text(s.lang))
 		}
 	}
 }
@@ -109,7 +101,7 @@ func (s *session) printWrites(plan attach.Plan) {
 func (s *session) printEstimate(plan engine.Preview) {
 	if plan.NoEstimate != nil {
 		s.say("attach.no_estimate")
-		s.line(plan.NoEstimate.Text(s.lang))
+		s.lines(plan.NoEstimate.Text(s.lang))
 		return
 	}
 	s.say("cli.plan_cost", "locale", plan.Locale, "files", plan.Files, "tokens", plan.Cost.Tokens, "minutes", plan.Cost.Minutes)
@@ -128,19 +120,16 @@ func (s *session) printEstimate(plan engine.Preview) {
 	}
 }
 
-func detachCommand(s *session) *cobra.Command {
+func (s *session) detachCommand() *cobra.Command {
 	var undoSetup bool
-	command := &cobra.Command{
-		Use: "detach PROJECT", Short: s.lang.T("command.detach"), Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			report, err := s.Detach(command.Context(), args[0], undoSetup)
-			if err != nil {
-				return err
-			}
-			s.warn(report.Problems)
-			return s.print(report, func() { s.say("cli.detached", "project", args[0]) })
-		},
-	}
+	command := newCommand("detach PROJECT", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
+		report, err := s.Detach(ctx, args[0], undoSetup)
+		if err != nil {
+			return err
+		}
+		s.warn(report.Problems)
+		return s.print(report, func() { s.say("cli.detached", "project", args[0]) })
+	})
 	command.Flags().BoolVar(&undoSetup, "undo-setup", false, s.lang.T("flag.undo-setup"))
 	return command
 }

@@ -18,26 +18,21 @@ import (
 	"aocitray/backend/gateway"
 )
 
-func init() { register(callCommand) }
-
-func callCommand(s *session) *cobra.Command {
+func (s *session) callCommand() *cobra.Command {
 	var list bool
-	command := &cobra.Command{
-		Use: "call TOOL [JSON | - | @FILE | NAME=VALUE]...", Short: s.lang.T("command.call"),
-		RunE: func(command *cobra.Command, args []string) error {
-			if list && len(args) > 1 || !list && len(args) == 0 {
-				return usageError{errors.New("name one tool")}
-			}
-			return s.call(command.Context(), args, list)
-		},
-	}
+	command := newCommand("call TOOL [JSON | - | @FILE | NAME=VALUE]...", cobra.ArbitraryArgs, func(ctx context.Context, args []string) error {
+		if list && len(args) > 1 || !list && len(args) == 0 {
+			return usageError{errors.New("name one tool")}
+		}
+		return s.call(ctx, args, list)
+	})
 	command.Flags().BoolVar(&list, "list", false, s.lang.T("flag.call.list"))
 	return command
 }
 
 // call calls the tool that args begin with. With list it describes that tool instead, or all of them.
 func (s *session) call(ctx context.Context, args []string, list bool) error {
-	server := s.toolServer(gateway.Options{OneCall: true, Refresh: s.refreshApart})
+	server := s.toolServer(gateway.Options{OneCall: true, Refresh: s.checkInOwnProcess})
 	defer server.Gateway.Close()
 	// Our own tools are listed even when aoci's cannot be.
 	tools, listingErr := server.Tools(ctx)
@@ -80,15 +75,15 @@ func (s *session) listTools(tools []*mcp.Tool) error {
 			delete(properties, mcpserver.ProjectArgument)
 			summary, _, _ := strings.Cut(strings.TrimSpace(tool.Description), "\n")
 			names := slices.Sorted(maps.Keys(properties))
-			s.line(fmt.Sprintf("%s(%s)\n    %.160s", tool.Name, strings.Join(names, ", "), summary))
+			s.lines(fmt.Sprintf("%s(%s)\n    %.160s", tool.Name, strings.Join(names, ", "), summary))
 		}
-		s.line("\n" + s.lang.T("call.list_more"))
+		s.lines("\n" + s.lang.T("call.list_more"))
 	})
 }
 
 func (s *session) describeTool(tool *mcp.Tool) error {
 	return s.print(tool, func() {
 		schema, _ := json.Marshal(tool.InputSchema)
-		s.line(tool.Description + "\n\n" + string(schema))
+		s.lines(tool.Description + "\n\n" + string(schema))
 	})
 }

@@ -1,10 +1,13 @@
 // Package cli is the command line. It holds no rules: a command turns its arguments into one call
 // of the engine, and prints the result as text or, with --json, as one document.
 //
-// Each file adds its commands with register. A command prints through its session (output.go), and
-// ends in one of four ways. It returns nil for status 0, sets session.exit for a result that needs
-// attention (1), returns a usageError for a mistake in the command line (2), or returns any other
-// error (3).
+// command.go lists the commands, and each other file holds those of one topic. A command prints
+// through its session (output.go), and ends in one of four ways:
+//
+//   - it returns nil, for exit status 0;
+//   - it sets session.exit, for a result that needs attention (1);
+//   - it returns a usageError, for a mistake in the command line (2);
+//   - it returns any other error (3).
 package cli
 
 import (
@@ -53,11 +56,6 @@ type session struct {
 
 // usageError is a mistake in the command line that only the command itself could see.
 type usageError struct{ error }
-
-var commands []func(*session) *cobra.Command
-
-// register adds a command. Its Short text is the catalogue's "command.<name>".
-func register(command func(*session) *cobra.Command) { commands = append(commands, command) }
 
 // Main runs the command line and returns the exit status.
 func Main(args []string) int {
@@ -110,16 +108,7 @@ func (s *session) root() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error { return s.start(command.Context()) },
 	}
 	root.PersistentFlags().BoolVar(&s.json, "json", false, s.lang.T("flag.json"))
-	for _, command := range commands {
-		root.AddCommand(command(s))
-	}
+	root.AddCommand(s.commands()...)
+	s.describe(root, "command")
 	return root
-}
-
-// optional is a command's only argument, or "" if it was left out.
-func optional(args []string) string {
-	if len(args) == 0 {
-		return ""
-	}
-	return args[0]
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -16,36 +15,22 @@ import (
 	"aocitray/backend/store"
 )
 
-func init() { register(dbCommand) }
-
-func dbCommand(s *session) *cobra.Command {
-	command := &cobra.Command{
-		Use: "db", Short: s.lang.T("command.db"),
-		RunE: func(*cobra.Command, []string) error { return usageError{errors.New("add | check | accept | remove")} },
-	}
-	command.AddCommand(s.dbAdd(), s.dbCheck(), s.dbAccept(), s.dbRemove())
-	return command
+func (s *session) dbCommand() *cobra.Command {
+	return newGroup("db", s.dbAdd(), s.dbCheck(), s.dbAccept(), s.dbRemove())
 }
 
-// dbSubcommand finds the project, runs an operation on it, and prints its databases.
+// dbSubcommand runs an operation on a project, and prints its databases.
 func (s *session) dbSubcommand(name string, run func(context.Context, store.Project) (engine.DatabaseReport, error)) *cobra.Command {
-	return &cobra.Command{
-		Use: name + " PROJECT", Short: s.lang.T("command.db." + name), Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			p, err := s.Store.Project(args[0])
-			if err != nil {
-				return err
-			}
-			report, err := run(command.Context(), p)
-			switch fault.Code(err) {
-			case "":
-				return s.printDatabases(report)
-			case fault.DBIDInvalid, fault.DBEngineUnknown, fault.DBNameInvalid, fault.DBMySQLNamespace, fault.DBVariableInvalid:
-				return s.asUsageError(err)
-			}
-			return err
-		},
-	}
+	return newCommand(name+" PROJECT", cobra.ExactArgs(1), s.onProject(func(ctx context.Context, p store.Project, _ []string) error {
+		report, err := run(ctx, p)
+		switch fault.Code(err) {
+		case "":
+			return s.printDatabases(report)
+		case fault.DBIDInvalid, fault.DBEngineUnknown, fault.DBNameInvalid, fault.DBMySQLNamespace, fault.DBVariableInvalid:
+			return s.asUsageError(err)
+		}
+		return err
+	}))
 }
 
 func (s *session) requiredFlag(command *cobra.Command, value *string, name string) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -10,19 +11,14 @@ import (
 	"aocitray/backend/engine"
 )
 
-func init() { register(doctorCommand) }
-
-func doctorCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "doctor", Short: s.lang.T("command.doctor"), Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			diagnosis, err := s.Diagnose(command.Context())
-			if err != nil {
-				return err
-			}
-			return s.print(diagnosis, func() { s.printDiagnosis(diagnosis) })
-		},
-	}
+func (s *session) doctorCommand() *cobra.Command {
+	return newCommand("doctor", cobra.NoArgs, func(ctx context.Context, _ []string) error {
+		diagnosis, err := s.Diagnose(ctx)
+		if err != nil {
+			return err
+		}
+		return s.print(diagnosis, func() { s.printDiagnosis(diagnosis) })
+	})
 }
 
 func (s *session) printDiagnosis(d engine.Diagnosis) {
@@ -64,7 +60,7 @@ func isAboutFile(c diagnose.Connection) bool {
 func (s *session) printProjectDiagnosis(p engine.ProjectDiagnosis) {
 	own := slices.DeleteFunc(slices.Clone(p.Connections), isAboutFile)
 	if len(own) > 0 || p.ResultsTooLarge {
-		s.line("\n" + p.Slug)
+		s.lines("\n" + p.Slug)
 	}
 	for _, c := range own {
 		s.finding(c.OK, strings.TrimSpace(c.Profile+"  "+s.describeConnection(c)))
@@ -75,10 +71,10 @@ func (s *session) printProjectDiagnosis(p engine.ProjectDiagnosis) {
 }
 
 func (s *session) describeConnection(c diagnose.Connection) string {
-	text := s.lang.Text(c.Summary)
 	if c.Problem != nil {
 		return c.Problem.Text(s.lang)
 	}
+	text := s.lang.Text(c.Summary)
 	if c.Remedy != "" {
 		text += "  " + c.File + "  → " + s.lang.Text(c.RemedyLabel)
 	}
@@ -98,5 +94,5 @@ func (s *session) finding(ok bool, text string) {
 	if ok {
 		mark = "[ok] "
 	}
-	s.line(mark + text)
+	s.lines(mark + text)
 }

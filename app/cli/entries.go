@@ -1,34 +1,25 @@
 package cli
 
 import (
+	"context"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"aocitray/backend/atlas"
+	"aocitray/backend/store"
 )
 
-func init() { register(entriesCommand) }
+func (s *session) entriesCommand() *cobra.Command {
+	return newCommand("entries PROJECT [PATH]", cobra.RangeArgs(1, 2), s.onProjectOrWorktree(s.listEntries))
+}
 
-func entriesCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "entries PROJECT [PATH]", Short: s.lang.T("command.entries"), Args: cobra.RangeArgs(1, 2),
-		RunE: func(command *cobra.Command, args []string) error {
-			p, err := s.ProjectOrWorktree(args[0])
-			if err != nil {
-				return err
-			}
-			under := ""
-			if len(args) == 2 {
-				under = args[1]
-			}
-			entries, err := atlas.Inspect(command.Context(), p.Root, under)
-			if err != nil {
-				return err
-			}
-			return s.print(map[string]any{"entries": entries}, func() { s.printEntries(entries) })
-		},
+func (s *session) listEntries(ctx context.Context, p store.Project, args []string) error {
+	entries, err := atlas.Inspect(ctx, p.Root, optional(args))
+	if err != nil {
+		return err
 	}
+	return s.print(map[string]any{"entries": entries}, func() { s.printEntries(entries) })
 }
 
 func (s *session) printEntries(entries []atlas.Inspected) {

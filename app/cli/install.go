@@ -12,22 +12,14 @@ import (
 	"aocitray/backend/release"
 )
 
-func init() {
-	register(installCommand)
-	register(rollbackCommand)
-}
-
-func rollbackCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "rollback", Short: s.lang.T("command.rollback"), Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			switched, err := s.Rollback(command.Context())
-			if err != nil {
-				return err
-			}
-			return s.printSwitched(switched)
-		},
-	}
+func (s *session) rollbackCommand() *cobra.Command {
+	return newCommand("rollback", cobra.NoArgs, func(ctx context.Context, _ []string) error {
+		switched, err := s.Rollback(ctx)
+		if err != nil {
+			return err
+		}
+		return s.printSwitched(switched)
+	})
 }
 
 // consentFlags answer the faults that the window would put as a question.
@@ -35,18 +27,10 @@ var consentFlags = map[string]string{
 	fault.AociTrialFailed: "--anyway", fault.AociForeign: "--replace", fault.AociFolderRefused: "--per-user",
 }
 
-func installCommand(s *session) *cobra.Command {
+func (s *session) installCommand() *cobra.Command {
 	var options release.Options
-	command := &cobra.Command{
-		Use: "install", Short: s.lang.T("command.install"), Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			// A script's unset variable must not turn "use this file" into a download.
-			if err := s.refuseEmptyFlags(command, "use", "archive", "sums", "sha256"); err != nil {
-				return err
-			}
-			return s.install(command.Context(), options)
-		},
-	}
+	command := newCommand("install", cobra.NoArgs, func(ctx context.Context, _ []string) error { return s.install(ctx, options) })
+	command.PreRunE = s.refuseEmptyFiles
 	flags := command.Flags()
 	flags.StringVar(&options.Version, "version", "", s.lang.T("flag.aoci-version", "version", release.Pinned))
 	flags.StringVar(&options.Archive.Path, "archive", "", s.lang.T("flag.archive"))
@@ -63,8 +47,9 @@ func installCommand(s *session) *cobra.Command {
 	return command
 }
 
-func (s *session) refuseEmptyFlags(command *cobra.Command, names ...string) error {
-	for _, name := range names {
+// refuseEmptyFiles keeps a script's unset variable from turning "use this file" into a download.
+func (s *session) refuseEmptyFiles(command *cobra.Command, _ []string) error {
+	for _, name := range []string{"use", "archive", "sums", "sha256"} {
 		flag := command.Flag(name)
 		if flag.Changed && flag.Value.String() == "" {
 			return usageError{errors.New(s.lang.T("cli.flag_empty", "flag", "--"+name))}

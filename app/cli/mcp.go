@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"log/slog"
 	"os"
 	"os/signal"
@@ -17,25 +18,18 @@ import (
 	"aocitray/backend/store"
 )
 
-func init() {
-	register(mcpCommand)
-	register(refreshCommand)
-}
-
-func mcpCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "mcp", Short: s.lang.T("command.mcp"), Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			s.printed = true // Stdout is the protocol's.
-			// The heap is tiny and each call leaves much garbage: 4 MiB more halves the collections.
-			debug.SetGCPercent(200)
-			server := s.toolServer(gateway.Options{Refresh: s.refreshApart})
-			defer diagnose.MarkLoaded(s.Store)()
-			server.Called = func(slug string) { diagnose.MarkCall(s.Store, slug) }
-			defer server.Gateway.Close()
-			return server.Serve(command.Context(), s.stdin, s.stdout)
-		},
-	}
+func (s *session) mcpCommand() *cobra.Command {
+	return newCommand("mcp", cobra.NoArgs, func(ctx context.Context, _ []string) error {
+		s.printed = true // Stdout is the protocol's.
+		// The heap is tiny and each call leaves much garbage: 4 MiB more halves the collections.
+		debug.SetGCPercent(200)
+		server := s.toolServer(gateway.Options{Refresh: s.checkInOwnProcess})
+		markUnloaded := diagnose.MarkLoaded(s.Store)
+		defer markUnloaded()
+		server.Called = func(slug string) { diagnose.MarkCall(s.Store, slug) }
+		defer server.Gateway.Close()
+		return server.Serve(ctx, s.stdin, s.stdout)
+	})
 }
 
 func (s *session) toolServer(options gateway.Options) *mcpserver.Server {
@@ -44,15 +38,17 @@ func (s *session) toolServer(options gateway.Options) *mcpserver.Server {
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGHUP)
 	options.Offered = diagnose.OfferedHere
 	options.Folder = diagnose.AgentsFolder()
-	options.Store, options.Aoci = s.Store, s.Release
+	options.Store = s.Store
+	options.Aoci = s.Release
 	return &mcpserver.Server{Engine: s.Engine, Gateway: gateway.New(options)}
 }
 
-// refreshApart checks a project in a process of its own. A check takes longer than DSH lets a
+// checkInOwnProcess checks a project in a process of its own. A check takes longer than DSH lets a
 // server live after closing it, and a shell should not wait for one.
-func (s *session) refreshApart(project store.Project) {
+func (s *session) checkInOwnProcess(project store.Project) {
 	child := proc.Command(self.Resident(), "refresh", project.Slug)
-	child.Dir, child.Env = s.Store.Dir, append(os.Environ(), "AOCI_TRAY_HOME="+s.Store.Dir)
+	child.Dir = s.Store.Dir
+	child.Env = append(os.Environ(), "AOCI_TRAY_HOME="+s.Store.Dir)
 	if err := child.Start(); err != nil {
 		slog.Warn("could not start a check after an index update", "project", project.Slug, "error", err)
 		return
@@ -60,11 +56,8 @@ func (s *session) refreshApart(project store.Project) {
 	go func() { _ = child.Wait() }()
 }
 
-func refreshCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "refresh SLUG", Hidden: true, Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			return s.CheckAfterUpdate(command.Context(), args[0])
-		},
-	}
+func (s *session) refreshCommand() *cobra.Command {
+	return newCommand("refresh SLUG", cobra.ExactArgs(1), func(ctx context.Context, args []string) error {
+		return s.CheckAfterUpdate(ctx, args[0])
+	})
 }

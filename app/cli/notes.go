@@ -2,10 +2,8 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 
@@ -14,42 +12,26 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/notes"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/store"
 )
 
-func init() { register(notesCommand) }
-
-func notesCommand(s *session) *cobra.Command {
-	command := &cobra.Command{
-		Use: "notes", Short: s.lang.T("command.notes"),
-		RunE: func(*cobra.Command, []string) error {
-			return usageError{errors.New("list | share | delete | export | import")}
-		},
-	}
-	keep := s.notesSubcommand("keep-commands", "", cobra.ExactArgs(1), s.keepCommands)
-	keep.Hidden = true // It is the bridge's.
-	command.AddCommand(
-		s.notesSubcommand("list", "[QUERY]", cobra.RangeArgs(1, 2), s.listNotes),
-		s.notesSubcommand("share", "ID", cobra.ExactArgs(2), s.shareNote),
-		s.notesSubcommand("delete", "ID", cobra.ExactArgs(2), s.deleteNote),
-		s.notesSubcommand("export", "FILE", cobra.ExactArgs(2), s.exportNotes),
-		s.notesSubcommand("import", "FILE", cobra.ExactArgs(2), s.importNotes),
-		keep,
+func (s *session) notesCommand() *cobra.Command {
+	return newGroup("notes",
+		newCommand("list PROJECT [QUERY]", cobra.RangeArgs(1, 2), s.onNotes(s.listNotes)),
+		newCommand("share PROJECT ID", cobra.ExactArgs(2), s.onNotes(s.shareNote)),
+		newCommand("delete PROJECT ID", cobra.ExactArgs(2), s.onNotes(s.deleteNote)),
+		newCommand("export PROJECT FILE", cobra.ExactArgs(2), s.onNotes(s.exportNotes)),
+		newCommand("import PROJECT FILE", cobra.ExactArgs(2), s.onNotes(s.importNotes)),
+		// Only our plugin in DSH runs this one.
+		hidden(newCommand("keep-commands PROJECT", cobra.ExactArgs(1), s.onNotes(s.keepCommands))),
 	)
-	return command
 }
 
-// notesSubcommand finds the project's notes, and gives run the one argument that may follow.
-func (s *session) notesSubcommand(name, argument string, count cobra.PositionalArgs, run func(context.Context, notes.Book, string) error) *cobra.Command {
-	return &cobra.Command{
-		Use: name + " PROJECT " + argument, Short: s.lang.T("command.notes." + name), Args: count,
-		RunE: func(command *cobra.Command, args []string) error {
-			p, err := s.ProjectOrWorktree(args[0])
-			if err != nil {
-				return err
-			}
-			return run(command.Context(), s.Notes.Of(p), optional(args[1:]))
-		},
-	}
+// onNotes finds the project's notes, and gives run the one argument that may follow.
+func (s *session) onNotes(run func(context.Context, notes.Book, string) error) action {
+	return s.onProjectOrWorktree(func(ctx context.Context, p store.Project, args []string) error {
+		return run(ctx, s.Notes.Of(p), optional(args))
+	})
 }
 
 func (s *session) listNotes(ctx context.Context, book notes.Book, words string) error {
@@ -64,14 +46,15 @@ func (s *session) listNotes(ctx context.Context, book notes.Book, words string) 
 		}
 		for _, note := range found.Notes {
 			status := s.lang.T("note.status." + string(note.Status))
-			s.line(fmt.Sprintf("%s  [%s]  %s\n  %s", note.ID, status, oneLine(note.Title), oneLine(note.Summary)))
+			s.line(fmt.Sprintf("%s  [%s]  %s", note.ID, status, note.Title))
+			s.line("  " + note.Summary)
 		}
 	})
 }
 
 func (s *session) nameSkipped(files []notes.Skipped) {
 	for _, skipped := range files {
-		s.hint("note.skipped", "file", oneLine(skipped.File), "cause", skipped.Cause.Text(s.lang))
+		s.hint("note.skipped", "file", escaped(skipped.File), "cause", skipped.Cause.Text(s.lang))
 	}
 }
 
@@ -126,8 +109,8 @@ func (s *session) importNotes(_ context.Context, book notes.Book, path string) e
 func (s *session) keepCommands(ctx context.Context, book notes.Book, _ string) error {
 	const maxInput = 1 << 20
 	var recovery notes.Recovery
-	if err := json.NewDecoder(io.LimitReader(s.stdin, maxInput)).Decode(&recovery); err != nil {
-		return usageError{err}
+	if err := s.readInput(&recovery, maxInput); err != nil {
+		return err
 	}
 	note, err := book.KeepRecovery(ctx, recovery)
 	if err != nil {

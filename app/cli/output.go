@@ -25,15 +25,18 @@ func (s *session) say(key string, pairs ...any) {
 	s.line(s.lang.T(key, pairs...))
 }
 
-// line writes a line. Control characters in users' text never reach the terminal.
+// line writes exactly one line, whatever the names in it hold.
 func (s *session) line(text string) {
-	fmt.Fprintln(s.stdout, printable(text))
+	fmt.Fprintln(s.stdout, escaped(text))
 }
 
-// aside writes a line beside the progress, where it spoils no JSON.
-func (s *session) aside(text string) {
-	fmt.Fprintln(s.stderr, printable(text))
-}
+// lines writes a text that may have line ends of its own, such as a diff or another program's words.
+func (s *session) lines(text string) { writeLines(s.stdout, text) }
+
+func (s *session) blankLine() { s.line("") }
+
+// aside writes to stderr, where it spoils no JSON.
+func (s *session) aside(text string) { writeLines(s.stderr, text) }
 
 // hint is aside for a line of the catalogue.
 func (s *session) hint(key string, pairs ...any) {

@@ -9,104 +9,86 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/project/repair"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
-func init() {
-	register(restoreCommand)
-	register(locateCommand)
-	register(func(s *session) *cobra.Command { return s.stepCommand("show-index", s.Repairs.ShowIndex) })
-	register(func(s *session) *cobra.Command { return s.stepCommand("adopt-index", s.Repairs.AdoptIndex) })
+func (s *session) showIndexCommand() *cobra.Command {
+	return s.repairCommand("show-index", s.Repairs.ShowIndex)
 }
 
-// step changes a project, and returns the state that the check after it found.
-type step func(context.Context, store.Project) (state.Status, error)
-
-// stepCommand is for a step that needs nothing but its project.
-func (s *session) stepCommand(name string, take step) *cobra.Command {
-	return &cobra.Command{
-		Use: name + " PROJECT", Short: s.lang.T("command." + name), Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error { return s.takeStep(command.Context(), args[0], take) },
-	}
+func (s *session) adoptIndexCommand() *cobra.Command {
+	return s.repairCommand("adopt-index", s.Repairs.AdoptIndex)
 }
 
-func (s *session) takeStep(ctx context.Context, slugOrPath string, take step) error {
-	p, err := s.Store.Project(slugOrPath)
-	if err != nil {
-		return err
-	}
-	status, err := take(ctx, p)
-	if err != nil {
-		return err
-	}
-	// The step may have moved it.
-	p, err = s.Store.Project(p.Slug)
-	if err != nil {
-		return err
-	}
-	project := engine.NewProjectStatus(p, status, nil)
-	return s.print(project, func() { s.printProject(project) })
+// repairCommand is for a repair that needs nothing but its project.
+func (s *session) repairCommand(name string, mend func(context.Context, store.Project) (state.Status, error)) *cobra.Command {
+	return newCommand(name+" PROJECT", cobra.ExactArgs(1), s.onProject(func(ctx context.Context, p store.Project, _ []string) error {
+		status, err := mend(ctx, p)
+		if err != nil {
+			return err
+		}
+		return s.printChecked(p, status)
+	}))
 }
 
-func locateCommand(s *session) *cobra.Command {
+func (s *session) locateCommand() *cobra.Command {
 	var undo bool
-	command := &cobra.Command{
-		Use: "locate PROJECT {PATH | --undo}", Short: s.lang.T("command.locate"), Args: cobra.RangeArgs(1, 2),
-		RunE: func(command *cobra.Command, args []string) error {
-			if undo == (len(args) == 2) {
-				return usageError{errors.New(s.lang.T("cli.locate_usage"))}
-			}
-			if undo {
-				return s.takeStep(command.Context(), args[0], s.Projects.UndoLocate)
-			}
-			return s.takeStep(command.Context(), args[0], func(ctx context.Context, p store.Project) (state.Status, error) {
-				return s.Projects.Locate(ctx, p, args[1])
-			})
-		},
+	pathOrUndo := func(_ *cobra.Command, args []string) error {
+		if undo && len(args) == 1 || !undo && len(args) == 2 {
+			return nil
+		}
+		return errors.New(s.lang.T("cli.locate_usage"))
 	}
+	command := newCommand("locate PROJECT {PATH | --undo}", pathOrUndo, s.onProject(func(ctx context.Context, p store.Project, args []string) error {
+		var status state.Status
+		var err error
+		if undo {
+			status, err = s.Projects.UndoLocate(ctx, p)
+		} else {
+			status, err = s.Projects.Locate(ctx, p, args[0])
+		}
+		if err != nil {
+			return err
+		}
+		moved, err := s.Store.Project(p.Slug)
+		if err != nil {
+			return err
+		}
+		return s.printChecked(moved, status)
+	}))
 	command.Flags().BoolVar(&undo, "undo", false, s.lang.T("flag.locate_undo"))
 	return command
 }
 
-func restoreCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "restore PROJECT [VERSION]", Short: s.lang.T("command.restore"), Args: cobra.RangeArgs(1, 2),
-		RunE: func(command *cobra.Command, args []string) error {
-			if len(args) == 1 {
-				return s.listVersions(command.Context(), args[0])
-			}
-			return s.takeStep(command.Context(), args[0], func(ctx context.Context, p store.Project) (state.Status, error) {
-				return s.restore(ctx, p, args[1])
-			})
-		},
-	}
+func (s *session) restoreCommand() *cobra.Command {
+	return newCommand("restore PROJECT [VERSION]", cobra.RangeArgs(1, 2), s.onProject(s.restore))
 }
 
-func (s *session) restore(ctx context.Context, p store.Project, id string) (state.Status, error) {
+// restore puts back the version that args name. Without one, it lists the versions.
+func (s *session) restore(ctx context.Context, p store.Project, args []string) error {
 	versions, err := s.Repairs.Versions(ctx, p)
 	if err != nil {
-		return state.Status{}, err
+		return err
 	}
+	if len(args) == 0 {
+		return s.listVersions(versions)
+	}
+	id := args[0]
 	i := slices.IndexFunc(versions, func(version repair.RestorePoint) bool { return version.ID == id })
 	if i < 0 {
-		return state.Status{}, fault.New("version_unlisted", "version", id)
+		return fault.New("version_unlisted", "version", id)
 	}
-	return s.Repairs.Restore(ctx, p, versions[i].Source, id)
+	status, err := s.Repairs.Restore(ctx, p, versions[i].Source, id)
+	if err != nil {
+		return err
+	}
+	return s.printChecked(p, status)
 }
 
-func (s *session) listVersions(ctx context.Context, slugOrPath string) error {
-	p, err := s.Store.Project(slugOrPath)
-	if err != nil {
-		return err
-	}
-	versions, err := s.Repairs.Versions(ctx, p)
-	if err != nil {
-		return err
-	}
+func (s *session) listVersions(versions []repair.RestorePoint) error {
 	return s.print(map[string]any{"versions": versions}, func() {
 		if len(versions) == 0 {
 			s.say("cli.no_versions")
@@ -126,6 +108,6 @@ func (s *session) printVersion(version repair.RestorePoint) {
 		facts = append(facts, s.lang.T("version.proposed"))
 	}
 	s.line(version.ID)
-	s.line("  " + oneLine(strings.Join(facts, " · ")))
-	s.line("  " + oneLine(s.lang.T("version."+string(version.Source), "subject", version.Subject)))
+	s.line("  " + strings.Join(facts, " · "))
+	s.line("  " + s.lang.T("version."+string(version.Source), "subject", version.Subject))
 }

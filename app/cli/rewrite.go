@@ -10,30 +10,21 @@ import (
 	"aocitray/backend/store"
 )
 
-func init() { register(rewriteCommand) }
-
-func rewriteCommand(s *session) *cobra.Command {
+func (s *session) rewriteCommand() *cobra.Command {
 	var yes bool
 	var hint, undo string
-	command := &cobra.Command{
-		Use: "rewrite PROJECT PATH...", Short: s.lang.T("command.rewrite"),
-		Args: func(command *cobra.Command, args []string) error {
-			if undo != "" {
-				return cobra.ExactArgs(1)(command, args)
-			}
-			return cobra.MinimumNArgs(2)(command, args)
-		},
-		RunE: func(command *cobra.Command, args []string) error {
-			p, err := s.Store.Project(args[0])
-			if err != nil {
-				return err
-			}
-			if undo != "" {
-				return s.undoJob(command.Context(), p, undo)
-			}
-			return s.updateIndex(command.Context(), p, yes, author.Options{Rewrite: args[1:], Hint: hint})
-		},
+	pathsOrUndo := func(command *cobra.Command, args []string) error {
+		if undo != "" {
+			return cobra.ExactArgs(1)(command, args)
+		}
+		return cobra.MinimumNArgs(2)(command, args)
 	}
+	command := newCommand("rewrite PROJECT PATH...", pathsOrUndo, s.onProject(func(ctx context.Context, p store.Project, paths []string) error {
+		if undo != "" {
+			return s.undoJob(ctx, p, undo)
+		}
+		return s.updateIndex(ctx, p, yes, author.Options{Rewrite: paths, Hint: hint})
+	}))
 	command.Flags().BoolVar(&yes, "yes", false, s.lang.T("flag.update-index.yes"))
 	command.Flags().StringVar(&hint, "hint", "", s.lang.T("flag.rewrite.hint"))
 	command.Flags().StringVar(&undo, "undo", "", s.lang.T("flag.rewrite.undo"))

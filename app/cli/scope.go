@@ -6,29 +6,25 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"aocitray/backend/engine"
+	"aocitray/backend/fault"
+	"aocitray/backend/platform/proc"
 	"aocitray/backend/scope"
 	"aocitray/backend/store"
 )
 
-func init() { register(scopeCommand) }
-
-func scopeCommand(s *session) *cobra.Command {
+func (s *session) scopeCommand() *cobra.Command {
 	var change scope.Adjustment
 	var dryRun bool
-	command := &cobra.Command{
-		Use: "scope PROJECT", Short: s.lang.T("command.scope"), Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			p, err := s.Store.Project(args[0])
-			if err != nil {
-				return err
-			}
-			if dryRun || change.IsEmpty() {
-				return s.showScope(command.Context(), p, change)
-			}
-			return s.changeScope(command.Context(), p, change)
-		},
-	}
+	command := newCommand("scope PROJECT", cobra.ExactArgs(1), s.onProject(func(ctx context.Context, p store.Project, _ []string) error {
+		if dryRun || change.IsEmpty() {
+			return s.showScope(ctx, p, change)
+		}
+		status, err := s.ChangeScope(ctx, p, change, inThisTerminal)
+		if err != nil {
+			return err
+		}
+		return s.printChecked(p, status)
+	}))
 	flags := command.Flags()
 	flags.StringArrayVar(&change.LeaveOut, "leave-out", nil, s.lang.T("flag.leave-out"))
 	flags.StringArrayVar(&change.TakeIn, "take-in", nil, s.lang.T("flag.take-in"))
@@ -37,15 +33,6 @@ func scopeCommand(s *session) *cobra.Command {
 	flags.BoolVar(&change.TestsNeedNoReview, "no-test-review", false, s.lang.T("flag.no-test-review"))
 	flags.BoolVar(&dryRun, "dry-run", false, s.lang.T("flag.dry-run"))
 	return command
-}
-
-func (s *session) changeScope(ctx context.Context, p store.Project, change scope.Adjustment) error {
-	status, err := s.ChangeScope(ctx, p, change, inThisTerminal)
-	if err != nil {
-		return err
-	}
-	project := engine.NewProjectStatus(p, status, nil)
-	return s.print(project, func() { s.printProject(project) })
 }
 
 func (s *session) showScope(ctx context.Context, p store.Project, change scope.Adjustment) error {
@@ -72,7 +59,7 @@ func (s *session) showScope(ctx context.Context, p store.Project, change scope.A
 			s.say("scope.needs_approval")
 		}
 		if outlook.Problem != nil {
-			s.line(outlook.Problem.Text(s.lang))
+			s.lines(outlook.Problem.Text(s.lang))
 		}
 	})
 }
@@ -81,4 +68,29 @@ func (s *session) sayEach(key string, paths []string) {
 	for _, path := range paths {
 		s.say(key, "path", strconv.Quote(path))
 	}
+}
+
+func (s *session) leaveOutCommand() *cobra.Command {
+	return newCommand("leave-out PROJECT PATH...", cobra.MinimumNArgs(2), s.onProject(s.leaveOut))
+}
+
+func (s *session) leaveOut(ctx context.Context, p store.Project, paths []string) error {
+	status, err := s.LeaveOut(ctx, p, paths, inThisTerminal)
+	if err != nil {
+		return err
+	}
+	if !s.json {
+		s.say("cli.left_out")
+	}
+	return s.printChecked(p, status)
+}
+
+// inThisTerminal lets the person answer aoci where they typed our command. Without a terminal, aoci refuses.
+func inThisTerminal(dir, program string, args ...string) error {
+	approve := proc.InTerminal(program, args...)
+	approve.Dir = dir
+	if err := approve.Run(); err != nil {
+		return fault.Wrap(err, "leave_out_unapproved")
+	}
+	return nil
 }

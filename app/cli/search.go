@@ -14,19 +14,14 @@ import (
 	"aocitray/backend/search"
 )
 
-func init() { register(searchCommand) }
-
-func searchCommand(s *session) *cobra.Command {
+func (s *session) searchCommand() *cobra.Command {
 	var where string
 	// The index is kept past the end of the command, because giving its memory back would only delay the exit.
 	question := search.Question{Keep: time.Minute}
-	command := &cobra.Command{
-		Use: "search [--repo PATH] -- QUERY", Short: s.lang.T("command.search"),
-		RunE: func(command *cobra.Command, args []string) error {
-			question.Query = strings.Join(args, " ")
-			return s.search(command.Context(), where, question)
-		},
-	}
+	command := newCommand("search [--repo PATH] -- QUERY", cobra.ArbitraryArgs, func(ctx context.Context, words []string) error {
+		question.Query = strings.Join(words, " ")
+		return s.search(ctx, where, question)
+	})
 	command.Flags().StringVar(&where, "repo", ".", s.lang.T("flag.search_repo"))
 	command.Flags().IntVar(&question.Limit, "limit", search.DefaultLimit, s.lang.T("flag.search_limit"))
 	return command
@@ -85,6 +80,6 @@ func (s *session) printFound(results []search.Hit) {
 		for i, line := range strings.Split(result.Excerpt, "\n") {
 			s.line(fmt.Sprintf("%7d  %s", result.ExcerptLine+i, line))
 		}
-		s.line("")
+		s.blankLine()
 	}
 }

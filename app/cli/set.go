@@ -1,9 +1,9 @@
 package cli
 
 import (
+	"context"
 	"errors"
-	"maps"
-	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,80 +13,97 @@ import (
 	"aocitray/backend/store"
 )
 
-func init() { register(setCommand) }
-
-// projectKeys has, for each key of "set", how its value becomes a preference. A row only reads
-// the text. Whether the value is allowed is judged by Configure, as it is for the window.
-var projectKeys = map[string]func(prefs *attach.Preferences, value string) error{
-	"auto_update":    readAutoUpdate,
-	"monthly_tokens": readMonthlyTokens,
-
-	"reading": func(prefs *attach.Preferences, value string) error {
-		prefs.Reading = new(store.Reading(value))
-		return nil
-	},
-
-	"notes": func(prefs *attach.Preferences, value string) error {
-		prefs.Notes = new(store.NotesMode(value))
-		return nil
-	},
-
-	"note_commands": func(prefs *attach.Preferences, value string) error {
-		if value != "on" && value != "off" {
-			return fault.New(fault.ValueInvalid, "name", "note_commands", "value", value, "allowed", "on, off")
-		}
-		prefs.NoteCommands = new(value == "on")
-		return nil
-	},
+func (s *session) setCommand() *cobra.Command {
+	return newCommand("set PROJECT KEY=VALUE...", cobra.MinimumNArgs(2), s.onProject(s.set))
 }
 
-func setCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "set PROJECT KEY=VALUE...", Short: s.lang.T("command.set"), Args: cobra.MinimumNArgs(2),
-		RunE: func(command *cobra.Command, args []string) error {
-			prefs, err := readPreferences(args[1:])
-			if err != nil {
-				return err
-			}
-			p, err := s.Store.Project(args[0])
-			if err != nil {
-				return err
-			}
-			if err := s.agreeToAutoUpdate(command.Context(), &prefs.ConsentChange); err != nil {
-				return err
-			}
-			if _, err := s.Projects.Configure(command.Context(), p, prefs); err != nil {
-				return err
-			}
-			p, err = s.Store.Project(p.Slug)
-			if err != nil {
-				return err
-			}
-			return s.print(p, func() {
-				s.say("cli.set", "project", p.Slug)
-				if prefs.ConsentChange != (attach.ConsentChange{}) {
-					s.printAutoTerms(p)
-				}
-			})
-		},
-	}
-}
-
-func readPreferences(pairs []string) (attach.Preferences, error) {
+func (s *session) set(ctx context.Context, p store.Project, pairs []string) error {
 	var prefs attach.Preferences
 	for _, pair := range pairs {
-		key, value, isPair := strings.Cut(pair, "=")
-		if !isPair {
-			return prefs, usageError{errors.New(pair + " is not KEY=VALUE")}
-		}
-		read, known := projectKeys[key]
-		if !known {
-			keys := strings.Join(slices.Sorted(maps.Keys(projectKeys)), ", ")
-			return prefs, fault.New(fault.ValueInvalid, "name", "KEY", "value", key, "allowed", keys)
-		}
-		if err := read(&prefs, value); err != nil {
-			return prefs, err
+		if err := readPreference(&prefs, pair); err != nil {
+			return err
 		}
 	}
-	return prefs, nil
+	if err := s.agreeToAutoUpdate(ctx, &prefs.ConsentChange); err != nil {
+		return err
+	}
+	if _, err := s.Projects.Configure(ctx, p, prefs); err != nil {
+		return err
+	}
+	changed, err := s.Store.Project(p.Slug)
+	if err != nil {
+		return err
+	}
+	return s.print(changed, func() {
+		s.say("cli.set", "project", p.Slug)
+		if prefs.ConsentChange != (attach.ConsentChange{}) {
+			s.printAutoTerms(changed)
+		}
+	})
+}
+
+// readPreference only reads the text. Configure judges whether the value is allowed, as it does for the window.
+func readPreference(prefs *attach.Preferences, pair string) error {
+	key, value, isPair := strings.Cut(pair, "=")
+	if !isPair {
+		return usageError{errors.New(pair + " is not KEY=VALUE")}
+	}
+	switch key {
+	case "auto_update":
+		prefs.AutoUpdate = new(store.AutoMode(value))
+	case "monthly_tokens":
+		tokens, err := strconv.ParseInt(value, 10, 64)
+		if err != nil {
+			return fault.New(fault.ValueInvalid, "name", key, "value", value, "allowed", "0, 1, 2, …")
+		}
+		prefs.MonthlyTokens = &tokens
+	case "note_commands":
+		prefs.NoteCommands = new(value == "on")
+		return fault.OneOf(key, value, "on", "off")
+	case "notes":
+		prefs.Notes = new(store.NotesMode(value))
+	case "reading":
+		prefs.Reading = new(store.Reading(value))
+	default:
+		return fault.OneOf("KEY", key, "auto_update", "monthly_tokens", "note_commands", "notes", "reading")
+	}
+	return nil
+}
+
+// agreeToAutoUpdate names the account in a change that turns updating by itself on. Typing the
+// command is the consent. Where DSH cannot say, the mode is stored and nothing will be spent.
+func (s *session) agreeToAutoUpdate(ctx context.Context, change *attach.ConsentChange) error {
+	if change.AutoUpdate == nil || *change.AutoUpdate == store.AutoOff {
+		return nil
+	}
+	// A mistyped value is refused before DSH is started.
+	if err := change.Check(); err != nil {
+		return err
+	}
+	account, err := s.AutoUpdates.Account(ctx)
+	if err != nil {
+		s.aside(fault.From(err).Text(s.lang))
+		return ctx.Err()
+	}
+	change.AutoAccount = &account
+	return nil
+}
+
+// printAutoTerms says what the person has agreed to.
+func (s *session) printAutoTerms(p store.Project) {
+	if !p.UpdatesByItself() {
+		return
+	}
+	s.say("auto.mode." + string(p.AutoUpdate))
+	s.say("auto.terms.cap", "cap", p.Cap())
+	if p.AutoAccount == nil {
+		s.lines(fault.New("auto_account_unconfirmed").Text(s.lang))
+	} else {
+		s.say("job.plan.account", "model", p.AutoAccount.Choice.Model, "account", s.lang.Text(p.AutoAccount.Name))
+	}
+	s.say("auto.terms.source")
+	s.say("auto.terms.git")
+	if p.Schedule.Off {
+		s.say("auto.no_schedule")
+	}
 }

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"aocitray/backend/author"
@@ -10,29 +12,20 @@ import (
 	"aocitray/backend/usage"
 )
 
-func init() { register(spendCommand) }
-
-func spendCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "spend [PROJECT]", Short: s.lang.T("command.spend"), Args: cobra.MaximumNArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			if len(args) == 1 {
-				return s.projectSpending(args[0])
-			}
-			report, err := s.Spending.Report()
-			if err != nil {
-				return err
-			}
-			return s.print(report, func() { s.printMonths(report) })
-		},
-	}
+func (s *session) spendCommand() *cobra.Command {
+	return newCommand("spend [PROJECT]", cobra.MaximumNArgs(1), func(ctx context.Context, args []string) error {
+		if len(args) == 1 {
+			return s.onProject(s.projectSpending)(ctx, args)
+		}
+		report, err := s.Spending.Report()
+		if err != nil {
+			return err
+		}
+		return s.print(report, func() { s.printMonths(report) })
+	})
 }
 
-func (s *session) projectSpending(name string) error {
-	p, err := s.Store.Project(name)
-	if err != nil {
-		return err
-	}
+func (s *session) projectSpending(_ context.Context, p store.Project, _ []string) error {
 	spending, err := s.SpendingOf(p)
 	if err != nil {
 		return err
@@ -59,7 +52,7 @@ func (s *session) printMonths(report spend.Report) {
 }
 
 func (s *session) printUse(spending engine.ProjectSpending) {
-	s.line("")
+	s.blankLine()
 	for i, week := range spending.Weeks {
 		isThisWeek := i == 0
 		if isThisWeek || week != (usage.Week{Monday: week.Monday}) {

@@ -1,51 +1,39 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
 
 	"github.com/spf13/cobra"
 
 	"aocitray/backend/engine"
 	"aocitray/backend/state"
+	"aocitray/backend/store"
 )
 
-func init() {
-	register(statusCommand)
-	register(checkCommand)
+func (s *session) statusCommand() *cobra.Command {
+	return newCommand("status", cobra.NoArgs, func(context.Context, []string) error {
+		status, err := s.Status()
+		if err != nil {
+			return err
+		}
+		return s.printStatus(status)
+	})
 }
 
-func statusCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "status", Short: s.lang.T("command.status"), Args: cobra.NoArgs,
-		RunE: func(*cobra.Command, []string) error {
-			status, err := s.Status()
-			if err != nil {
-				return err
-			}
-			return s.printStatus(status)
-		},
-	}
-}
-
-func checkCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "check [PROJECT]", Short: s.lang.T("command.check"), Args: cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			status, err := s.Check(command.Context(), optional(args))
-			if err != nil {
-				return err
-			}
-			if status.NeedsAttention() {
-				s.exit = exitAttention
-			}
-			return s.printStatus(status)
-		},
-	}
+func (s *session) checkCommand() *cobra.Command {
+	return newCommand("check [PROJECT]", cobra.MaximumNArgs(1), func(ctx context.Context, args []string) error {
+		status, err := s.Check(ctx, optional(args))
+		if err != nil {
+			return err
+		}
+		if status.NeedsAttention() {
+			s.exit = exitAttention
+		}
+		return s.printStatus(status)
+	})
 }
 
 func (s *session) printStatus(status engine.Overview) error {
@@ -64,12 +52,20 @@ func (s *session) printStatus(status engine.Overview) error {
 	})
 }
 
+// printChecked ends a command that has changed a project, with the state that the check after it found.
+func (s *session) printChecked(p store.Project, status state.Status) error {
+	project := engine.NewProjectStatus(p, status, nil)
+	return s.print(project, func() { s.printProject(project) })
+}
+
 func (s *session) printProject(p engine.ProjectStatus) {
 	shown := string(p.Shown)
 	if p.Paused {
 		shown = "paused"
 	}
-	s.line(fmt.Sprintf("\n%s  [%s]  %s\n  %s", p.Slug, s.lang.T("state."+shown), oneLine(p.Root), oneLine(s.lang.Text(p.Summary))))
+	s.blankLine()
+	s.line(fmt.Sprintf("%s  [%s]  %s", p.Slug, s.lang.T("state."+shown), p.Root))
+	s.line("  " + s.lang.Text(p.Summary))
 	const pathsShown = 5
 	drift := p.Drift.Cut(pathsShown)
 	s.printPaths("+", drift.Added)
@@ -90,20 +86,6 @@ func (s *session) printProject(p engine.ProjectStatus) {
 
 func (s *session) printPaths(mark string, paths []string) {
 	for _, path := range paths {
-		s.line("    " + mark + " " + oneLine(path))
+		s.line("    " + mark + " " + path)
 	}
-}
-
-// oneLine writes control characters as escapes, so that a file's name cannot pass for other
-// lines of the report or reverse the text after it.
-func oneLine(text string) string {
-	var shown strings.Builder
-	for _, r := range text {
-		if unicode.IsControl(r) || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
-			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		} else {
-			shown.WriteRune(r)
-		}
-	}
-	return shown.String()
 }

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"fmt"
+	"io"
+	"strconv"
 	"strings"
 	"sync"
 	"unicode"
@@ -9,14 +11,24 @@ import (
 	"aocitray/backend/progress"
 )
 
-// printable keeps a file's name from moving the cursor or recolouring the terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) && r != '\n' && r != '\t' {
-			return unicode.ReplacementChar
+// escaped writes control characters as escapes. Otherwise a file's name could move the cursor,
+// pass for other lines of a report, or reverse the text after it.
+func escaped(text string) string {
+	var shown strings.Builder
+	for _, r := range text {
+		if r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			shown.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			shown.WriteRune(r)
 		}
-		return r
-	}, text)
+	}
+	return shown.String()
+}
+
+func writeLines(to io.Writer, text string) {
+	for line := range strings.SplitSeq(text, "\n") {
+		fmt.Fprintln(to, escaped(strings.TrimSuffix(line, "\r")))
+	}
 }
 
 // progressPrinter writes a line for each step, and for each tenth of one whose end is known.

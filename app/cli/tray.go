@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
 	"log/slog"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"aocitray/app/api/apiclient"
 	"aocitray/app/resident"
 	"aocitray/app/tray"
+	"aocitray/backend/crash"
 	"aocitray/backend/desktop"
 	"aocitray/backend/fault"
 	"aocitray/backend/link"
@@ -23,34 +25,19 @@ const quitPatience = 90 * time.Second
 // noPage starts the resident without opening its window.
 const noPage = ""
 
-func init() {
-	register(openCommand)
-	register(quitCommand)
-}
-
-func openCommand(s *session) *cobra.Command {
+func (s *session) openCommand() *cobra.Command {
 	var background bool
-	command := &cobra.Command{
-		Use: "open [LINK]", Short: s.lang.T("command.open"), Args: cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			if !background {
-				return s.runTray(command.Context(), link.Page(optional(args)))
-			}
-			if _, running := apiclient.Find(s.Store); running {
-				return nil
-			}
-			return s.runTray(command.Context(), noPage)
-		},
-	}
+	command := newCommand("open [LINK]", cobra.MaximumNArgs(1), func(ctx context.Context, args []string) error {
+		if !background {
+			return s.runTray(ctx, link.Page(optional(args)))
+		}
+		if _, running := apiclient.Find(s.Store); running {
+			return nil
+		}
+		return s.runTray(ctx, noPage)
+	})
 	command.Flags().BoolVar(&background, "background", false, s.lang.T("flag.background"))
 	return command
-}
-
-func quitCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "quit", Short: s.lang.T("command.quit"), Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return s.quit(command.Context()) },
-	}
 }
 
 // start is aoci-tray without a command, as at login.
@@ -89,6 +76,10 @@ func (s *session) runTray(ctx context.Context, page string) error {
 	return nil
 }
 
+func (s *session) quitCommand() *cobra.Command {
+	return newCommand("quit", cobra.NoArgs, func(ctx context.Context, _ []string) error { return s.quit(ctx) })
+}
+
 func (s *session) quit(ctx context.Context) error {
 	address, found := apiclient.Find(s.Store)
 	if !found {
@@ -104,4 +95,24 @@ func (s *session) quit(ctx context.Context) error {
 	}
 	unlock()
 	return s.print(map[string]bool{"stopped": true}, func() { s.say("quit.stopped") })
+}
+
+func (s *session) serveCommand() *cobra.Command { return newCommand("serve", cobra.NoArgs, s.serve) }
+
+// serve prints the link to the resident's page. If none is running, this process becomes it, with no icon.
+func (s *session) serve(ctx context.Context, _ []string) error {
+	address, running, err := resident.StartOrFind(ctx, s.Engine, "serve")
+	if err != nil {
+		return err
+	}
+	if running != nil {
+		defer running.Wait()
+	}
+	return json.NewEncoder(s.stdout).Encode(map[string]string{"url": address.SignInLink(link.Overview)})
+}
+
+func (s *session) watchResidentCommand() *cobra.Command {
+	return newCommand(crash.WatcherCommand+" -- COMMAND...", cobra.MinimumNArgs(1), func(_ context.Context, restart []string) error {
+		return crash.Watch(s.Store, s.stdin, restart)
+	})
 }

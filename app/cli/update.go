@@ -10,17 +10,10 @@ import (
 	"aocitray/backend/update"
 )
 
-func init() {
-	register(updateCommand)
-	register(restartCommand)
-}
-
-func updateCommand(s *session) *cobra.Command {
+func (s *session) updateCommand() *cobra.Command {
 	var yes bool
-	command := &cobra.Command{
-		Use: "update", Short: s.lang.T("command.update"), Args: cobra.NoArgs, Hidden: !update.Enabled(),
-		RunE: func(command *cobra.Command, _ []string) error { return s.update(command.Context(), yes) },
-	}
+	command := newCommand("update", cobra.NoArgs, func(ctx context.Context, _ []string) error { return s.update(ctx, yes) })
+	command.Hidden = !update.Enabled()
 	command.Flags().BoolVar(&yes, "yes", false, s.lang.T("flag.update-yes"))
 	return command
 }
@@ -44,7 +37,7 @@ func (s *session) update(ctx context.Context, agreed bool) error {
 func (s *session) printStanding(standing update.Standing) {
 	switch {
 	case standing.Available != "":
-		s.say("cli.update_available", "version", standing.Available, "notes", standing.Notes)
+		s.lines(s.lang.T("cli.update_available", "version", standing.Available, "notes", standing.Notes))
 	case standing.Installed != "":
 		s.say("cli.update_installed", "version", standing.Installed)
 	default:
@@ -53,14 +46,11 @@ func (s *session) printStanding(standing update.Standing) {
 }
 
 // restartCommand is how an updated program takes over from the resident that updated it.
-func restartCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "restart", Hidden: true, Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error { return s.takeOver(command.Context()) },
-	}
+func (s *session) restartCommand() *cobra.Command {
+	return newCommand("restart", cobra.NoArgs, s.takeOver)
 }
 
-func (s *session) takeOver(ctx context.Context) error {
+func (s *session) takeOver(ctx context.Context, _ []string) error {
 	if err := s.quit(ctx); err != nil {
 		return err
 	}

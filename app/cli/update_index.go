@@ -11,24 +11,15 @@ import (
 	"aocitray/backend/store"
 )
 
-func init() { register(updateIndexCommand) }
-
-func updateIndexCommand(s *session) *cobra.Command {
+func (s *session) updateIndexCommand() *cobra.Command {
 	var yes, stop bool
 	var limit uint
-	command := &cobra.Command{
-		Use: "update-index PROJECT", Short: s.lang.T("command.update-index"), Args: cobra.ExactArgs(1),
-		RunE: func(command *cobra.Command, args []string) error {
-			p, err := s.Store.Project(args[0])
-			if err != nil {
-				return err
-			}
-			if stop {
-				return s.stopJob(p)
-			}
-			return s.updateIndex(command.Context(), p, yes, author.Options{Limit: int(limit)})
-		},
-	}
+	command := newCommand("update-index PROJECT", cobra.ExactArgs(1), s.onProject(func(ctx context.Context, p store.Project, _ []string) error {
+		if stop {
+			return s.stopJob(p)
+		}
+		return s.updateIndex(ctx, p, yes, author.Options{Limit: int(limit)})
+	}))
 	command.Flags().BoolVar(&yes, "yes", false, s.lang.T("flag.update-index.yes"))
 	command.Flags().BoolVar(&stop, "stop", false, s.lang.T("flag.update-index.stop"))
 	command.Flags().UintVar(&limit, "limit", 0, s.lang.T("flag.update-index.limit"))
@@ -89,25 +80,25 @@ func (s *session) runJob(ctx context.Context, p store.Project, plan author.Plan)
 		Cost author.Cost `json:"cost"`
 	}{result, plan.Cost}
 	return s.print(printed, func() {
-		defer s.printSpent(result.Run)
-		if result.Rewrite {
+		switch {
+		case result.Rewrite:
 			s.printRewritten(p, result.Run)
-			return
-		}
-		if plan.Consent.Limit == 0 {
+		case plan.Consent.Limit == 0:
 			s.say("job.done", "count", result.Written)
-			return
+		default:
+			for _, draft := range result.Drafts {
+				s.line(draft.Path)
+				s.line("  " + draft.Entry)
+			}
+			s.say("job.tried", "count", result.Drafted)
 		}
-		for _, draft := range result.Drafts {
-			s.line(draft.Path + "\n  " + draft.Entry)
-		}
-		s.say("job.tried", "count", result.Drafted)
+		s.printSpent(result.Run)
 	})
 }
 
 func (s *session) printJobPlan(p store.Project, plan author.Plan) {
 	s.printProject(engine.NewProjectStatus(p, plan.Status, nil))
-	s.line("")
+	s.blankLine()
 	cost := plan.Cost
 	if cost.Entries+cost.Reused+cost.Removed > 0 {
 		s.say("job.plan.counts", "reused", cost.Reused, "entries", cost.Entries, "removed", cost.Removed)
@@ -145,7 +136,7 @@ func (s *session) printWaysToStart(plan author.Plan) {
 	if plan.CanStart {
 		s.say("job.plan.confirm")
 	} else {
-		s.line(plan.Problem.Text(s.lang))
+		s.lines(plan.Problem.Text(s.lang))
 	}
-	s.line("\n" + s.lang.T("job.plan.paste") + "\n\n" + plan.Prompt)
+	s.lines("\n" + s.lang.T("job.plan.paste") + "\n\n" + plan.Prompt)
 }

@@ -9,19 +9,14 @@ import (
 	"aocitray/backend/store"
 )
 
-func init() { register(withdrawCommand) }
-
-func withdrawCommand(s *session) *cobra.Command {
+func (s *session) withdrawCommand() *cobra.Command {
 	var dryRun, keepDirect bool
-	command := &cobra.Command{
-		Use: "withdraw", Short: s.lang.T("command.withdraw"), Args: cobra.NoArgs,
-		RunE: func(command *cobra.Command, _ []string) error {
-			if dryRun {
-				return s.listChanges()
-			}
-			return s.withdraw(command.Context(), keepDirect)
-		},
-	}
+	command := newCommand("withdraw", cobra.NoArgs, func(ctx context.Context, _ []string) error {
+		if dryRun {
+			return s.listChanges()
+		}
+		return s.withdraw(ctx, keepDirect)
+	})
 	command.Flags().BoolVar(&dryRun, "dry-run", false, s.lang.T("flag.dry-run"))
 	command.Flags().BoolVar(&keepDirect, "keep-direct", false, s.lang.T("flag.keep-direct"))
 	return command

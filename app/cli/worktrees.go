@@ -1,28 +1,24 @@
 package cli
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
+	"aocitray/backend/store"
 	"aocitray/backend/worktree"
 )
 
-func init() { register(worktreesCommand) }
+func (s *session) worktreesCommand() *cobra.Command {
+	return newCommand("worktrees PROJECT", cobra.ExactArgs(1), s.onProjectOrWorktree(s.listWorktrees))
+}
 
-func worktreesCommand(s *session) *cobra.Command {
-	return &cobra.Command{
-		Use: "worktrees PROJECT", Short: s.lang.T("command.worktrees"), Args: cobra.ExactArgs(1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			p, err := s.ProjectOrWorktree(args[0])
-			if err != nil {
-				return err
-			}
-			worktrees, err := s.WorktreesOf(p)
-			if err != nil {
-				return err
-			}
-			return s.print(map[string]any{"worktrees": worktrees}, func() { s.printWorktrees(worktrees) })
-		},
+func (s *session) listWorktrees(_ context.Context, p store.Project, _ []string) error {
+	worktrees, err := s.WorktreesOf(p)
+	if err != nil {
+		return err
 	}
+	return s.print(map[string]any{"worktrees": worktrees}, func() { s.printWorktrees(worktrees) })
 }
 
 func (s *session) printWorktrees(worktrees []worktree.Worktree) {
@@ -37,6 +33,6 @@ func (s *session) printWorktrees(worktrees []worktree.Worktree) {
 		if !w.HasIndex {
 			line += "  " + s.lang.T("worktrees.no_index")
 		}
-		s.line(oneLine(line))
+		s.line(line)
 	}
 }
