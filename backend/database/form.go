@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"net/netip"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lazy"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/paths"
 )
 
@@ -74,16 +75,16 @@ func (f Form) String() string { return "database form for " + f.Settings.ID }
 const maxHost = 253
 
 var (
-	validID       = regexp.MustCompile(`^[a-z][a-z0-9_-]{0,62}$`)
-	validVariable = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
+	validID       = lazy.Regexp(`^[a-z][a-z0-9_-]{0,62}$`)
+	validVariable = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_]{0,127}$`)
 	// The length is checked apart, because a Unicode class that is repeated 253 times compiles to 10 MB.
-	validHost = regexp.MustCompile(`^([\pL\pN._-]+|/[^\pC()?]+)$`)
+	validHost = lazy.Regexp(`^([\pL\pN._-]+|/[^\pC()?]+)$`)
 	// A connection string typed into a name's field would be saved in the repository.
-	invalidName = regexp.MustCompile(`(?i)\pC|://|@tcp\(|(password|passwd|pwd|token|secret)=`)
+	invalidName = lazy.Regexp(`(?i)\pC|://|@tcp\(|(password|passwd|pwd|token|secret)=`)
 )
 
 func validName(name string) bool {
-	return name != "" && len(name) <= 256 && !invalidName.MatchString(name)
+	return name != "" && len(name) <= 256 && !invalidName().MatchString(name)
 }
 
 // connection checks the form and fills in its defaults. Errors never quote what was entered,
@@ -107,7 +108,7 @@ func (f Form) connection(declared []aoci.Declaration) (connection, error) {
 		err := c.completeAddress()
 		return c, err
 	}
-	if !validVariable.MatchString(c.Variable) {
+	if !validVariable().MatchString(c.Variable) {
 		return c, fault.New(fault.DBVariableInvalid)
 	}
 	// With a variable, the address and account in the form are unused, so they are not kept.
@@ -136,7 +137,7 @@ func (c *connection) takePasted(text string) error {
 
 func (c connection) checkNames() error {
 	switch {
-	case !validID.MatchString(c.ID):
+	case !validID().MatchString(c.ID):
 		return fault.New(fault.DBIDInvalid)
 	case !c.Engine.supported():
 		return fault.New(fault.DBEngineUnknown)
@@ -187,7 +188,7 @@ func (c *connection) tidyNamespaces(declared []aoci.Declaration) {
 	default:
 		names = []string{"public"}
 	}
-	c.Namespaces = sortedSet(names)
+	c.Namespaces = lists.SortedSet(names)
 }
 
 // completeAddress fills in the defaults for the address, the account and TLS, and checks them.
@@ -220,7 +221,7 @@ func (c *connection) completeAddress() error {
 
 func isHost(host string) bool {
 	_, err := netip.ParseAddr(host)
-	return err == nil || len(host) <= maxHost && validHost.MatchString(host)
+	return err == nil || len(host) <= maxHost && validHost().MatchString(host)
 }
 
 // find returns the declaration of a source.

@@ -2,11 +2,12 @@ package database
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/platform/lazy"
+	"aocitray/backend/platform/lists"
 )
 
 // aoci reads any table, but can write an entry only under a plain name, and only for one of two
@@ -56,23 +57,17 @@ func unusableIn(source aoci.Declaration) []string {
 }
 
 // aoci's filters are globs.
-var globCharacter = regexp.MustCompile(`[*?\[\\]`)
+var globCharacter = lazy.Regexp(`[*?\[\\]`)
 
 // filterFor matches exactly one name.
-func filterFor(name string) string { return globCharacter.ReplaceAllString(name, `\$0`) }
+func filterFor(name string) string { return globCharacter().ReplaceAllString(name, `\$0`) }
 
 // nameIn undoes filterFor.
 func nameIn(filter string) (name string, isExact bool) {
-	name = backslashed.ReplaceAllString(filter, "$1")
+	name = backslashed().ReplaceAllString(filter, "$1")
 	return name, filterFor(name) == filter
 }
 
 func withFilter(filters []string, name string) []string {
-	return sortedSet(filters, []string{filterFor(name)})
-}
-
-func sortedSet(lists ...[]string) []string {
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
+	return lists.SortedSet(filters, []string{filterFor(name)})
 }

@@ -2,11 +2,11 @@ package database
 
 import (
 	"net"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/urltext"
 )
 
@@ -15,14 +15,14 @@ const MaxPasted = 8 << 10
 
 var (
 	// label is what stands before a string in a settings file or a shell: `export DATABASE_URL=`.
-	label = regexp.MustCompile(`(?i)^(?:export |set |\$env:)?["']?[\w.-]*(?:url|uri|dsn|[a-z]connection|connection_?string)["']?\s*(?:=|:\s|:")\s*`)
+	label = lazy.Regexp(`(?i)^(?:export |set |\$env:)?["']?[\w.-]*(?:url|uri|dsn|[a-z]connection|connection_?string)["']?\s*(?:=|:\s|:")\s*`)
 
 	// People paste passwords unescaped, so the account runs to the last "@" that a host follows.
-	urlForm = regexp.MustCompile(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?://(?:(.*)@)?([^@/?&=]*)(?:/([^?]*))?(?:\?(.*))?$`)
+	urlForm = lazy.Regexp(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?://(?:(.*)@)?([^@/?&=]*)(?:/([^?]*))?(?:\?(.*))?$`)
 	// queryLogin is a URL whose account is in its parameters. Its groups are those of urlForm.
-	queryLogin = regexp.MustCompile(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?://()([^@/?&=]*)/([^@?]*)\?((?:.*&)?user=.*)$`)
-	driverForm = regexp.MustCompile(`(?s)^([^:]*)(?::(.*))?@(?:tcp|unix)\((.*)\)/([^/?]*)(?:\?([^/]*))?$`)
-	parameter  = regexp.MustCompile(`\?[\w-]+=`)
+	queryLogin = lazy.Regexp(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?://()([^@/?&=]*)/([^@?]*)\?((?:.*&)?user=.*)$`)
+	driverForm = lazy.Regexp(`(?s)^([^:]*)(?::(.*))?@(?:tcp|unix)\((.*)\)/([^/?]*)(?:\?([^/]*))?$`)
+	parameter  = lazy.Regexp(`\?[\w-]+=`)
 
 	schemes = map[string]ServerKind{
 		"postgres": PostgreSQL, "postgresql": PostgreSQL, "pgsql": PostgreSQL, "mysql": MySQL, "mysql2": MySQL, "opengauss": OpenGauss,
@@ -61,7 +61,7 @@ func parse(text string) (connection, error) {
 func unwrap(text string) string {
 	text = strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))
 	text = strings.TrimPrefix(text, "$ ")
-	if name := label.FindString(text); name != "" {
+	if name := label().FindString(text); name != "" {
 		text = text[len(strings.TrimSuffix(name, `"`)):]
 	}
 	return unquote(text)
@@ -81,16 +81,16 @@ func unquote(text string) string {
 
 // readURL reads postgres://user:password@host/database, JDBC's form too.
 func readURL(text string) (c connection, fits bool) {
-	match := queryLogin.FindStringSubmatch(text)
+	match := queryLogin().FindStringSubmatch(text)
 	if match == nil {
-		match = urlForm.FindStringSubmatch(text)
+		match = urlForm().FindStringSubmatch(text)
 	}
 	if match == nil {
 		return c, false
 	}
 	scheme, account, address, database, query := match[1], match[2], match[3], match[4], match[5]
 	// An "@" in a parameter would pass for the end of the account, and the password would go to the wrong host.
-	if parameter.MatchString(account) {
+	if parameter().MatchString(account) {
 		return c, false
 	}
 	user, password, _ := strings.Cut(account, ":")
@@ -105,7 +105,7 @@ func readURL(text string) (c connection, fits bool) {
 
 // readDriverForm reads user:password@tcp(host)/database, the form of Go's MySQL driver.
 func readDriverForm(text string) (c connection, fits bool) {
-	match := driverForm.FindStringSubmatch(text)
+	match := driverForm().FindStringSubmatch(text)
 	if match == nil {
 		return c, false
 	}

@@ -1,33 +1,34 @@
 package database
 
 import (
-	"regexp"
 	"strings"
+
+	"aocitray/backend/platform/lazy"
 )
 
 var (
-	keywordPair = regexp.MustCompile(`(?s)^(\w+)\s*=\s*(?:'((?:[^'\\]|\\.)*)'|((?:[^\s\\]|\\.)*))\s*`)
-	backslashed = regexp.MustCompile(`(?s)\\(.)`)
+	keywordPair = lazy.Regexp(`(?s)^(\w+)\s*=\s*(?:'((?:[^'\\]|\\.)*)'|((?:[^\s\\]|\\.)*))\s*`)
+	backslashed = lazy.Regexp(`(?s)\\(.)`)
 
 	// A list with semicolons is known by its first pair, since a password may have one in any form.
-	semicolonStart = regexp.MustCompile(`^(?:(pgsql|mysql):)?[A-Za-z][\w ]*=[^=;]*;\s*[A-Za-z][\w ]*=`)
-	semicolonPair  = regexp.MustCompile(`^\s*([\w ]+)=\s*(?:"((?:[^"]|"")*)"\s*|'((?:[^']|'')*)'\s*|([^;]*))(?:;+|$)`)
+	semicolonStart = lazy.Regexp(`^(?:(pgsql|mysql):)?[A-Za-z][\w ]*=[^=;]*;\s*[A-Za-z][\w ]*=`)
+	semicolonPair  = lazy.Regexp(`^\s*([\w ]+)=\s*(?:"((?:[^"]|"")*)"\s*|'((?:[^']|'')*)'\s*|([^;]*))(?:;+|$)`)
 
 	// A text box turns the line ends between variables into spaces.
-	variable     = regexp.MustCompile(`(?:^|\s)([A-Z_]+)=("[^"]*"|'[^']*'|\S*)`)
-	variableName = regexp.MustCompile(`^(PG|POSTGRES_|MYSQL_|DB_|DATABASE_)(\w+)$`)
+	variable     = lazy.Regexp(`(?:^|\s)([A-Z_]+)=("[^"]*"|'[^']*'|\S*)`)
+	variableName = lazy.Regexp(`^(PG|POSTGRES_|MYSQL_|DB_|DATABASE_)(\w+)$`)
 )
 
 // readKeywords reads PostgreSQL's own form: host=db dbname=app password='two words'.
 func readKeywords(text string) (c connection, fits bool) {
 	c.Engine = PostgreSQL
 	for text != "" {
-		match := keywordPair.FindStringSubmatch(text)
+		match := keywordPair().FindStringSubmatch(text)
 		if match == nil {
 			return c, false
 		}
 		name, quoted, bare := match[1], match[2], match[3]
-		c.set(name, backslashed.ReplaceAllString(quoted+bare, "$1"))
+		c.set(name, backslashed().ReplaceAllString(quoted+bare, "$1"))
 		text = text[len(match[0]):]
 	}
 	return c, c.Host != "" || c.Database != ""
@@ -35,7 +36,7 @@ func readKeywords(text string) (c connection, fits bool) {
 
 // readSemicolons reads the form of .NET, ODBC and PHP: Host=db;Database=app;Username=u.
 func readSemicolons(text string) (c connection, fits bool) {
-	start := semicolonStart.FindStringSubmatch(text)
+	start := semicolonStart().FindStringSubmatch(text)
 	if start == nil {
 		return c, false
 	}
@@ -44,7 +45,7 @@ func readSemicolons(text string) (c connection, fits bool) {
 		text = text[len(driver+":"):]
 	}
 	for strings.TrimSpace(text) != "" {
-		match := semicolonPair.FindStringSubmatch(text)
+		match := semicolonPair().FindStringSubmatch(text)
 		if match == nil {
 			return c, false
 		}
@@ -59,7 +60,7 @@ func readSemicolons(text string) (c connection, fits bool) {
 
 // readVariables reads lines of a .env file: PGHOST=db, or DB_HOST=db.
 func readVariables(text string) (c connection, fits bool) {
-	for _, match := range variable.FindAllStringSubmatch(text, -1) {
+	for _, match := range variable().FindAllStringSubmatch(text, -1) {
 		c.setVariable(match[1], unquote(match[2]))
 	}
 	c.guessEngineFromPort()
@@ -67,7 +68,7 @@ func readVariables(text string) (c connection, fits bool) {
 }
 
 func (c *connection) setVariable(variable, value string) {
-	match := variableName.FindStringSubmatch(variable)
+	match := variableName().FindStringSubmatch(variable)
 	if match == nil {
 		return
 	}

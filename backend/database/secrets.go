@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"os"
-	"strings"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/plainjson"
 	"aocitray/backend/secrets"
 	"aocitray/backend/store"
 )
@@ -34,13 +34,12 @@ func KeyringProblem(ctx context.Context) error {
 }
 
 func (s *Service) keepConnection(ctx context.Context, slug string, c connection) error {
-	var secret strings.Builder
-	encoder := json.NewEncoder(&secret)
-	encoder.SetEscapeHTML(false)
-	if err := encoder.Encode(c); err != nil {
+	// Escaped for HTML, a password could outgrow the keyring's item.
+	secret, err := plainjson.Line(c)
+	if err != nil {
 		return err
 	}
-	return keyringFault(secrets.Keep(ctx, s.store, s.item(slug, c.ID), secret.String()))
+	return keyringFault(secrets.Keep(ctx, s.store, s.item(slug, c.ID), secret))
 }
 
 // connectionOf returns the connection that was entered for a link.

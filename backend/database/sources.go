@@ -172,7 +172,7 @@ func (s *Service) Remove(ctx context.Context, p store.Project, id string) error 
 		return err
 	}
 	declared, _ := declaredIn(p)
-	if _, found := find(declared, id); !found || !validID.MatchString(id) {
+	if _, found := find(declared, id); !found || !validID().MatchString(id) {
 		if _, err := s.link(p, id); err != nil {
 			return err
 		}

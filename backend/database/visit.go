@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -16,6 +15,8 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/lazy"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/progress"
 	"aocitray/backend/store"
 )
@@ -41,7 +42,7 @@ type visit struct {
 }
 
 // A repository chooses the variable that its aoci reads, and could name one that other programs act on.
-var connectionVariable = regexp.MustCompile(`(?i)^AOCI_DB_\w+$|_DSN$|(^|_)(DB|DATABASE|POSTGRES|MYSQL)_UR[LI]$`)
+var connectionVariable = lazy.Regexp(`(?i)^AOCI_DB_\w+$|_DSN$|(^|_)(DB|DATABASE|POSTGRES|MYSQL)_UR[LI]$`)
 
 // visit joins a connection to the repository's declaration of its source. The filters stay the
 // team's. The engine, database and schemas may differ only if a person has just entered them.
@@ -61,7 +62,7 @@ func (s *Service) visit(ctx context.Context, p store.Project, c connection, prop
 		return v, fault.New("db_source_changed", "source", c.ID)
 	case found && !ServerKind(source.Engine).supported():
 		return v, fault.New("db_engine_foreign", "source", c.ID, "engine", source.Engine)
-	case source.Variable != c.Variable && !connectionVariable.MatchString(source.Variable):
+	case source.Variable != c.Variable && !connectionVariable().MatchString(source.Variable):
 		return v, fault.New("db_variable_unsafe", "source", c.ID, "variable", source.Variable)
 	case !same || proposed && !slices.Equal(source.Namespaces, c.Namespaces):
 		v.undeclared = true
@@ -172,7 +173,7 @@ func (v *visit) look(ctx context.Context) (review, error) {
 			return r, err
 		}
 	}
-	r.LeftOut = sortedSet(excluded, unusableIn(v.source))
+	r.LeftOut = lists.SortedSet(excluded, unusableIn(v.source))
 	switch {
 	case r.outcome().Tables > 0:
 		return r, nil

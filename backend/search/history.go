@@ -3,13 +3,13 @@ package search
 import (
 	"context"
 	"log/slog"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"aocitray/backend/git"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/source/mask"
 )
 
@@ -74,7 +74,7 @@ func loadHistory(path string) history {
 	return h
 }
 
-var ticketNumber = regexp.MustCompile(`\s*\([^()]*#\d+[^()]*\)`)
+var ticketNumber = lazy.Regexp(`\s*\([^()]*#\d+[^()]*\)`)
 
 // readLog puts the commits of log before the older ones.
 func readLog(head, log string, older history) history {
@@ -132,7 +132,7 @@ func (l *logReader) commit(text string) (c commit, useful bool) {
 		return commit{}, false
 	}
 	// A subject is shown as a clue. Read as code, "password: tidy up" has no value to hide.
-	subject := mask.Text("subject.go", ticketNumber.ReplaceAllString(fields[0], ""))
+	subject := mask.Text("subject.go", ticketNumber().ReplaceAllString(fields[0], ""))
 	c.Subject = shorten(subject, 0, excerptWidth)
 	eachWord([]byte(c.Subject), true, func(word []byte, _ int, _ bool) { c.Terms = append(c.Terms, l.words.term(word)) })
 	slices.Sort(c.Terms)

@@ -2,11 +2,12 @@ package search
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/platform/lazy"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/source"
 )
 
@@ -24,17 +25,7 @@ const (
 	kindBulk
 )
 
-type set map[string]bool
-
-func setOf(words string) set {
-	s := set{}
-	for word := range strings.FieldsSeq(words) {
-		s[word] = true
-	}
-	return s
-}
-
-var opaqueTypes = setOf(`.png .jpg .jpeg .gif .webp .ico .svg .pdf .zip .gz .jar .woff .woff2 .ttf .mp3 .mp4 .wasm
+var opaqueTypes = lists.WordSet(`.png .jpg .jpeg .gif .webp .ico .svg .pdf .zip .gz .jar .woff .woff2 .ttf .mp3 .mp4 .wasm
 	.exe .dll .so .dylib .o .obj .a .class .pyc .db .sqlite .map .log .swp`)
 
 // notSearched names the files that are not worth opening. aoci's own are among them, since
@@ -45,16 +36,16 @@ func notSearched(file string) bool {
 }
 
 var (
-	documentTypes = setOf(".md .mdx .markdown .rst .txt .adoc .asciidoc .org .tex .texi .1 .5 .7 .8")
-	documentNames = setOf("readme license licence copying notice authors contributing install faq")
-	configTypes   = setOf(`.json .jsonc .json5 .yaml .yml .toml .ini .cfg .conf .config .properties .xml .plist .mod .gradle
+	documentTypes = lists.WordSet(".md .mdx .markdown .rst .txt .adoc .asciidoc .org .tex .texi .1 .5 .7 .8")
+	documentNames = lists.WordSet("readme license licence copying notice authors contributing install faq")
+	configTypes   = lists.WordSet(`.json .jsonc .json5 .yaml .yml .toml .ini .cfg .conf .config .properties .xml .plist .mod .gradle
 		.csproj .props .sln .cmake .mk .service .tf .example .sample .template`)
-	configNames   = setOf("makefile dockerfile justfile gemfile procfile jenkinsfile cmakelists.txt requirements.txt")
-	bulkTypes     = setOf(".sum .snap .golden .csv .tsv .jsonl .po .pot .patch .diff .stderr .stdout .out")
-	bulkFolders   = setOf("vendor third_party thirdparty dist __snapshots__")
-	testFolders   = setOf("test tests testing __tests__ testdata fixtures __fixtures__ e2e")
-	changelogName = regexp.MustCompile(`^(changelog|changes|history|news)(\.(md|rst|txt))?$`)
-	testName      = regexp.MustCompile(`^tests?_|[._-](tests?|spec)(-d)?\.\w+$|[a-z](Tests?|Spec)\.\w+$`)
+	configNames   = lists.WordSet("makefile dockerfile justfile gemfile procfile jenkinsfile cmakelists.txt requirements.txt")
+	bulkTypes     = lists.WordSet(".sum .snap .golden .csv .tsv .jsonl .po .pot .patch .diff .stderr .stdout .out")
+	bulkFolders   = lists.WordSet("vendor third_party thirdparty dist __snapshots__")
+	testFolders   = lists.WordSet("test tests testing __tests__ testdata fixtures __fixtures__ e2e")
+	changelogName = lazy.Regexp(`^(changelog|changes|history|news)(\.(md|rst|txt))?$`)
+	testName      = lazy.Regexp(`^tests?_|[._-](tests?|spec)(-d)?\.\w+$|[a-z](Tests?|Spec)\.\w+$`)
 )
 
 func kindOf(file source.File) kind {
@@ -65,19 +56,19 @@ func kindOf(file source.File) kind {
 	inTests := isInFolder(file.Path, testFolders)
 	isTestData := inTests && (isConfig || isDocument)
 	switch {
-	case isTestData, isInFolder(file.Path, bulkFolders), bulkTypes[ext], changelogName.MatchString(name), source.Generated(file):
+	case isTestData, isInFolder(file.Path, bulkFolders), bulkTypes[ext], changelogName().MatchString(name), source.Generated(file):
 		return kindBulk
 	case isConfig:
 		return kindConfig
 	case isDocument:
 		return kindDocument
-	case inTests || testName.MatchString(path.Base(file.Path)):
+	case inTests || testName().MatchString(path.Base(file.Path)):
 		return kindTest
 	}
 	return kindCode
 }
 
-func isInFolder(file string, names set) bool {
+func isInFolder(file string, names map[string]bool) bool {
 	for folder := range strings.SplitSeq(strings.ToLower(path.Dir(file)), "/") {
 		if names[folder] {
 			return true

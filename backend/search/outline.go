@@ -2,6 +2,8 @@ package search
 
 import (
 	"bytes"
+
+	"aocitray/backend/platform/lists"
 )
 
 // symbol is a definition, a heading or a top-level setting. Lines count from 0.
@@ -11,10 +13,10 @@ type symbol struct {
 }
 
 var (
-	definers  = setOf("func function def fn fun sub class struct enum interface trait type union record object module namespace macro_rules define")
-	variables = setOf("const let var val static")
-	modifiers = setOf("export default declare pub crate async unsafe extern public private protected internal abstract final sealed open data typedef")
-	notNames  = setOf(`if else elif for foreach while do switch case catch try return throw raise new await yield with match when assert
+	definers  = lists.WordSet("func function def fn fun sub class struct enum interface trait type union record object module namespace macro_rules define")
+	variables = lists.WordSet("const let var val static")
+	modifiers = lists.WordSet("export default declare pub crate async unsafe extern public private protected internal abstract final sealed open data typedef")
+	notNames  = lists.WordSet(`if else elif for foreach while do switch case catch try return throw raise new await yield with match when assert
 		import from use go defer select lock using not and or in is delete sizeof typeof except`)
 )
 

@@ -1,12 +1,13 @@
 package search
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lazy"
+	"aocitray/backend/platform/lists"
 )
 
 // Limits of a query.
@@ -44,9 +45,9 @@ func newWord(text string, compound bool) word {
 }
 
 var (
-	fillers = setOf(`the an of to in on at by for from with as is are was be been it its this that these and or but if when where
+	fillers = lists.WordSet(`the an of to in on at by for from with as is are was be been it its this that these and or but if when where
 		which what who why how do does did can could should would will we our you your my me not no don doesn also only instead into than then there`)
-	identifier = regexp.MustCompile(`\w{2,}`)
+	identifier = lazy.Regexp(`\w{2,}`)
 )
 
 // ideographFillers are characters that make a question, not its subject.
@@ -69,7 +70,7 @@ func parseQuery(query string) ([]word, error) {
 	}
 	singleSpaced := strings.Join(strings.Fields(query), " ")
 	eachWord([]byte(singleSpaced), true, func(text []byte, _ int, pair bool) { add(string(text), pair) })
-	for _, name := range identifier.FindAllString(query, -1) {
+	for _, name := range identifier().FindAllString(query, -1) {
 		add(unsplit(name), true)
 	}
 	if len(words) == 0 {
@@ -91,13 +92,13 @@ func termsOf(words []word) []term {
 
 // kindWords are the words with which people ask for a kind of file. "doi" and "cani" are the
 // compounds of "do I" and "can I".
-var kindWords = map[kind]set{
+var kindWords = map[kind]map[string]bool{
 	kindWithheld: nil,
 	kindCode:     nil, // It comes first unasked.
-	kindTest:     setOf("test tests testing 测试 用例"),
-	kindDocument: setOf("doc docs documentation documented guide readme tutorial manual faq explained howto doi cani 文档 指南 手册 教程 说明"),
-	kindConfig:   setOf("config configuration configured setting settings yaml yml toml json ini workflow ci dependency dependencies 配置 设置 依赖"),
-	kindBulk:     setOf("changelog lockfile generated vendored snapshot translation translations"),
+	kindTest:     lists.WordSet("test tests testing 测试 用例"),
+	kindDocument: lists.WordSet("doc docs documentation documented guide readme tutorial manual faq explained howto doi cani 文档 指南 手册 教程 说明"),
+	kindConfig:   lists.WordSet("config configuration configured setting settings yaml yml toml json ini workflow ci dependency dependencies 配置 设置 依赖"),
+	kindBulk:     lists.WordSet("changelog lockfile generated vendored snapshot translation translations"),
 }
 
 func asksFor(words []word, k kind) bool {

@@ -42,13 +42,13 @@ type view struct {
 	entries  map[string]index.Entry
 	segments map[string]*segment
 	// damaged segments are passed over even if they cannot be deleted yet.
-	damaged set
+	damaged map[string]bool
 	history history
 	corpus  *corpus
 }
 
 func newView(root, dir, lockPath string) *view {
-	return &view{root: root, dir: dir, lockPath: lockPath, scanner: source.NewScanner(root, notSearched), damaged: set{}}
+	return &view{root: root, dir: dir, lockPath: lockPath, scanner: source.NewScanner(root, notSearched), damaged: map[string]bool{}}
 }
 
 // lookUp returns the postings of each term, as of at most freshFor ago.

@@ -87,7 +87,7 @@ func Importers(imports map[string][]string) map[string][]string {
 
 // Resolver finds the files that an import means.
 type Resolver struct {
-	files set
+	files map[string]bool
 	// byName finds files, and foldersByName folders, by the last part of their path. Both are sorted.
 	byName, foldersByName map[string][]string
 	inFolder              map[string][]string
@@ -103,7 +103,7 @@ type declaredName struct{ manifest, name string }
 // NewResolver takes each file's Imports.
 func NewResolver(imports map[string][]string) *Resolver {
 	r := &Resolver{
-		files: set{}, byName: map[string][]string{}, foldersByName: map[string][]string{}, inFolder: map[string][]string{},
+		files: map[string]bool{}, byName: map[string][]string{}, foldersByName: map[string][]string{}, inFolder: map[string][]string{},
 		named: map[declaredName][]string{}, aliases: map[string][]alias{},
 	}
 	for _, file := range slices.Sorted(maps.Keys(imports)) {

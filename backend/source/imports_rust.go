@@ -2,8 +2,9 @@ package source
 
 import (
 	"path"
-	"regexp"
 	"strings"
+
+	"aocitray/backend/platform/lazy"
 )
 
 // readRustImports gives each used path, and "mod a;" as mod::a.
@@ -49,10 +50,10 @@ func usedPaths(tree string) []string {
 	}
 }
 
-var crateName = regexp.MustCompile(`(?m)^\[package\]\n(?:[^\[\n].*\n|\n)*?name\s*=\s*"([\w-]+)"`)
+var crateName = lazy.Regexp(`(?m)^\[package\]\n(?:[^\[\n].*\n|\n)*?name\s*=\s*"([\w-]+)"`)
 
 func readCrateName(text string) []string {
-	match := crateName.FindStringSubmatch(text)
+	match := crateName().FindStringSubmatch(text)
 	if match == nil {
 		return nil
 	}

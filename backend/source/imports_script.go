@@ -3,12 +3,13 @@ package source
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"aocitray/backend/platform/lazy"
 )
 
-var scriptImport = regexp.MustCompile(`^(?:from|import|import\(|require\()\s*(?:/\*[^*]*\*/\s*)?["']([^"'\s]+)["']`)
+var scriptImport = lazy.Regexp(`^(?:from|import|import\(|require\()\s*(?:/\*[^*]*\*/\s*)?["']([^"'\s]+)["']`)
 
 // readScriptImports reads JavaScript and TypeScript, where an import can stand anywhere in a line.
 func readScriptImports(text string) []string {
@@ -21,7 +22,7 @@ func readScriptImports(text string) []string {
 				break
 			}
 			offset += distance
-			match := scriptImport.FindStringSubmatch(text[offset:min(offset+reach, len(text))])
+			match := scriptImport().FindStringSubmatch(text[offset:min(offset+reach, len(text))])
 			if match != nil && !isCommentedOut(text[max(offset-reach, 0):offset]) {
 				target, _, _ := strings.Cut(match[1], "?") // A bundler's option, such as ?raw.
 				targets = append(targets, target)
@@ -49,19 +50,19 @@ type alias struct{ name, place string }
 
 // A tsconfig.json has comments and trailing commas, so it is not read as JSON.
 var (
-	baseURL     = regexp.MustCompile(`(?m)^[^/\n]*"baseUrl"\s*:\s*"([^"\n]*)"`)
-	aliasBlock  = regexp.MustCompile(`(?m)^[^/\n]*"paths"\s*:\s*\{[^}]*\}`)
-	aliasInside = regexp.MustCompile(`"([^"\s]+)"\s*:\s*\[\s*"([^"\n]+)"`)
+	baseURL     = lazy.Regexp(`(?m)^[^/\n]*"baseUrl"\s*:\s*"([^"\n]*)"`)
+	aliasBlock  = lazy.Regexp(`(?m)^[^/\n]*"paths"\s*:\s*\{[^}]*\}`)
+	aliasInside = lazy.Regexp(`"([^"\s]+)"\s*:\s*\[\s*"([^"\n]+)"`)
 )
 
 func readPathAliases(text string) []string {
 	var declared []string
 	base := "."
-	if match := baseURL.FindStringSubmatch(text); match != nil {
+	if match := baseURL().FindStringSubmatch(text); match != nil {
 		base = match[1]
 		declared = append(declared, "* "+path.Join(base, "*"))
 	}
-	for _, match := range aliasInside.FindAllStringSubmatch(aliasBlock.FindString(text), -1) {
+	for _, match := range aliasInside().FindAllStringSubmatch(aliasBlock().FindString(text), -1) {
 		declared = append(declared, match[1]+" "+path.Join(base, match[2]))
 	}
 	return declared

@@ -3,35 +3,27 @@ package source
 import (
 	"path"
 	"path/filepath"
-	"regexp"
 	"strings"
+
+	"aocitray/backend/platform/lazy"
+	"aocitray/backend/platform/lists"
 )
 
-type set map[string]bool
-
-func setOf(words string) set {
-	s := set{}
-	for word := range strings.FieldsSeq(words) {
-		s[word] = true
-	}
-	return s
-}
-
 var (
-	foreignFolders = setOf(".git .aoci node_modules __pycache__")
-	secretFolders  = setOf(".ssh .gnupg .aws .kube")
+	foreignFolders = lists.WordSet(".git .aoci node_modules __pycache__")
+	secretFolders  = lists.WordSet(".ssh .gnupg .aws .kube")
 
 	// These cover every name that aoci calls sensitive, and a few more.
-	secretFiles = setOf(`.envrc .netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .my.cnf .htpasswd .git-credentials
+	secretFiles = lists.WordSet(`.envrc .netrc _netrc .npmrc .pypirc .pgpass pgpass.conf .my.cnf .htpasswd .git-credentials
 		.dockercfg .s3cfg .dev.vars kubeconfig credentials credentials.json credential.json credentials.yml
 		credentials.yaml credentials.toml credentials.xml id_rsa id_dsa id_ecdsa id_ed25519`)
-	secretTypes = setOf(".env .pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .tfvars .tfstate .secret .secrets")
+	secretTypes = lists.WordSet(".env .pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .tfvars .tfstate .secret .secrets")
 
 	// Docker and others keep a secret alone in such a file, with no name beside it.
-	bareSecret = regexp.MustCompile(`(^|[._-])(passwords?|secret|token|api[_-]?key)\.txt$`)
+	bareSecret = lazy.Regexp(`(^|[._-])(passwords?|secret|token|api[_-]?key)\.txt$`)
 
-	copyTypes    = setOf(".bak .old .orig .backup")
-	exampleTypes = setOf(".example .sample .template")
+	copyTypes    = lists.WordSet(".bak .old .orig .backup")
+	exampleTypes = lists.WordSet(".example .sample .template")
 )
 
 // WithheldByName returns Secret or Outside for a path that is never read, whatever the file holds.
@@ -71,7 +63,7 @@ func judgeFileName(name string) Reason {
 		return ""
 	case isEnvVariant, secretFiles[name], secretTypes[ext], strings.HasPrefix(name, "secrets."):
 		return Secret
-	case ext == ".txt" && bareSecret.MatchString(name):
+	case ext == ".txt" && bareSecret().MatchString(name):
 		return Secret
 	}
 	return ""

@@ -1,23 +1,24 @@
 package mask
 
 import (
-	"regexp"
 	"strings"
+
+	"aocitray/backend/platform/lazy"
 )
 
 var (
-	bareAssignment = regexp.MustCompile(nameEnd + `(?:\*\*)?[ \t]*(?::=|\?=|[:=：])(?:\*\* )?[ \t]*`)
+	bareAssignment = lazy.Regexp(nameEnd + `(?:\*\*)?[ \t]*(?::=|\?=|[:=：])(?:\*\* )?[ \t]*`)
 	// lineOpening is all that may stand before a setting's name on its line.
-	lineOpening = regexp.MustCompile(`^[ \t]*(?:- +|(?i:export|set|setx|setenv|env|arg|readonly|local) +)?$`)
-	scheme      = regexp.MustCompile(`^(?:Bearer|Basic) `)
-	blockHeader = regexp.MustCompile(`^(?:!\w+ )?[|>][-+\d]*$`)
+	lineOpening = lazy.Regexp(`^[ \t]*(?:- +|(?i:export|set|setx|setenv|env|arg|readonly|local) +)?$`)
+	scheme      = lazy.Regexp(`^(?:Bearer|Basic) `)
+	blockHeader = lazy.Regexp(`^(?:!\w+ )?[|>][-+\d]*$`)
 	// expression is code that computes a value: a call, an index, or a field of something.
-	expression = regexp.MustCompile(`^[&*]?[A-Za-z_][\w.:]*(?:[(\[<]|\.[A-Za-z_]+$)`)
+	expression = lazy.Regexp(`^[&*]?[A-Za-z_][\w.:]*(?:[(\[<]|\.[A-Za-z_]+$)`)
 )
 
 // bareValue reads a value that has no quotes of its own.
 func (m *masker) bareValue(n name) (value, bool) {
-	start, assigned := m.skip(n.to, bareAssignment)
+	start, assigned := m.skip(n.to, bareAssignment())
 	if !assigned {
 		return m.spacedValue(n)
 	}
@@ -25,7 +26,7 @@ func (m *masker) bareValue(n name) (value, bool) {
 		return value{}, false
 	}
 	separator := m.text[n.to:start]
-	opensLine := n.from-n.lineStart == len(n.before) && lineOpening.MatchString(n.before)
+	opensLine := n.from-n.lineStart == len(n.before) && lineOpening().MatchString(n.before)
 	var v value
 	switch {
 	case strings.HasSuffix(n.before, "${"): // A default: ${PASSWORD:-value}
@@ -37,7 +38,7 @@ func (m *masker) bareValue(n name) (value, bool) {
 		v.span = m.word(start, "")
 	case opensLine && m.syntax == settings:
 		v.span = m.restOfLine(start)
-		if blockHeader.MatchString(m.at(v.span)) {
+		if blockHeader().MatchString(m.at(v.span)) {
 			v.span = m.blockBelow(n.lineStart, v.to)
 		}
 	case separator == "=" && n.quote != 0 && strings.HasSuffix(strings.TrimRight(n.before, " "), ";"):
@@ -54,7 +55,7 @@ func (m *masker) embeddedValue(n name, start int) (value, bool) {
 	if strings.HasSuffix(n.before, "?") || strings.HasSuffix(n.before, "&") || strings.HasSuffix(n.before, "&amp;") {
 		stops += "&" // A URL's query.
 	}
-	start, hasScheme := m.skip(start, scheme)
+	start, hasScheme := m.skip(start, scheme())
 	word := m.word(start, stops)
 	text := strings.TrimRight(m.at(word), ",)]")
 	if !strings.Contains(text, "{") {
@@ -64,7 +65,7 @@ func (m *masker) embeddedValue(n name, start int) (value, bool) {
 	if len(text) >= longestJudged {
 		return v, n.quote != 0 || m.syntax != code
 	}
-	if expression.MatchString(text) {
+	if expression().MatchString(text) {
 		return value{}, false
 	}
 	endsLine := v.to == len(m.text) || m.text[v.to] == '\n'
@@ -79,19 +80,19 @@ func (m *masker) embeddedValue(n name, start int) (value, bool) {
 		// Here a word is usually a variable, unless this is a comment or a string of several lines.
 		isNumber := n.grade == password && strings.Trim(text, "0123456789") == ""
 		inConnectionString := isTight && strings.HasSuffix(n.before, ";")
-		mayBeLiteral := endsLine || inConnectionString || commentStart.MatchString(n.before)
+		mayBeLiteral := endsLine || inConnectionString || commentStart().MatchString(n.before)
 		return v, isNumber || mayBeLiteral && !mentionsSecret(strings.ToLower(text))
 	}
 	return v, true
 }
 
-var commentStart = regexp.MustCompile(`^\s*(?:/?\*|--|<!--)|(?:^|\s)(?://|#)`)
+var commentStart = lazy.Regexp(`^\s*(?:/?\*|--|<!--)|(?:^|\s)(?://|#)`)
 
 // spacedValue reads the word after an option, or after a setting that takes no "=".
 func (m *masker) spacedValue(n name) (value, bool) {
 	isOption := m.text[n.from] == '-'
-	isSetting := m.syntax == settings && lineOpening.MatchString(n.before)
-	start, found := m.skip(n.to, spaces)
+	isSetting := m.syntax == settings && lineOpening().MatchString(n.before)
+	start, found := m.skip(n.to, spaces())
 	if !found || !isOption && !isSetting {
 		return value{}, false
 	}

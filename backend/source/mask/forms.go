@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"aocitray/backend/platform/lazy"
 )
 
 // value is a literal that stands beside a name.
@@ -52,30 +54,30 @@ const (
 
 // Each of these matches from the end of a name to the start of its value.
 var (
-	assignment   = regexp.MustCompile(nameEnd + `[ \t]*(?::=|=>|[!=]==?|\?\?=|\|\|=|\?=|<-|[:=：])\s*`)
-	declaration  = regexp.MustCompile(`^` + declaredType + `[ \t]*:?=\s*`)
-	fallback     = regexp.MustCompile(nameEnd + `\)?[ \t]*(?:\|\||\?\?|\?:|or |\.unwrap_or\()\s*`)
-	call         = regexp.MustCompile(`^\(\s*`)
-	nextArgument = regexp.MustCompile(`^["']\s*,\s*(?:(?:default\w*|fallback)\s*[=:]\s*)?`)
-	spaces       = regexp.MustCompile(`^(?i: with \w+)?(?i: by)?[ \t]+`)
+	assignment   = lazy.Regexp(nameEnd + `[ \t]*(?::=|=>|[!=]==?|\?\?=|\|\|=|\?=|<-|[:=：])\s*`)
+	declaration  = lazy.Regexp(`^` + declaredType + `[ \t]*:?=\s*`)
+	fallback     = lazy.Regexp(nameEnd + `\)?[ \t]*(?:\|\||\?\?|\?:|or |\.unwrap_or\()\s*`)
+	call         = lazy.Regexp(`^\(\s*`)
+	nextArgument = lazy.Regexp(`^["']\s*,\s*(?:(?:default\w*|fallback)\s*[=:]\s*)?`)
+	spaces       = lazy.Regexp(`^(?i: with \w+)?(?i: by)?[ \t]+`)
 	// pairedValue skips the other fields of a pair, up to the one that holds its value.
-	pairedValue = regexp.MustCompile(`(?i)^["']?(?:</\w+>)?[\s,{]*(?:(?:type|description|sensitive|id|class)[ \t]*[:=][ \t]*(?:"[^"]*"|\w+)[\s,]*)*` +
+	pairedValue = lazy.Regexp(`(?i)^["']?(?:</\w+>)?[\s,{]*(?:(?:type|description|sensitive|id|class)[ \t]*[:=][ \t]*(?:"[^"]*"|\w+)[\s,]*)*` +
 		`(?:>\s*)?<?["']?(?:\w*value|default|string)["']?[ \t]*[:=>][ \t]*`)
-	elementText = regexp.MustCompile(`^["']?>\s*(?:<!\[CDATA\[)?`)
+	elementText = lazy.Regexp(`^["']?>\s*(?:<!\[CDATA\[)?`)
 )
 
 // Each of these matches what stands before a name.
 var (
-	firstArgument = regexp.MustCompile(`[\w>]\(\s*["']$`)
+	firstArgument = lazy.Regexp(`[\w>]\(\s*["']$`)
 	// notAssigned is a choice, as in `hidden ? "password" : "text"`, or a binding in Vue, as in `:password="form"`.
-	notAssigned = regexp.MustCompile(`\?\s*["']$|<\w[^<>]* :$|v-model:$`)
-	pairedName  = regexp.MustCompile(`(?i)(?:(?:name|key|id)["']?[ \t]*[:=>]|variable)[ \t]*["']?$`)
-	valueFirst  = regexp.MustCompile(`(?i)\bvalue["']?\s*[:=]\s*["']([^"'\n]+)["'][\s,]+["']?(?:name|key)["']?\s*[:=]\s*["']?$`)
+	notAssigned = lazy.Regexp(`\?\s*["']$|<\w[^<>]* :$|v-model:$`)
+	pairedName  = lazy.Regexp(`(?i)(?:(?:name|key|id)["']?[ \t]*[:=>]|variable)[ \t]*["']?$`)
+	valueFirst  = lazy.Regexp(`(?i)\bvalue["']?\s*[:=]\s*["']([^"'\n]+)["'][\s,]+["']?(?:name|key)["']?\s*[:=]\s*["']?$`)
 )
 
 // valueOf tries each form in which a name is given a value.
 func (m *masker) valueOf(n name) (value, bool) {
-	if pairedName.MatchString(n.before) {
+	if pairedName().MatchString(n.before) {
 		if v, found := m.pairValue(n); found {
 			return v, true
 		}
@@ -85,10 +87,10 @@ func (m *masker) valueOf(n name) (value, bool) {
 			return v, true
 		}
 	}
-	if notAssigned.MatchString(n.before) {
+	if notAssigned().MatchString(n.before) {
 		return value{}, false
 	}
-	for _, lead := range []*regexp.Regexp{assignment, declaration, fallback, call, spaces, nextArgument} {
+	for _, lead := range []*regexp.Regexp{assignment(), declaration(), fallback(), call(), spaces(), nextArgument()} {
 		start, found := m.skip(n.to, lead)
 		if !found {
 			continue
@@ -103,12 +105,12 @@ func (m *masker) valueOf(n name) (value, bool) {
 // isDoubtful reports whether the string after the lead may well be something else than the name's value.
 func (m *masker) isDoubtful(n name, lead *regexp.Regexp, start int) bool {
 	switch lead {
-	case call:
+	case call():
 		return slices.ContainsFunc(n.words, func(word string) bool { return lookupVerbs[word] })
-	case nextArgument:
+	case nextArgument():
 		isOption := m.text[n.from] == '-'
-		return !isOption && !firstArgument.MatchString(n.before) // Otherwise a list of names.
-	case spaces:
+		return !isOption && !firstArgument().MatchString(n.before) // Otherwise a list of names.
+	case spaces():
 		return m.text[start] == '`' // Go's struct tags, and code in Markdown.
 	}
 	return false
@@ -125,7 +127,7 @@ func (m *masker) skip(from int, pattern *regexp.Regexp) (int, bool) {
 
 // pairValue reads the value of a pair whose name is one field and whose value is another.
 func (m *masker) pairValue(n name) (value, bool) {
-	if start, found := m.skip(n.to, pairedValue); found {
+	if start, found := m.skip(n.to, pairedValue()); found {
 		if literal, found := m.quotedAt(n, start); found {
 			return value{span: literal}, true
 		}
@@ -140,7 +142,7 @@ func (m *masker) pairValue(n name) (value, bool) {
 		}
 		return value{span: m.word(start, ",}")}, true
 	}
-	if match := valueFirst.FindStringSubmatchIndex(n.before); match != nil {
+	if match := valueFirst().FindStringSubmatchIndex(n.before); match != nil {
 		offset := n.from - len(n.before)
 		return value{span: span{offset + match[2], offset + match[3]}}, true
 	}
@@ -149,7 +151,7 @@ func (m *masker) pairValue(n name) (value, bool) {
 
 // elementValue reads the text of an XML element.
 func (m *masker) elementValue(n name) (value, bool) {
-	start, found := m.skip(n.to, elementText)
+	start, found := m.skip(n.to, elementText())
 	if !found {
 		return value{}, false
 	}
@@ -160,12 +162,12 @@ func (m *masker) elementValue(n name) (value, bool) {
 }
 
 // literalStart matches up to a string's first character: any conversions around it, its prefix, and its quote.
-var literalStart = regexp.MustCompile(`^(?:(?:new )?(?:\[\]byte|String(?:::from)?|Some|Secret\w*(?:::new|::from)?|Buffer\.from|aws\.String|bytes|_T|TEXT)?\(\s*|` +
+var literalStart = lazy.Regexp(`^(?:(?:new )?(?:\[\]byte|String(?:::from)?|Some|Secret\w*(?:::new|::from)?|Buffer\.from|aws\.String|bytes|_T|TEXT)?\(\s*|` +
 	`ConvertTo-SecureString (?:-String )?){0,2}(?:[rbuRBULNf@]{1,2}#?)?("""|'''|\\?["']|\x60)`)
 
 // quotedAt returns the inside of the string that begins at start.
 func (m *masker) quotedAt(n name, start int) (span, bool) {
-	match := literalStart.FindStringSubmatchIndex(m.ahead(start))
+	match := literalStart().FindStringSubmatchIndex(m.ahead(start))
 	if match == nil || start+match[1] == len(m.text) {
 		return span{}, false
 	}
@@ -205,11 +207,11 @@ func (m *masker) stringEnd(from int, quote string) (int, bool) {
 }
 
 // nextPart leads from the end of one string into another that continues it: "a" + "b", or SQL's doubled quote.
-var nextPart = regexp.MustCompile(`^(?:"\s*\+\s*"|'\s*\+\s*'|''|"")`)
+var nextPart = lazy.Regexp(`^(?:"\s*\+\s*"|'\s*\+\s*'|''|"")`)
 
 func (m *masker) lastPartEnd(end int, quote string) int {
 	for len(quote) == 1 {
-		from, continues := m.skip(end, nextPart)
+		from, continues := m.skip(end, nextPart())
 		if !continues {
 			break
 		}

@@ -15,6 +15,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"aocitray/backend/platform/lists"
 )
 
 // Hidden stands for each masked value.
@@ -94,11 +96,11 @@ const (
 )
 
 var (
-	codeTypes = setOf(`.c .h .cc .cpp .cxx .hpp .hh .m .mm .cs .vb .fs .go .rs .java .kt .kts .scala .groovy .gradle .swift .dart
+	codeTypes = lists.WordSet(`.c .h .cc .cpp .cxx .hpp .hh .m .mm .cs .vb .fs .go .rs .java .kt .kts .scala .groovy .gradle .swift .dart
 		.js .jsx .mjs .cjs .ts .tsx .mts .cts .vue .svelte .astro .py .pyi .rb .php .pl .pm .lua .r .jl .ex .exs .erl .hs .ml
 		.clj .zig .nim .sol .pas .sql .ps1 .psm1 .tf .hcl .nix .proto .thrift .graphql .gql .prisma .json .jsonc .json5 .jsonl
 		.ipynb .css .scss .less .html .htm .jsp .erb .cshtml .ftl .vm .xml .svg .toml .snap`)
-	proseTypes = setOf(".md .mdx .markdown .rst .txt .adoc .org .tex .patch .diff")
+	proseTypes = lists.WordSet(".md .mdx .markdown .rst .txt .adoc .org .tex .patch .diff")
 )
 
 func syntaxOf(file string) syntax {
@@ -110,14 +112,6 @@ func syntaxOf(file string) syntax {
 		return prose
 	}
 	return settings
-}
-
-func setOf(words string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(words) {
-		set[word] = true
-	}
-	return set
 }
 
 // lowerASCII differs from strings.ToLower in that no character changes its length.

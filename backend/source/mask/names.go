@@ -3,6 +3,8 @@ package mask
 import (
 	"slices"
 	"strings"
+
+	"aocitray/backend/platform/lists"
 )
 
 // grade says how surely a name's value is a secret.
@@ -40,14 +42,14 @@ var (
 		keypass secretkey masterkey encryptionkey encryptkey cipherkey signingkey signkey aeskey hmackey jwtkey sharedkey`)
 	tokenEndings = strings.Fields(`token credential credentials authorization apikey appkey accesskey privatekey privkey
 		authkey accountkey clientkey licensekey subscriptionkey`)
-	mentionWords = setOf("key keys auth pass pw")
+	mentionWords = lists.WordSet("key keys auth pass pw")
 	// These words may follow a secret's name and leave its meaning as it is.
-	neutralWords = setOf(`prod production dev development test staging local admin root default old new value val str string
+	neutralWords = lists.WordSet(`prod production dev development test staging local admin root default old new value val str string
 		plain raw hash hex base b equals`)
 	// With one of these words, a token is a parser's.
-	parserWords = setOf("first last next prev previous current start end")
+	parserWords = lists.WordSet("first last next prev previous current start end")
 	// A function with such a name is given the name of a secret, not the secret.
-	lookupVerbs = setOf("get read load fetch find lookup require delete remove has is assert")
+	lookupVerbs = lists.WordSet("get read load fetch find lookup require delete remove has is assert")
 )
 
 // nameAround returns the name that has the offset in it.

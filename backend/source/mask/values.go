@@ -1,10 +1,12 @@
 package mask
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+
+	"aocitray/backend/platform/lazy"
+	"aocitray/backend/platform/lists"
 )
 
 // longestJudged bounds the work for one name. A longer word is hidden without a closer look.
@@ -12,21 +14,21 @@ const longestJudged = 400
 
 var (
 	// A reference stands for a value that is kept elsewhere, or that the reader is to fill in.
-	reference = regexp.MustCompile(`\$\{.*\}|\{\{|#\{.*\}|^\$[({]|<%|<\?|^\$[A-Z_][A-Z\d_]*$|^\$[a-z_:A-Z]+$|^\$\d$|^%[\w~]+%$|` +
+	reference = lazy.Regexp(`\$\{.*\}|\{\{|#\{.*\}|^\$[({]|<%|<\?|^\$[A-Z_][A-Z\d_]*$|^\$[a-z_:A-Z]+$|^\$\d$|^%[\w~]+%$|` +
 		`^%(?:\(\w+\))?[a-z](?:$|\W)|^\{[\w.\[\]()'"]*\}$|^<[\w .-]+>$|^@[\w.]+@$|^[:@*&][A-Za-z_]+$|^![A-Za-z]+ |^\?$|^[~^]\d+\.\d`)
-	location = regexp.MustCompile(`^(?:[a-z]+://|classpath:|file:|(?:\.{0,2}|~)/[a-z_.:{}/-]+\d?[a-z_.:{}/-]*$)`)
+	location = lazy.Regexp(`^(?:[a-z]+://|classpath:|file:|(?:\.{0,2}|~)/[a-z_.:{}/-]+\d?[a-z_.:{}/-]*$)`)
 	// prefixOfSecret is the part of a value that may stay: a scheme, or the variable that a default is for.
-	prefixOfSecret = regexp.MustCompile(`^(?:(?i:bearer|basic|token) +|\$\{[\w.]+:[-=]?)`)
+	prefixOfSecret = lazy.Regexp(`^(?:(?i:bearer|basic|token) +|\$\{[\w.]+:[-=]?)`)
 	// nonValues stand where a value would, to switch a setting or to give its type.
-	nonValues = setOf(`true false null nil none undefined yes no on off str string text int bool boolean required optional
+	nonValues = lists.WordSet(`true false null nil none undefined yes no on off str string text int bool boolean required optional
 		write read inherit`)
-	plainWords = regexp.MustCompile(`^(?:[A-Za-z][a-z]*|[A-Z]+)(?:[._-]?[A-Z][a-z]+|[._-](?:[a-z]+|[A-Z]+))*$`)
+	plainWords = lazy.Regexp(`^(?:[A-Za-z][a-z]*|[A-Z]+)(?:[._-]?[A-Z][a-z]+|[._-](?:[a-z]+|[A-Z]+))*$`)
 )
 
 // secretPart narrows "Bearer abc" and "${NAME:-abc}" to abc.
 func (m *masker) secretPart(s span) span {
 	text := m.at(s)
-	prefix := prefixOfSecret.FindString(text)
+	prefix := prefixOfSecret().FindString(text)
 	switch {
 	case prefix == "", strings.Contains(text[len(prefix):], " "):
 		return s
@@ -45,7 +47,7 @@ func isSecret(n name, text string, doubtful bool) bool {
 	if len(text) >= longestJudged && isOneWord {
 		return true
 	}
-	if !strings.ContainsFunc(text, isASCIIAlnum) || reference.MatchString(text) || location.MatchString(text) {
+	if !strings.ContainsFunc(text, isASCIIAlnum) || reference().MatchString(text) || location().MatchString(text) {
 		return false
 	}
 	if nonValues[strings.ToLower(text)] || repeatsName(n, text) {
@@ -67,7 +69,7 @@ func isSecret(n name, text string, doubtful bool) bool {
 func isParserToken(n name, text string) bool {
 	const longestWords = 24
 	isVague := len(n.words) == 1 && n.words[0] != "authorization" || parserWords[n.words[max(len(n.words)-2, 0)]]
-	return isVague && len(text) < longestWords && plainWords.MatchString(text)
+	return isVague && len(text) < longestWords && plainWords().MatchString(text)
 }
 
 func isOneWordEachLine(text string) bool {
