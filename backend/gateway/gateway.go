@@ -2,24 +2,19 @@
 // and decides when those processes start and stop.
 //
 // A call is routed to its project (route.go), which its caller may leave unsaid (caller.go). It
-// takes that folder's server from the pool or starts one (pool.go, server.go), and is sent through
-// the index package's gate. Reads run side by side, and a write runs alone.
-// What the writes did becomes a line of history and a fresh check
-// (history.go). The MCP server that agents speak to is app/mcpserver.
+// takes that folder's server from the pool, or starts one (pool.go, server.go), and is sent through
+// the index package's gate (call.go). Reads run side by side, and a write runs alone. What the
+// writes did becomes a line of history and a fresh check (history.go).
+//
+// The MCP server that agents speak to is app/mcpserver.
 package gateway
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
 	"sync"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
-	"github.com/modelcontextprotocol/go-sdk/mcp"
-
 	"aocitray/backend/aoci"
-	"aocitray/backend/fault"
 	"aocitray/backend/index"
 	"aocitray/backend/store"
 )
@@ -66,7 +61,7 @@ func DefaultTiming() Timing {
 // Gateway serves the attached projects. Close it, so that writes finish and are recorded.
 type Gateway struct {
 	options Options
-	known   *snapshot
+	known   *lastKnown
 	pool    *pool
 	history *history
 	tools   *toolList
@@ -78,16 +73,19 @@ func New(options Options) *Gateway {
 	if options.Timing == (Timing{}) {
 		options.Timing = DefaultTiming()
 	}
-	known := &snapshot{store: options.Store, aoci: options.Aoci}
+	known := &lastKnown{store: options.Store, aoci: options.Aoci}
 	gate := index.NewGate(options.Store, known.verified)
 	g := &Gateway{
-		options: options, known: known, history: newHistory(options),
-		pool: &pool{timing: options.Timing, gate: gate}, tools: newToolList(known),
+		options: options,
+		known:   known,
+		history: newHistory(options),
+		pool:    &pool{timing: options.Timing, gate: gate},
+		tools:   &toolList{known: known, locales: map[string]string{}},
 	}
 	closing := make(chan struct{})
 	g.close = sync.OnceFunc(func() {
 		close(closing)
-		// First, because DSH kills a server that takes four seconds to end, and a write may.
+		// The history goes first: a write in flight may outlast the four seconds that DSH gives us.
 		g.history.flush()
 		g.pool.close()
 		g.history.close()
@@ -116,77 +114,3 @@ func (g *Gateway) sweepUntil(closing <-chan struct{}) {
 
 // Program returns the installed aoci, verified.
 func (g *Gateway) Program(ctx context.Context) (aoci.Program, error) { return g.known.verified(ctx) }
-
-// Arguments are a tool's arguments, each as the agent wrote it.
-type Arguments map[string]json.RawMessage
-
-// Request is one call of one of aoci's tools.
-type Request struct {
-	Project   store.Project
-	Tool      string
-	Arguments Arguments
-	Meta      mcp.Meta
-	// Caller gets aoci's own requests and progress. It may be nil.
-	Caller *mcp.ServerSession
-}
-
-// Call returns aoci's result, or its protocol error, unchanged. When ctx ends, a read is
-// cancelled in aoci too, while a write that has begun runs on to its end.
-func (g *Gateway) Call(ctx context.Context, request Request) (*mcp.CallToolResult, error) {
-	if err := worktreeRefusal(request); err != nil {
-		return nil, err
-	}
-	program, err := g.known.current(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if g.options.OneCall {
-		request = joinProofs(g.options.Store, request)
-	}
-	server, err := g.pool.take(program, request)
-	if err != nil {
-		return nil, err
-	}
-	type answer struct {
-		result *mcp.CallToolResult
-		err    error
-	}
-	answered := make(chan answer, 1)
-	go func() {
-		defer g.pool.release(server)
-		result, err := g.send(ctx, server, request)
-		answered <- answer{result, err}
-	}()
-	select {
-	case a := <-answered:
-		return a.result, a.err
-	case <-ctx.Done():
-		go g.pool.retireIfStuck(server)
-		return nil, ctx.Err()
-	}
-}
-
-func (g *Gateway) send(ctx context.Context, server *server, request Request) (*mcp.CallToolResult, error) {
-	leave, err := server.enter(ctx, request)
-	if err != nil {
-		return nil, err
-	}
-	defer leave()
-	var result *mcp.CallToolResult
-	if request.writes() {
-		result, err = g.write(ctx, server, request)
-	} else {
-		result, err = server.read(ctx, request)
-	}
-	if _, ours := errors.AsType[*fault.Error](err); ours || err == nil || errors.Is(err, ctx.Err()) {
-		return result, err
-	}
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && !errors.Is(err, mcp.ErrConnectionClosed) {
-		return nil, refusal
-	}
-	g.pool.retire(server)
-	if request.writes() {
-		g.history.checkSoon(request.Project)
-	}
-	return nil, fault.Wrap(err, "gateway_aoci_ended", "project", request.Project.Slug)
-}

@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"encoding/json"
 	"log/slog"
 	"sync"
@@ -24,17 +25,19 @@ type history struct {
 	closed bool
 	// last is closed when everything queued so far is done.
 	last chan struct{}
-	// open belongs to the queued steps.
+	// open has the updates by slug. Only queued steps touch it.
 	open map[string]*update
 }
 
 // update is an index update that may not be over yet.
 type update struct {
-	project    store.Project
-	run        store.Run
-	saved      *store.OpenRun
+	project store.Project
+	run     store.Run
+	saved   *store.OpenRun
+	// unfinished is true while aoci has more batches for the agent.
 	unfinished bool
-	quiet      *time.Timer
+	// quiet ends the update when it fires.
+	quiet *time.Timer
 }
 
 // outcome is what aoci says of a write.
@@ -49,6 +52,13 @@ type outcome struct {
 	removed int
 }
 
+// outcomeOf reads aoci's answer to a write. A removal is answered in prose, as is an update of an
+// index in the Legacy layout.
+func outcomeOf(result *mcp.CallToolResult) (said outcome, inProse bool) {
+	err := json.Unmarshal([]byte(aoci.Text(result)), &said)
+	return said, err != nil
+}
+
 func newHistory(options Options) *history {
 	h := &history{options: options, last: make(chan struct{}), open: map[string]*update{}}
 	close(h.last)
@@ -60,6 +70,7 @@ func newHistory(options Options) *history {
 	return h
 }
 
+// queue runs a step after all earlier ones. The channel is closed when it is done.
 func (h *history) queue(step func()) <-chan struct{} {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -76,14 +87,14 @@ func (h *history) queue(step func()) <-chan struct{} {
 	return done
 }
 
+// note takes in the answer to a write, and returns once that is on disk.
 func (h *history) note(request Request, result *mcp.CallToolResult, began time.Time) {
 	if result.IsError {
 		return
 	}
-	text, project := aoci.Text(result), request.Project
+	project := request.Project
+	said, inProse := outcomeOf(result)
 	<-h.queue(func() {
-		var said outcome
-		inProse := json.Unmarshal([]byte(text), &said) != nil
 		switch request.Tool {
 		case aoci.RemoveTool:
 			h.add(project, outcome{removed: 1}, began)
@@ -99,9 +110,9 @@ func (h *history) note(request Request, result *mcp.CallToolResult, began time.T
 				h.queue(func() { h.remember(project) })
 			}
 		case aoci.MaintainTool:
-			// It settles changes of formatting by itself.
-			states, _ := h.options.Store.States.Read()
-			if said.Aligned && states.Of(project.Slug).State == state.Drifted {
+			// aoci settles changes of formatting by itself, so drift may have gone with no entry written.
+			status, _ := h.options.Store.Status(project.Slug)
+			if said.Aligned && status.State == state.Drifted {
 				h.add(project, outcome{}, began)
 			}
 		}
@@ -120,6 +131,7 @@ func (h *history) checkSoon(project store.Project) {
 	h.queue(func() { h.add(project, outcome{}, time.Now()) })
 }
 
+// add counts a write towards its project's update, which is over once no write has come for a while.
 func (h *history) add(project store.Project, said outcome, began time.Time) {
 	// The history and the state are the main folder's.
 	if project.InWorktree() {
@@ -155,8 +167,8 @@ func (h *history) add(project store.Project, said outcome, began time.Time) {
 
 // advance moves the count of a first build. The state stays: a verdict comes only from a check.
 func (h *history) advance(project store.Project, said outcome) {
-	states, _ := h.options.Store.States.Read()
-	if states.Of(project.Slug).Next != state.ActionBuildIndex {
+	stored, _ := h.options.Store.Status(project.Slug)
+	if stored.Next != state.ActionBuildIndex {
 		return
 	}
 	err := h.options.Store.UpdateStatus(project.Slug, func(status *state.Status) {
@@ -170,18 +182,16 @@ func (h *history) advance(project store.Project, said outcome) {
 }
 
 func countEntries(status *state.Status, said outcome) {
-	entries := said.Receipt.Entries
-	if entries == 0 {
-		entries = status.Entries + said.Applied
-	}
+	entries := cmp.Or(said.Receipt.Entries, status.Entries+said.Applied)
 	status.Entries = min(entries, status.Files)
 	status.Summary = i18n.M("summary.needs_index", "entries", status.Entries, "files", status.Files)
 }
 
-// Checking says that the caller is about to check a project, which saves the check that an
-// update would bring. It calls failed if its own comes to nothing.
+// Checking says that the caller is about to check a project, so an open update needs no check of
+// ours. The caller must call failed if its check comes to nothing.
 func (g *Gateway) Checking(project store.Project) (failed func()) {
-	h, wasDue := g.history, false
+	h := g.history
+	wasDue := false
 	h.queue(func() {
 		if u := h.open[project.Slug]; u != nil && !project.InWorktree() {
 			wasDue = true
@@ -197,6 +207,7 @@ func (g *Gateway) Checking(project store.Project) (failed func()) {
 	}
 }
 
+// finish records an update, unless that has happened, and has its project checked.
 func (h *history) finish(u *update) {
 	if h.open[u.project.Slug] != u {
 		return

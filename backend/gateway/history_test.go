@@ -75,7 +75,8 @@ func TestAnAgentsOwnCheckSavesOursUnlessItFails(t *testing.T) {
 		shop := r.indexed("shop")
 		gittest.Write(t, shop.Root, "src/a.go", "package src // changed\n")
 		r.call(shop, "aoci_update_entry", r.batch(shop))
-		if failed := r.Checking(shop); fails {
+		failed := r.Checking(shop)
+		if fails {
 			failed()
 		}
 		r.Close()

@@ -22,6 +22,7 @@ const (
 	attestation  = "model_cognition_attestation"
 )
 
+// has reports whether an argument was given, and is not empty.
 func (a Arguments) has(name string) bool {
 	return !slices.Contains([]string{"", "null", `""`, "false"}, string(a[name]))
 }
@@ -106,7 +107,7 @@ func signedPlace(text string) (place string, signed bool) {
 	return strings.Join(parts[2:len(parts)-1], ":"), true
 }
 
-// halfProofs holds, by slug, a proof that waits for the other one.
+// halfProofs holds a proof that waits for the other one, by the project's slug or the worktree's path.
 type halfProofs struct {
 	Projects map[string]Arguments `json:"projects"`
 }
@@ -115,14 +116,16 @@ type halfProofs struct {
 // again with the second. Where the data folder cannot be written, the two must come together.
 func joinProofs(s *store.Store, request Request) Request {
 	confirms, attests := request.Arguments.has(confirmation), request.Arguments.has(attestation)
-	if !request.inOverview() || request.Arguments.has(cursor) && !confirms && !attests {
+	isFurtherChunk := request.Arguments.has(cursor) && !confirms && !attests
+	if !request.inOverview() || isFurtherChunk {
 		return request
 	}
-	slug := request.Project.Slug
+	reader := request.Project.NameForTools()
 	doc := store.NewDoc(s, store.ProofsFile, func() halfProofs { return halfProofs{Projects: map[string]Arguments{}} })
 	_ = doc.Update(func(kept *halfProofs) error {
-		earlier := kept.Projects[slug]
-		delete(kept.Projects, slug)
+		earlier := kept.Projects[reader]
+		delete(kept.Projects, reader)
+		// An opening starts afresh, and two proofs together lack nothing.
 		if confirms == attests {
 			return nil
 		}
@@ -130,11 +133,13 @@ func joinProofs(s *store.Store, request Request) Request {
 		if attests {
 			given, other = other, given
 		}
-		request.Arguments = maps.Clone(request.Arguments)
-		kept.Projects[slug] = Arguments{given: request.Arguments[given]}
+		proofs := Arguments{given: request.Arguments[given]}
 		if earlier.has(other) {
-			request.Arguments[other], kept.Projects[slug][other] = earlier[other], earlier[other]
+			proofs[other] = earlier[other]
 		}
+		kept.Projects[reader] = proofs
+		request.Arguments = maps.Clone(request.Arguments)
+		maps.Copy(request.Arguments, proofs)
 		return nil
 	})
 	return request

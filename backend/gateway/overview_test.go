@@ -9,6 +9,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"aocitray/backend/store"
 )
 
 // chunksOf answers as one process of aoci that delivers four chunks, and logs those it has served.
@@ -51,4 +53,20 @@ func TestAnOverviewResumesInANewProcess(t *testing.T) {
 			assert.Equal(t, c.repeated, served)
 		})
 	}
+}
+
+func TestAProofWaitsForTheOtherInItsOwnFolder(t *testing.T) {
+	data := store.Open(t.TempDir())
+	main := store.Project{Slug: "shop", Root: "/shop"}
+	tree := store.Project{Slug: "shop", Root: "/fix", MainRoot: "/shop"}
+	send := func(project store.Project, arguments Arguments) Arguments {
+		return joinProofs(data, Request{Project: project, Tool: overviewTool, Arguments: arguments}).Arguments
+	}
+	ofMain, ofTree := json.RawMessage(`"main"`), json.RawMessage(`"tree"`)
+
+	send(main, Arguments{confirmation: ofMain})
+	send(tree, Arguments{})
+	send(tree, Arguments{confirmation: ofTree})
+	assert.Equal(t, Arguments{confirmation: ofMain, attestation: ofMain}, send(main, Arguments{attestation: ofMain}))
+	assert.Equal(t, Arguments{confirmation: ofTree, attestation: ofTree}, send(tree, Arguments{attestation: ofTree}))
 }

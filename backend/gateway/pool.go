@@ -1,6 +1,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -48,10 +49,8 @@ func (p *pool) take(program aoci.Program, request Request) (*server, error) {
 			reading = s
 		}
 	}
-	chosen := reading
-	if chosen == nil {
-		chosen = current
-	}
+	// An overview in progress ends in the process that began it, even after aoci was upgraded.
+	chosen := cmp.Or(reading, current)
 	if chosen == nil {
 		chosen = p.start(program, request)
 		p.servers = append(p.servers, chosen)
@@ -89,7 +88,7 @@ func (p *pool) retire(s *server) {
 func (p *pool) retireIfStuck(s *server) {
 	ctx, cancel := context.WithTimeout(context.Background(), p.timing.Answer)
 	defer cancel()
-	// Not after the ping, which may itself hang on a full pipe.
+	// The ping may hang on a full pipe, so the deadline retires the server by itself.
 	defer context.AfterFunc(ctx, func() { p.retire(s) })()
 	if s.await(ctx) == nil && errors.Is(s.session.Ping(ctx), context.DeadlineExceeded) {
 		p.retire(s)

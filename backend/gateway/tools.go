@@ -32,20 +32,18 @@ type savedTools struct {
 	Lists map[string]json.RawMessage `json:"lists"`
 }
 
+// toolList keeps aoci's tools in memory and on disk, because asking aoci takes a second.
 type toolList struct {
-	store    *store.Store
-	verified func(context.Context) (aoci.Program, error)
+	known *lastKnown
 
-	mu       sync.Mutex
-	locales  map[string]string
+	mu sync.Mutex
+	// locales has each project's language, by its folder.
+	locales map[string]string
+	// The last answer, and the listKey that it was for.
 	key      string
 	tools    []*mcp.Tool
 	failure  error
 	failedAt time.Time
-}
-
-func newToolList(known *snapshot) *toolList {
-	return &toolList{store: known.store, verified: known.verified, locales: map[string]string{}}
 }
 
 // Tools returns the installed aoci's tools, in the language of the oldest project served.
@@ -82,6 +80,7 @@ func (g *Gateway) Tools(ctx context.Context) ([]*mcp.Tool, error) {
 	return tools, err
 }
 
+// localeOf gives "" for a project whose language cannot be read in time.
 func (l *toolList) localeOf(root string) string {
 	if locale, known := l.locales[root]; known {
 		return locale
@@ -100,15 +99,16 @@ func (l *toolList) localeOf(root string) string {
 }
 
 func (l *toolList) loadWithoutProject(ctx context.Context, program aoci.Program) ([]*mcp.Tool, error) {
-	empty := l.store.Path(store.NoProjectFolder)
+	empty := l.known.store.Path(store.NoProjectFolder)
 	if err := os.MkdirAll(empty, 0o700); err != nil {
 		return nil, err
 	}
 	return l.load(ctx, program, "", empty)
 }
 
+// load takes the list from the data folder, or else starts aoci in root to ask for it.
 func (l *toolList) load(ctx context.Context, program aoci.Program, locale, root string) ([]*mcp.Tool, error) {
-	doc := store.NewDoc(l.store, store.ToolsFile, func() savedTools { return savedTools{Lists: map[string]json.RawMessage{}} })
+	doc := store.NewDoc(l.known.store, store.ToolsFile, func() savedTools { return savedTools{Lists: map[string]json.RawMessage{}} })
 	var tools []*mcp.Tool
 	saved, _ := doc.Read()
 	if json.Unmarshal(saved.Lists[listKey(program, locale)], &tools) == nil && len(tools) > 0 {
@@ -116,7 +116,7 @@ func (l *toolList) load(ctx context.Context, program aoci.Program, locale, root 
 	}
 	ctx, cancel := context.WithTimeout(ctx, listPatience)
 	defer cancel()
-	program, err := l.verified(ctx)
+	program, err := l.known.verified(ctx)
 	if err != nil {
 		return nil, err
 	}

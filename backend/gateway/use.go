@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"encoding/json"
 	"errors"
 	"log/slog"
 	"time"
@@ -53,8 +52,6 @@ func noteUse(log usage.Log, request Request, result *mcp.CallToolResult) error {
 
 // endsUpdate is false while aoci's answer gives the agent more to write, or to mend.
 func endsUpdate(result *mcp.CallToolResult) bool {
-	var said outcome
-	// A removal is answered in prose, as is an update of an index in the Legacy layout.
-	inProse := json.Unmarshal([]byte(aoci.Text(result)), &said) != nil
+	said, inProse := outcomeOf(result)
 	return inProse || said.Aligned || said.Applied > 0 && said.Remaining == 0
 }

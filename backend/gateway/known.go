@@ -18,9 +18,9 @@ type ProgramSource interface {
 	Program(context.Context) (aoci.Program, error)
 }
 
-// snapshot reads the data folder, and falls back on what it last read once a newer
-// AOCI Tray has taken the folder over: DSH may keep a gateway running across an upgrade.
-type snapshot struct {
+// lastKnown reads the projects and the installed aoci from the data folder. Once a newer AOCI Tray
+// has taken the folder over, it gives what it last read: DSH may keep a gateway running across an upgrade.
+type lastKnown struct {
 	store *store.Store
 	aoci  ProgramSource
 
@@ -30,13 +30,13 @@ type snapshot struct {
 
 func isNewer(err error) bool { return fault.Code(err) == fault.DataNewer }
 
-func (s *snapshot) projects() (store.Projects, error) {
-	projects, err := s.store.Projects.Read()
+func (k *lastKnown) projects() (store.Projects, error) {
+	projects, err := k.store.Projects.Read()
 	if err == nil {
-		s.lastProjects.Store(&projects)
+		k.lastProjects.Store(&projects)
 		return projects, nil
 	}
-	last := s.lastProjects.Load()
+	last := k.lastProjects.Load()
 	if last != nil && isNewer(err) {
 		return *last, nil
 	}
@@ -44,22 +44,22 @@ func (s *snapshot) projects() (store.Projects, error) {
 }
 
 // current names the installed aoci. It is asked at every call, so it hashes nothing.
-func (s *snapshot) current(ctx context.Context) (aoci.Program, error) {
-	if program := s.aoci.Recorded(); program.Path != "" {
-		s.lastProgram.Store(&program)
+func (k *lastKnown) current(ctx context.Context) (aoci.Program, error) {
+	if program := k.aoci.Recorded(); program.Path != "" {
+		k.lastProgram.Store(&program)
 		return program, nil
 	}
-	program, err := s.aoci.Program(ctx)
-	if last := s.lastProgram.Load(); last != nil && isNewer(err) {
+	program, err := k.aoci.Program(ctx)
+	if last := k.lastProgram.Load(); last != nil && isNewer(err) {
 		return *last, nil
 	}
 	return program, err
 }
 
 // verified returns the aoci that may be started now.
-func (s *snapshot) verified(ctx context.Context) (aoci.Program, error) {
-	program, err := s.aoci.Program(ctx)
-	last := s.lastProgram.Load()
+func (k *lastKnown) verified(ctx context.Context) (aoci.Program, error) {
+	program, err := k.aoci.Program(ctx)
+	last := k.lastProgram.Load()
 	switch {
 	case last == nil || !isNewer(err):
 		return program, err
