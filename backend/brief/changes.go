@@ -53,11 +53,12 @@ func (s Service) Changes(ctx context.Context, root, since string) (CatchUp, erro
 		return CatchUp{}, fault.New("index_hash_unknown")
 	}
 
+	// known takes in each change that the answer has room for, and so becomes the next mark.
 	changes := CatchUp{Entries: []Written{}, Removed: []string{}, Stale: []string{}}
 	room := budget{left: changesBytes}
 	for _, path := range slices.Sorted(maps.Keys(known)) {
 		switch {
-		case now[path] != "":
+		case now[path] != "": // It still has an entry.
 		case room.take(path):
 			changes.Removed = append(changes.Removed, path)
 			delete(known, path)
@@ -66,12 +67,13 @@ func (s Service) Changes(ctx context.Context, root, since string) (CatchUp, erro
 		}
 	}
 	for _, entry := range entries {
-		switch written := writtenOf(entry); {
-		case known[entry.Path] == now[entry.Path]:
-		case room.take(written):
+		if known[entry.Path] == now[entry.Path] {
+			continue
+		}
+		if written := writtenOf(entry); room.take(written) {
 			changes.Entries = append(changes.Entries, written)
 			known[entry.Path] = now[entry.Path]
-		default:
+		} else {
 			changes.More++
 		}
 	}
@@ -80,7 +82,7 @@ func (s Service) Changes(ctx context.Context, root, since string) (CatchUp, erro
 	return changes, nil
 }
 
-// writtenOf gives only the path of an entry that would fit no answer, and so would never be got past.
+// writtenOf gives only the path of an entry that fits no answer. The reader would otherwise ask for ever.
 func writtenOf(entry atlas.Inspected) Written {
 	written := Written{Path: entry.Path, Entry: entry.Entry}
 	if whole := (budget{left: changesBytes}); !whole.take(written) {

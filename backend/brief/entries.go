@@ -5,7 +5,6 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"aocitray/backend/atlas"
 	"aocitray/backend/index"
@@ -58,11 +57,7 @@ func (e entry) line() string {
 
 // listEntries writes those that fit, and returns the others.
 func (p *page) listEntries(heading string, share int, entries []entry) (others []entry) {
-	lines := make([]string, len(entries))
-	for i, e := range entries {
-		lines[i] = e.line()
-	}
-	shown := p.list(heading, share, lines)
+	shown := p.list(heading, share, textsOf(entries, entry.line))
 	for i, e := range entries {
 		if !slices.Contains(shown, i) {
 			others = append(others, e)
@@ -72,20 +67,5 @@ func (p *page) listEntries(heading string, share int, entries []entry) (others [
 }
 
 func pathsOf(entries []entry) []string {
-	paths := make([]string, len(entries))
-	for i, e := range entries {
-		paths[i] = e.Path
-	}
-	return paths
-}
-
-// foldersOf lists the folders above a path, outermost first, each with its closing slash.
-func foldersOf(file string) (folders []string) {
-	for i, letter := range file {
-		// The two slashes of "database://" close no folder.
-		if letter == '/' && !strings.HasSuffix(file[:i], ":") && !strings.HasSuffix(file[:i], ":/") {
-			folders = append(folders, file[:i+1])
-		}
-	}
-	return folders
+	return textsOf(entries, func(e entry) string { return e.Path })
 }

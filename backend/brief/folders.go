@@ -13,6 +13,17 @@ import (
 // folderCounts holds a number of files or entries for each folder.
 type folderCounts map[string]int
 
+// foldersOf lists the folders above a path, outermost first, each with its closing slash.
+func foldersOf(file string) (folders []string) {
+	for i, letter := range file {
+		// The two slashes of "database://" close no folder.
+		if letter == '/' && !strings.HasSuffix(file[:i], ":") && !strings.HasSuffix(file[:i], ":/") {
+			folders = append(folders, file[:i+1])
+		}
+	}
+	return folders
+}
+
 // countFolders counts, for each folder below top, the paths anywhere under it.
 func countFolders(paths []string, top string) folderCounts {
 	counts := folderCounts{}
@@ -45,13 +56,9 @@ func (p *page) listFolders(heading string, share int, counts folderCounts) (left
 	largestFirst := slices.SortedFunc(maps.Keys(counts), func(a, b string) int {
 		return cmp.Or(cmp.Compare(counts[b], counts[a]), strings.Compare(a, b))
 	})
-	lines := make([]string, len(largestFirst))
-	for i, folder := range largestFirst {
-		lines[i] = fmt.Sprintf("%s %d", plain(folder), counts[folder])
-	}
-	trial := page{limit: p.room()}
+	lines := textsOf(largestFirst, func(folder string) string { return fmt.Sprintf("%s %d", plain(folder), counts[folder]) })
 	var chosen []string
-	for _, i := range trial.list(heading, share, lines) {
+	for _, i := range p.fitting(heading, share, lines) {
 		chosen = append(chosen, lines[i])
 	}
 	slices.Sort(chosen)

@@ -6,6 +6,8 @@ import (
 	"unicode"
 )
 
+const headingMark = "\n## "
+
 // page is a text that may not outgrow its limit. A line goes in whole, or not at all.
 type page struct {
 	text  strings.Builder
@@ -20,23 +22,37 @@ func (p *page) say(line string) {
 	}
 }
 
-// list writes a heading and those lines that fit into a share of bytes, and returns their places
-// among the lines. Without a line there is no heading.
-func (p *page) list(heading string, share int, lines []string) (shown []int) {
-	heading = "\n## " + heading
-	left := min(share, p.room()) - len(heading) - 1
+// fitting returns the places of those lines that fit, with their heading, into a share of bytes.
+func (p *page) fitting(heading string, share int, lines []string) (places []int) {
+	left := min(share, p.room()) - len(headingMark+heading+"\n")
 	for i, line := range lines {
-		if len(line) >= left {
-			continue
+		if len(line) < left {
+			left -= len(line + "\n")
+			places = append(places, i)
 		}
-		if len(shown) == 0 {
-			p.say(heading)
-		}
-		p.say(line)
-		left -= len(line) + 1
-		shown = append(shown, i)
+	}
+	return places
+}
+
+// list writes the lines that fit, and returns their places. Without a line there is no heading.
+func (p *page) list(heading string, share int, lines []string) (shown []int) {
+	shown = p.fitting(heading, share, lines)
+	if len(shown) > 0 {
+		p.say(headingMark + heading)
+	}
+	for _, i := range shown {
+		p.say(lines[i])
 	}
 	return shown
+}
+
+// textsOf gives one text for each item.
+func textsOf[Item any](items []Item, text func(Item) string) []string {
+	texts := make([]string, len(items))
+	for i, item := range items {
+		texts[i] = text(item)
+	}
+	return texts
 }
 
 // plain quotes a name that could otherwise break its line.

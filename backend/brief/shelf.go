@@ -1,6 +1,7 @@
 package brief
 
 import (
+	"cmp"
 	"compress/gzip"
 	"encoding/json"
 	"errors"
@@ -8,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"aocitray/backend/index"
@@ -59,19 +61,21 @@ func (s shelf) save(name string, record any) error {
 	return err
 }
 
-// newestFirst lists the paths of the records.
+// newestFirst lists the paths of the records. A date in the future counts as that far in the past:
+// records from a clock that was ahead would otherwise push out every new one.
 func (s shelf) newestFirst() []string {
 	files, _ := os.ReadDir(string(s))
 	var records []string
-	written := map[string]time.Time{}
+	age := map[string]time.Duration{}
+	now := time.Now()
 	for _, file := range files {
 		info, err := file.Info()
-		if err == nil && filepath.Ext(file.Name()) == filepath.Ext(recordEnding) {
+		if err == nil && strings.HasSuffix(file.Name(), recordEnding) {
 			path := filepath.Join(string(s), file.Name())
 			records = append(records, path)
-			written[path] = info.ModTime()
+			age[path] = now.Sub(info.ModTime()).Abs()
 		}
 	}
-	slices.SortFunc(records, func(a, b string) int { return written[b].Compare(written[a]) })
+	slices.SortFunc(records, func(a, b string) int { return cmp.Compare(age[a], age[b]) })
 	return records
 }

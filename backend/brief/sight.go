@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"os"
 	"path"
-	"slices"
 	"time"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/index"
 	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/parallel"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/source"
@@ -32,7 +32,7 @@ type seenFile struct {
 // Some file systems keep times to two seconds, and a second edit within them leaves no trace.
 const coarsestClock = 2 * time.Second
 
-// look reads only the files that an earlier sight cannot vouch for.
+// look takes a sight of the project. It reads only the files that may have changed since an earlier one.
 func look(ctx context.Context, root string, earlier sight) (sight, error) {
 	now := sight{At: time.Now(), Files: map[string]seenFile{}}
 	tree, err := source.Open(ctx, root)
@@ -40,8 +40,7 @@ func look(ctx context.Context, root string, earlier sight) (sight, error) {
 		return now, err
 	}
 	// The index's own files change with every update, and aoci_changes tells of that.
-	indexFiles := aoci.IndexFiles()
-	names := slices.DeleteFunc(tree.Paths(), func(name string) bool { return slices.Contains(indexFiles, name) })
+	names := lists.Without(tree.Paths(), aoci.IndexFiles())
 	files := make([]seenFile, len(names))
 	parallel.For(len(names), func(_, i int) {
 		if ctx.Err() == nil {
@@ -95,8 +94,8 @@ func (s sight) differences(earlier sight) (names []string) {
 	return names
 }
 
-// changedAt says when a file changed, given that it did so after a moment. A file that is gone, or
-// was moved here with its old time, left that time on a folder above it. It is zero if none has it.
+// changedAt says when a file changed, given that it did so after a moment. For a file that is gone,
+// or was moved here with its old time, that is the time of a folder above it. It is zero if unknown.
 func changedAt(root, name string, after time.Time) time.Time {
 	for ; ; name = path.Dir(name) {
 		info, err := os.Lstat(index.At(root).Path(name))

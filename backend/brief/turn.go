@@ -112,8 +112,7 @@ func (c *conversation) advance(root string, now sight, turn Turn) {
 			delete(c.Untold, name) // It has become ignored or private, and may no longer be named.
 		case isUntold && before == now.Files[name].Content:
 			delete(c.Untold, name) // It is again as the conversation knows it.
-		case isUntold, turn.wasWorking(changedAt(root, name, c.At)):
-		default:
+		case !isUntold && !turn.wasWorking(changedAt(root, name, c.At)):
 			c.Untold[name] = c.Files[name].Content
 		}
 	}
@@ -122,10 +121,7 @@ func (c *conversation) advance(root string, now sight, turn Turn) {
 
 func (c *conversation) notice(ctx context.Context, book notes.Book) string {
 	names := slices.Sorted(maps.Keys(c.Untold))
-	lines := make([]string, len(names))
-	for i, name := range names {
-		lines[i] = fmt.Sprintf("%s %q", c.kindOfChange(name), name)
-	}
+	lines := textsOf(names, func(name string) string { return fmt.Sprintf("%s %q", c.kindOfChange(name), name) })
 	text := page{limit: MaxBytes}
 	text.say(fmt.Sprintf("AOCI: files changed outside this conversation, %d in all. Read any of them again before you rely on it.", len(names)))
 	if c.Index != "" {

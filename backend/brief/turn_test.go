@@ -114,3 +114,18 @@ func TestFilesThatMayNoLongerBeReadAreNotNamed(t *testing.T) {
 	assert.Contains(t, notice, "3 in all")
 	assert.NotContains(t, notice, "diary")
 }
+
+func TestRecordsFromAClockThatWasAheadDoNotPushOutANewConversation(t *testing.T) {
+	r := openConversation(t)
+	conversations := r.shelfOf(r.project.Root, conversationsShelf)
+	nextYear := time.Now().AddDate(1, 0, 0)
+	for i := range recordsKept {
+		path := conversations.path(fmt.Sprint(i))
+		require.NoError(t, os.WriteFile(path, nil, 0o600))
+		require.NoError(t, os.Chtimes(path, nextYear, nextYear))
+	}
+	require.Empty(t, r.turn(Turn{}))
+
+	r.edit("changed", "a.go", "b.go", "c.go")
+	assert.Contains(t, r.turn(Turn{}), "3 in all")
+}
