@@ -128,7 +128,8 @@ func buildAndOverview(t *testing.T, program aoci.Program, setsChallenge bool) {
 		receipt, text, _ := strings.Cut(b.call(shop, "aoci_overview", arguments), "\n")
 		lastCursor, head.Cursor = head.Cursor, ""
 		require.NoError(t, json.Unmarshal([]byte(receipt), &head))
-		if body += text; head.Cursor == "" {
+		body += text
+		if head.Cursor == "" {
 			break
 		}
 	}

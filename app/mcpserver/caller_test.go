@@ -82,7 +82,7 @@ func TestAnotherAgentMayLeaveTheProjectOut(t *testing.T) {
 func TestEachArgumentOfOursHasOneType(t *testing.T) {
 	for name, own := range ownTools {
 		for argument, property := range Properties(own.describe()) {
-			assert.Regexp(t, `^"\w+"$`, string(property.Type), "%s %s", name, argument)
+			assert.IsType(t, "", property.(map[string]any)["type"], "%s %s", name, argument)
 		}
 	}
 }

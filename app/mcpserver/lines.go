@@ -10,6 +10,7 @@ import (
 	"io"
 	"regexp"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
@@ -37,9 +38,10 @@ type lines struct {
 	writing sync.Mutex
 	out     io.Writer
 
+	inputEnded atomic.Bool
 	mu         sync.Mutex
-	pending    map[jsonrpc.ID]bool
-	inputEnded bool
+	// pending has the requests that wait for their answers.
+	pending map[jsonrpc.ID]bool
 }
 
 func newLines(ctx context.Context, in io.Reader, out io.Writer) *lines {
@@ -69,8 +71,10 @@ func (l *lines) Read(context.Context) (jsonrpc.Message, error) {
 
 func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	if response, ok := message.(*jsonrpc.Response); ok {
-		// Before the client can see the answer, and use its id again.
-		l.change(func() { delete(l.pending, response.ID) })
+		// The id is freed first, because the client may use it again as soon as it has the answer.
+		l.mu.Lock()
+		delete(l.pending, response.ID)
+		l.mu.Unlock()
 		defer l.endIfDone()
 		// The result is JSON on one line already, and the SDK would scan all of it again.
 		if id, err := json.Marshal(response.ID.Raw()); err == nil && response.Error == nil {
@@ -85,7 +89,7 @@ func (l *lines) Write(_ context.Context, message jsonrpc.Message) error {
 	return err
 }
 
-// send takes a client that has gone for the end of the session, not for a failure.
+// send writes one line. If the client has gone, the session ends without an error.
 func (l *lines) send(line []byte) {
 	l.writing.Lock()
 	defer l.writing.Unlock()
@@ -94,33 +98,24 @@ func (l *lines) send(line []byte) {
 	}
 }
 
-func (l *lines) change(change func()) {
+// endIfDone ends the session once the input has ended and every request has its answer.
+func (l *lines) endIfDone() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	change()
-}
-
-func (l *lines) endIfDone() {
-	l.change(func() {
-		if l.inputEnded && len(l.pending) == 0 {
-			l.end()
-		}
-	})
+	if l.inputEnded.Load() && len(l.pending) == 0 {
+		l.end()
+	}
 }
 
 func (l *lines) receive(in *bufio.Reader) {
-	for err := error(nil); err == nil && l.life.Err() == nil; {
-		var line []byte
-		var tooLong bool
-		line, tooLong, err = readLine(in)
-		if message := l.admit(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))), tooLong); message != nil {
-			select {
-			case l.messages <- message:
-			case <-l.life.Done():
-			}
+	for l.life.Err() == nil {
+		line, tooLong, err := readLine(in)
+		l.admit(bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))), tooLong)
+		if err != nil {
+			break
 		}
 	}
-	l.change(func() { l.inputEnded = true })
+	l.inputEnded.Store(true)
 	l.endIfDone()
 	time.AfterFunc(lastAnswers, l.end)
 }
@@ -140,46 +135,56 @@ func readLine(in *bufio.Reader) (line []byte, tooLong bool, err error) {
 	return line, tooLong, err
 }
 
-// admit returns the message on a line, or nil once it has refused it.
-func (l *lines) admit(line []byte, tooLong bool) jsonrpc.Message {
+// admit hands the message on a line to the server, or refuses it.
+func (l *lines) admit(line []byte, tooLong bool) {
 	switch {
 	case tooLong:
-		return l.refuse(idOf(line), jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is larger than %d MiB", MaxMessage>>20))
+		l.refuse(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message is larger than %d MiB", MaxMessage>>20))
+		return
 	case len(line) == 0:
-		return nil
+		return
 	case !json.Valid(line):
-		return l.refuse(idOf(line), jsonrpc.CodeParseError, "the line is not one JSON value, or is nested too deeply")
+		l.refuse(line, jsonrpc.CodeParseError, "the line is not one JSON value, or is nested too deeply")
+		return
 	}
 	message, err := jsonrpc.DecodeMessage(line)
 	if response, ok := message.(*jsonrpc.Response); ok && response.Result == nil && response.Error == nil {
 		err = errors.New("it has no method, result or error")
 	}
 	if err != nil {
-		return l.refuse(idOf(line), jsonrpc.CodeInvalidRequest, fmt.Sprintf("not one JSON-RPC 2.0 message: %.200s", err))
+		l.refuse(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("not one JSON-RPC 2.0 message: %.200s", err))
+		return
 	}
-	var refusal string
-	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() {
-		l.change(func() {
-			switch {
-			case l.pending[request.ID]:
-				refusal, line = "a request with this id is still waiting for its answer", nil
-			case len(l.pending) >= maxPending:
-				refusal = fmt.Sprintf("%d requests are already waiting for their answers", maxPending)
-			default:
-				l.pending[request.ID] = true
-			}
-		})
+	if request, ok := message.(*jsonrpc.Request); ok && request.IsCall() && !l.reserve(request.ID, line) {
+		return
 	}
-	if refusal != "" {
-		return l.refuse(idOf(line), jsonrpc.CodeInvalidRequest, refusal)
+	select {
+	case l.messages <- message:
+	case <-l.life.Done():
 	}
-	return message
 }
 
-func (l *lines) refuse(id []byte, code int64, reason string) jsonrpc.Message {
+// reserve notes a request as pending, or refuses it and returns false.
+func (l *lines) reserve(id jsonrpc.ID, line []byte) bool {
+	l.mu.Lock()
+	isTaken, isFull := l.pending[id], len(l.pending) >= maxPending
+	if !isFull {
+		l.pending[id] = true
+	}
+	l.mu.Unlock()
+	switch {
+	case isTaken:
+		// With its id, this refusal would pass for the answer to the earlier request.
+		l.refuse(nil, jsonrpc.CodeInvalidRequest, "a request with this id is still waiting for its answer")
+	case isFull:
+		l.refuse(line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("%d requests are already waiting for their answers", maxPending))
+	}
+	return !isTaken && !isFull
+}
+
+func (l *lines) refuse(line []byte, code int64, reason string) {
 	failure, _ := json.Marshal(jsonrpc.Error{Code: code, Message: reason})
-	l.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":%s}`, id, failure))
-	return nil
+	l.send(fmt.Appendf(nil, `{"jsonrpc":"2.0","id":%s,"error":%s}`, idOf(line), failure))
 }
 
 const idField = `"id"\s*:\s*(-?[1-9]\d{0,14}|0|"[\w.:-]{0,100}")\s*`

@@ -17,33 +17,27 @@ const ProjectArgument = "project"
 
 // withProject returns a copy of the tool that requires the project.
 func withProject(tool *mcp.Tool) *mcp.Tool {
-	schema := schemaOf(tool)
-	properties, _ := schema["properties"].(map[string]any)
-	if properties == nil {
-		properties = map[string]any{}
-	}
 	// This is sent once a tool in every model request, so every word counts.
-	properties[ProjectArgument] = map[string]any{"type": "string", "description": "Absolute path in the project, or its slug"}
-	required, _ := schema["required"].([]any)
-	schema["properties"], schema["required"] = properties, append(required, ProjectArgument)
-	changed := *tool
-	changed.InputSchema = schema
-	return &changed
+	return withProjectArgument(tool, "Absolute path in the project, or its slug", true)
 }
 
-// withOptionalProject returns a copy of a tool from withProject that does not require it.
-func withOptionalProject(tool *mcp.Tool) *mcp.Tool {
+func withProjectArgument(tool *mcp.Tool, description string, isRequired bool) *mcp.Tool {
+	properties := Properties(tool)
+	properties[ProjectArgument] = map[string]any{"type": "string", "description": description}
+
 	schema := schemaOf(tool)
-	properties, _ := schema["properties"].(map[string]any)
-	properties[ProjectArgument] = map[string]any{"type": "string", "description": "Only for another project or worktree: its absolute path"}
 	required, _ := schema["required"].([]any)
-	schema["required"] = slices.DeleteFunc(required, func(name any) bool { return name == ProjectArgument })
+	required = slices.DeleteFunc(required, func(name any) bool { return name == ProjectArgument })
+	if isRequired {
+		required = append(required, ProjectArgument)
+	}
+	schema["properties"], schema["required"] = properties, required
 	changed := *tool
 	changed.InputSchema = schema
 	return &changed
 }
 
-// schemaOf returns a copy of a tool's schema.
+// schemaOf returns a copy of a tool's schema. Ours and aoci's have different Go types.
 func schemaOf(tool *mcp.Tool) map[string]any {
 	schema := map[string]any{}
 	text, _ := json.Marshal(tool.InputSchema)
@@ -51,8 +45,16 @@ func schemaOf(tool *mcp.Tool) map[string]any {
 	return schema
 }
 
-// spareTheProject lists the project as optional to a client that has shown where it works.
-func (s *Server) spareTheProject(next mcp.MethodHandler) mcp.MethodHandler {
+// Properties returns a copy of the schemas of a tool's arguments, by name.
+func Properties(tool *mcp.Tool) map[string]any {
+	if properties, hasAny := schemaOf(tool)["properties"].(map[string]any); hasAny {
+		return properties
+	}
+	return map[string]any{}
+}
+
+// makeProjectOptional lists the project as optional to a client that has shown where it works.
+func (s *Server) makeProjectOptional(next mcp.MethodHandler) mcp.MethodHandler {
 	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 		result, err := next(ctx, method, request)
 		list, isList := result.(*mcp.ListToolsResult)
@@ -60,16 +62,17 @@ func (s *Server) spareTheProject(next mcp.MethodHandler) mcp.MethodHandler {
 			return result, err
 		}
 		caller, _ := request.GetSession().(*mcp.ServerSession)
-		if _, unknown := s.Gateway.Route(ctx, "", caller); unknown == nil {
+		if _, err := s.Gateway.Route(ctx, "", caller); err == nil {
 			for i, tool := range list.Tools {
-				list.Tools[i] = withOptionalProject(tool)
+				list.Tools[i] = withProjectArgument(tool, "Only for another project or worktree: its absolute path", false)
 			}
 		}
 		return list, nil
 	}
 }
 
-// takeProject gives "" for a project that was left out. One that is no text must not pass for that.
+// takeProject separates the project from the other arguments. It is "" if it was left out.
+// One that is not text is refused, or the call would go to the caller's own project.
 func takeProject(arguments gateway.Arguments) (name string, rest gateway.Arguments, err error) {
 	if given, isGiven := arguments[ProjectArgument]; isGiven && json.Unmarshal(given, &name) != nil {
 		return "", nil, fault.New("gateway_project_needed")
@@ -77,13 +80,4 @@ func takeProject(arguments gateway.Arguments) (name string, rest gateway.Argumen
 	rest = maps.Clone(arguments)
 	delete(rest, ProjectArgument)
 	return name, rest, nil
-}
-
-func parseArguments(tool string, text json.RawMessage) (arguments gateway.Arguments, err error) {
-	if len(text) > 0 {
-		if err := json.Unmarshal(text, &arguments); err != nil {
-			return nil, fault.Wrap(err, "gateway_arguments", "tool", tool)
-		}
-	}
-	return arguments, nil
 }

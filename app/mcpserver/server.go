@@ -1,9 +1,10 @@
 // Package mcpserver is the MCP server behind "aoci-tray mcp" and "aoci-tray call": aoci's own
-// tools with one more argument, and ours beside them. Each of ours is a file named tool_*.go.
+// tools with one more argument, and ours beside them. Ours are in the files named tool_*.go.
 package mcpserver
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"log/slog"
@@ -44,7 +45,7 @@ func (s *Server) Tools(ctx context.Context) ([]*mcp.Tool, error) {
 	return tools, err
 }
 
-// plainTools returns the same pointers for as long as the list stays the same.
+// plainTools lists the tools without the project. An unchanged tool is the same pointer each time.
 func (s *Server) plainTools(ctx context.Context) ([]*mcp.Tool, error) {
 	theirs, err := s.Gateway.Tools(ctx)
 	tools := slices.DeleteFunc(slices.Clone(theirs), func(tool *mcp.Tool) bool { return ownTools[tool.Name] != nil })
@@ -93,18 +94,22 @@ func textResult(text string) *mcp.CallToolResult {
 // handle gives our failures as results, which the model reads, and not as protocol errors.
 func (s *Server) handle(ctx context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 	request := gateway.Request{Tool: call.Params.Name, Meta: call.Params.Meta, Caller: call.Session}
-	var result *mcp.CallToolResult
-	var err error
-	if request.Arguments, err = parseArguments(request.Tool, call.Params.Arguments); err == nil {
-		result, err = s.Call(ctx, request)
+	if len(call.Params.Arguments) > 0 {
+		if err := json.Unmarshal(call.Params.Arguments, &request.Arguments); err != nil {
+			return s.failure(fault.Wrap(err, "gateway_arguments", "tool", request.Tool)), nil
+		}
 	}
-	if _, theirs := err.(*jsonrpc.Error); theirs || err == nil { //nolint:errorlint // A fault may wrap one.
+	result, err := s.Call(ctx, request)
+	if _, isAocis := err.(*jsonrpc.Error); isAocis || err == nil { //nolint:errorlint // A fault may wrap one.
 		return result, err
 	}
-	failure := fault.From(err)
-	result = textResult("[" + failure.Code + "] " + failure.Text(s.Store.Lang()))
+	return s.failure(fault.From(err)), nil
+}
+
+func (s *Server) failure(problem *fault.Error) *mcp.CallToolResult {
+	result := textResult("[" + problem.Code + "] " + problem.Text(s.Store.Lang()))
 	result.IsError = true
-	return result, nil
+	return result
 }
 
 // Serve speaks MCP until in ends or ctx does.
@@ -118,7 +123,7 @@ func (s *Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 			SupportedProtocolVersions: protocolVersions,
 		},
 	)}
-	list.mcp.AddReceivingMiddleware(s.spareTheProject)
+	list.mcp.AddReceivingMiddleware(s.makeProjectOptional)
 	list.update(ctx)
 	session, err := list.mcp.Connect(ctx, newLines(ctx, in, out), nil)
 	if err != nil {
@@ -136,7 +141,8 @@ type listing struct {
 	server *Server
 	mcp    *mcp.Server
 
-	tools   []*mcp.Tool
+	tools []*mcp.Tool
+	// failure is the code of the last error, which is logged only once.
 	failure string
 }
 

@@ -272,7 +272,7 @@ func TestNoDamageToAMessageEndsTheSession(t *testing.T) {
 }
 
 func TestAFloodOfWaitingRequestsIsRefused(t *testing.T) {
-	register(tool[struct{}]{Name: "wait", Run: func(ctx context.Context, _ toolCall, _ struct{}) (string, error) {
+	register(tool[struct{}]{Name: "wait", Run: func(ctx context.Context, _ toolCall, _ struct{}) (any, error) {
 		<-ctx.Done()
 		return "", ctx.Err()
 	}})

@@ -3,6 +3,7 @@ package mcpserver
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"regexp"
@@ -76,7 +77,8 @@ func readObject(source io.Reader, into gateway.Arguments) error {
 
 // typedValue gives a value the type that the tool's schema wants. A list grows by one item a word.
 func typedValue(tool *mcp.Tool, name, value string, earlier json.RawMessage) json.RawMessage {
-	kind := string(Properties(tool)[name].Type)
+	property, _ := Properties(tool)[name].(map[string]any)
+	kind := fmt.Sprint(property["type"]) // A name, or a list of names.
 	isJSON := json.Valid([]byte(value))
 	var typed any = value
 	switch {
@@ -90,20 +92,4 @@ func typedValue(tool *mcp.Tool, name, value string, earlier json.RawMessage) jso
 	}
 	text, _ := json.Marshal(typed)
 	return text
-}
-
-// Property is one argument in a tool's schema.
-type Property struct {
-	// Type is a name or a list of names.
-	Type json.RawMessage `json:"type"`
-}
-
-// Properties returns a tool's arguments by name.
-func Properties(tool *mcp.Tool) map[string]Property {
-	var schema struct {
-		Properties map[string]Property `json:"properties"`
-	}
-	text, _ := json.Marshal(tool.InputSchema)
-	_ = json.Unmarshal(text, &schema)
-	return schema.Properties
 }

@@ -11,6 +11,7 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/gateway"
+	"aocitray/backend/platform/plainjson"
 	"aocitray/backend/store"
 )
 
@@ -21,8 +22,8 @@ type tool[Args any] struct {
 	Name, Description string
 	// Listed, if set, hides the tool while it is of no use. It is asked every few seconds.
 	Listed func(*store.Store, []store.Project) bool
-	// Run returns the text for the model. DSH damages one of over 50,000 bytes.
-	Run func(context.Context, toolCall, Args) (string, error)
+	// Run returns the answer for the model. A string is sent as it is, and anything else as JSON.
+	Run func(context.Context, toolCall, Args) (any, error)
 }
 
 // toolCall is a call whose project has been found, and is served.
@@ -31,6 +32,7 @@ type toolCall struct {
 	Project store.Project
 }
 
+// ownTool is a tool without the type of its arguments.
 type ownTool struct {
 	describe func() *mcp.Tool
 	listed   func(*store.Store, []store.Project) bool
@@ -62,7 +64,11 @@ func register[Args any](t tool[Args]) {
 			if err != nil {
 				return "", fault.Wrap(err, "gateway_arguments", "tool", t.Name)
 			}
-			return t.Run(ctx, call, args)
+			answer, err := t.Run(ctx, call, args)
+			if text, isText := answer.(string); isText || err != nil {
+				return text, err
+			}
+			return plainjson.Line(answer)
 		},
 	}
 }
@@ -100,6 +106,7 @@ func withoutHanging(listed func(*store.Store, []store.Project) bool) func(*store
 	}
 }
 
+// decode checks the arguments against the tool's schema.
 func decode[Args any](schema *jsonschema.Resolved, arguments gateway.Arguments) (args Args, err error) {
 	text, err := json.Marshal(arguments)
 	if err != nil {
@@ -113,4 +120,10 @@ func decode[Args any](schema *jsonschema.Resolved, arguments gateway.Arguments) 
 		return args, err
 	}
 	return args, json.Unmarshal(text, &args)
+}
+
+// isTooLong reports whether an answer comes near the 50,000 bytes at which DSH cuts its middle out.
+func isTooLong(answer any) bool {
+	text, _ := plainjson.Line(answer) // Sending the answer reports the error.
+	return len(text) > 40_000
 }

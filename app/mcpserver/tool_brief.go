@@ -7,7 +7,6 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/gateway"
-	"aocitray/backend/platform/plainjson"
 )
 
 // BriefTool is the name under which the bridge asks for the brief too.
@@ -25,19 +24,15 @@ func init() {
 	register(tool[briefArguments]{
 		Name:        BriefTool,
 		Description: "The project in 16 KB: state, folders, key entries, commits, notes. Or one folder's entries.",
-		Run: func(ctx context.Context, call toolCall, args briefArguments) (string, error) {
+		Run: func(ctx context.Context, call toolCall, args briefArguments) (any, error) {
 			return call.Brief(ctx, call.Project, args.Folder)
 		},
 	})
 	register(tool[changesArguments]{
 		Name:        "aoci_changes",
 		Description: "Entries written or removed since you read the index, and the files that are stale now.",
-		Run: func(ctx context.Context, call toolCall, args changesArguments) (string, error) {
-			changes, err := call.Briefs.Changes(ctx, call.Project.Root, args.Since)
-			if err != nil {
-				return "", err
-			}
-			return plainjson.Line(changes)
+		Run: func(ctx context.Context, call toolCall, args changesArguments) (any, error) {
+			return call.Briefs.Changes(ctx, call.Project.Root, args.Since)
 		},
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"aocitray/backend/notes"
-	"aocitray/backend/platform/plainjson"
 	"aocitray/backend/store"
 )
 
@@ -65,21 +64,18 @@ func anyHasNotes(_ *store.Store, projects []store.Project) bool {
 	return slices.ContainsFunc(projects, store.Project.NotesOn)
 }
 
-func publishNote(ctx context.Context, call toolCall, args publishArguments) (string, error) {
+func publishNote(ctx context.Context, call toolCall, args publishArguments) (any, error) {
 	note, err := call.Notes.Of(call.Project).Publish(ctx, notes.Content{
 		Kind: notes.Kind(args.Kind), Title: args.Title, Summary: args.Summary, Body: args.Body,
 		Files: args.Files, Basis: args.Basis, Tags: args.Tags,
 	}, notes.Agent)
-	if err != nil {
-		return "", err
-	}
-	return plainjson.Line(map[string]any{"id": note.ID, "status": note.Status})
+	return map[string]any{"id": note.ID, "status": note.Status}, err
 }
 
-func verifyNote(ctx context.Context, call toolCall, args verifyArguments) (string, error) {
+func verifyNote(ctx context.Context, call toolCall, args verifyArguments) (any, error) {
 	outcome, err := call.Notes.Of(call.Project).Verify(ctx, args.ID, args.Verdict, args.Evidence, notes.Agent)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	answer := struct {
 		notes.Consequence
@@ -89,7 +85,7 @@ func verifyNote(ctx context.Context, call toolCall, args verifyArguments) (strin
 		answer.More = len(outcome.Invalidated) - invalidatedNamed
 		answer.Invalidated = outcome.Invalidated[:invalidatedNamed]
 	}
-	return plainjson.Line(answer)
+	return answer, nil
 }
 
 // shownNote is a note as a model gets it.
@@ -126,12 +122,12 @@ func show(note notes.Note, withBody bool) shownNote {
 	return shown
 }
 
-func searchNotes(ctx context.Context, call toolCall, args noteSearchArguments) (string, error) {
+func searchNotes(ctx context.Context, call toolCall, args noteSearchArguments) (any, error) {
 	found, err := call.Notes.Of(call.Project).Search(ctx, notes.Query{
 		Words: args.Query, Files: args.Files, Status: notes.Trust(args.Status), Limit: notesPerSearch,
 	})
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	answer := struct {
 		Caution     string      `json:"caution"`
@@ -147,14 +143,11 @@ func searchNotes(ctx context.Context, call toolCall, args noteSearchArguments) (
 		answer.Skipped = append(answer.Skipped, skipped.File+": "+call.Store.Lang().Text(skipped.Cause.Cause()))
 	}
 	answer.MoreSkipped = len(found.Skipped) - len(answer.Skipped)
-	for {
-		text, err := plainjson.Line(answer)
-		if err != nil || len(text) <= maxSearchAnswer || len(answer.Notes) == 0 {
-			return text, err
-		}
+	for len(answer.Notes) > 0 && isTooLong(answer) {
 		answer.Notes = answer.Notes[:len(answer.Notes)-1]
 		answer.More++
 	}
+	return answer, nil
 }
 
 // worthShowing picks the few of a file's notes that go with a search result.

@@ -6,15 +6,10 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/notes"
-	"aocitray/backend/platform/plainjson"
 	"aocitray/backend/search"
 )
 
-const (
-	keepSearchIndex = 10 * time.Minute
-	// DSH damages a result of over 50,000 bytes.
-	maxSearchAnswer = 40_000
-)
+const keepSearchIndex = 10 * time.Minute
 
 type searchArguments struct {
 	Query string `json:"query"`
@@ -25,21 +20,18 @@ func init() {
 	register(tool[searchArguments]{
 		Name:        "repo_search",
 		Description: "Ranks the files to read for a task, question or identifier, with excerpts. Needs no AOCI index. Use the code's own language.",
-		Run: func(ctx context.Context, call toolCall, args searchArguments) (string, error) {
+		Run: func(ctx context.Context, call toolCall, args searchArguments) (any, error) {
 			hits, err := search.Search(ctx, call.Store, search.Question{
 				Root: call.Project.Root, Query: args.Query, Limit: args.Limit, Keep: keepSearchIndex,
 			})
 			if err != nil {
-				return "", err
+				return nil, err
 			}
 			answer := withNotes(ctx, call, hits)
-			for {
-				text, err := plainjson.Line(answer)
-				if err != nil || len(text) <= maxSearchAnswer {
-					return text, err
-				}
+			for len(answer.Results) > 0 && isTooLong(answer) {
 				answer.Results = answer.Results[:len(answer.Results)-1]
 			}
+			return answer, nil
 		},
 	})
 }

@@ -34,7 +34,9 @@ func (b Book) Brief(ctx context.Context, limit int) (Briefing, error) {
 		})
 		slices.SortStableFunc(current, func(a, b *claim) int { return cmp.Compare(b.standing(), a.standing()) })
 		for _, note := range current {
-			if len(briefing.Verified) < limit && len(note.confirmations()) > 0 && note.status(c.files) == Verified {
+			// A status reads the note's files, which is spared where it cannot be Verified.
+			mayBeShown := len(briefing.Verified) < limit && len(note.confirmations()) > 0
+			if mayBeShown && note.status(c.files) == Verified {
 				briefing.Verified = append(briefing.Verified, c.describe(note))
 			}
 		}
@@ -44,6 +46,7 @@ func (b Book) Brief(ctx context.Context, limit int) (Briefing, error) {
 	return briefing, err
 }
 
+// standing ranks the verified notes.
 func (c *claim) standing() int { return len(c.confirmations()) + c.dependants }
 
 // OfFiles returns the notes about each of the files, by status and then the newest first. It

@@ -14,7 +14,8 @@ type claim struct {
 	// dependants counts the notes that rest directly on this one.
 	dependants int
 	// doubt is the Order of the latest refutation beneath the note, or 0.
-	doubt  int64
+	doubt int64
+	// traced is true once doubt has been worked out.
 	traced bool
 }
 
@@ -135,6 +136,7 @@ func (c *claim) confirmations() []*record {
 	return c.verdicts
 }
 
+// clearedBefore reports whether the note was confirmed, after any doubt, before that Order.
 func (c *claim) clearedBefore(order int64) bool {
 	confirmations := c.confirmations()
 	return len(confirmations) > 0 && confirmations[0].Order < order

@@ -61,10 +61,8 @@ func (c Content) id() string {
 
 // check refuses content that is incomplete or past a limit.
 func (c Content) check() error {
-	if !slices.Contains([]Kind{Pitfall, Decision, HowTo, State}, c.Kind) {
-		return fault.New(fault.ValueInvalid, "name", "kind", "value", shorten(string(c.Kind), maxTag), "allowed", "pitfall, decision, howto, state")
-	}
 	return cmp.Or(
+		fault.OneOf("kind", Kind(shorten(string(c.Kind), maxTag)), Pitfall, Decision, HowTo, State),
 		needed("title", c.Title), needed("summary", c.Summary),
 		within("title", maxTitle, c.Title), within("summary", maxSummary, c.Summary), within("body", maxBody, c.Body),
 		fewEnough("files", c.Files), fewEnough("basis", c.Basis), fewEnough("tags", c.Tags),

@@ -159,6 +159,7 @@ func (a *arrivals) missing() []*record {
 	return missing
 }
 
+// newID gives the id that a note of the document has once it is masked.
 func (a *arrivals) newID(id string) string {
 	if a.notes[id] == nil {
 		return id
@@ -166,6 +167,7 @@ func (a *arrivals) newID(id string) string {
 	return a.clean(id).id()
 }
 
+// clean masks a note of the document, unless the project already has it as it is.
 func (a *arrivals) clean(id string) *Content {
 	if done := a.cleaned[id]; done != nil {
 		return done

@@ -74,6 +74,7 @@ func (b Book) use(work func(*collection) error) error {
 	if !b.project.NotesOn() {
 		return fault.New("notes_off", "project", b.project.Slug)
 	}
+	// This also fails once the project is detached, or a newer AOCI Tray has taken the data folder over.
 	attached, err := b.library.store.Project(b.project.Slug)
 	if err != nil {
 		return err
@@ -89,7 +90,8 @@ func (b Book) use(work func(*collection) error) error {
 	return work(c)
 }
 
-// settle brings the claims into step with the shelves. They are made afresh only when a record has gone.
+// settle brings the claims into step with the shelves. They are made afresh only when a record has
+// gone, since that is slow with thousands of notes.
 func (c *collection) settle() {
 	arrived := slices.Concat(c.private.arrived, c.team.arrived)
 	if c.private.lostAny || c.team.lostAny {
@@ -112,7 +114,12 @@ func (l *Library) collectionAt(at place) *collection {
 		c.expiry.Reset(keepInMemory)
 		return c
 	}
-	c := &collection{private: newPrivateShelf(at.private), team: newTeamShelf(at.root), claims: newClaims(), files: newWorkTree(at.root)}
+	c := &collection{
+		private: newPrivateShelf(at.private),
+		team:    newTeamShelf(at.root),
+		claims:  newClaims(),
+		files:   newWorkTree(at.root),
+	}
 	c.expiry = time.AfterFunc(keepInMemory, func() {
 		l.mutex.Lock()
 		defer l.mutex.Unlock()

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/index"
 	"aocitray/backend/search"
 )
 
@@ -36,9 +37,10 @@ type Found struct {
 
 // Search finds notes.
 func (b Book) Search(ctx context.Context, query Query) (Found, error) {
-	if query.Status != "" && !slices.Contains(statuses, query.Status) {
-		return Found{}, fault.New(fault.ValueInvalid, "name", "status", "value", shorten(string(query.Status), maxTag),
-			"allowed", "verified, proposed, needs_verification, stale, draft, refuted")
+	if query.Status != "" {
+		if err := fault.OneOf("status", Trust(shorten(string(query.Status), maxTag)), statuses...); err != nil {
+			return Found{}, err
+		}
 	}
 	if err := fewEnough("files", query.Files); err != nil {
 		return Found{}, err
@@ -123,7 +125,7 @@ func (c *collection) narrow(ctx context.Context, matches []match, places []strin
 func (c *collection) isAboutAny(note *claim, places []string) bool {
 	for _, file := range c.pathsOf(note) {
 		for _, place := range places {
-			if place == "." || file == place || strings.HasPrefix(file, place+"/") {
+			if index.IsUnder(file, place) {
 				return true
 			}
 		}

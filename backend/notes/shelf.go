@@ -12,6 +12,7 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/parallel"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/source"
@@ -67,8 +68,11 @@ func (s *shelf) look() error {
 	}
 	s.dropChanged()
 	unread := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return s.records[name] != nil })
-	if len(names)-len(unread) < len(s.records) {
-		s.keepOnly(names)
+	stillThere := len(names) - len(unread)
+	if stillThere < len(s.records) {
+		for _, gone := range lists.Without(slices.Collect(maps.Keys(s.records)), names) {
+			s.forget(gone)
+		}
 	}
 	slices.Sort(unread)
 	if room := max(maxRecords-len(s.records), 0); len(unread) > room {
@@ -117,7 +121,7 @@ func (s *shelf) refuseLinks() error {
 	return nil
 }
 
-// dropChanged forgets the records whose files have been touched, so that they are read again.
+// dropChanged forgets the records whose files no longer hold them, so that those are named as skipped.
 func (s *shelf) dropChanged() {
 	now := time.Now()
 	checked := 0
@@ -133,18 +137,13 @@ func (s *shelf) dropChanged() {
 			// The name vouches for the content, so the record that we hold is still right.
 			r.stamp = again.stamp
 		} else {
-			delete(s.records, name)
-			s.lostAny = true
+			s.forget(name)
 		}
 	}
 }
 
-func (s *shelf) keepOnly(names []string) {
-	listed := make(map[string]bool, len(names))
-	for _, name := range names {
-		listed[name] = true
-	}
-	maps.DeleteFunc(s.records, func(name string, _ *record) bool { return !listed[name] })
+func (s *shelf) forget(name string) {
+	delete(s.records, name)
 	s.lostAny = true
 }
 
@@ -239,8 +238,7 @@ func remove(records ...*record) error {
 		if err := atomicfile.Remove(filepath.Join(r.shelf.folder, r.name)); err != nil {
 			return err
 		}
-		delete(r.shelf.records, r.name)
-		r.shelf.lostAny = true
+		r.shelf.forget(r.name)
 	}
 	return nil
 }

@@ -8,8 +8,8 @@ import (
 	"aocitray/backend/search"
 )
 
-// words are a note's terms, sorted. The last two bits of each give way to the part of the note in
-// which it stands. That halves the memory that every search has to go through.
+// words are the hashes of a note's terms, sorted. The last two bits of each say in which part of the
+// note it stands. A field for that would double the memory that every search goes through.
 type words []uint64
 
 // The parts of a note, the most telling first.

@@ -15,7 +15,7 @@ func (b Book) Publish(ctx context.Context, content Content, role Role) (Note, er
 	return b.publish(ctx, content, record{By: b.author(ctx, role)})
 }
 
-// publish completes r, which says by whom and whether as a draft.
+// publish takes the author, and whether it is a draft, from r.
 func (b Book) publish(ctx context.Context, content Content, r record) (note Note, err error) {
 	if err := fewEnough("files", content.Files); err != nil {
 		return Note{}, err
@@ -52,6 +52,7 @@ func (c *collection) wants(r record) bool {
 	return known.isDraft() || r.Note.Kind == State && known != c.claims.statePage
 }
 
+// store binds a new publication to its files, and puts it on the shelf that the project has chosen.
 func (b Book) store(ctx context.Context, c *collection, r record) (err error) {
 	for _, id := range r.Note.Basis {
 		if c.claims.find(id) == nil {
@@ -69,7 +70,8 @@ func (b Book) store(ctx context.Context, c *collection, r record) (err error) {
 	// The note stays stored once. A private choice never deletes what the team has.
 	var replaced []*record
 	if known := c.claims.find(r.ID); known != nil {
-		replaced = slices.DeleteFunc(slices.Clone(known.publications), func(old *record) bool { return old.shelf != to && old.shelf == c.team })
+		stays := func(old *record) bool { return old.shelf == c.team && to != c.team }
+		replaced = slices.DeleteFunc(slices.Clone(known.publications), stays)
 	}
 	if err := c.add(to, r); err != nil {
 		return err
