@@ -15,23 +15,25 @@ import (
 // maxRetryWait is how rare the attempts get at a change that keeps failing.
 const maxRetryWait = 10 * time.Minute
 
-// Tend runs until ctx ends. At every interval it tries again what any of our processes could not
-// write. Otherwise it copies the patch files that DSH can read, but only after one has changed.
+// Tend runs until ctx ends. At every interval it copies the patch files that DSH can read, if one
+// has changed. It also tries again, less and less often, what any of our processes could not write.
 func (m *Manager) Tend(ctx context.Context, interval time.Duration) {
-	pause := interval
-	copiedStamp := ""
-	for wait.For(ctx, pause) == nil {
-		if rows.Unfinished(m.store) {
-			if _, err := m.Sync(ctx); err != nil {
-				slog.Warn("could not bring DSH's rows up to date", "error", err)
-			}
-			pause = min(pause+interval, maxRetryWait)
-			continue
-		}
-		pause = interval
+	var copiedStamp string
+	var retryWait time.Duration
+	var lastRetry time.Time
+	for wait.For(ctx, interval) == nil {
 		if stamp := m.stampOfPatchFiles(); stamp != copiedStamp {
 			m.look().CopyGoodFiles()
 			copiedStamp = stamp
+		}
+		if !rows.Unfinished(m.store) {
+			retryWait = 0
+		} else if time.Since(lastRetry) >= retryWait {
+			if _, err := m.Sync(ctx); err != nil {
+				slog.Warn("could not bring DSH's rows up to date", "error", err)
+			}
+			lastRetry = time.Now()
+			retryWait = min(retryWait+interval, maxRetryWait)
 		}
 	}
 }
