@@ -13,6 +13,7 @@ import (
 
 	"aocitray/backend/author"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/wait"
 	"aocitray/backend/project/history"
 	"aocitray/backend/spend"
 	"aocitray/backend/state"
@@ -73,7 +74,7 @@ func (s *Service) Update(ctx context.Context, p store.Project, now time.Time) (s
 	if err := covers(p, plan, left); err != nil {
 		return store.Run{}, err
 	}
-	// Planning took seconds.
+	// Planning took seconds, in which the person may have changed their mind.
 	if err := s.mayGoOn(p); err != nil {
 		return store.Run{}, err
 	}
@@ -89,7 +90,8 @@ func (s *Service) Update(ctx context.Context, p store.Project, now time.Time) (s
 
 // covers says why the consent does not reach as far as the plan. left is the rest of the month's cap.
 func covers(p store.Project, plan author.Plan, left int64) error {
-	switch tokens := plan.Cost.Tokens; {
+	tokens := plan.Cost.Tokens
+	switch {
 	case !plan.CanStart:
 		return plan.Problem
 	case plan.Status.State != state.Drifted || plan.OverBudget:
@@ -116,16 +118,9 @@ func sameAccount(a, b store.Account) bool {
 
 // watch stops the job once it may not go on. It returns when ctx ends.
 func (s *Service) watch(ctx context.Context, p store.Project, stop context.CancelCauseFunc) {
-	ticker := time.NewTicker(watchEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticker.C:
-			if err := s.mayGoOn(p); err != nil {
-				stop(err)
-			}
+	for wait.For(ctx, watchEvery) == nil {
+		if err := s.mayGoOn(p); err != nil {
+			stop(err)
 		}
 	}
 }

@@ -1,22 +1,28 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"log/slog"
 	"os"
+	"path/filepath"
 
+	"aocitray/backend/agents"
 	"aocitray/backend/aoci"
+	"aocitray/backend/brief"
 	"aocitray/backend/database"
+	"aocitray/backend/dsh/rows"
 	"aocitray/backend/fault"
 	"aocitray/backend/gateway"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/self"
 	"aocitray/backend/project/check"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
-// This file answers the gateway's own tools. They run the gateway's aoci and not the engine's,
-// because that one goes on working after a newer AOCI Tray has taken the data folder over.
+// aociSource gives the gateway's aoci. The agents' tools run that one and not the engine's,
+// because it goes on working after a newer AOCI Tray has taken the data folder over.
 type aociSource = func(context.Context) (aoci.Program, error)
 
 // Each file carries its chain of relations, and the answer must stay well within DSH's limit.
@@ -32,20 +38,6 @@ type AgentStatus struct {
 		Command []string `json:"command,omitempty"`
 		Problem string   `json:"problem,omitempty"`
 	} `json:"aoci"`
-}
-
-// StatusFor is a project's last known status. If that cannot be read, its Problem says why.
-// A worktree has none, and is always unchecked.
-func (e *Engine) StatusFor(p store.Project) state.Status {
-	if p.InWorktree() {
-		return store.States{}.Of(p.Slug)
-	}
-	states, err := e.Store.States.Read()
-	status := states.Of(p.Slug)
-	if err != nil {
-		status.Problem = fault.From(err)
-	}
-	return status
 }
 
 // StatusForAgent answers at once, with no check.
@@ -104,10 +96,25 @@ func (e *Engine) checkUnrecorded(ctx context.Context, p store.Project, program a
 	defer os.RemoveAll(dir)
 	scratch := store.Open(dir)
 	// The last status tells whether the first build has finished. Without it, the check can still judge.
-	states, _ := e.Store.States.Read()
-	err = scratch.UpdateStatus(p.Slug, func(status *state.Status) { *status = states.Of(p.Slug) })
+	last, _ := e.Store.Status(p.Slug)
+	err = scratch.UpdateStatus(p.Slug, func(status *state.Status) { *status = last })
 	if err != nil {
 		return state.Status{}, err
 	}
 	return check.New(scratch, index.NewGate(scratch, program), e.Databases).Check(ctx, p, store.TriggerAgent)
+}
+
+// Brief gives a project, or one of its folders, in brief.
+func (e *Engine) Brief(ctx context.Context, p store.Project, folder string) (string, error) {
+	return e.Briefs.Brief(ctx, brief.Request{Project: p, Status: e.StatusFor(p), Folder: folder})
+}
+
+// Snippets says how each agent other than DSH starts this installation's gateway.
+func (e *Engine) Snippets() ([]agents.Snippet, error) {
+	settings, settingsErr := e.Store.Settings.Read()
+	dataDir, err := filepath.Abs(e.Store.Dir)
+	return agents.Snippets(agents.Launch{
+		Program: self.Resident(), Env: map[string]string{rows.HomeVariable: dataDir},
+		ToolSeconds: settings.DSH.ToolTimeoutSeconds,
+	}), cmp.Or(settingsErr, err)
 }

@@ -32,8 +32,8 @@ type AgentReport struct {
 func (e *Engine) reportForAgent(p store.Project, status state.Status) AgentReport {
 	lang := e.Store.Lang()
 	report := AgentReport{
-		Project: p.NameForTools(), Root: p.Root, WorktreeOf: p.MainRoot, State: status.State,
-		Summary: lang.Text(status.Summary), Next: lang.T(agentsNextStep(p, status)),
+		Project: p.NameForTools(), Root: p.Root, WorktreeOf: p.MainRoot,
+		State: status.State, Summary: lang.Text(status.Summary), Next: lang.T(agentsNextStep(p, status)),
 		Entries: status.Entries, Files: status.Files, Drift: status.Drift.Cut(pathsForAgent),
 		EditsSinceCheck: status.EditsSinceCheck, CheckedAt: status.CheckedAt,
 	}

@@ -82,8 +82,12 @@ func (e *Engine) Diagnose(ctx context.Context) (Diagnosis, error) {
 	connections := e.DSH.Try(ctx, projects.Items, true)
 	for _, p := range projects.Items {
 		found := ProjectDiagnosis{Slug: p.Slug, Name: p.Name, Connections: connections[p.Slug], ResultsTooLarge: resultsize.Read(p.Root).TooHigh}
-		d.OK = d.OK && !found.ResultsTooLarge && !slices.ContainsFunc(found.Connections, func(c diagnose.Connection) bool { return !c.OK })
+		if found.ResultsTooLarge || slices.ContainsFunc(found.Connections, isFailing) {
+			d.OK = false
+		}
 		d.Projects = append(d.Projects, found)
 	}
 	return d, err
 }
+
+func isFailing(c diagnose.Connection) bool { return !c.OK }

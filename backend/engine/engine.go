@@ -4,6 +4,9 @@
 // one package is called on that package's field, such as Checks or Repairs. One that spans
 // several is a method here: changing settings, switching aoci, detaching, withdrawing.
 //
+// A file here is named for its subject, such as attach.go or release.go. For a new setting, start
+// at settings.go.
+//
 // The engine keeps no state but its running Tasks. A Snapshot is read from the data folder each
 // time, with the answers that all shells must agree on. In the resident, Reside watches that
 // folder and bumps Revisions, which tells the shells to take a new snapshot.

@@ -40,3 +40,25 @@ func (e *Engine) RunJob(ctx context.Context, p store.Project, consent author.Con
 	}))
 	return run, err
 }
+
+// Models asks DSH which models jobs can use.
+func (e *Engine) Models(ctx context.Context) ([]model.ListedModel, error) {
+	return model.List(ctx, e.launchOptions())
+}
+
+// expectedModel is the model for jobs, told without starting DSH.
+func (e *Engine) expectedModel() model.Choice { return model.Expected(e.Store, e.modelOptions()) }
+
+// modelOptions name the first home that the person chose, and their model for jobs.
+func (e *Engine) modelOptions() model.Options {
+	settings, _ := e.Store.Settings.Read()
+	return model.Options{Home: e.DSH.ChosenHomes()[0], Wanted: settings.Jobs.Model}
+}
+
+// launchOptions add what it takes to start DSH.
+func (e *Engine) launchOptions() model.Options {
+	options := e.modelOptions()
+	options.DisabledRows = e.DSH.ToolRowIDs(options.Home, model.Profile)
+	options.Scratch = e.Store.Path(store.JobsFolder)
+	return options
+}

@@ -49,8 +49,11 @@ func (e *Engine) switchAoci(ctx context.Context, change func(context.Context) (r
 	if err != nil {
 		result.Problems = append(result.Problems, fault.From(err))
 	}
+	if !result.Changed {
+		return result, nil
+	}
 	for _, p := range before.Projects {
-		if !result.Changed || p.Paused {
+		if p.Paused {
 			continue
 		}
 		progress.Step(ctx, "progress.aoci_recheck", "name", p.Name)

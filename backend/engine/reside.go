@@ -101,9 +101,8 @@ func (e *Engine) followDataFolder(ctx context.Context, wake func()) {
 	}
 	if err != nil {
 		slog.Warn("polling the data folder", "error", err)
-		for ctx.Err() == nil {
+		for wait.For(ctx, time.Second) == nil {
 			changed()
-			time.Sleep(time.Second)
 		}
 		return
 	}

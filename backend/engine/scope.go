@@ -8,6 +8,7 @@ import (
 	"aocitray/backend/author"
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/project/repair"
 	"aocitray/backend/scope"
 	"aocitray/backend/search"
@@ -77,9 +78,28 @@ func (e *Engine) changePrivacy(ctx context.Context, root string, change scope.Ad
 	if slices.Equal(before, after) {
 		return nil
 	}
-	if err := source.SetPrivate(ctx, root, after); err != nil || len(change.Private) == 0 {
+	err = source.SetPrivate(ctx, root, after)
+	if err != nil || len(change.Private) == 0 {
 		return err
 	}
 	// The search index holds the words of what it has read.
 	return search.Forget(e.Store, root)
+}
+
+// LeaveOut takes files, folders and tables out of a project's index, and checks the project.
+func (e *Engine) LeaveOut(ctx context.Context, p store.Project, names []string, console repair.Console) (state.Status, error) {
+	if e.Gate.Reserved(p.Root) {
+		return state.Status{}, fault.New(fault.ProjectBusy)
+	}
+	files := slices.DeleteFunc(slices.Clone(names), state.IsTable)
+	tables := lists.Without(names, files)
+	if len(tables) > 0 {
+		if err := e.Databases.LeaveOutTables(ctx, p, tables); err != nil {
+			return state.Status{}, err
+		}
+	}
+	if len(files) == 0 {
+		return e.Checks.Check(ctx, p, store.TriggerPerson)
+	}
+	return e.Repairs.LeaveOut(ctx, p, files, console)
 }

@@ -40,14 +40,15 @@ func (e *Engine) validateSettings(current store.Settings, wanted *store.Settings
 
 // validateModel wants a model with its provider, or neither. Only DSH knows whether it exists.
 func validateModel(current, wanted store.ModelChoice) error {
-	if wanted == current || wanted == (store.ModelChoice{}) || wanted.Provider != "" && wanted.Model != "" {
+	isWhole := wanted.Provider != "" && wanted.Model != ""
+	if wanted == current || wanted == (store.ModelChoice{}) || isWhole {
 		return nil
 	}
 	return fault.New("model_incomplete")
 }
 
 func within(current, wanted, least, most int) error {
-	if wanted == current || least <= wanted && wanted <= most {
+	if wanted == current || (least <= wanted && wanted <= most) {
 		return nil
 	}
 	return fault.New("number_out_of_range", "value", wanted, "least", least, "most", most)

@@ -42,10 +42,11 @@ func (e *Engine) Snapshot() Snapshot {
 	network, lackPassword := e.shownNetwork(settings.Network)
 	settings.Network = network
 	return Snapshot{
-		Overview: status, Version: buildinfo.Version, OS: runtime.GOOS, Lang: i18n.Choose(settings.Language),
-		Settings: settings, Release: e.Release.Status(), Notices: notices.Items, Tasks: e.Tasks.List(),
-		Failures:     e.Tasks.Failures(),
-		LackPassword: lackPassword, Problem: fault.From(cmp.Or(statusErr, settingsErr, noticesErr)),
+		Overview: status, Version: buildinfo.Version, OS: runtime.GOOS,
+		Settings: settings, Lang: i18n.Choose(settings.Language), LackPassword: lackPassword,
+		Release: e.Release.Status(), Notices: notices.Items,
+		Tasks: e.Tasks.List(), Failures: e.Tasks.Failures(),
+		Problem: fault.From(cmp.Or(statusErr, settingsErr, noticesErr)),
 	}
 }
 
@@ -67,7 +68,7 @@ func (e *Engine) Warnings() map[string]Warnings {
 		// A drive that does not answer would hold up every poll of the window.
 		readable := !p.Paused && states.Of(p.Slug).State != state.Unreachable
 		warnings := Warnings{ResultsTooLarge: readable && resultsize.Read(p.Root).TooHigh}
-		if i := slices.IndexFunc(connections[p.Slug], func(c diagnose.Connection) bool { return !c.OK }); i >= 0 {
+		if i := slices.IndexFunc(connections[p.Slug], isFailing); i >= 0 {
 			warnings.Connection = &connections[p.Slug][i]
 		}
 		if warnings != (Warnings{}) {

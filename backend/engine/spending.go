@@ -57,24 +57,20 @@ func (e *Engine) AutoTerms(ctx context.Context, p store.Project) (AutoTerms, err
 	return AutoTerms{Account: account, MonthlyTokens: p.Cap(), DearestMillion: prices.DearestMillion(account.Choice.Model)}, nil
 }
 
-// Models asks DSH which models jobs can use.
-func (e *Engine) Models(ctx context.Context) ([]model.ListedModel, error) {
-	return model.List(ctx, e.launchOptions())
+// ReadingChoice is what each way of reading costs a conversation before it starts to work.
+type ReadingChoice struct {
+	Whole spend.ReadingCost `json:"whole"`
+	Brief spend.ReadingCost `json:"brief"`
+	// Text is the brief that a conversation would get now.
+	Text string `json:"text"`
 }
 
-// expectedModel is the model for jobs, told without starting DSH.
-func (e *Engine) expectedModel() model.Choice { return model.Expected(e.Store, e.modelOptions()) }
-
-// modelOptions name the first home that the person chose, and their model for jobs.
-func (e *Engine) modelOptions() model.Options {
-	settings, _ := e.Store.Settings.Read()
-	return model.Options{Home: e.DSH.ChosenHomes()[0], Wanted: settings.Jobs.Model}
-}
-
-// launchOptions add what it takes to start DSH.
-func (e *Engine) launchOptions() model.Options {
-	options := e.modelOptions()
-	options.DisabledRows = e.DSH.ToolRowIDs(options.Home, model.Profile)
-	options.Scratch = e.Store.Path(store.JobsFolder)
-	return options
+// ReadingChoice makes the brief, so that its cost is the true one.
+func (e *Engine) ReadingChoice(ctx context.Context, p store.Project) (ReadingChoice, error) {
+	text, err := e.Brief(ctx, p, "")
+	return ReadingChoice{
+		Whole: e.readingCost(spend.IndexTokens(p.Root)),
+		Brief: e.readingCost(spend.TokensOfIndexText(int64(len(text)))),
+		Text:  text,
+	}, err
 }

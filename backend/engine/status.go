@@ -9,6 +9,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/author"
 	"aocitray/backend/fault"
+	"aocitray/backend/project/panel"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -99,27 +100,83 @@ func (o Overview) NeedsAttention() bool {
 	return slices.ContainsFunc(o.Projects, func(p ProjectStatus) bool { return p.NeedsAttention })
 }
 
-// Check checks one project at a person's request, or for "" all that are not paused, one at a time.
-// It returns the status of those.
+// OverviewOf is Status with one project alone in it.
+func (e *Engine) OverviewOf(p store.Project) (Overview, error) {
+	status, err := e.Status()
+	status.Projects = slices.DeleteFunc(status.Projects, func(other ProjectStatus) bool { return other.Slug != p.Slug })
+	return status, err
+}
+
+// Check checks one project at a person's request, and returns its status. For "" it checks all
+// that are not paused, one at a time.
 func (e *Engine) Check(ctx context.Context, slugOrPath string) (Overview, error) {
-	projects, err := e.Store.Projects.Read()
-	chosen := slices.DeleteFunc(slices.Clone(projects.Items), func(p store.Project) bool { return p.Paused })
-	if slugOrPath != "" {
-		var p store.Project
-		p, err = e.Store.Project(slugOrPath)
-		chosen = []store.Project{p}
+	if slugOrPath == "" {
+		return e.checkAll(ctx)
 	}
+	p, err := e.Store.Project(slugOrPath)
 	if err != nil {
 		return Overview{}, err
 	}
-	for _, p := range chosen {
+	if _, err := e.Checks.Check(ctx, p, store.TriggerPerson); err != nil {
+		return Overview{}, err
+	}
+	return e.OverviewOf(p)
+}
+
+func (e *Engine) checkAll(ctx context.Context) (Overview, error) {
+	projects, err := e.Store.Projects.Read()
+	if err != nil {
+		return Overview{}, err
+	}
+	for _, p := range projects.Items {
+		if p.Paused {
+			continue
+		}
 		if _, err := e.Checks.Check(ctx, p, store.TriggerPerson); err != nil {
 			return Overview{}, err
 		}
 	}
-	status, err := e.Status()
-	if slugOrPath != "" {
-		status.Projects = slices.DeleteFunc(status.Projects, func(p ProjectStatus) bool { return p.Slug != chosen[0].Slug })
+	return e.Status()
+}
+
+// StatusFor is a project's last known status. If that cannot be read, its Problem says why.
+// A worktree has none, and is always unchecked.
+func (e *Engine) StatusFor(p store.Project) state.Status {
+	if p.InWorktree() {
+		return store.States{}.Of(p.Slug)
 	}
-	return status, err
+	status, err := e.Store.Status(p.Slug)
+	if err != nil {
+		status.Problem = fault.From(err)
+	}
+	return status
+}
+
+// ProjectDetail is what a project's page shows beyond the snapshot.
+type ProjectDetail struct {
+	// Runs come oldest first.
+	Runs         []store.Run `json:"runs"`
+	CanUndoSetup bool        `json:"can_undo_setup"`
+	// HasPanel is true when panel.open can be offered.
+	HasPanel bool `json:"has_panel"`
+	// Prompt is the text of "Copy the prompt for DSH".
+	Prompt string `json:"prompt"`
+}
+
+// ProjectDetail gathers what a project's page shows beyond the snapshot.
+func (e *Engine) ProjectDetail(ctx context.Context, p store.Project) (ProjectDetail, error) {
+	if err := e.Checks.NoticeCommit(ctx, p); err != nil {
+		return ProjectDetail{}, err
+	}
+	status, err := e.Store.Status(p.Slug)
+	if err != nil {
+		return ProjectDetail{}, err
+	}
+	runs, err := e.History.Runs(p)
+	return ProjectDetail{
+		Runs:         e.Spending.Priced(runs...),
+		CanUndoSetup: e.Projects.CanUndoSetup(p),
+		HasPanel:     panel.Offered(e.Release.Recorded()),
+		Prompt:       author.Prompt(e.Store.Lang(), p, status),
+	}, err
 }

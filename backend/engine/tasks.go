@@ -25,10 +25,10 @@ type Task struct {
 
 // Tasks lets the window show and cancel long actions, also after it was closed and reopened.
 type Tasks struct {
-	changed func()
-	mu      sync.Mutex
-	running []*Task
-	unheard []TaskFailure
+	changed  func()
+	mu       sync.Mutex
+	running  []*Task
+	failures []TaskFailure
 }
 
 // TaskFailure is how a task ended after the window that had started it was closed.
@@ -76,32 +76,32 @@ func (t *Tasks) KeepFailure(failure TaskFailure) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	t.forgetFailure(failure.ID)
-	t.unheard = append(t.unheard, failure)
+	t.failures = append(t.failures, failure)
 }
 
 // Failures returns those that no window has been told of, oldest first.
 func (t *Tasks) Failures() []TaskFailure {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	return append([]TaskFailure{}, t.unheard...)
+	return append([]TaskFailure{}, t.failures...)
 }
 
-// forgetFailure wants the mutex held.
+// forgetFailure is called with mu held.
 func (t *Tasks) forgetFailure(id string) {
-	t.unheard = slices.DeleteFunc(t.unheard, func(failure TaskFailure) bool { return failure.ID == id })
+	t.failures = slices.DeleteFunc(t.failures, func(failure TaskFailure) bool { return failure.ID == id })
 }
 
 // Cancel asks the tasks with that id to stop, and drops a failure that was kept under it.
 func (t *Tasks) Cancel(id string) {
 	t.mu.Lock()
+	defer t.mu.Unlock()
 	t.forgetFailure(id)
-	t.mu.Unlock()
-	t.changed()
-	for _, task := range t.List() {
+	for _, task := range t.running {
 		if task.ID == id {
 			task.cancel()
 		}
 	}
+	t.changed()
 }
 
 // List returns the running tasks, oldest first.

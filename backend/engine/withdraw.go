@@ -86,6 +86,7 @@ func (e *Engine) pauseEverything() error {
 	})
 }
 
+// removeUnusedAoci keeps an aoci that a row still runs, or may run if some rows could not be taken out.
 func (e *Engine) removeUnusedAoci(ctx context.Context, changes []store.Change, rowsLeft bool) error {
 	var keep []string
 	for _, change := range changes {

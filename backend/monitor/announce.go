@@ -54,13 +54,13 @@ func (m *Monitor) announce(subjects []subject, settings store.MonitorSettings, n
 	for _, s := range subjects {
 		last := s.updateAnnouncement(m.told[s.Slug], now)
 		reportable := !s.Muted && s.reportable(last)
-		urgent := s.worthItByDay(settings, now)
+		urgent := s.cannotWaitForTheNight(settings, now)
 		forSummary := reportable && s.dueForSummary(last, now)
 
 		if reportable {
 			troubled = append(troubled, s)
 		}
-		if forSummary || reportable && urgent && s.neverTold(last) {
+		if forSummary || (reportable && urgent && s.neverTold(last)) {
 			news = append(news, s)
 		} else if s.status.State.Conclusive() {
 			// This night had nothing to tell. One without a verdict is judged again after its retry.
@@ -174,11 +174,12 @@ func (s subject) dueForSummary(last announcement, now time.Time) bool {
 
 // neverTold is true until this trouble is first told. Damage is new even after drift has been told.
 func (s subject) neverTold(last announcement) bool {
-	return last.At.IsZero() || s.status.State == state.Broken && !last.Damage
+	newDamage := s.status.State == state.Broken && !last.Damage
+	return last.At.IsZero() || newDamage
 }
 
-// worthItByDay is true for damage, and for much drift, once the person has stopped editing.
-func (s subject) worthItByDay(settings store.MonitorSettings, now time.Time) bool {
+// cannotWaitForTheNight is true for damage, and for much drift, once the person has stopped editing.
+func (s subject) cannotWaitForTheNight(settings store.MonitorSettings, now time.Time) bool {
 	lastEdit := later(s.activity.Last, s.status.Since)
 	if now.Sub(lastEdit) < time.Duration(settings.QuietMinutes)*time.Minute {
 		return false

@@ -19,14 +19,11 @@ const itemsNamed = 3
 func compose(lang i18n.Lang, subjects []subject, now time.Time) notify.Notification {
 	if len(subjects) > 1 {
 		var lines []string
-		for _, s := range subjects[:min(itemsNamed, len(subjects))] {
+		for _, s := range subjects {
 			lines = append(lines, lang.T("notify.line", "name", s.Name, "text", s.describe(lang, now)))
 		}
-		if more := len(subjects) - len(lines); more > 0 {
-			lines = append(lines, lang.T("notify.more", "count", more))
-		}
 		return notify.Notification{
-			Title: lang.T("notify.several.title", "count", len(subjects)), Body: strings.Join(lines, "\n"), Link: link.To(link.Overview),
+			Title: lang.T("notify.several.title", "count", len(subjects)), Body: firstFew(lang, lines), Link: link.To(link.Overview),
 		}
 	}
 	s := subjects[0]
@@ -51,6 +48,14 @@ func compose(lang i18n.Lang, subjects []subject, now time.Time) notify.Notificat
 		n.Actions = []notify.Button{{Label: lang.T("action.update_index"), Link: link.To(link.Update(s.Slug))}}
 	}
 	return n
+}
+
+// firstFew joins as many lines as a toast has room for, and counts the others.
+func firstFew(lang i18n.Lang, lines []string) string {
+	if len(lines) <= itemsNamed {
+		return strings.Join(lines, "\n")
+	}
+	return strings.Join(lines[:itemsNamed], "\n") + "\n" + lang.T("notify.more", "count", len(lines)-itemsNamed)
 }
 
 func (s subject) describe(lang i18n.Lang, now time.Time) string {

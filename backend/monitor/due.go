@@ -1,6 +1,7 @@
 package monitor
 
 import (
+	"slices"
 	"time"
 
 	"aocitray/backend/fault"
@@ -49,12 +50,15 @@ func (s subject) nextCheck(now time.Time) (at time.Time, why store.Trigger) {
 		at = status.CheckedAt.Add(busyRetry)
 	case status.State == state.Unreachable, !status.BusySince.IsZero():
 		// Each wait is as long as the trouble has lasted, so the waits double.
-		at = status.CheckedAt.Add(min(max(status.CheckedAt.Sub(status.Since), firstRetry), longestRetry))
+		lasted := status.CheckedAt.Sub(status.Since)
+		at = status.CheckedAt.Add(min(max(lasted, firstRetry), longestRetry))
 	}
 	if s.activity.Last.After(status.StartedAt) {
 		quiet := s.activity.Last.Add(quietBeforeCheck)
-		rested := status.CheckedAt.Add(min(restFactor*status.CheckedAt.Sub(status.StartedAt), longestRest))
-		if afterEdits := later(quiet, rested); at.IsZero() || afterEdits.Before(at) {
+		took := status.CheckedAt.Sub(status.StartedAt)
+		rested := status.CheckedAt.Add(min(restFactor*took, longestRest))
+		afterEdits := later(quiet, rested)
+		if at.IsZero() || afterEdits.Before(at) {
 			return afterEdits, store.TriggerEdits
 		}
 	}
@@ -66,4 +70,29 @@ func later(a, b time.Time) time.Time {
 		return a
 	}
 	return b
+}
+
+// lastOccurrence is the latest time at or before now that the schedule names, or zero.
+// It counts in calendar days, so daylight saving neither skips a day nor doubles one.
+func lastOccurrence(schedule store.Schedule, now time.Time) time.Time {
+	if schedule.Off {
+		return time.Time{}
+	}
+	year, month, today := now.Date()
+	for back := 0; back <= 7; back++ {
+		weekday := time.Date(year, month, today-back, 12, 0, 0, 0, time.UTC).Weekday()
+		at := time.Date(year, month, today-back, schedule.Hour, schedule.Minute, 0, 0, now.Location())
+		if !at.After(now) && (len(schedule.Days) == 0 || slices.Contains(schedule.Days, weekday)) {
+			return at
+		}
+	}
+	return time.Time{}
+}
+
+// scheduledCheckDue is true once however many times were missed, until a check has finished.
+func scheduledCheckDue(p store.Project, status state.Status, now time.Time) bool {
+	at := lastOccurrence(p.Schedule, now)
+	// A clock that was once far ahead must not silence the checks until it is right.
+	covered := func(t time.Time) bool { return !t.Before(at) && t.Before(now.Add(24*time.Hour)) }
+	return !at.IsZero() && !covered(status.ScheduledAt) && !covered(p.AttachedAt)
 }

@@ -2,13 +2,13 @@
 //
 // It works in steps. Each step reads the data folder and the clock afresh, so it needs no timer
 // for each project, and a machine that slept catches up by itself. A step runs one check that is
-// due: by the schedule (schedule.go), or after edits or a failure (due.go). When none is due, it
+// due by the schedule, after edits or after a failure (due.go). When none is due, it
 // starts an update that the person has allowed (unasked.go). Last it sends one notification for the
 // troubles of all projects (announce.go, compose.go), and one for those updates (summary.go).
 //
-// Beside that, the watch package counts edits as they happen, and Git's own moves are passed on at
-// once (notice.go). Everything else that the monitor does or senses goes through World, so its
-// tests can run weeks in a moment.
+// Two more loops run beside the steps (notice.go). One stores the edits that the watch package has
+// counted, and one passes on each commit, switch or merge. Everything else that the monitor does or
+// senses goes through World, so its tests can run weeks in a moment.
 package monitor
 
 import (
@@ -51,14 +51,15 @@ type Monitor struct {
 	World
 	store     *store.Store
 	announced *store.Doc[announcements]
-	// told is announced, kept in memory. If a full disk keeps it from being saved, no notification is repeated.
+	// told is a copy of announced in memory, so that no notification repeats while a full disk refuses saves.
 	told map[string]announcement
 	// notifyAfter is set when a notification could not be sent.
 	notifyAfter time.Time
 	watcher     *watch.Watcher
 	// wake is for the checks, recount for the edit counts and notice for Git's moves. None waits for another.
 	wake, recount, notice chan struct{}
-	postponed             map[string]time.Time
+	// postponed holds, by slug, the time before which no check is tried again.
+	postponed map[string]time.Time
 	// failingSince is set while checks cannot even be stored.
 	failingSince time.Time
 
@@ -159,9 +160,9 @@ func (m *Monitor) step(ctx context.Context) time.Duration {
 		if at.IsZero() {
 			continue
 		}
-		wait := later(at, m.postponed[s.Slug]).Sub(now)
-		if wait > 0 {
-			rest = min(rest, wait)
+		untilDue := later(at, m.postponed[s.Slug]).Sub(now)
+		if untilDue > 0 {
+			rest = min(rest, untilDue)
 			continue
 		}
 		if m.mayCheck(ctx, s.Project, why) {
@@ -210,35 +211,5 @@ func (m *Monitor) check(ctx context.Context, p store.Project, why store.Trigger,
 		slog.Warn("checking", "project", p.Slug, "error", err)
 		m.postponed[p.Slug] = m.Now().Add(postponeFailed)
 		m.announceFailure(err, settings)
-	}
-}
-
-// countEdits keeps the watcher on the right folders, and stores what it has counted.
-func (m *Monitor) countEdits() {
-	subjects, _ := m.subjects()
-	checked := map[string]time.Time{}
-	counts := map[string]subject{}
-	for _, s := range subjects {
-		checked[s.Root] = later(s.status.StartedAt, s.AttachedAt)
-		if s.activity.Edits != s.status.EditsSinceCheck && s.status.State != state.Unchecked {
-			counts[s.Slug] = s
-		}
-	}
-	m.watcher.Watch(checked)
-	if len(counts) == 0 {
-		return
-	}
-	err := m.store.States.Update(func(states *store.States) error {
-		for slug, s := range counts {
-			// A check that has just finished wakes us again, with its own start to count from.
-			if status, known := states.Projects[slug]; known && status.RunID == s.status.RunID {
-				status.EditsSinceCheck = s.activity.Edits
-				states.Projects[slug] = status
-			}
-		}
-		return nil
-	})
-	if err != nil {
-		slog.Warn("storing edit counts", "error", err)
 	}
 }

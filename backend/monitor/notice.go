@@ -4,9 +4,43 @@ import (
 	"context"
 	"log/slog"
 	"time"
+
+	"aocitray/backend/state"
+	"aocitray/backend/store"
 )
 
-// gitMove is a move of Git's that came after a check had begun.
+// countEdits keeps the watcher on the right folders, and stores what it has counted.
+func (m *Monitor) countEdits() {
+	subjects, _ := m.subjects()
+	checked := map[string]time.Time{}
+	counts := map[string]subject{}
+	for _, s := range subjects {
+		checked[s.Root] = later(s.status.StartedAt, s.AttachedAt)
+		if s.activity.Edits != s.status.EditsSinceCheck && s.status.State != state.Unchecked {
+			counts[s.Slug] = s
+		}
+	}
+	m.watcher.Watch(checked)
+	if len(counts) == 0 {
+		return
+	}
+	err := m.store.States.Update(func(states *store.States) error {
+		for slug, s := range counts {
+			// A check that has just finished wakes us again, with its own start to count from.
+			status, known := states.Projects[slug]
+			if known && status.RunID == s.status.RunID {
+				status.EditsSinceCheck = s.activity.Edits
+				states.Projects[slug] = status
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		slog.Warn("storing edit counts", "error", err)
+	}
+}
+
+// gitMove is a commit, a switch or a merge that came after a check had begun.
 type gitMove struct {
 	at time.Time
 	// runID tells a check that ended meanwhile, and may have stored what it saw before the move.
@@ -23,8 +57,8 @@ func (m *Monitor) noticeGit(ctx context.Context, noticed map[string]gitMove) {
 			continue
 		}
 		noticed[s.Slug] = move
-		brief, cancel := context.WithTimeout(ctx, gitPatience)
-		err := m.NoticeGit(brief, s.Project)
+		limited, cancel := context.WithTimeout(ctx, gitPatience)
+		err := m.NoticeGit(limited, s.Project)
 		cancel()
 		if err != nil && ctx.Err() == nil {
 			slog.Warn("looking at Git", "project", s.Slug, "error", err)

@@ -3,7 +3,6 @@ package monitor
 import (
 	"log/slog"
 	"slices"
-	"strings"
 	"time"
 
 	"aocitray/backend/desktop/notify"
@@ -40,7 +39,9 @@ func (m *Monitor) summarizeUpdates(settings store.MonitorSettings, now time.Time
 	}
 	// Stored first: a summary that is lost is still in the history, and one that repeats is a nuisance.
 	err = m.autoUpdates.Update(func(all *store.AutoUpdates) error {
-		all.Untold, all.SummaryDue, all.ToldAt = nil, false, now
+		all.Untold = nil
+		all.SummaryDue = false
+		all.ToldAt = now
 		return nil
 	})
 	if err != nil || len(summary.projects) == 0 {
@@ -81,17 +82,14 @@ func (m *Monitor) untoldWork(ids []string) (updateSummary, error) {
 
 func (s updateSummary) notification(lang i18n.Lang) notify.Notification {
 	var lines []string
-	for _, p := range s.projects[:min(itemsNamed, len(s.projects))] {
+	for _, p := range s.projects {
 		lines = append(lines, lang.T("notify.line", "name", p.Name, "text", lang.T("auto.summary.entries", "count", s.changed[p.Slug])))
-	}
-	if more := len(s.projects) - len(lines); more > 0 {
-		lines = append(lines, lang.T("notify.more", "count", more))
 	}
 	page := link.Overview
 	if len(s.projects) == 1 {
 		page = link.Project(s.projects[0].Slug)
 	}
 	// What was spent comes first, since a toast cuts its last lines.
-	body := s.total.Sentence(lang) + "\n" + strings.Join(lines, "\n")
+	body := s.total.Sentence(lang) + "\n" + firstFew(lang, lines)
 	return notify.Notification{Title: lang.T("auto.summary.title"), Body: body, Link: link.To(page), Silent: true}
 }

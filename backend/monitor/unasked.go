@@ -12,7 +12,7 @@ import (
 
 // A project that updates by itself gets one try after each scheduled check, and in the quiet mode
 // one after each pause in the editing. While a try is to come, its drift is no news. A try that
-// fails leaves a hold, and the drift is then told as any other project's is.
+// fails leaves a "hold", which is its cause. The drift is then told as any other project's is.
 
 const (
 	quietBeforeUpdate = 30 * time.Minute
@@ -26,7 +26,7 @@ const (
 type turn int
 
 const (
-	// leftToPerson: there is no drift, or none that we will take on.
+	// leftToPerson is for a project with no drift, or none that we will update.
 	leftToPerson turn = iota
 	updateLater
 	updateNow
@@ -49,7 +49,7 @@ func (m *Monitor) updateUnasked(ctx context.Context, subjects []subject, now tim
 		case updateLater:
 			continue
 		case leftToPerson:
-			last = m.settleAttempt(s, last, now)
+			last = m.closeAttempt(s, last, now)
 		}
 		s.hold = last.Hold
 		announceable = append(announceable, s)
@@ -75,8 +75,8 @@ func (m *Monitor) turnOf(s subject, last store.AutoAttempt, now time.Time) turn 
 			return leftToPerson
 		}
 		// The last try counts too, so that nothing can make tries follow each other.
-		lastStir := later(later(s.activity.Last, s.status.Since), last.At)
-		if now.Sub(lastStir) < quietBeforeUpdate || m.BatterySaver() {
+		lastActivity := later(later(s.activity.Last, s.status.Since), last.At)
+		if now.Sub(lastActivity) < quietBeforeUpdate || m.BatterySaver() {
 			return updateLater
 		}
 	}
@@ -86,20 +86,20 @@ func (m *Monitor) turnOf(s subject, last store.AutoAttempt, now time.Time) turn 
 	return updateNow
 }
 
-// settleAttempt ends the turn of a night that found nothing to update, and the hold of an index
-// that is up to date again. A night without a verdict keeps its turn until its retry.
-func (m *Monitor) settleAttempt(s subject, last store.AutoAttempt, now time.Time) store.AutoAttempt {
-	settled := last
+// closeAttempt notes that a night found nothing to update, and lifts the hold of an index that is
+// up to date again. A night whose check gave no verdict stays open until its retry.
+func (m *Monitor) closeAttempt(s subject, last store.AutoAttempt, now time.Time) store.AutoAttempt {
+	closed := last
 	if s.UpdatesByItself() && s.hasNewNight(last, now) && s.status.State.Conclusive() {
-		settled.Night = s.status.ScheduledAt
+		closed.Night = s.status.ScheduledAt
 	}
 	if s.status.State == state.Aligned {
-		settled.Hold, settled.Failures = nil, 0
+		closed.Hold, closed.Failures = nil, 0
 	}
-	if settled != last {
-		m.saveAttempt(s.Slug, settled)
+	if closed != last {
+		m.saveAttempt(s.Slug, closed)
 	}
-	return settled
+	return closed
 }
 
 // startUpdate runs the update beside the checks. It reports whether it could.

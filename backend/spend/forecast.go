@@ -9,9 +9,9 @@ import (
 )
 
 const (
-	// A provider changes what stands behind a model's name, so only recent jobs teach.
+	// A provider changes what stands behind a model's name, so only recent jobs count.
 	recentJobs = 50
-	// A small job thinks more for each entry than a large one, so those nearest in size teach.
+	// A small job thinks more for each entry than a large one, so those nearest in size count.
 	nearestJobs = 5
 	// One odd job must not make an estimate absurd.
 	leastFactor, mostFactor = 0.25, 30
@@ -27,62 +27,62 @@ type Forecast struct {
 	LearnedFrom int
 }
 
-// Forecast corrects a reckoning by how far off it was for like jobs with the same model and
+// Forecast corrects a reckoning by how far off it was for similar jobs with the same model and
 // effort. It is the same whenever it is asked, until another job ends or a price changes.
-// What cannot be read teaches nothing.
-func (b Ledger) Forecast(choice store.ModelChoice, plain store.Reckoning) Forecast {
-	jobs, _ := b.Store.JobRuns()
-	teachers := likeJobs(jobs, choice, plain)
-	input := typicalFactor(teachers, func(job store.Run) (took, reckoned int64) {
+// If the history cannot be read, the reckoning stands.
+func (l Ledger) Forecast(choice store.ModelChoice, reckoned store.Reckoning) Forecast {
+	jobs, _ := l.Store.JobRuns()
+	similar := similarJobs(jobs, choice, reckoned)
+	input := typicalFactor(similar, func(job store.Run) (took, expected int64) {
 		return job.InputTokens + job.CachedTokens, job.Reckoned.Input
 	})
-	output := typicalFactor(teachers, func(job store.Run) (took, reckoned int64) {
+	output := typicalFactor(similar, func(job store.Run) (took, expected int64) {
 		return job.OutputTokens, job.Reckoned.Output
 	})
-	pace := typicalFactor(teachers, func(job store.Run) (took, reckoned int64) {
+	pace := typicalFactor(similar, func(job store.Run) (took, expected int64) {
 		return job.DurationMS, int64(job.Reckoned.Seconds) * 1000
 	})
-	cachedShare := median(teachers, 0, func(job store.Run) float64 {
+	cachedShare := median(similar, 0, func(job store.Run) float64 {
 		return float64(job.CachedTokens) / float64(job.InputTokens+job.CachedTokens)
 	})
 
-	read := input * float64(plain.Input)
+	read := input * float64(reckoned.Input)
 	forecast := Forecast{
 		Tokens: Tokens{
 			Input:  int64(math.Round(read * (1 - cachedShare))),
 			Cached: int64(math.Round(read * cachedShare)),
-			Output: int64(math.Round(output * float64(plain.Output))),
+			Output: int64(math.Round(output * float64(reckoned.Output))),
 		},
-		Seconds:     int(math.Ceil(pace * float64(plain.Seconds))),
-		LearnedFrom: len(teachers),
+		Seconds:     int(math.Ceil(pace * float64(reckoned.Seconds))),
+		LearnedFrom: len(similar),
 	}
-	prices, _ := b.Prices()
+	prices, _ := l.Prices()
 	forecast.Money = prices.Quote(choice.Model, forecast.Tokens)
 	return forecast
 }
 
-// likeJobs picks the finished jobs to learn from.
-func likeJobs(jobs []store.Run, choice store.ModelChoice, plain store.Reckoning) []store.Run {
-	var like []store.Run
+// similarJobs picks the finished jobs to learn from.
+func similarJobs(jobs []store.Run, choice store.ModelChoice, reckoned store.Reckoning) []store.Run {
+	var similar []store.Run
 	for _, job := range slices.Backward(jobs) {
 		sameModel := job.Model == choice.Model && job.ReasoningEffort == choice.ReasoningEffort
 		measured := job.InputTokens > 0 && min(job.Reckoned.Input, job.Reckoned.Output, int64(job.Reckoned.Seconds)) > 0
-		if sameModel && measured && job.Problem == nil && len(like) < recentJobs {
-			like = append(like, job)
+		if sameModel && measured && job.Problem == nil && len(similar) < recentJobs {
+			similar = append(similar, job)
 		}
 	}
 	distance := func(job store.Run) float64 {
-		return math.Abs(math.Log(float64(job.Reckoned.Input) / float64(plain.Input)))
+		return math.Abs(math.Log(float64(job.Reckoned.Input) / float64(reckoned.Input)))
 	}
-	slices.SortStableFunc(like, func(a, b store.Run) int { return cmp.Compare(distance(a), distance(b)) })
-	return like[:min(len(like), nearestJobs)]
+	slices.SortStableFunc(similar, func(a, b store.Run) int { return cmp.Compare(distance(a), distance(b)) })
+	return similar[:min(len(similar), nearestJobs)]
 }
 
 // typicalFactor says how many times the reckoning jobs usually took.
-func typicalFactor(jobs []store.Run, measure func(store.Run) (took, reckoned int64)) float64 {
+func typicalFactor(jobs []store.Run, measure func(store.Run) (took, expected int64)) float64 {
 	factor := median(jobs, 1, func(job store.Run) float64 {
-		took, reckoned := measure(job)
-		return float64(took) / float64(reckoned)
+		took, expected := measure(job)
+		return float64(took) / float64(expected)
 	})
 	return min(max(factor, leastFactor), mostFactor)
 }

@@ -52,7 +52,7 @@ func atPeak(at time.Time) bool {
 		return false
 	}
 	hour := beijing.Hour()
-	return 9 <= hour && hour < 12 || 14 <= hour && hour < 18
+	return (9 <= hour && hour < 12) || (14 <= hour && hour < 18)
 }
 
 // PriceList holds the prices in force, by model, in the person's currency.
@@ -65,13 +65,13 @@ type ownPrices struct {
 	Prices []Price `json:"prices"`
 }
 
-func (b Ledger) own() *store.Doc[ownPrices] {
-	return store.NewDoc[ownPrices](b.Store, store.PricesFile, nil)
+func (l Ledger) own() *store.Doc[ownPrices] {
+	return store.NewDoc[ownPrices](l.Store, store.PricesFile, nil)
 }
 
 // currency follows the language until the person chooses one.
-func (b Ledger) currency() store.Currency {
-	settings, _ := b.Store.Settings.Read()
+func (l Ledger) currency() store.Currency {
+	settings, _ := l.Store.Settings.Read()
 	chosen := store.Currency(settings.Jobs.Currency)
 	switch {
 	case chosen == store.Yuan || chosen == store.Dollars:
@@ -84,9 +84,9 @@ func (b Ledger) currency() store.Currency {
 
 // Prices returns the person's prices, and DeepSeek's for the models that they have left alone.
 // With an error the list is empty, so that tokens are shown alone.
-func (b Ledger) Prices() (PriceList, error) {
-	list := PriceList{Currency: b.currency(), Prices: []Price{}}
-	own, err := b.own().Read()
+func (l Ledger) Prices() (PriceList, error) {
+	list := PriceList{Currency: l.currency(), Prices: []Price{}}
+	own, err := l.own().Read()
 	if err != nil {
 		return list, err
 	}
@@ -103,44 +103,45 @@ func (b Ledger) Prices() (PriceList, error) {
 }
 
 // offer adds a price in the list's currency, unless its model has one already.
-func (l *PriceList) offer(price Price) {
-	if _, has := l.of(price.Model); !has && price.Currency == l.Currency {
-		l.Prices = append(l.Prices, price)
+func (list *PriceList) offer(price Price) {
+	if price.Currency == list.Currency && list.of(price.Model) == (Price{}) {
+		list.Prices = append(list.Prices, price)
 	}
 }
 
-func (l PriceList) of(model string) (Price, bool) {
-	for _, price := range l.Prices {
+// of is zero for a model that is not listed.
+func (list PriceList) of(model string) Price {
+	for _, price := range list.Prices {
 		if price.Model == model {
-			return price, true
+			return price
 		}
 	}
-	return Price{}, false
+	return Price{}
 }
 
 // Quote prices tokens that are yet to be spent. It takes the peak price, so that it is the same at
 // any hour. It is nil when there is no price, or nothing to pay for.
-func (l PriceList) Quote(model string, tokens Tokens) *store.Money {
-	price, _ := l.of(model)
+func (list PriceList) Quote(model string, tokens Tokens) *store.Money {
+	price := list.of(model)
 	if price.Input+price.Cached+price.Output == 0 || tokens == (Tokens{}) {
 		return nil
 	}
 	amount := price.Input*float64(tokens.Input) + price.Cached*float64(tokens.Cached) + price.Output*float64(tokens.Output)
-	return &store.Money{Amount: amount / million, Currency: l.Currency}
+	return &store.Money{Amount: amount / million, Currency: list.Currency}
 }
 
 // DearestMillion quotes a million tokens that are all new or all written, whichever costs more.
-func (l PriceList) DearestMillion(model string) *store.Money {
-	if price, _ := l.of(model); price.Input > price.Output {
-		return l.Quote(model, Tokens{Input: million})
+func (list PriceList) DearestMillion(model string) *store.Money {
+	if price := list.of(model); price.Input > price.Output {
+		return list.Quote(model, Tokens{Input: million})
 	}
-	return l.Quote(model, Tokens{Output: million})
+	return list.Quote(model, Tokens{Output: million})
 }
 
 // CostOf is Quote for a job that has run, at the hour when it began.
-func (l PriceList) CostOf(job store.Run) *store.Money {
-	money := l.Quote(job.Model, TokensOf(job))
-	price, _ := l.of(job.Model)
+func (list PriceList) CostOf(job store.Run) *store.Money {
+	money := list.Quote(job.Model, TokensOf(job))
+	price := list.of(job.Model)
 	if money != nil && price.HalfOffPeak && !atPeak(job.StartedAt) {
 		money.Amount /= 2
 	}
@@ -148,7 +149,7 @@ func (l PriceList) CostOf(job store.Run) *store.Money {
 }
 
 // SetPrice stores a price of the person's, in their currency and with today's date.
-func (b Ledger) SetPrice(price Price) error {
+func (l Ledger) SetPrice(price Price) error {
 	price.Model = strings.TrimSpace(price.Model)
 	if price.Model == "" {
 		return fault.New("price_no_model")
@@ -158,16 +159,18 @@ func (b Ledger) SetPrice(price Price) error {
 			return fault.New("price_out_of_range", "value", amount, "most", highestPrice)
 		}
 	}
-	price.Currency, price.Date, price.Own = b.currency(), time.Now().Format(time.DateOnly), true
-	return b.replaceOwn(price.Model, price)
+	price.Currency = l.currency()
+	price.Date = time.Now().Format(time.DateOnly)
+	price.Own = true
+	return l.replaceOwn(price.Model, price)
 }
 
 // ForgetPrice takes a price of the person's back. DeepSeek's is then in force, if it lists one.
-func (b Ledger) ForgetPrice(model string) error { return b.replaceOwn(model) }
+func (l Ledger) ForgetPrice(model string) error { return l.replaceOwn(model) }
 
-func (b Ledger) replaceOwn(model string, with ...Price) error {
-	currency := b.currency()
-	return b.own().Update(func(own *ownPrices) error {
+func (l Ledger) replaceOwn(model string, with ...Price) error {
+	currency := l.currency()
+	return l.own().Update(func(own *ownPrices) error {
 		others := slices.DeleteFunc(own.Prices, func(p Price) bool { return p.Model == model && p.Currency == currency })
 		own.Prices = slices.Concat(others, with)
 		return nil

@@ -32,7 +32,7 @@ func IndexTokens(root string) int64 {
 func TokensOfIndexText(bytes int64) int64 { return bytes / indexBytesPerToken }
 
 // Reading prices an index of that size as new input to a model.
-func (b Ledger) Reading(model string, tokens int64) ReadingCost {
-	prices, _ := b.Prices()
+func (l Ledger) Reading(model string, tokens int64) ReadingCost {
+	prices, _ := l.Prices()
 	return ReadingCost{Tokens: tokens, Money: prices.Quote(model, Tokens{Input: tokens})}
 }

@@ -68,17 +68,17 @@ func (r Report) In(at time.Time) Total {
 }
 
 // Report adds up all jobs, also those of projects that have been removed.
-func (b Ledger) Report() (Report, error) {
-	jobs, err := b.Store.JobRuns()
+func (l Ledger) Report() (Report, error) {
+	jobs, err := l.Store.JobRuns()
 	if err != nil {
 		return Report{}, err
 	}
-	return b.ReportOf(jobs)
+	return l.ReportOf(jobs)
 }
 
 // ReportOf adds up the jobs among runs, such as one project's history.
-func (b Ledger) ReportOf(runs []store.Run) (Report, error) {
-	prices, err := b.Prices()
+func (l Ledger) ReportOf(runs []store.Run) (Report, error) {
+	prices, err := l.Prices()
 	months := map[string]Month{}
 	for _, run := range runs {
 		if run.Kind != store.RunJob {
@@ -96,8 +96,8 @@ func (b Ledger) ReportOf(runs []store.Run) (Report, error) {
 }
 
 // Priced returns the runs with their Money filled in.
-func (b Ledger) Priced(runs ...store.Run) []store.Run {
-	prices, _ := b.Prices()
+func (l Ledger) Priced(runs ...store.Run) []store.Run {
+	prices, _ := l.Prices()
 	for i := range runs {
 		runs[i].Money = prices.CostOf(runs[i])
 	}

@@ -3,7 +3,7 @@
 // The history of runs is the only ledger: each job's line has its model and its tokens. Money is
 // never stored. It is worked out from those tokens and today's prices (prices.go), so a corrected
 // price or another currency holds for the past too. A Report adds jobs up by month (report.go),
-// and a Forecast corrects the rule of thumb by what like jobs really took (forecast.go).
+// and a Forecast corrects the rule of thumb by what similar jobs really took (forecast.go).
 package spend
 
 import (

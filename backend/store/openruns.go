@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
 	"aocitray/backend/platform/atomicfile"
@@ -87,14 +86,8 @@ func (o *OpenRun) recoverIfAbandoned() (err error) {
 		return errors.Join(err, atomicfile.Remove(o.notePath()))
 	}
 	// The kill may have come between adding the run and removing its note.
-	recorded, err := o.store.Runs(run.Project)
-	if err != nil {
+	if err := o.store.AppendRunOnce(run); err != nil {
 		return err
-	}
-	if !slices.ContainsFunc(recorded, func(other Run) bool { return other.ID == run.ID }) {
-		if err := o.store.AppendRun(run); err != nil {
-			return err
-		}
 	}
 	return atomicfile.Remove(o.notePath())
 }

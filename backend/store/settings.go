@@ -20,7 +20,7 @@ type Settings struct {
 	Jobs         JobSettings     `json:"jobs"`
 }
 
-// Guide remembers how far the first run got.
+// Guide remembers how far the person got in the guide of the first start.
 type Guide struct {
 	Step string `json:"step"`
 	Done bool   `json:"done"`

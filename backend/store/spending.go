@@ -1,10 +1,5 @@
 package store
 
-import (
-	"bytes"
-	"encoding/json"
-)
-
 // ModelChoice is a model, and the provider through which DSH reaches it.
 type ModelChoice struct {
 	Provider string `json:"provider"`
@@ -33,18 +28,4 @@ type Reckoning struct {
 	Input   int64 `json:"input"`
 	Output  int64 `json:"output"`
 	Seconds int   `json:"seconds"`
-}
-
-// JobRuns returns the jobs of all projects, oldest first. They are few among the checks, so only
-// their lines are parsed.
-func (s *Store) JobRuns() ([]Run, error) {
-	var jobs []Run
-	mark := []byte(`"` + RunJob + `"`)
-	err := s.eachRunLine(func(line []byte) {
-		var run Run
-		if bytes.Contains(line, mark) && json.Unmarshal(line, &run) == nil && run.Kind == RunJob {
-			jobs = append(jobs, run)
-		}
-	})
-	return jobs, err
 }

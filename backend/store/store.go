@@ -9,7 +9,7 @@
 // format, and refuses a later one (format.go). Each save also leaves a copy, from which a
 // damaged or deleted file is put back.
 //
-// The history of runs is the exception: it only grows, so it is a file of lines (runs.go).
+// The history of runs is the exception: it only grows, so it is a file of lines (history.go).
 package store
 
 import (

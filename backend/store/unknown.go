@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -19,16 +20,14 @@ func keepUnknown(stored, before, after []byte) ([]byte, error) {
 	if bytes.Equal(stored, before) {
 		return after, nil
 	}
-	var parsed [3]object
-	for i, text := range [][]byte{stored, before, after} {
-		var err error
-		parsed[i], err = parseObject(text)
-		if err != nil {
-			return nil, err
-		}
+	storedFields, storedErr := parseObject(stored)
+	beforeFields, beforeErr := parseObject(before)
+	afterFields, afterErr := parseObject(after)
+	if err := cmp.Or(storedErr, beforeErr, afterErr); err != nil {
+		return nil, err
 	}
-	merged := mergeObjects(parsed[0], parsed[1], parsed[2])
-	if reflect.DeepEqual(merged, parsed[2]) {
+	merged := mergeObjects(storedFields, beforeFields, afterFields)
+	if reflect.DeepEqual(merged, afterFields) {
 		return after, nil // It has the fields in their usual order.
 	}
 	text, err := json.MarshalIndent(merged, "", "  ")

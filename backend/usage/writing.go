@@ -1,11 +1,11 @@
 package usage
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
+
+	"aocitray/backend/platform/atomicfile"
 )
 
 // A model may think for minutes over a batch. One that is silent for longer has left.
@@ -23,12 +23,7 @@ func (l Log) BeginWriting() error {
 }
 
 // EndWriting marks that the agent has nothing left to write.
-func (l Log) EndWriting() error {
-	if err := os.Remove(l.markPath()); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return nil
-}
+func (l Log) EndWriting() error { return atomicfile.Remove(l.markPath()) }
 
 // Writing reports whether an agent is in the middle of an update.
 func (l Log) Writing() bool {

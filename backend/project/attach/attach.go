@@ -84,9 +84,10 @@ func (s *Service) carryOut(ctx context.Context, program aoci.Program, plan Plan,
 	}
 	refused := aoci.Refused(err) != nil
 	if err == nil {
-		connecting := s.connect(ctx, result)
+		// The check is made even if connecting fails, so that the project has a state.
+		connectErr := s.connect(ctx, result)
 		result.Status, err = s.firstCheck(ctx, plan)
-		err = cmp.Or(connecting, err)
+		err = cmp.Or(connectErr, err)
 	}
 	cancelled := err != nil && errors.Is(ctx.Err(), context.Canceled)
 	if cancelled {
@@ -120,7 +121,7 @@ func (s *Service) enlist(ctx context.Context, request Request) (Plan, error) {
 		return Plan{}, err
 	}
 	defer unlock()
-	plan, _, err := s.plan(ctx, request)
+	plan, err := s.plan(ctx, request)
 	if err != nil {
 		return plan, err
 	}

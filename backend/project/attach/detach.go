@@ -14,10 +14,7 @@ import (
 // Detach takes a project out of DSH and off our list. Its index and our backups of it stay.
 // With undoSetup it also takes aoci's files out again, which is refused once there is an entry.
 func (s *Service) Detach(ctx context.Context, p store.Project, undoSetup bool) (report dsh.Report, err error) {
-	err = s.checks.Hold(ctx, p.Root, func() error {
-		if s.gate.Reserved(p.Root) {
-			return fault.New(fault.ProjectBusy)
-		}
+	err = s.checks.HoldIdle(ctx, p.Root, func() error {
 		if undoSetup && !s.CanUndoSetup(p) {
 			return fault.New("setup_not_undoable")
 		}

@@ -2,11 +2,13 @@ package attach
 
 import (
 	"context"
+	"errors"
 	"path/filepath"
 
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/store"
 )
 
 func resolve(typed string) string { return paths.Resolve(paths.ExpandHome(typed)) }
@@ -50,4 +52,30 @@ func StartTracking(ctx context.Context, folder string) error {
 		return err
 	}
 	return git.Init(ctx, root)
+}
+
+// Trust tells Git to accept the one repository that path lies in, although another account owns it.
+func (s *Service) Trust(ctx context.Context, path string) error {
+	_, err := git.Open(ctx, path)
+	if fault.Code(err) != fault.GitOwnership {
+		return err
+	}
+	root := fault.From(err).Args["path"]
+	if err := s.store.Record(store.Change{Kind: store.ChangeGitTrust, Target: root}); err != nil {
+		return err
+	}
+	return git.Trust(ctx, root)
+}
+
+// WithdrawTrust takes back every Trust.
+func (s *Service) WithdrawTrust(ctx context.Context) error {
+	changes, err := s.store.Changes.Read()
+	for _, change := range changes.OfKind(store.ChangeGitTrust) {
+		failure := git.Distrust(ctx, change.Target)
+		if failure == nil {
+			failure = s.store.Forget(change)
+		}
+		err = errors.Join(err, failure)
+	}
+	return err
 }

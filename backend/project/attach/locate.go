@@ -28,18 +28,17 @@ func (s *Service) Locate(ctx context.Context, p store.Project, path string) (sta
 		return state.Status{}, err
 	}
 	return s.relocate(ctx, p, repo.Root, func() error {
-		states, err := s.store.States.Read()
+		last, err := s.store.Status(p.Slug)
 		if err != nil {
 			return err
 		}
-		landmarks := states.Of(p.Slug).Landmarks
-		if !s.isSameRepository(ctx, p, landmarks, repo) {
+		if !s.isSameRepository(ctx, p, last.Landmarks, repo) {
 			return fault.New("folder_other_repository", "path", repo.Root, "name", p.Name)
 		}
 		if err := s.gate.Follow(p.Root, repo.Root); err != nil {
 			return err
 		}
-		return s.setRoot(p, repo.Root, &store.Whereabouts{Root: p.Root, Landmarks: landmarks})
+		return s.setRoot(p, repo.Root, &store.Whereabouts{Root: p.Root, Landmarks: last.Landmarks})
 	})
 }
 
@@ -61,10 +60,7 @@ func (s *Service) UndoLocate(ctx context.Context, p store.Project) (state.Status
 
 // relocate runs move while nothing of ours is at work in the project, and then has DSH and the state follow.
 func (s *Service) relocate(ctx context.Context, p store.Project, root string, move func() error) (state.Status, error) {
-	err := s.checks.Hold(ctx, p.Root, func() error {
-		if s.gate.Reserved(p.Root) {
-			return fault.New(fault.ProjectBusy)
-		}
+	err := s.checks.HoldIdle(ctx, p.Root, func() error {
 		projects, err := s.store.Projects.Read()
 		if err != nil {
 			return err
@@ -101,7 +97,8 @@ func (s *Service) isSameRepository(ctx context.Context, p store.Project, landmar
 	}
 	files := index.At(repo.Root)
 	rootFile := files.Bytes(aoci.RootFile)
-	if commits := files.Commits(ctx); rootFile == nil && len(commits) > 0 {
+	commits := files.Commits(ctx)
+	if rootFile == nil && len(commits) > 0 {
 		committed, _ := files.VersionAt(ctx, commits[0].ID)
 		rootFile = committed[aoci.RootFile]
 	}

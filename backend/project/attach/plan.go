@@ -68,28 +68,29 @@ type Plan struct {
 func (p Plan) choices() scope.Choices { return scope.Choices{Exclude: p.Exclude, Include: p.Include} }
 
 // plan decides what a request means for this repository, or why it cannot be met.
-func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projects, error) {
+func (s *Service) plan(ctx context.Context, request Request) (Plan, error) {
 	projects, err := s.store.Projects.Read()
 	if err != nil {
-		return Plan{}, projects, err
+		return Plan{}, err
 	}
 	choices, err := request.validate()
 	if err != nil {
-		return Plan{}, projects, err
+		return Plan{}, err
 	}
 	repo, err := open(ctx, request.Path)
 	if err != nil {
-		return Plan{}, projects, err
+		return Plan{}, err
 	}
 	p, attached := projects.ByRoot(repo.Root)
 	if !attached {
 		if err := s.refuseTooWide(ctx, repo); err != nil {
-			return Plan{}, projects, err
+			return Plan{}, err
 		}
 		p = s.newProject(repo.Root, projects)
 	}
 	resumes := p.Paused
-	p.Entry, p.Paused = cmp.Or(request.Entry, p.Entry), false
+	p.Paused = false
+	p.Entry = cmp.Or(request.Entry, p.Entry)
 	if request.Profiles != nil {
 		p.Profiles = request.Profiles
 	}
@@ -98,11 +99,15 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 	config, _ := files.Config()
 	earlierLocale, earlier := s.setups.Chosen(p.Root)
 	plan := Plan{
-		Project: p, AlreadyAttached: attached, Entries: files.CountEntries(),
-		Resumes: resumes, Subfolder: subfolderOf(repo, request.Path),
-		Exclude: choices.Exclude, Include: choices.Include,
-		Locale:      cmp.Or(config.Locale, request.Locale, earlierLocale, localeOf(s.store.Lang())),
-		LocaleFixed: config.Locale != "",
+		Project:         p,
+		AlreadyAttached: attached,
+		Resumes:         resumes,
+		Subfolder:       subfolderOf(repo, request.Path),
+		Entries:         files.CountEntries(),
+		Exclude:         choices.Exclude,
+		Include:         choices.Include,
+		Locale:          cmp.Or(config.Locale, request.Locale, earlierLocale, localeOf(s.store.Lang())),
+		LocaleFixed:     config.Locale != "",
 	}
 	if request.Exclude == nil {
 		plan.Exclude = earlier.Exclude
@@ -112,16 +117,16 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, store.Projec
 	}
 	plan.NewIndex, err = s.needsSetup(ctx, p.Root, attached)
 	if err != nil {
-		return plan, projects, err
+		return plan, err
 	}
 	if request.Locale != "" && request.Locale != plan.Locale {
-		return plan, projects, fault.New("locale_fixed", "locale", plan.Locale)
+		return plan, fault.New("locale_fixed", "locale", plan.Locale)
 	}
 	// Choices that already hold are no error, so that the same command can be run twice.
 	if !plan.NewIndex && !choices.HoldIn(p.Root, earlier) {
-		return plan, projects, fault.New("scope_fixed")
+		return plan, fault.New("scope_fixed")
 	}
-	return plan, projects, nil
+	return plan, nil
 }
 
 // refuseTooWide keeps a person's private files, and our own, from being read to a model. Our data
@@ -138,7 +143,8 @@ func (s *Service) refuseTooWide(ctx context.Context, repo git.Repo) error {
 }
 
 func refuseHome(root string) error {
-	if home, err := os.UserHomeDir(); err == nil && paths.Within(root, paths.Resolve(home)) {
+	home, err := os.UserHomeDir()
+	if err == nil && paths.Within(root, paths.Resolve(home)) {
 		return fault.New("folder_too_wide", "path", root)
 	}
 	return nil

@@ -1,6 +1,7 @@
 package attach
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -16,19 +17,21 @@ import (
 
 // Preview says what Attach would write, or why it would fail. It writes nothing outside our data folder.
 func (s *Service) Preview(ctx context.Context, request Request) (Plan, error) {
-	plan, projects, err := s.plan(ctx, request)
+	plan, err := s.plan(ctx, request)
 	if err != nil {
 		return plan, err
 	}
-	planned := withProject(projects, plan.Project)
-	if plan.Rows, err = s.dsh.Preview(planned); err != nil {
-		return plan, err
-	}
-	if plan.Skills, err = s.dsh.NewSkills(planned); err != nil {
+	projects, err := s.store.Projects.Read()
+	if err != nil {
 		return plan, err
 	}
 	repo := git.Repo{Root: plan.Project.Root}
-	if plan.Nested, err = repo.Nested(ctx); err != nil {
+	planned := withProject(projects, plan.Project)
+	var rowsErr, skillsErr, nestedErr error
+	plan.Rows, rowsErr = s.dsh.Preview(planned)
+	plan.Skills, skillsErr = s.dsh.NewSkills(planned)
+	plan.Nested, nestedErr = repo.Nested(ctx)
+	if err := cmp.Or(rowsErr, skillsErr, nestedErr); err != nil {
 		return plan, err
 	}
 	plan.Nested = slices.DeleteFunc(plan.Nested, func(nested git.Nested) bool {
@@ -51,7 +54,8 @@ func (s *Service) Preview(ctx context.Context, request Request) (Plan, error) {
 }
 
 func (p *Plan) listWrites(ctx context.Context, repo git.Repo) (err error) {
-	if p.KeepsAgents, err = setup.AgentsIsLink(ctx, repo.Root); err != nil {
+	p.KeepsAgents, err = setup.AgentsIsLink(ctx, repo.Root)
+	if err != nil {
 		return err
 	}
 	p.Creates, p.Appends = setup.Writes(index.At(repo.Root))

@@ -51,8 +51,12 @@ type Service struct {
 // New returns the service.
 func New(s *store.Store, gate *index.Gate, databases Databases) *Service {
 	return &Service{
-		Timeout: defaultTimeout,
-		store:   s, gate: gate, databases: databases, setups: setup.New(s, gate), history: history.New(s),
+		Timeout:   defaultTimeout,
+		store:     s,
+		gate:      gate,
+		databases: databases,
+		setups:    setup.New(s, gate),
+		history:   history.New(s),
 	}
 }
 
@@ -77,12 +81,12 @@ func (s *Service) Check(ctx context.Context, p store.Project, trigger store.Trig
 
 	var status state.Status
 	err := s.Hold(ctx, p.Root, func() error {
-		states, err := s.store.States.Read()
+		last, err := s.store.Status(p.Slug)
 		if err != nil {
 			return err
 		}
-		status = states.Of(p.Slug)
-		if !withDatabases && answers(status, trigger, asked) {
+		if !withDatabases && canShare(last, trigger, asked) {
+			status = last
 			return nil
 		}
 		outcome, err := s.run(ctx, p, trigger, withDatabases)
@@ -92,10 +96,10 @@ func (s *Service) Check(ctx context.Context, p store.Project, trigger store.Trig
 	return status, err
 }
 
-// answers reports whether a check that ended while the caller waited for the lock will do for it.
+// canShare reports whether a check that ended while the caller waited for the lock will do for it.
 // A person shares any such check. An agent or the watcher has just seen a change, so it shares
 // only one that began after it asked. A scheduled check is always made.
-func answers(last state.Status, trigger store.Trigger, asked time.Time) bool {
+func canShare(last state.Status, trigger store.Trigger, asked time.Time) bool {
 	meanwhile := func(t time.Time) bool { return t.After(asked) && !t.After(time.Now()) }
 	if trigger == store.TriggerSchedule {
 		return false
@@ -131,6 +135,16 @@ func (s *Service) Hold(ctx context.Context, root string, work func() error) erro
 	return work()
 }
 
+// HoldIdle is Hold for a change that would disturb an index job. It refuses while one runs.
+func (s *Service) HoldIdle(ctx context.Context, root string, work func() error) error {
+	return s.Hold(ctx, root, func() error {
+		if s.gate.Reserved(root) {
+			return fault.New(fault.ProjectBusy)
+		}
+		return work()
+	})
+}
+
 // Occupied reports whether any of our processes is checking or repairing the project right now.
 func (s *Service) Occupied(p store.Project) bool { return filelock.Held(s.lockPath(p.Root)) }
 
@@ -140,7 +154,7 @@ func (s *Service) lockPath(root string) string {
 
 // run is the one implementation of a check. The caller holds the project's lock.
 func (s *Service) run(ctx context.Context, p store.Project, trigger store.Trigger, withDatabases bool) (Outcome, error) {
-	states, err := s.store.States.Read()
+	last, err := s.store.Status(p.Slug)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -150,10 +164,10 @@ func (s *Service) run(ctx context.Context, p store.Project, trigger store.Trigge
 	found := s.examine(limited, p, examineOptions{
 		background:    trigger != store.TriggerPerson,
 		withDatabases: withDatabases,
-		built:         wasBuilt(states.Of(p.Slug)),
+		built:         wasBuilt(last),
 	})
 	found.verdict = s.unlessCommittedBare(limited, p.Root, found.verdict)
-	found.landmarks = states.Of(p.Slug).Landmarks
+	found.landmarks = last.Landmarks
 	// A folder that is no repository any more would answer for one further up.
 	if found.state != state.Unreachable {
 		found.landmarks = landmarksOf(limited, p.Root, found.landmarks)

@@ -22,7 +22,8 @@ import (
 // keptAwayByGit judges an index whose files Git has left off the disk. aoci is not run there: it
 // would leave files behind that stand in Git's way when they come back.
 func keptAwayByGit(ctx context.Context, files index.Files) (v verdict, away bool) {
-	if files.Has(aoci.RootFile) && files.Has(aoci.CodeFile) && files.Has(aoci.ConfigFile) && files.Has(aoci.BaselineFile) {
+	isMissing := func(name string) bool { return !files.Has(name) }
+	if !slices.ContainsFunc([]string{aoci.RootFile, aoci.CodeFile, aoci.ConfigFile, aoci.BaselineFile}, isMissing) {
 		return verdict{}, false
 	}
 	if files.Hidden(ctx) {
@@ -32,8 +33,8 @@ func keptAwayByGit(ctx context.Context, files index.Files) (v verdict, away bool
 	return verdict{state: state.NotOnBranch, summary: i18n.M("summary.not_on_branch", "branch", branch)}, branch != ""
 }
 
-// unlessCommittedBare tells damage from an index whose .aoci folder was never committed, and
-// which therefore no restore can make whole.
+// unlessCommittedBare corrects a verdict of damage where the .aoci folder was never committed.
+// No restore can make such an index whole.
 func (s *Service) unlessCommittedBare(ctx context.Context, root string, found verdict) verdict {
 	if found.next != state.ActionRestoreIndex || found.problem.Code == fault.WriteInterrupted {
 		return found
@@ -73,7 +74,9 @@ func passOverHidden(ctx context.Context, root string, report *aoci.Governance) (
 	testsChanged := len(drift.ObservedNew)+len(drift.ObservedChanged)+len(drift.ObservedRemoved) > 0
 	report.Findings = slices.DeleteFunc(report.Findings, func(finding aoci.Finding) bool {
 		_, isHidden := slices.BinarySearch(hidden, finding.Target)
-		return finding.Code == "code_orphan" && isHidden || finding.Code == "observed_pending" && !testsChanged
+		isHiddenFile := finding.Code == "code_orphan" && isHidden
+		isOnlyHiddenTests := finding.Code == "observed_pending" && !testsChanged
+		return isHiddenFile || isOnlyHiddenTests
 	})
 	report.Result = resultOfTheRest(*report)
 	return hiddenEntries, nil
@@ -105,4 +108,24 @@ func landmarksOf(ctx context.Context, root string, known []string) []string {
 	}
 	first, _ := repo.FirstCommit(ctx)
 	return []string{cmp.Or(first, latest), latest}
+}
+
+// ConflictProblem says what stands in the way when aoci's files are in conflict, and is nil when
+// they are not. The person's own conflicts come first, because entries are chosen by the files' bytes.
+func ConflictProblem(conflict index.Conflict) *fault.Error {
+	switch {
+	case len(conflict.Index) == 0:
+		return nil
+	case len(conflict.Others) > 0:
+		return fault.New(fault.ConflictsComeFirst, "files", someOf(conflict.Others))
+	}
+	return fault.New(fault.IndexConflict)
+}
+
+// conflicted is a verdict that needs no aoci, which would only call the files damaged.
+func conflicted(problem *fault.Error) verdict {
+	if problem.Code == fault.ConflictsComeFirst {
+		return broken(problem, state.ActionCheck)
+	}
+	return broken(problem, state.ActionCombine)
 }

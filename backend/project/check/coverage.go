@@ -39,12 +39,13 @@ func coverageOf(report aoci.Governance, files index.Files, program aoci.Program,
 	}
 	c.files = report.CodeSourceCount - len(drift.Skipped) - len(drift.CurationExcluded) - len(c.impossible)
 
+	if len(c.missing) == 0 {
+		return c
+	}
 	switch {
-	case len(c.missing) == 0:
 	case report.CodeEntryCount == 0:
 		c.firstBuild = true
-	case built, report.CodeEntryCount >= c.files:
-	default:
+	case !built && report.CodeEntryCount < c.files:
 		c.firstBuild = anyWaitingSinceScan(lists.Without(c.missing, drift.Unbaselined), files)
 	}
 	return c
@@ -71,6 +72,7 @@ func (f facts) drift() state.Drift {
 	code := f.report.CodeDrift
 	added := slices.Clone(f.coverage.missing)
 	if f.coverage.firstBuild {
+		// Files that were there at the scan wait for the first build. Only later ones are drift.
 		waiting := lists.Without(added, code.Unbaselined)
 		added = lists.Without(added, waiting)
 	}
@@ -100,9 +102,8 @@ func (f facts) tests() state.Drift {
 }
 
 func newDrift(added, changed, removed []string) state.Drift {
-	sorted := func(list []string) []string {
-		return append([]string{}, slices.Compact(slices.Sorted(slices.Values(list)))...)
-	}
+	// The window wants a list, and never null.
+	sorted := func(list []string) []string { return append([]string{}, lists.SortedSet(list)...) }
 	d := state.Drift{Added: sorted(added), Changed: sorted(changed), Removed: sorted(removed)}
 	d.AddedTotal, d.ChangedTotal, d.RemovedTotal = len(d.Added), len(d.Changed), len(d.Removed)
 	return d

@@ -38,36 +38,12 @@ func (s *Service) examine(ctx context.Context, p store.Project, options examineO
 		// This also finds Git's own faults, which aoci reports without a cause.
 		found.uncommitted, err = files.Uncommitted(ctx)
 	}
-	if err == nil {
-		err = files.Readable()
-	}
-	var conflict index.Conflict
-	if err == nil {
-		conflict, err = files.Conflict(ctx)
-	}
-	var kept verdict
-	keptAway := false
-	if err == nil && !found.settingUp {
-		kept, keptAway = keptAwayByGit(ctx, files)
-	}
-	switch {
-	case err != nil:
+	if err != nil {
 		found.verdict = unreachable(err)
 		return found
-	case len(conflict.Index) > 0:
-		found.verdict = conflicted(ConflictProblem(conflict))
-		return found
-	case keptAway:
-		found.verdict = kept
-		return found
-	case s.setups.Discarded(ctx, p.Root):
-		found.verdict = unfinished
-		return found
-	case files.ConfigLost() && found.settingUp:
-		found.verdict = unfinished
-		return found
-	case files.ConfigLost():
-		found.verdict = restorable(fault.New("config_lost"))
+	}
+	if v, judged := s.judgeWithoutAoci(ctx, p.Root, found.settingUp); judged {
+		found.verdict = v
 		return found
 	}
 
@@ -99,4 +75,31 @@ func (s *Service) examine(ctx context.Context, p store.Project, options examineO
 	found.legacy = err == nil && report.Governance == nil
 	found.verdict = judge(found.facts, err)
 	return found
+}
+
+// judgeWithoutAoci finds the situations in which aoci must not run, or would only report damage.
+func (s *Service) judgeWithoutAoci(ctx context.Context, root string, settingUp bool) (v verdict, judged bool) {
+	files := index.At(root)
+	if err := files.Readable(); err != nil {
+		return unreachable(err), true
+	}
+	conflict, err := files.Conflict(ctx)
+	if err != nil {
+		return unreachable(err), true
+	}
+	if problem := ConflictProblem(conflict); problem != nil {
+		return conflicted(problem), true
+	}
+	if !settingUp {
+		if v, away := keptAwayByGit(ctx, files); away {
+			return v, true
+		}
+	}
+	switch {
+	case s.setups.Discarded(ctx, root), settingUp && files.ConfigLost():
+		return unfinished, true
+	case files.ConfigLost():
+		return restorable(fault.New("config_lost")), true
+	}
+	return verdict{}, false
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/project/history"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -20,24 +21,26 @@ const (
 )
 
 func (s *Service) record(p store.Project, run store.Run, found examination) (Outcome, error) {
-	states, err := s.store.States.Read()
+	last, err := s.store.Status(p.Slug)
 	if err != nil {
 		return Outcome{}, err
 	}
-	status := nextStatus(states.Of(p.Slug), run, found, time.Now())
-	drift := found.drift()
-	run.State, run.Problem, run.AociVersion = status.State, status.Problem, found.program.Version
-	run.Added, run.Changed, run.Removed = drift.AddedTotal, drift.ChangedTotal, drift.RemovedTotal
-	run.Entries, run.Files, run.IndexHash = status.Entries, status.Files, status.IndexHash
-	outcome := Outcome{Status: status, Report: found.report, Evidence: history.Evidence{
-		Run: run, Root: p.Root, Aoci: found.program,
-		Result: found.report.Result, Findings: found.findingCodes(), Drift: drift, Tests: found.tests(),
-	}}
+	status := nextStatus(last, run, found, time.Now())
+	evidence := history.Evidence{
+		Run:      withResult(run, status, found.program),
+		Root:     p.Root,
+		Aoci:     found.program,
+		Result:   found.report.Result,
+		Findings: found.findingCodes(),
+		Drift:    found.drift(),
+		Tests:    found.tests(),
+	}
+	outcome := Outcome{Status: status, Report: found.report, Evidence: evidence}
 
 	if err := s.backUp(p, found); err != nil {
 		slog.Warn("backing up the index", "project", p.Slug, "error", err)
 	}
-	// A check that was asked for before a detach or a move says nothing about what has the slug now.
+	// The project may have been detached or moved since this check was asked for. Its slug may even be another's.
 	projects, err := s.store.Projects.Read()
 	if err != nil {
 		return outcome, err
@@ -51,6 +54,16 @@ func (s *Service) record(p store.Project, run store.Run, found examination) (Out
 		return outcome, err
 	}
 	return outcome, s.store.UpdateStatus(p.Slug, func(stored *state.Status) { *stored = status })
+}
+
+// withResult completes a check's line of history.
+func withResult(run store.Run, status state.Status, program aoci.Program) store.Run {
+	run.State, run.Problem = status.State, status.Problem
+	run.Added, run.Changed, run.Removed = status.Drift.AddedTotal, status.Drift.ChangedTotal, status.Drift.RemovedTotal
+	run.Entries, run.Files = status.Entries, status.Files
+	run.IndexHash = status.IndexHash
+	run.AociVersion = program.Version
+	return run
 }
 
 // backUp keeps an index that aoci found sound, provided that it has not been written since.
@@ -95,7 +108,8 @@ func nextStatus(last state.Status, run store.Run, found examination, now time.Ti
 		}
 	}
 	status.State, status.Summary, status.Problem, status.Next = v.state, v.summary, v.problem, v.next
-	status.Built = wasBuilt(status) || wasBuilt(last) && status.State != state.NeedsIndex
+	stillBuilt := wasBuilt(last) && status.State != state.NeedsIndex
+	status.Built = stillBuilt || wasBuilt(status)
 	if status.State == last.State && last.Since.Before(now) {
 		status.Since = last.Since
 	}

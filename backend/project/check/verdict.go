@@ -170,13 +170,10 @@ func judgeFindings(f facts) verdict {
 func overBudget(budget aoci.Budget) verdict {
 	var files []string
 	for _, violation := range budget.Violations {
-		if violation.Path == "" {
-			files = nil
-			break
-		}
 		files = append(files, strings.TrimPrefix(violation.Path, "code:"))
 	}
-	if len(files) == 0 {
+	// The whole index's violation names no file.
+	if len(files) == 0 || slices.Contains(files, "") {
 		return review(i18n.M("summary.over_budget"), state.ActionChangeScope)
 	}
 	return review(i18n.M("summary.entries_too_long", "files", someOf(slices.Compact(files))), state.ActionCopyPrompt)

@@ -16,13 +16,13 @@ func (s *Service) checkWorktree(ctx context.Context, p store.Project) (status st
 	if !worktree.HasIndex(p.Root) {
 		return state.Status{}, fault.New("worktree_no_index", "path", p.Root)
 	}
-	apart := *s
-	apart.databases = unknownDatabases{s.databases}
+	withoutTables := *s
+	withoutTables.databases = unknownDatabases{s.databases}
 	run := store.NewRun(p.Slug, store.RunCheck, store.TriggerAgent)
 	err = s.Hold(ctx, p.Root, func() error {
 		// Without the main folder's status, the check can still judge.
-		states, _ := s.store.States.Read()
-		found := apart.examine(ctx, p, examineOptions{background: true, built: wasBuilt(states.Of(p.Slug))})
+		ofMainFolder, _ := s.store.Status(p.Slug)
+		found := withoutTables.examine(ctx, p, examineOptions{background: true, built: wasBuilt(ofMainFolder)})
 		status = nextStatus(state.Status{}, run, found, time.Now())
 		return ctx.Err()
 	})

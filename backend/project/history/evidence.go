@@ -85,12 +85,11 @@ func (s *Service) Evidence(p store.Project, runID string) (evidence Evidence, er
 
 // Last returns the evidence behind the project's status. It is empty before the first check.
 func (s *Service) Last(p store.Project) (Evidence, error) {
-	states, err := s.store.States.Read()
-	runID := states.Of(p.Slug).RunID
-	if err != nil || runID == "" {
+	status, err := s.store.Status(p.Slug)
+	if err != nil || status.RunID == "" {
 		return Evidence{}, err
 	}
-	return s.Evidence(p, runID)
+	return s.Evidence(p, status.RunID)
 }
 
 // Runs returns a project's runs in the order in which they ended.

@@ -5,13 +5,13 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/progress"
 	"aocitray/backend/scope"
 	"aocitray/backend/state"
@@ -140,10 +140,8 @@ func keepInScope(ctx context.Context, scratch aoci.Repo, described []string) err
 	if err != nil {
 		return err
 	}
-	slices.Sort(covered)
-	for i, file := range described {
-		_, isCovered := slices.BinarySearch(covered, file)
-		if isCovered || !index.At(scratch.Root).Has(file) {
+	for i, file := range lists.Without(described, covered) {
+		if !index.At(scratch.Root).Has(file) {
 			continue
 		}
 		// aoci's patterns cannot hold a bracket.

@@ -9,6 +9,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/progress"
 	"aocitray/backend/state"
 )
@@ -62,18 +63,15 @@ func (s *Service) carryEntries(ctx context.Context, root string, conflict sides)
 // deleted by the person and not part of this merge.
 func deletedInGit(ctx context.Context, root string, orphans []string) ([]string, error) {
 	listed, err := git.Repo{Root: root}.Files(ctx)
-	slices.Sort(listed)
-	return slices.DeleteFunc(slices.Clone(orphans), func(file string) bool {
-		_, isListed := slices.BinarySearch(listed, file)
-		return isListed || state.IsTable(file)
-	}), err
+	return slices.DeleteFunc(lists.Without(orphans, listed), state.IsTable), err
 }
 
 // hasSeenTests reports whether the other side has reviewed every changed test file as it is now.
 func (c *sides) hasSeenTests(files index.Files, drift aoci.CodeDrift) bool {
 	seen := c.other.Contents()
 	for _, file := range slices.Concat(drift.ObservedNew, drift.ObservedChanged) {
-		if now, err := files.Measure(file); err != nil || now.Content() != seen[file] {
+		now, err := files.Measure(file)
+		if err != nil || now.Content() != seen[file] {
 			return false
 		}
 	}
@@ -95,11 +93,12 @@ func (c *sides) entriesToCarry(files index.Files, drift aoci.CodeDrift) []aoci.N
 		theirs := other[file]
 		isRewritten := theirs.Content == ours.Content && theirs.Text != ours.Text
 		isUntouched := ours == ancestor[file] || moves.isReused(ours)
-		if isRewritten && isUntouched && !state.IsTable(file) || moves.latestText(ours) != ours.Text {
+		onlyTheyRewroteIt := isRewritten && isUntouched && !state.IsTable(file)
+		rewrittenAtItsOldPath := moves.latestText(ours) != ours.Text
+		if onlyTheyRewroteIt || rewrittenAtItsOldPath {
 			wanted = append(wanted, file)
 		}
 	}
-	slices.Sort(wanted)
 
 	// One side may have moved the folder of a file that the other changed.
 	type nameAndContent struct{ name, content string }
@@ -110,8 +109,11 @@ func (c *sides) entriesToCarry(files index.Files, drift aoci.CodeDrift) []aoci.N
 		}
 	}
 	var entries []aoci.NewEntry
-	for _, file := range slices.Compact(wanted) {
+	for _, file := range lists.SortedSet(wanted) {
 		now, err := files.Measure(file)
+		if err != nil {
+			continue
+		}
 		text := elsewhere[nameAndContent{path.Base(file), now.Content()}]
 		for _, side := range []map[string]index.Described{start, other} {
 			if side[file].Content == now.Content() {
@@ -119,7 +121,7 @@ func (c *sides) entriesToCarry(files index.Files, drift aoci.CodeDrift) []aoci.N
 			}
 		}
 		text = moves.latestText(index.Described{Entry: index.Entry{Path: file, Text: text}, Content: now.Content()})
-		if err == nil && text != "" {
+		if text != "" {
 			entries = append(entries, aoci.NewEntry{Path: file, SHA256: now.SHA256, Text: text})
 		}
 	}

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -78,7 +79,7 @@ func (s *Service) combine(ctx context.Context, root string, conflict sides) erro
 			}
 		}
 		// Once begun it finishes: a killed git leaves its lock behind.
-		return s.settle(context.WithoutCancel(ctx), root, conflict)
+		return s.stageResult(context.WithoutCancel(ctx), root, conflict)
 	})
 }
 
@@ -88,9 +89,9 @@ func (s *Service) putBack(ctx context.Context, root string, found index.Version)
 	return s.gate.Restore(ctx, root, found)
 }
 
-// settle stages the result, and notes how to undo that.
-func (s *Service) settle(ctx context.Context, root string, conflict sides) error {
-	before, err := momentOf(ctx, root)
+// stageResult stages the result, and notes how to undo that.
+func (s *Service) stageResult(ctx context.Context, root string, conflict sides) error {
+	before, err := takeGitState(ctx, root)
 	if err != nil {
 		return err
 	}
@@ -101,7 +102,7 @@ func (s *Service) settle(ctx context.Context, root string, conflict sides) error
 	if err := repo.Stage(ctx, names); err != nil {
 		return err
 	}
-	if err := s.noteCombination(ctx, root, before); err != nil {
+	if err := s.saveCombination(ctx, root, before); err != nil {
 		return errors.Join(err, repo.SetStaged(ctx, aoci.IndexFiles(), before.Staged))
 	}
 	return nil
@@ -117,35 +118,34 @@ func (s *Service) sidesOf(ctx context.Context, root string) (sides, error) {
 	if len(conflict.Others) > 0 {
 		return result, check.ConflictProblem(conflict)
 	}
-	if result.found, err = files.Version(); err != nil {
+	var foundErr, ancestorErr, oursErr, theirsErr error
+	result.found, foundErr = files.Version()
+	result.ancestor, ancestorErr = s.gate.Side(ctx, root, conflict, git.Ancestor)
+	result.start, oursErr = s.gate.Side(ctx, root, conflict, git.Ours)
+	result.other, theirsErr = s.gate.Side(ctx, root, conflict, git.Theirs)
+	if err := cmp.Or(foundErr, ancestorErr, oursErr, theirsErr); err != nil {
 		return result, err
 	}
-	versions := map[git.Side]index.Version{}
-	for _, side := range []git.Side{git.Ancestor, git.Ours, git.Theirs} {
-		if versions[side], err = s.gate.Side(ctx, root, conflict, side); err != nil {
-			return result, err
-		}
-	}
-	result.ancestor, result.start, result.other = versions[git.Ancestor], versions[git.Ours], versions[git.Theirs]
-	if !result.start.InStep() || result.other.InStep() && result.distance(result.other) < result.distance(result.start) {
+	otherIsBetter := result.other.InStep() && result.distance(result.other) < result.distance(result.start)
+	if otherIsBetter || !result.start.InStep() {
 		result.start, result.other = result.other, result.start
 	}
 	if !result.start.InStep() {
 		return result, fault.New("combine_no_sound_side")
 	}
-	result.sortOutTheRest()
+	result.classifyOtherFiles()
 	return result, nil
 }
 
-// restOfIndex names the files that combining takes from somewhere whole.
-func restOfIndex() []string {
+// otherFiles names aoci's files other than the code's entries and their baseline. Combining takes each whole.
+func otherFiles() []string {
 	return lists.Without(aoci.IndexFiles(), []string{aoci.CodeFile, aoci.BaselineFile})
 }
 
 // distance counts the files in which a side differs from Git's merge. A side that changed the scope
 // or the tables is the nearer one, and the better start: only its baseline knows of that change.
 func (c *sides) distance(side index.Version) (count int) {
-	for _, name := range restOfIndex() {
+	for _, name := range otherFiles() {
 		if !side.SameFile(c.found, name) {
 			count++
 		}
@@ -153,10 +153,11 @@ func (c *sides) distance(side index.Version) (count int) {
 	return count
 }
 
-// sortOutTheRest decides, for each file that Git left other than start has it, which of the two stays.
-func (c *sides) sortOutTheRest() {
+// classifyOtherFiles lists the settings that Git has merged, which stay. Any other file that differs from
+// start is one-sided: it gets start's version.
+func (c *sides) classifyOtherFiles() {
 	settings := []string{aoci.MetaFile, aoci.ConfigFile, aoci.CurationFile, aoci.IgnoreFile}
-	for _, name := range restOfIndex() {
+	for _, name := range otherFiles() {
 		isMerged := c.found[name] != nil && !slices.Contains(c.Files, name)
 		switch {
 		case isMerged && slices.Contains(settings, name):

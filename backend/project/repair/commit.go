@@ -47,7 +47,7 @@ func (s *Service) PlanSave(ctx context.Context, p store.Project) (SavePlan, erro
 	for _, line := range lines {
 		plan.Files = append(plan.Files, line[len("XY "):])
 	}
-	plan.Files = slices.Compact(slices.Sorted(slices.Values(plan.Files)))
+	plan.Files = lists.SortedSet(plan.Files)
 	return plan, err
 }
 
@@ -116,14 +116,7 @@ func (s *Service) rememberMessage(p store.Project, message string) error {
 	if message == cmp.Or(p.SaveMessage, usualMessage) {
 		return nil
 	}
-	return s.store.Projects.Update(func(all *store.Projects) error {
-		for i := range all.Items {
-			if all.Items[i].Slug == p.Slug {
-				all.Items[i].SaveMessage = message
-			}
-		}
-		return nil
-	})
+	return s.store.UpdateProject(p.Slug, func(p *store.Project) { p.SaveMessage = message })
 }
 
 // filesToCommit also names files that the index does not have: their absence is part of its version.

@@ -39,10 +39,7 @@ func New(s *store.Store, gate *index.Gate, checks *check.Service, databases chec
 // repair makes a change while no check or job of ours is at work in the project, and then checks it.
 func (s *Service) repair(ctx context.Context, p store.Project, change func() error) (state.Status, error) {
 	var outcome check.Outcome
-	err := s.checks.Hold(ctx, p.Root, func() (err error) {
-		if s.gate.Reserved(p.Root) {
-			return fault.New(fault.ProjectBusy)
-		}
+	err := s.checks.HoldIdle(ctx, p.Root, func() (err error) {
 		if err := change(); err != nil {
 			return err
 		}
@@ -52,7 +49,7 @@ func (s *Service) repair(ctx context.Context, p store.Project, change func() err
 	return outcome.Status, err
 }
 
-// checkAtRest checks the project, and fails unless it is at rest and its index sound.
+// checkAtRest checks the project. It fails during a merge or a write, and if the index is not sound.
 func (s *Service) checkAtRest(ctx context.Context, p store.Project) (check.Outcome, error) {
 	merging, err := git.Repo{Root: p.Root}.Merging(ctx)
 	if err != nil {

@@ -61,11 +61,10 @@ func (s *Service) Versions(ctx context.Context, p store.Project) ([]RestorePoint
 	if err != nil {
 		return nil, err
 	}
-	candidates := s.candidates(ctx, p)
 	otherBranchHasIt := files.OnlyOn(ctx) != ""
 
 	offered := []RestorePoint{}
-	for _, candidate := range candidates {
+	for _, candidate := range s.candidates(ctx, p) {
 		if otherBranchHasIt && candidate.kinship == foreign {
 			continue
 		}
@@ -75,11 +74,12 @@ func (s *Service) Versions(ctx context.Context, p store.Project) ([]RestorePoint
 		}
 		candidate.Entries = saved.FileEntries()
 		candidate.Replaces = current.Differences(saved)
-		if len(candidate.Replaces) > 0 {
-			back := setup.WentWithIndex(files, shared)
-			candidate.Replaces = append(candidate.Replaces, slices.Sorted(maps.Keys(back))...)
-			offered = append(offered, candidate)
+		if len(candidate.Replaces) == 0 {
+			continue
 		}
+		comingBack := setup.WentWithIndex(files, shared)
+		candidate.Replaces = append(candidate.Replaces, slices.Sorted(maps.Keys(comingBack))...)
+		offered = append(offered, candidate)
 	}
 	if !otherBranchHasIt {
 		propose(offered)
@@ -145,7 +145,7 @@ func (s *Service) Restore(ctx context.Context, p store.Project, source VersionSo
 		if err != nil {
 			return err
 		}
-		if err := s.refuseGitsWay(ctx, p, source, id); err != nil {
+		if err := s.refuseIfGitKeepsItAway(ctx, p, source, id); err != nil {
 			return err
 		}
 		// These go first: once the index is back, nothing tells that they went with it.
@@ -156,8 +156,8 @@ func (s *Service) Restore(ctx context.Context, p store.Project, source VersionSo
 	})
 }
 
-// refuseGitsWay refuses to write files that Git is keeping away, and could then not bring back.
-func (s *Service) refuseGitsWay(ctx context.Context, p store.Project, source VersionSource, id string) error {
+// refuseIfGitKeepsItAway refuses to write files that Git is keeping away, and could then not bring back.
+func (s *Service) refuseIfGitKeepsItAway(ctx context.Context, p store.Project, source VersionSource, id string) error {
 	files := index.At(p.Root)
 	if files.Hidden(ctx) {
 		return fault.New(fault.IndexHidden)

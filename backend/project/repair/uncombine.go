@@ -16,37 +16,37 @@ import (
 	"aocitray/backend/store"
 )
 
-// moment is aoci's files on the disk and in Git's staging area.
-type moment struct {
+// gitState is aoci's files on the disk and in Git's staging area.
+type gitState struct {
 	Head   string        `json:"head"`
 	Staged []git.Staged  `json:"staged"`
 	Files  index.Version `json:"files"`
 }
 
-func momentOf(ctx context.Context, root string) (moment, error) {
+func takeGitState(ctx context.Context, root string) (gitState, error) {
 	repo := git.Repo{Root: root}
 	head, headErr := repo.Head(ctx)
 	staged, stagedErr := repo.Staged(ctx, aoci.IndexFiles())
 	files, filesErr := index.At(root).Version()
-	return moment{Head: head, Staged: staged, Files: files}, errors.Join(headErr, stagedErr, filesErr)
+	return gitState{Head: head, Staged: staged, Files: files}, errors.Join(headErr, stagedErr, filesErr)
 }
 
-func (m moment) equals(other moment) bool {
+func (m gitState) equals(other gitState) bool {
 	return m.Head == other.Head && slices.Equal(m.Staged, other.Staged) && len(m.Files.Differences(other.Files)) == 0
 }
 
 // combination is the note of a repository's last Combine.
 type combination struct {
-	Before moment `json:"before"`
-	After  moment `json:"after"`
+	Before gitState `json:"before"`
+	After  gitState `json:"after"`
 }
 
 func (s *Service) combinationPath(root string) string {
 	return s.store.Path(store.CombinedFolder, index.Key(root)+".json")
 }
 
-func (s *Service) noteCombination(ctx context.Context, root string, before moment) error {
-	after, err := momentOf(ctx, root)
+func (s *Service) saveCombination(ctx context.Context, root string, before gitState) error {
+	after, err := takeGitState(ctx, root)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (s *Service) undoable(ctx context.Context, root string) (*combination, erro
 	if err != nil || json.Unmarshal(data, &last) != nil {
 		return nil, err
 	}
-	now, err := momentOf(ctx, root)
+	now, err := takeGitState(ctx, root)
 	if err != nil || !now.equals(last.After) {
 		return nil, err
 	}

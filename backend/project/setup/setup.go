@@ -142,8 +142,8 @@ func (s *Service) Finish(ctx context.Context, repo aoci.Repo) error {
 }
 
 func prepare(ctx context.Context, repo aoci.Repo, j journal) error {
-	initialising := initialise(ctx, repo, j)
-	if err := errors.Join(initialising, putLinkBack(index.At(repo.Root), j)); err != nil {
+	initErr := initialise(ctx, repo, j)
+	if err := errors.Join(initErr, putLinkBack(index.At(repo.Root), j)); err != nil {
 		return err
 	}
 	if err := crashpoint.Reach("scope"); err != nil {

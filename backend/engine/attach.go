@@ -2,10 +2,41 @@ package engine
 
 import (
 	"context"
+	"errors"
 
+	"aocitray/backend/author"
+	"aocitray/backend/dsh"
 	"aocitray/backend/fault"
 	"aocitray/backend/project/attach"
+	"aocitray/backend/search"
+	"aocitray/backend/spend"
 )
+
+// Preview is what attaching would do, and what the first build would then cost.
+type Preview struct {
+	attach.Plan
+	Cost author.Cost `json:"cost"`
+	// Reading is for the index as it is, or as a first build would leave it.
+	Reading spend.ReadingCost `json:"reading"`
+}
+
+// Preview writes nothing outside our data folder.
+func (e *Engine) Preview(ctx context.Context, request attach.Request) (Preview, error) {
+	plan, err := e.Projects.Preview(ctx, request)
+	if err != nil {
+		return Preview{}, err
+	}
+	indexTokens := int64(plan.IndexTokens)
+	if !plan.NewIndex {
+		indexTokens = spend.IndexTokens(plan.Project.Root)
+	}
+	preview := Preview{Plan: plan, Reading: e.readingCost(indexTokens)}
+	if len(plan.Wanted) == 0 {
+		return preview, nil
+	}
+	preview.Cost, err = e.costOf(ctx, plan.Project.Root, plan.Locale, plan.Wanted)
+	return preview, err
+}
 
 // ChosenFolder is one folder that the person wants added.
 type ChosenFolder struct {
@@ -60,10 +91,24 @@ func (e *Engine) add(ctx context.Context, choice ChosenFolder) Addition {
 	if choice.Adopt {
 		// The project is added by now, so it is too late to cancel.
 		report, err := e.DSH.Adopt(context.WithoutCancel(ctx), attached.Project)
-		added.Problem, problems = fault.From(err), report.Problems
+		added.Problem = fault.From(err)
+		problems = report.Problems
 	}
 	if added.Problem == nil && len(problems) > 0 {
 		added.Problem = problems[0]
 	}
 	return added
+}
+
+// Detach removes a project, with what we hold for it outside its folder.
+func (e *Engine) Detach(ctx context.Context, slugOrPath string, undoSetup bool) (dsh.Report, error) {
+	p, err := e.Store.Project(slugOrPath)
+	if err != nil {
+		return dsh.Report{}, err
+	}
+	report, err := e.Projects.Detach(ctx, p, undoSetup)
+	if err != nil {
+		return report, err
+	}
+	return report, errors.Join(e.Databases.ForgetSecrets(p.Slug), search.Forget(e.Store, p.Root))
 }

@@ -1,20 +1,11 @@
 package store
 
 import (
-	"bufio"
-	"bytes"
 	"crypto/rand"
-	"encoding/json"
-	"errors"
-	"io"
-	"io/fs"
-	"os"
 	"strings"
 	"time"
 
 	"aocitray/backend/fault"
-	"aocitray/backend/platform/atomicfile"
-	"aocitray/backend/platform/crashpoint"
 	"aocitray/backend/state"
 )
 
@@ -119,112 +110,4 @@ func RunTime(id string) time.Time {
 	stamp, _, _ := strings.Cut(id, "-")
 	at, _ := time.Parse(runIDTime, stamp)
 	return at
-}
-
-func (s *Store) runsPath() string { return s.Path(RunsFile) }
-
-// AppendRun adds a finished run to the history.
-func (s *Store) AppendRun(run Run) error {
-	line, err := json.Marshal(run)
-	if err != nil {
-		return err
-	}
-	return s.locked(func() error {
-		if err := crashpoint.Reach("append " + s.runsPath()); err != nil {
-			return err
-		}
-		file, err := os.OpenFile(s.runsPath(), os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
-		if err != nil {
-			return err
-		}
-		if endsInMidLine(file) {
-			line = append([]byte{'\n'}, line...)
-		}
-		_, err = file.Write(append(line, '\n'))
-		return errors.Join(err, file.Close())
-	})
-}
-
-// endsInMidLine finds what a crash left, so that it spoils no later line.
-func endsInMidLine(file *os.File) bool {
-	last := []byte{'\n'}
-	if _, err := file.Seek(-1, io.SeekEnd); err == nil {
-		_, _ = file.Read(last)
-	}
-	return last[0] != '\n'
-}
-
-// Runs returns a project's history, oldest first. Lines that a crash cut short are passed over.
-func (s *Store) Runs(slug string) ([]Run, error) {
-	runs := []Run{}
-	mark := []byte(`"project":"` + slug + `"`)
-	err := s.eachRunLine(func(line []byte) {
-		var run Run
-		if bytes.Contains(line, mark) && json.Unmarshal(line, &run) == nil && run.Project == slug {
-			runs = append(runs, run)
-		}
-	})
-	return runs, err
-}
-
-// EachRun shows visit the runs of all projects, one at a time.
-func (s *Store) EachRun(visit func(Run)) error {
-	return s.eachRunLine(func(line []byte) {
-		var run Run
-		if json.Unmarshal(line, &run) == nil {
-			visit(run)
-		}
-	})
-}
-
-// KeepRuns drops from the history the runs that keep refuses. The history can be many
-// megabytes, so it passes through a line at a time.
-func (s *Store) KeepRuns(keep func(Run) bool) error {
-	errNothingDropped := errors.New("nothing to drop")
-	copyKept := func(draft io.Writer) error {
-		kept := bufio.NewWriter(draft)
-		dropped := false
-		err := s.eachRunLine(func(line []byte) {
-			var run Run
-			if json.Unmarshal(line, &run) == nil && !keep(run) {
-				dropped = true
-				return
-			}
-			_, _ = kept.Write(line) // Flush reports a failure.
-		})
-		if err != nil {
-			return err
-		}
-		if !dropped {
-			return errNothingDropped
-		}
-		return kept.Flush()
-	}
-	err := s.locked(func() error { return atomicfile.Stream(s.runsPath(), 0o600, copyKept) })
-	if errors.Is(err, errNothingDropped) {
-		return nil
-	}
-	return err
-}
-
-func (s *Store) eachRunLine(visit func(line []byte)) error {
-	file, err := os.Open(s.runsPath())
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	lines := bufio.NewReader(file)
-	for {
-		line, err := lines.ReadBytes('\n')
-		visit(line)
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
 }
