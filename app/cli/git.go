@@ -2,12 +2,10 @@ package cli
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"aocitray/backend/engine"
 	"aocitray/backend/store"
 )
 
@@ -45,11 +43,10 @@ func (s *session) combineCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		status, err := s.Status()
+		status, err := s.OverviewOf(p)
 		if err != nil {
 			return err
 		}
-		status.Projects = slices.DeleteFunc(status.Projects, func(other engine.ProjectStatus) bool { return other.Slug != p.Slug })
 		return s.printStatus(status)
 	}))
 	command.Flags().BoolVar(&undo, "undo", false, s.lang.T("flag.undo_combine"))

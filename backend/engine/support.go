@@ -6,21 +6,21 @@ import (
 	"encoding/json"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 
 	"aocitray/backend/archive"
 	"aocitray/backend/crash"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/store"
 )
 
 var (
 	// Somebody else's words can quote a line of any file, so details stay out.
-	detailField  = regexp.MustCompile(`"detail": "(?:[^"\\]|\\.)*"`)
-	loggedError  = regexp.MustCompile(`(?m)\b(error|err|detail)=.*$`)
-	runtimeError = regexp.MustCompile(`^(panic: runtime error|fatal error|SIG\w+): .*`)
+	detailField  = lazy.Regexp(`"detail": "(?:[^"\\]|\\.)*"`)
+	loggedError  = lazy.Regexp(`(?m)\b(error|err|detail)=.*$`)
+	runtimeError = lazy.Regexp(`^(panic: runtime error|fatal error|SIG\w+): .*`)
 	// A proxy or a mirror can carry a password or a token in its address.
-	urlSecrets = regexp.MustCompile(`(://)[^/\s"]*@|([?#])[^\s"]*=[^\s"]*`)
+	urlSecrets = lazy.Regexp(`(://)[^/\s"]*@|([?#])[^\s"]*=[^\s"]*`)
 )
 
 // SupportBundle returns a zip for a bug report. It is built from a fixed list, and holds names
@@ -46,16 +46,16 @@ func (e *Engine) SupportBundle(ctx context.Context) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		files[name] = detailField.ReplaceAll(text, []byte(`"detail": ""`))
+		files[name] = detailField().ReplaceAll(text, []byte(`"detail": ""`))
 	}
 	for name, text := range e.logFiles("aoci-tray.log*") {
-		files[name] = loggedError.ReplaceAll(text, []byte("$1=…"))
+		files[name] = loggedError().ReplaceAll(text, []byte("$1=…"))
 	}
 	for name, text := range e.logFiles(crash.TracePattern) {
 		files[name] = withoutPanicText(text)
 	}
 	for name, text := range files {
-		files[name] = urlSecrets.ReplaceAll(text, []byte("$1$2"))
+		files[name] = urlSecrets().ReplaceAll(text, []byte("$1$2"))
 	}
 	return archive.Zip(files)
 }
@@ -73,5 +73,5 @@ func (e *Engine) logFiles(pattern string) map[string][]byte {
 // withoutPanicText keeps a trace's stacks. The text above them can quote anything, unless it is Go's own.
 func withoutPanicText(trace []byte) []byte {
 	text, stacks, _ := bytes.Cut(trace, []byte("\ngoroutine "))
-	return slices.Concat(runtimeError.Find(text), []byte("\ngoroutine "), stacks)
+	return slices.Concat(runtimeError().Find(text), []byte("\ngoroutine "), stacks)
 }

@@ -40,7 +40,6 @@ const (
 const (
 	BackupsFolder  = "backups"   // store: last saves; index: indexes, in index/; dsh: patch files, in dsh/
 	MemoryFolder   = "memory"    // index/memory: the entries that were ever written or seen, by content
-	DraftsFolder   = "drafts"    // author: entries that are paid for and not yet in an index
 	NotesFolder    = "notes"     // notes: each project's private notes
 	WritesFolder   = "writes"    // index: the note of a write under way, from which it can be finished
 	CombinedFolder = "combined"  // project/repair: each repository's last conflict, so that combining can be undone

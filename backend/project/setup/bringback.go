@@ -20,10 +20,10 @@ func WentWithIndex(files index.Files, saved map[string][]byte) map[string][]byte
 		back[AttributesFile] = attributes
 	}
 
-	agents, block := files.Bytes(aoci.AgentsFile), aociBlock.Find(saved[aoci.AgentsFile])
+	agents, block := files.Bytes(aoci.AgentsFile), aociBlock().Find(saved[aoci.AgentsFile])
 	unreadable := agents == nil && files.Has(aoci.AgentsFile)
 	switch {
-	case block == nil, aociBlock.Match(agents), files.IsLink(aoci.AgentsFile), unreadable:
+	case block == nil, aociBlock().Match(agents), files.IsLink(aoci.AgentsFile), unreadable:
 	case agents == nil, SameOwnText(agents, saved[aoci.AgentsFile]):
 		back[aoci.AgentsFile] = saved[aoci.AgentsFile]
 	default:

@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"io/fs"
 	"os"
-	"regexp"
 	"slices"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/paths"
 )
 
@@ -25,9 +25,9 @@ const (
 )
 
 // aociBlock is what aoci adds to AGENTS.md.
-var aociBlock = regexp.MustCompile(`(?s)(\r?\n)?<!-- aoci:begin -->.*?<!-- aoci:end -->(\r?\n)?`)
+var aociBlock = lazy.Regexp(`(?s)(\r?\n)?<!-- aoci:begin -->.*?<!-- aoci:end -->(\r?\n)?`)
 
-func withoutAociBlock(agents []byte) []byte { return aociBlock.ReplaceAll(agents, nil) }
+func withoutAociBlock(agents []byte) []byte { return aociBlock().ReplaceAll(agents, nil) }
 
 // SameOwnText reports whether two versions of AGENTS.md differ only in aoci's block and in spacing.
 func SameOwnText(a, b []byte) bool {
@@ -40,7 +40,7 @@ func Writes(files index.Files) (creates, appends []string) {
 		aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.ConfigFile, aoci.BaselineFile, aoci.IgnoreFile,
 		aoci.AgentsFile, AttributesFile,
 	}, files.Has)
-	if files.Has(aoci.AgentsFile) && !aociBlock.Match(files.Bytes(aoci.AgentsFile)) {
+	if files.Has(aoci.AgentsFile) && !aociBlock().Match(files.Bytes(aoci.AgentsFile)) {
 		appends = []string{aoci.AgentsFile}
 	}
 	return creates, appends

@@ -7,13 +7,13 @@ import (
 	"io/fs"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lazy"
 )
 
 // What aoci keeps in its folder. Any other name there is taken for the person's.
@@ -24,7 +24,7 @@ var (
 	}
 	ownFolders = []string{"transactions", "verify_history", "drafts", "database", "governance", "onboarding", "scope-change"}
 	// The copy that aoci takes of AGENTS.md is named by the time, and perhaps by a hash.
-	agentsBackupName = regexp.MustCompile(`^AGENTS\.md\.backup\.\d{8}_\d{6}(\.[0-9a-f]+)?$`)
+	agentsBackupName = lazy.Regexp(`^AGENTS\.md\.backup\.\d{8}_\d{6}(\.[0-9a-f]+)?$`)
 )
 
 // CanUndo reports whether we set the repository up and no entry has been written since.
@@ -70,7 +70,7 @@ func (s *Service) Undo(ctx context.Context, root string) error {
 func restoreAgents(files index.Files, original []byte) error {
 	current := files.Bytes(aoci.AgentsFile)
 	switch {
-	case !aociBlock.Match(current), files.IsLink(aoci.AgentsFile):
+	case !aociBlock().Match(current), files.IsLink(aoci.AgentsFile):
 		return nil
 	case !SameOwnText(current, original):
 		return files.Put(aoci.AgentsFile, withoutAociBlock(current))
@@ -88,7 +88,7 @@ func newAgentsBackups(files index.Files, j journal) []string {
 }
 
 func isCopyOfAgents(files index.Files, name string, j journal) bool {
-	return agentsBackupName.MatchString(path.Base(name)) && bytes.Equal(files.Bytes(name), j.Agents)
+	return agentsBackupName().MatchString(path.Base(name)) && bytes.Equal(files.Bytes(name), j.Agents)
 }
 
 // clearStateFolder removes what aoci has made in its folder, and the folder too if that was all.
