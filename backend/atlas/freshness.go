@@ -6,10 +6,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
+	"sync"
 	"syscall"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/git"
+	"aocitray/backend/index"
 	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/parallel"
 	"aocitray/backend/platform/paths"
@@ -38,30 +41,36 @@ type disk struct {
 	// described and saved hold each table's hash: when its entry was written, and as last read.
 	described map[string]string
 	saved     map[string]map[string]string
-	// hidden holds the files that a sparse checkout keeps off the disk. It is filled when first needed.
-	hidden map[string]bool
+	// hidden lists, sorted, the files that a sparse checkout keeps off the disk. Git is asked only if need be.
+	hidden func() []string
 }
 
-func newDisk(c *contents) *disk {
+func newDisk(ctx context.Context, c *contents) *disk {
 	// A configuration that cannot be read leaves aoci's default.
 	config, _ := c.files.Config()
-	return &disk{contents: c, lineEndsCount: config.LineEndingTolerance != nil && !*config.LineEndingTolerance}
+	return &disk{
+		contents:      c,
+		lineEndsCount: config.LineEndingTolerance != nil && !*config.LineEndingTolerance,
+		hidden: sync.OnceValue(func() []string {
+			// If Git cannot say, the disk has to do.
+			names, _ := git.Repo{Root: c.root}.Hidden(ctx)
+			return names
+		}),
+	}
 }
 
 // freshness gives that of each entry, in their order.
-func (d *disk) freshness(ctx context.Context) []Freshness {
-	all := make([]Freshness, len(d.entries))
+func (d *disk) freshness(ctx context.Context, entries []index.Entry) []Freshness {
+	all := make([]Freshness, len(entries))
 	parallel.For(len(all), func(_, i int) {
-		if name := d.entries[i].Path; !state.IsTable(name) && ctx.Err() == nil {
+		name := entries[i].Path
+		if !state.IsTable(name) && ctx.Err() == nil {
 			all[i] = d.ofFile(name)
 		}
 	})
-	for i, entry := range d.entries {
-		switch {
-		case state.IsTable(entry.Path):
+	for i, entry := range entries {
+		if state.IsTable(entry.Path) {
 			all[i] = d.ofTable(entry.Path)
-		case all[i] == Removed && d.isHidden(ctx, entry.Path):
-			all[i] = Unknown
 		}
 	}
 	return all
@@ -69,7 +78,7 @@ func (d *disk) freshness(ctx context.Context) []Freshness {
 
 func (d *disk) ofFile(name string) Freshness {
 	info, err := d.stat(name)
-	if isAbsence(err) {
+	if isAbsence(err) && !d.isHidden(name) {
 		return Removed
 	}
 	recorded, isRecorded := d.baseline[name]
@@ -84,8 +93,7 @@ func (d *disk) ofFile(name string) Freshness {
 		return Fresh
 	case d.lineEndsCount || info.Size() > source.MaxSize:
 		return Changed
-	}
-	if file, err := source.Decode(name, d.files.Bytes(name)); err == nil && file.NormalizedSHA256 == recorded.Content() {
+	case index.ContentOf(d.files.Bytes(name)) == recorded.Content():
 		return Fresh
 	}
 	return Changed
@@ -104,16 +112,9 @@ func isAbsence(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-func (d *disk) isHidden(ctx context.Context, name string) bool {
-	if d.hidden == nil {
-		d.hidden = map[string]bool{}
-		// If Git cannot say, the disk has to do.
-		names, _ := git.Repo{Root: d.root}.Hidden(ctx)
-		for _, hidden := range names {
-			d.hidden[hidden] = true
-		}
-	}
-	return d.hidden[name]
+func (d *disk) isHidden(name string) bool {
+	_, found := slices.BinarySearch(d.hidden(), name)
+	return found
 }
 
 // ofTable goes by the schema that was last accepted. It connects to no database.
@@ -122,7 +123,7 @@ func (d *disk) ofTable(name string) Freshness {
 		d.saved = map[string]map[string]string{}
 		d.described = d.files.DescribedTables()
 	}
-	database, _, _ := strings.Cut(strings.TrimPrefix(name, "database://"), "/")
+	database, _, _ := aoci.TableRef(name).Parts()
 	if d.saved[database] == nil {
 		d.saved[database] = d.files.SavedTables(database)
 	}

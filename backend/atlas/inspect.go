@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"slices"
 	"strings"
 
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/state"
 )
 
@@ -23,7 +25,7 @@ type Condition struct {
 	Gone []string `json:"gone,omitempty"`
 }
 
-// Inspected is an entry's line with its standing.
+// Inspected is an entry's line with its condition.
 type Inspected struct {
 	Condition
 	Entry string `json:"entry"`
@@ -37,34 +39,26 @@ func Inspect(ctx context.Context, root, under string) ([]Inspected, error) {
 	if err != nil {
 		return nil, err
 	}
-	parts := make([]index.Parts, len(c.entries))
-	for i, entry := range c.entries {
-		parts[i] = entry.Parts()
+	parts := make(map[string]index.Parts, len(c.entries))
+	for _, entry := range c.entries {
+		parts[entry.Path] = entry.Parts()
 	}
 	alike := c.alike(parts)
 
 	// Only the files that were asked for are read.
-	var chosen []index.Entry
-	var chosenParts []index.Parts
 	under = c.files.Name(under)
-	for i, entry := range c.entries {
-		if index.IsUnder(entry.Path, under) {
-			chosen = append(chosen, entry)
-			chosenParts = append(chosenParts, parts[i])
-		}
-	}
-	c.entries = chosen
-
-	d := newDisk(c)
+	chosen := slices.DeleteFunc(slices.Clone(c.entries), func(entry index.Entry) bool { return !index.IsUnder(entry.Path, under) })
+	d := newDisk(ctx, c)
 	inspected := make([]Inspected, len(chosen))
-	for i, freshness := range d.freshness(ctx) {
-		standing := Condition{Path: chosen[i].Path, State: freshness}
-		// The entry of what is gone wants removing, and no closer look.
+	for i, freshness := range d.freshness(ctx, chosen) {
+		entry := chosen[i]
+		condition := Condition{Path: entry.Path, State: freshness}
+		// The entry of a file that is gone only needs removing.
 		if freshness != Removed {
-			standing.Alike = alike[purposeKey(chosenParts[i])]
-			standing.Gone = d.gone(ctx, chosen[i], chosenParts[i].Related)
+			condition.Alike = alike[purposeKey(parts[entry.Path])]
+			condition.Gone = d.gone(entry, parts[entry.Path].Related)
 		}
-		inspected[i] = Inspected{Condition: standing, Entry: chosen[i].Text, Stale: freshness == Changed || freshness == Removed}
+		inspected[i] = Inspected{Condition: condition, Entry: entry.Text, Stale: freshness == Changed || freshness == Removed}
 	}
 	return inspected, ctx.Err()
 }
@@ -75,19 +69,15 @@ func purposeKey(parts index.Parts) string {
 
 // alike finds the purposes that many entries share, and says with how many others each shares it.
 // Copies of one file rightly read the same, so they count once towards "many".
-func (c *contents) alike(parts []index.Parts) map[string]int {
+func (c *contents) alike(parts map[string]index.Parts) map[string]int {
 	contentsOf := map[string][]string{}
-	for i, entry := range c.entries {
-		key := purposeKey(parts[i])
+	for _, entry := range c.entries {
+		key := purposeKey(parts[entry.Path])
 		contentsOf[key] = append(contentsOf[key], cmp.Or(c.baseline[entry.Path].Content(), entry.Path))
 	}
 	others := map[string]int{}
 	for key, contents := range contentsOf {
-		different := map[string]bool{}
-		for _, content := range contents {
-			different[content] = true
-		}
-		if len(different) >= manyAlike {
+		if len(lists.SortedSet(contents)) >= manyAlike {
 			others[key] = len(contents) - 1
 		}
 	}
@@ -95,7 +85,7 @@ func (c *contents) alike(parts []index.Parts) map[string]int {
 }
 
 // gone lists those of an entry's related names that stand for a file or table that is not there.
-func (d *disk) gone(ctx context.Context, entry index.Entry, related []string) []string {
+func (d *disk) gone(entry index.Entry, related []string) []string {
 	var gone []string
 	for _, written := range related {
 		name := d.resolve(entry.Path, written)
@@ -109,7 +99,7 @@ func (d *disk) gone(ctx context.Context, entry index.Entry, related []string) []
 		if !isFile {
 			continue
 		}
-		if _, err := d.stat(name); isAbsence(err) && !d.isHidden(ctx, name) {
+		if _, err := d.stat(name); isAbsence(err) && !d.isHidden(name) {
 			gone = append(gone, name)
 		}
 	}

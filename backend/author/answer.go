@@ -25,8 +25,8 @@ func newAnswer(p packet) *answer {
 	return &answer{packet: p, entries: map[*subject]string{}, doubtful: map[*subject]string{}}
 }
 
-// hear returns the entries in further lines. A later line for a subject replaces an earlier one.
-func (a *answer) hear(lines string) map[*subject]string {
+// read returns the entries in further lines. A later line for a subject replaces an earlier one.
+func (a *answer) read(lines string) map[*subject]string {
 	found := map[*subject]string{}
 	for line := range strings.Lines(lines) {
 		if s, entry := a.readLine(unwrap(line)); s != nil {

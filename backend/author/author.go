@@ -19,6 +19,9 @@
 // We never compose or edit an entry. One that aoci refuses goes back to the model. A subject that
 // can get no entry is left over (leftover.go), and does not hold up the others.
 //
+// A job stops when the person asks, or when the repository changes under it (guards.go). It posts its
+// progress where our other processes can see it (board.go).
+//
 // Plan and Run gather the same work, and the estimate is the size of its packets, corrected by
 // what like jobs took (estimate.go).
 package author

@@ -194,7 +194,8 @@ func BenchmarkJobGrowth(b *testing.B) {
 	for i, keepEvery := range []int{10, 1} {
 		files, n := map[string]string{}, 0
 		for _, name := range slices.Sorted(maps.Keys(all)) {
-			if n++; n%keepEvery == 0 {
+			n++
+			if n%keepEvery == 0 {
 				files[name] = all[name]
 			}
 		}

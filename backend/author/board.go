@@ -1,11 +1,14 @@
 package author
 
 import (
+	"context"
 	"log/slog"
 	"slices"
 	"time"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/i18n"
+	"aocitray/backend/progress"
 	"aocitray/backend/store"
 )
 
@@ -84,4 +87,36 @@ func (r *Runner) Stop(slug string) error {
 		}
 		return nil
 	})
+}
+
+// post shows the job's progress to the caller and to our other processes.
+func (j *job) post(ctx context.Context) {
+	j.postMu.Lock()
+	defer j.postMu.Unlock()
+	now, run := j.tally.progress(), j.tally.record()
+	if now == j.posted.Progress && run.Written == j.posted.Run.Written {
+		return
+	}
+	j.posted = posting{Progress: now, Root: j.project.Root, Run: run}
+	err := j.board().Update(func(b *board) error {
+		latest := j.posted
+		latest.Stopping = b.Jobs[j.project.Slug].Stopping
+		b.Jobs[j.project.Slug] = latest
+		return nil
+	})
+	if err != nil {
+		slog.Warn("could not post a job's progress", "project", j.project.Slug, "error", err)
+	}
+	step := i18n.M("job.step.writing", "done", now.Done, "total", now.Total)
+	progress.Report(ctx, progress.Update{Step: step, Done: int64(now.Done), Total: int64(now.Total)})
+}
+
+func (j *job) takeDownPosting() {
+	err := j.board().Update(func(b *board) error {
+		delete(b.Jobs, j.project.Slug)
+		return nil
+	})
+	if err != nil {
+		slog.Warn("could not take down a job's progress", "project", j.project.Slug, "error", err)
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"aocitray/backend/index"
 	"aocitray/backend/index/memory"
 	"aocitray/backend/platform/version"
 	"aocitray/backend/state"
@@ -25,7 +26,7 @@ func (w *work) takesTwins() bool { return version.Compare(w.program.Version, fir
 
 // needsCarrying reports whether an entry for the subject's bytes and name must go by the model all the same.
 func (w *work) needsCarrying(s *subject, found memory.Record) bool {
-	if s.apart != "" || found.Reason != "" {
+	if s.rewriteKey != "" || found.Reason != "" {
 		return false
 	}
 	return s.isCopy && found.Path != s.path || len(w.movedNames(found)) > 0
@@ -48,16 +49,16 @@ func (w *work) tellCopiesApart() {
 		}
 		if owner, isTaken := owners[found.Entry]; isTaken && owner != s.path {
 			s.isCopy = true
-			s.wish = fmt.Sprintf("%s keeps the old entry, so word this one differently.\n", quote(owner))
+			s.instruction = fmt.Sprintf("%s keeps the old entry, so word this one differently.\n", quote(owner))
 		} else {
 			owners[found.Entry] = s.path
 		}
 	}
 }
 
-// carry finds an entry to start from for each subject that has none to reuse.
-func (w *work) carry(subjects []*subject) {
-	for _, s := range subjects {
+// carryEntries finds an entry to start from for each subject that has none to reuse.
+func (w *work) carryEntries() {
+	for _, s := range w.subjects() {
 		start, exists := w.memory.Find(s.path, s.content)
 		if !exists || start.Reason != "" {
 			start, exists = w.memory.Alike(s.content, shapeOf(s.text))
@@ -102,22 +103,13 @@ func (w *work) movedNames(r memory.Record) []string {
 	})
 }
 
-// absentNames lists the paths in an entry's R field that are not files of the index.
+// absentNames lists the related paths of an entry that are not files of the index.
 func (w *work) absentNames(entry string) []string {
-	var absent []string
-	for field := range strings.SplitSeq(entry, "|") {
-		names, isRelations := strings.CutPrefix(strings.TrimSpace(field), "R:")
-		if !isRelations {
-			continue
-		}
-		for name := range strings.SplitSeq(names, ",") {
-			name = strings.TrimPrefix(strings.TrimSpace(name), "code:")
-			if _, exists := w.project.files[name]; !exists && name != "-" && !state.IsTable(name) {
-				absent = append(absent, name)
-			}
-		}
-	}
-	return absent
+	related := index.Entry{Text: entry}.Parts().Related
+	return slices.DeleteFunc(related, func(name string) bool {
+		_, exists := w.project.files[name]
+		return exists || state.IsTable(name)
+	})
 }
 
 // moves tells where files that once had an entry have gone.

@@ -6,13 +6,11 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 
 	"aocitray/backend/index"
 	"aocitray/backend/platform/atomicfile"
-	"aocitray/backend/source"
 	"aocitray/backend/store"
 )
 
@@ -71,8 +69,7 @@ func stillUndoable(root string, logged map[string]loggedChange, entries map[stri
 		if change.OldContent == "" || change.Old == change.New || entries[path] != change.New {
 			continue
 		}
-		file, err := source.Decode(path, index.At(root).Bytes(path))
-		if err == nil && file.NormalizedSHA256 == change.OldContent {
+		if index.ContentOf(index.At(root).Bytes(path)) == change.OldContent {
 			undoable[path] = change
 		}
 	}
@@ -112,15 +109,5 @@ func (j *job) log(changes ...loggedChange) error {
 			return err
 		}
 	}
-	run, _ := j.tally.now()
-	path := j.logPath(j.project.Slug, run.ID)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(lines.Bytes())
-	return errors.Join(err, file.Close())
+	return atomicfile.Append(j.logPath(j.project.Slug, j.tally.record().ID), lines.Bytes())
 }

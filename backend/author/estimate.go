@@ -3,7 +3,6 @@ package author
 import (
 	"context"
 
-	"aocitray/backend/aoci"
 	"aocitray/backend/dsh/model"
 	"aocitray/backend/source"
 	"aocitray/backend/spend"
@@ -44,12 +43,8 @@ type Cost struct {
 
 // EstimateBuild prices a first build of an index that covers these files. Another branch or clone
 // of the repository may have entries for them already.
-func (r *Runner) EstimateBuild(ctx context.Context, root string, files []source.File, rules aoci.AuthoringRules) (Cost, error) {
-	program, err := r.Gate.Program(ctx)
-	if err != nil {
-		return Cost{}, err
-	}
-	w, err := r.openWork(ctx, root, program, rules)
+func (r *Runner) EstimateBuild(ctx context.Context, root, locale string, files []source.File) (Cost, error) {
+	w, err := r.newWork(ctx, root, locale)
 	if err != nil {
 		return Cost{}, err
 	}

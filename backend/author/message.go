@@ -2,7 +2,6 @@ package author
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"path"
@@ -10,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"aocitray/backend/platform/plainjson"
 	"aocitray/backend/state"
 )
 
@@ -79,7 +79,7 @@ func (p packet) neighbours(project codebase) string {
 }
 
 func (s *subject) writeTo(message *strings.Builder, number int) {
-	body, isPart := within(cmp.Or(s.diff, s.text), s.room)
+	body, isPart := within(cmp.Or(s.diff, s.text), s.byteLimit)
 	fmt.Fprintf(message, "\nFILE %d %s %d lines", number, quote(s.path), s.lines)
 	if state.IsTable(s.path) {
 		message.WriteString(s.related("; named in ", s.usedBy))
@@ -96,7 +96,7 @@ func (s *subject) writeTo(message *strings.Builder, number int) {
 	if s.oldEntry != "" {
 		fmt.Fprintf(message, "Old entry: %s\n", quote(s.oldEntry))
 	}
-	message.WriteString(s.wish)
+	message.WriteString(s.instruction)
 	if s.refused != nil {
 		fmt.Fprintf(message, "Refused entry: %s\nReason: %s\n", quote(s.refused.Entry), quote(s.refused.Reason))
 	}
@@ -144,11 +144,8 @@ func fenced(text string) string {
 	return fence + "\n" + strings.TrimSuffix(text, "\n") + "\n" + fence + "\n"
 }
 
-// quote gives a value as JSON on one line, by any idea of a line.
+// quote gives a value as JSON on one line. JSON leaves U+0085 as it is, but some readers end a line there.
 func quote[T string | []string](value T) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Strings always encode.
-	return strings.ReplaceAll(strings.TrimSuffix(text.String(), "\n"), "\u0085", `\u0085`)
+	text, _ := plainjson.Line(value) // Strings always encode.
+	return strings.ReplaceAll(text, "\u0085", `\u0085`)
 }

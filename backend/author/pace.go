@@ -19,8 +19,8 @@ var firstPause = time.Second
 type pace struct {
 	most, now int
 	opened    bool
-	// era counts the cuts. Requests that were sent before a cut do not cut again.
-	era int
+	// cuts counts how often it has been halved.
+	cuts int
 	// successes counts the answers since the pace last changed.
 	successes int
 }
@@ -38,11 +38,11 @@ func (p *pace) succeeded() {
 	}
 }
 
-// crowded slows down for a rate limit on a request that was sent in the given era.
-func (p *pace) crowded(era int) {
-	if era == p.era {
+// slowDown follows a rate limit. A request that was sent before the latest cut does not cut again.
+func (p *pace) slowDown(cutsBeforeRequest int) {
+	if cutsBeforeRequest == p.cuts {
 		p.now, p.successes = max(p.now/2, 1), 0
-		p.era++
+		p.cuts++
 	}
 }
 

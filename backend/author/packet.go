@@ -69,7 +69,7 @@ func fill(subjects []*subject) []packet {
 
 // size is the number of bytes of source that are sent for the subject.
 func (s *subject) size() int {
-	return min(len(cmp.Or(s.diff, s.text)), s.room)
+	return min(len(cmp.Or(s.diff, s.text)), s.byteLimit)
 }
 
 func ceilDiv(n, by int) int { return (n + by - 1) / by }

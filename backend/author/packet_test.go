@@ -16,7 +16,7 @@ import (
 
 func subjectsNamed(paths ...string) (p packet) {
 	for _, path := range paths {
-		p = append(p, &subject{path: path, room: packetBytes})
+		p = append(p, &subject{path: path, byteLimit: packetBytes})
 	}
 	return p
 }
@@ -28,7 +28,7 @@ func TestEverySubjectIsInOnePacketAndNoPacketIsTooLarge(t *testing.T) {
 		var subjects []*subject
 		for i := range 1 + random.IntN(600) {
 			path := fmt.Sprintf("d%d/f%d", random.IntN(9), i)
-			subjects = append(subjects, &subject{path: path, text: filler[:1+random.IntN(1<<random.IntN(21))], room: packetBytes})
+			subjects = append(subjects, &subject{path: path, text: filler[:1+random.IntN(1<<random.IntN(21))], byteLimit: packetBytes})
 		}
 		packed := map[*subject]int{}
 		for _, p := range pack(subjects) {
@@ -59,7 +59,7 @@ func TestNoTextPassesForOurFraming(t *testing.T) {
 	for range 5000 {
 		s := &subject{
 			path: noise(), text: noise() + noise(), oldEntry: noise(), usedBy: []string{noise()},
-			refused: &memory.Record{Entry: noise(), Reason: noise()}, room: 1 + random.IntN(200),
+			refused: &memory.Record{Entry: noise(), Reason: noise()}, byteLimit: 1 + random.IntN(200),
 		}
 		message := packet{s}.message(codebase{})
 
@@ -89,7 +89,7 @@ func TestAnswersAreReadAsModelsWriteThem(t *testing.T) {
 	} {
 		p := subjectsNamed("src/a.go", "2 b.md", "left/out.go")
 		reply := newAnswer(p)
-		reply.hear(text)
+		reply.read(text)
 		reply.remainder()
 		assert.Equal(t, map[*subject]string{p[0]: a, p[1]: b}, reply.entries, text)
 		assert.Equal(t, p[2:], reply.unanswered())
@@ -99,6 +99,6 @@ func TestAnswersAreReadAsModelsWriteThem(t *testing.T) {
 func TestFilesOfOneNameAreToldApartByNumberAlone(t *testing.T) {
 	p := subjectsNamed("a/index.ts", "b/index.ts")
 	reply := newAnswer(p)
-	reply.hear("index.ts[CG5T]: F:Which?\n2 index.ts[CG5T]: F:B\n")
+	reply.read("index.ts[CG5T]: F:Which?\n2 index.ts[CG5T]: F:B\n")
 	assert.Equal(t, map[*subject]string{p[1]: "index.ts[CG5T]: F:B"}, reply.entries)
 }

@@ -50,24 +50,12 @@ func (j *job) writeAndSubmit(ctx context.Context, w *work, opening string, subje
 // standing leaves out the subjects that this job has finished with, one way or the other.
 func (j *job) standing(w *work, subjects []*subject) standing {
 	open := slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool {
-		return j.submitted[s.path] == s.hash || j.hasGivenUp(s.path)
+		return j.hasSubmitted(s) || j.hasGivenUp(s.path)
 	})
 	return w.standingOf(open, j.consent.Choice.Model)
 }
 
-func (j *job) countSubmitted(subjects []*subject) {
-	reused := 0
-	for _, s := range subjects {
-		j.submitted[s.path] = s.hash
-		if !j.tally.hasDrafted(s.path) {
-			reused++
-		}
-	}
-	j.tally.change(func(run *store.Run) {
-		run.Written += len(subjects)
-		run.Reused += reused
-	})
-}
+func (j *job) hasSubmitted(s *subject) bool { return j.submitted[s.path] == s.hash }
 
 func (j *job) giveUp(obstacle store.Obstacle) { j.givenUp[obstacle.Path] = obstacle }
 
@@ -79,10 +67,10 @@ func (j *job) hasGivenUp(path string) bool {
 // leftOver lists what a check still wants and this job cannot give.
 func (j *job) leftOver(w *work) []store.Obstacle {
 	obstacles := w.obstacles(j.consent.Choice.Model)
-	for _, s := range slices.Concat(w.files, w.tables) {
+	for _, s := range w.subjects() {
 		if j.hasGivenUp(s.path) {
 			obstacles = append(obstacles, j.givenUp[s.path])
-		} else if j.submitted[s.path] == s.hash {
+		} else if j.hasSubmitted(s) {
 			obstacles = append(obstacles, upgradeOrLeaveOut(s.path, fault.New("job_entry_not_kept"), w.program))
 		}
 	}
@@ -96,7 +84,7 @@ func (j *job) leftOver(w *work) []store.Obstacle {
 
 // hasMoreToDo reports whether another pass has anything to write, submit or remove.
 func (j *job) hasMoreToDo(w *work) bool {
-	open := j.standing(w, slices.Concat(w.files, w.tables))
+	open := j.standing(w, w.subjects())
 	removable := slices.DeleteFunc(slices.Clone(w.gone), j.hasGivenUp)
 	return len(open.unwritten)+len(open.drafted)+len(removable) > 0
 }

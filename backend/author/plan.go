@@ -3,31 +3,14 @@ package author
 import (
 	"cmp"
 	"context"
-	"slices"
-	"sync"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/dsh/model"
 	"aocitray/backend/fault"
-	"aocitray/backend/git"
 	"aocitray/backend/progress"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
-
-// Options say what kind of job is wanted.
-type Options struct {
-	// Limit, if above zero, makes the job a trial: it drafts that many entries, to be looked at
-	// and used by the next job, and leaves the index as it is.
-	Limit int `json:"limit,omitempty"`
-	// Rewrite names files and folders. The job then writes their entries again, and no others.
-	Rewrite []string `json:"rewrite,omitempty"`
-	// Hint tells the model what the person wants of a rewrite.
-	Hint string `json:"hint,omitempty"`
-
-	// undoes is the id of the job whose changes are to be taken back.
-	undoes string
-}
 
 // Plan is what a person sees before agreeing to a job.
 type Plan struct {
@@ -52,17 +35,6 @@ type Plan struct {
 	Prompt string `json:"prompt"`
 	// Consent is passed back unchanged to start the job.
 	Consent Consent `json:"consent"`
-}
-
-// Consent is what the person agreed to. A job keeps to that model and near that cost.
-type Consent struct {
-	Cost   Cost         `json:"cost"`
-	Choice model.Choice `json:"choice"`
-	Options
-
-	// unasked and ceiling are set by Unasked alone.
-	unasked bool
-	ceiling int64
 }
 
 // Plan checks the project, prices its work and asks DSH for its account. It spends nothing.
@@ -90,7 +62,8 @@ func (r *Runner) Plan(ctx context.Context, p store.Project, options Options) (Pl
 		plan.Done = true
 		return plan, nil
 	}
-	if plan.Problem = fault.From(hindrance(ctx, p, status)); plan.Problem != nil {
+	plan.Problem = fault.From(refuseState(ctx, p, status))
+	if plan.Problem != nil {
 		return plan, ctx.Err()
 	}
 	w, err := r.gather(ctx, p, report, options)
@@ -98,14 +71,17 @@ func (r *Runner) Plan(ctx context.Context, p store.Project, options Options) (Pl
 		return plan, err
 	}
 	var noAccount error
-	if st := w.standingOf(slices.Concat(w.files, w.tables), ""); len(st.unwritten)+len(st.givenUp) > 0 {
+	// What one model was given up on is work for another, so then too the model must be known.
+	all := w.standingOf(w.subjects(), "")
+	if len(all.unwritten)+len(all.givenUp) > 0 {
 		progress.Step(ctx, "job.step.asking_dsh")
 		_, plan.Account, noAccount = starting.wait()
 	}
 	plan.describe(w, report, options)
 	plan.Cost = r.forecast(plan.Cost, cmp.Or(plan.Consent.Choice, r.ExpectedModel()))
 	plan.Consent.Cost = plan.Cost
-	switch cost := plan.Cost; {
+	cost := plan.Cost
+	switch {
 	case cost.Entries > 0:
 		plan.Problem = fault.From(noAccount)
 	case cost.Reused == 0 && len(plan.Skipped) > 0 && options.isRewrite():
@@ -114,13 +90,14 @@ func (r *Runner) Plan(ctx context.Context, p store.Project, options Options) (Pl
 		plan.Problem = leftOverError(plan.Skipped)
 	}
 	if options.isRewrite() {
-		// These keep their entries, so they need no cure.
+		// A file that cannot be rewritten keeps its entry, so it does not hold the index back.
 		plan.Skipped = []store.Obstacle{}
 	}
 	plan.CanStart = plan.Problem == nil
 	return plan, ctx.Err()
 }
 
+// describe fills in all that follows from the work.
 func (plan *Plan) describe(w *work, report aoci.Governance, options Options) {
 	plan.Consent.Options = options
 	if plan.Account != nil {
@@ -147,59 +124,4 @@ func (plan *Plan) describe(w *work, report aoci.Governance, options Options) {
 // isComplete is false for an aligned index that accepted tables have yet to join.
 func (r *Runner) isComplete(p store.Project, status state.Status) bool {
 	return status.State == state.Aligned && len(r.Databases.WaitingTables(p)) == 0
-}
-
-// hindrance says why the project's index should not be written now.
-func hindrance(ctx context.Context, p store.Project, status state.Status) error {
-	// Where only a newer aoci can finish the index, the job's part is to name the files.
-	unbuilt := status.Next == state.ActionBuildIndex || status.Next == state.ActionRepairAoci
-	wantsEntries := unbuilt || status.State == state.Drifted || status.State == state.Aligned
-	switch {
-	case p.Paused:
-		return fault.New("job_paused", "project", p.Name)
-	case status.Problem != nil:
-		return status.Problem
-	case !wantsEntries:
-		return fault.New("job_not_ready", "project", p.Name)
-	}
-	return refuseMerging(ctx, p)
-}
-
-func refuseMerging(ctx context.Context, p store.Project) error {
-	merging, err := git.Repo{Root: p.Root}.Merging(ctx)
-	if merging {
-		return fault.New("job_merging", "project", p.Name)
-	}
-	return err
-}
-
-// startingModel is a DSH that starts while other work goes on.
-type startingModel struct {
-	abandon context.CancelFunc
-	started sync.WaitGroup
-	model   Model
-	account model.Account
-	err     error
-}
-
-func (r *Runner) startModel(ctx context.Context) *startingModel {
-	s := &startingModel{}
-	ctx, s.abandon = context.WithCancel(ctx)
-	s.started.Go(func() { s.model, s.account, s.err = r.StartModel(ctx) })
-	return s
-}
-
-func (s *startingModel) wait() (Model, *model.Account, error) {
-	s.started.Wait()
-	if s.err != nil {
-		return nil, nil, s.err
-	}
-	return s.model, &s.account, nil
-}
-
-func (s *startingModel) close() {
-	s.abandon()
-	if running, _, err := s.wait(); err == nil {
-		running.Close()
-	}
 }

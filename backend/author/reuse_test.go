@@ -18,6 +18,8 @@ import (
 	"aocitray/backend/dsh/model"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/index"
+	"aocitray/backend/index/memory"
 	"aocitray/backend/project/attach"
 )
 
@@ -137,4 +139,23 @@ func TestThePreviewOfACloneCountsWhatTheMemoryHas(t *testing.T) {
 
 	assert.Equal(t, 1, preview.Cost.Entries)
 	assert.Equal(t, r.plan().Cost, preview.Cost)
+}
+
+func TestAnEntryThatOnlyAnEarlierAociRefusedIsReusedLikeAnyOther(t *testing.T) {
+	const text, entry = "package a\n", "a.go[CG5T]: F:Paid for | R:- | A:- | S:-"
+	r := unindexed(t, map[string]string{"src/a.go": text})
+	remembered, err := memory.OpenAt(t.Context(), r.engine.Store, r.project.Root)
+	require.NoError(t, err)
+	require.NoError(t, remembered.Save(memory.Record{
+		Path: "src/a.go", Content: index.ContentOf([]byte(text)), Entry: entry, Refusals: 1, Reason: "No.", RefusedBy: "0.0.1",
+	}))
+	r.use(placeholders)
+	r.mustRun()
+
+	r.git("mv", "src", "lib")
+	m := r.use(placeholders)
+	r.mustRun()
+
+	assert.Empty(t, m.sent())
+	assert.Equal(t, entry, r.entries()["lib/a.go"])
 }

@@ -7,33 +7,20 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
 	"aocitray/backend/index/memory"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
 // A rewrite is a job for entries that a person chose, and not for those that a check wants. It
-// leaves all other drift alone. Its drafts wait in the memory apart from the file's content until
+// leaves all other drift alone. Its drafts wait in the memory under a key of their own until
 // aoci has taken them, so a rewrite that fails leaves the old entry in force.
 //
 // An undo is a rewrite whose drafts are the entries that an earlier job replaced.
-
-// The hint is sent with every file.
-const longestHint = 1000
-
-// isRewrite is true for an undo too.
-func (o Options) isRewrite() bool { return len(o.Rewrite) > 0 || o.undoes != "" }
-
-func (o Options) check() error {
-	if utf8.RuneCountInString(o.Hint) > longestHint {
-		return fault.New("rewrite_hint_too_long", "limit", longestHint)
-	}
-	return nil
-}
 
 // chosenFiles returns the files with an entry that lie at or under the paths.
 func chosenFiles(root string, chosen []string, entries map[string]string, gone []string) ([]string, error) {
@@ -57,22 +44,32 @@ func chosenFiles(root string, chosen []string, entries map[string]string, gone [
 		}
 		files = append(files, found...)
 	}
-	return sortedSet(files), nil
+	return lists.SortedSet(files), nil
 }
 
-// askAfresh has each file read whole, with the entry that the person did not like and their hint.
-func (w *work) askAfresh(hint string) {
+// addChosen has each chosen file read whole, with the entry that the person did not like and their
+// hint. orphans are the deleted files that still have an entry.
+func (w *work) addChosen(ctx context.Context, options Options, orphans []string) error {
+	files, err := chosenFiles(w.root, options.Rewrite, w.entries, orphans)
+	if err != nil {
+		return err
+	}
+	if err := w.addFiles(ctx, files); err != nil {
+		return err
+	}
+	hint := strings.TrimSpace(options.Hint)
 	for _, s := range w.files {
 		s.oldEntry = ""
-		s.wish = fmt.Sprintf("The owner wants a better entry than this one. Write it afresh from the text: %s\n", quote(s.indexed))
-		if hint = strings.TrimSpace(hint); hint != "" {
-			s.wish += fmt.Sprintf("The owner's hint: %s\n", quote(hint))
+		s.instruction = fmt.Sprintf("The owner wants a better entry than this one. Write it afresh from the text: %s\n", quote(s.indexed))
+		if hint != "" {
+			s.instruction += fmt.Sprintf("The owner's hint: %s\n", quote(hint))
 		}
 		// A rewrite that was stopped finds its drafts again. After one that was finished or undone,
 		// the entry in force has another date, and the model is asked anew.
 		inForce, _ := w.memory.Find(s.path, s.content)
-		s.apart = memory.Apart(s.content, fmt.Sprint(inForce.At.UnixNano(), s.wish))
+		s.rewriteKey = memory.RewriteKey(s.content, fmt.Sprint(inForce.At.UnixNano(), s.instruction))
 	}
+	return nil
 }
 
 // Undo puts back the entries that a job replaced, where neither the file nor its entry has changed
@@ -81,33 +78,7 @@ func (r *Runner) Undo(ctx context.Context, p store.Project, runID string) (Resul
 	return r.Run(ctx, p, Consent{Options: Options{undoes: runID}})
 }
 
-// draftOldEntries makes an undo's drafts.
-func (w *work) draftOldEntries(runID string, undoable map[string]loggedChange) error {
-	var drafts []memory.Record
-	for _, s := range w.files {
-		s.apart = memory.Apart(s.content, runID)
-		// If aoci refuses an old entry today, no model is asked to mend it.
-		drafts = append(drafts, memory.Record{Path: s.path, Content: s.apart, Entry: undoable[s.path].Old, Refusals: mostMends})
-	}
-	return w.memory.Save(drafts...)
-}
-
-// gatherChosen is gather for a rewrite. orphans are the deleted files that still have an entry.
-func (r *Runner) gatherChosen(ctx context.Context, p store.Project, w *work, options Options, orphans []string) error {
-	if options.undoes != "" {
-		return r.gatherUndo(ctx, p, w, options.undoes)
-	}
-	files, err := chosenFiles(p.Root, options.Rewrite, w.entries, orphans)
-	if err != nil {
-		return err
-	}
-	if err := w.addFiles(ctx, p.Root, files); err != nil {
-		return err
-	}
-	w.askAfresh(options.Hint)
-	return nil
-}
-
+// gatherUndo makes a draft of each old entry that can still be put back.
 func (r *Runner) gatherUndo(ctx context.Context, p store.Project, w *work, runID string) error {
 	logged, err := r.readLog(p.Slug, runID)
 	if err != nil {
@@ -117,12 +88,18 @@ func (r *Runner) gatherUndo(ctx context.Context, p store.Project, w *work, runID
 	if len(undoable) == 0 {
 		return fault.New("rewrite_nothing_to_undo")
 	}
-	if err := w.addFiles(ctx, p.Root, slices.Sorted(maps.Keys(undoable))); err != nil {
+	if err := w.addFiles(ctx, slices.Sorted(maps.Keys(undoable))); err != nil {
 		return err
 	}
 	// A file may have been saved in the instant since.
 	w.files = slices.DeleteFunc(w.files, func(s *subject) bool { return s.content != undoable[s.path].OldContent })
-	return w.draftOldEntries(runID, undoable)
+	var drafts []memory.Record
+	for _, s := range w.files {
+		s.rewriteKey = memory.RewriteKey(s.content, runID)
+		// If aoci refuses an old entry today, no model is asked to mend it.
+		drafts = append(drafts, memory.Record{Path: s.path, Content: s.rewriteKey, Entry: undoable[s.path].Old, Refusals: mostMends})
+	}
+	return w.memory.Save(drafts...)
 }
 
 // rewrite succeeds when aoci has taken every chosen entry, whatever else the index lacks.
@@ -132,7 +109,7 @@ func (j *job) rewrite(ctx context.Context, w *work) error {
 	if err := cmp.Or(failure, err); err != nil {
 		return err
 	}
-	w.files = slices.DeleteFunc(w.files, func(s *subject) bool { return j.submitted[s.path] == s.hash })
+	w.files = slices.DeleteFunc(w.files, j.hasSubmitted)
 	if left := j.leftOver(w); len(left) > 0 {
 		return notRewritten(left)
 	}

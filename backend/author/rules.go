@@ -3,10 +3,8 @@ package author
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -15,24 +13,35 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
-	"aocitray/backend/git"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/store"
 )
 
-// Rules returns an aoci's rules for the entries of files, in a language and for a tag dictionary.
+// rulesFor returns an aoci's rules for the entries of files, in a language and for a tag dictionary.
 // An empty meta means aoci's own dictionary.
 //
 // aoci shows its rules only beside work that it hands out, and not while a deleted file still has
-// an entry. An estimate must change nothing, so we ask in a scratch repository and keep the answer.
-func Rules(ctx context.Context, s *store.Store, program aoci.Program, locale, meta string) (aoci.AuthoringRules, error) {
+// an entry. An estimate must change nothing, so we ask in a scratch folder and keep the answer.
+func (r *Runner) rulesFor(ctx context.Context, program aoci.Program, locale, meta string) (aoci.AuthoringRules, error) {
+	cachePath := func(meta string) string {
+		key := digest.Short(program.SHA256 + "\n" + locale + "\n" + meta)
+		return r.Store.Path(store.CacheFolder, "rules-"+key+".json")
+	}
 	meta = strings.ReplaceAll(meta, "\r\n", "\n")
 	var rules aoci.AuthoringRules
-	saved, _ := atomicfile.Read(rulesPath(s, program, locale, meta))
+	saved, _ := atomicfile.Read(cachePath(meta))
 	if json.Unmarshal(saved, &rules) == nil && len(rules.Instructions) > 0 {
 		return rules, nil
 	}
-	rules, err := askForRules(ctx, s, program, locale, meta)
+	err := r.Store.WithScratch(func(dir string) (err error) {
+		repo := program.In(dir)
+		if err := setUpSample(ctx, repo, locale, meta); err != nil {
+			return err
+		}
+		rules, err = askForRules(ctx, repo)
+		return err
+	})
 	if err != nil {
 		return rules, err
 	}
@@ -40,29 +49,29 @@ func Rules(ctx context.Context, s *store.Store, program aoci.Program, locale, me
 	data, err := json.Marshal(rules)
 	// A new index has aoci's own dictionary, so its first job finds what the preview learned.
 	for _, asked := range []string{meta, rules.Meta} {
-		err = errors.Join(err, atomicfile.Write(rulesPath(s, program, locale, asked), data, 0o600))
+		err = errors.Join(err, atomicfile.Write(cachePath(asked), data, 0o600))
 	}
 	return rules, err
 }
 
-func rulesPath(s *store.Store, program aoci.Program, locale, meta string) string {
-	key := sha256.Sum256([]byte(program.SHA256 + "\n" + locale + "\n" + meta))
-	return s.Path(store.CacheFolder, fmt.Sprintf("rules-%.8x.json", key))
+// setUpSample makes a project with one file that wants an entry. It is a plain folder, so that the
+// person's own Git settings cannot hide that file.
+func setUpSample(ctx context.Context, repo aoci.Repo, locale, meta string) error {
+	if err := os.WriteFile(filepath.Join(repo.Root, "main.go"), []byte("package main\n"), 0o600); err != nil {
+		return err
+	}
+	if err := repo.DoInScratch(ctx, "init", "--locale", locale); err != nil {
+		return err
+	}
+	if meta != "" {
+		if err := os.WriteFile(filepath.Join(repo.Root, aoci.MetaFile), []byte(meta), 0o600); err != nil {
+			return err
+		}
+	}
+	return repo.DoInScratch(ctx, "scan")
 }
 
-func askForRules(ctx context.Context, s *store.Store, program aoci.Program, locale, meta string) (aoci.AuthoringRules, error) {
-	if err := os.MkdirAll(s.Path(store.JobsFolder), 0o700); err != nil {
-		return aoci.AuthoringRules{}, err
-	}
-	root, err := os.MkdirTemp(s.Path(store.JobsFolder), "rules-")
-	if err != nil {
-		return aoci.AuthoringRules{}, err
-	}
-	defer os.RemoveAll(root)
-	repo := program.In(root)
-	if err := setUpScratch(ctx, repo, locale, meta); err != nil {
-		return aoci.AuthoringRules{}, err
-	}
+func askForRules(ctx context.Context, repo aoci.Repo) (aoci.AuthoringRules, error) {
 	session, err := aoci.Connect(ctx, aoci.NewClient(nil), repo.ServerCommand())
 	if err != nil {
 		return aoci.AuthoringRules{}, err
@@ -78,26 +87,4 @@ func askForRules(ctx context.Context, s *store.Store, program aoci.Program, loca
 		return aoci.AuthoringRules{}, cmp.Or[error](err, noRules)
 	}
 	return batch.Rules, nil
-}
-
-func setUpScratch(ctx context.Context, repo aoci.Repo, locale, meta string) error {
-	if err := git.Init(ctx, repo.Root); err != nil {
-		return err
-	}
-	if err := os.WriteFile(filepath.Join(repo.Root, "main.go"), []byte("package main\n"), 0o600); err != nil {
-		return err
-	}
-	// The person's own list of ignored names must not reach in here.
-	if _, err := (git.Repo{Root: repo.Root}).Run(ctx, "config", "core.excludesFile", ""); err != nil {
-		return err
-	}
-	if err := repo.Init(ctx, locale); err != nil {
-		return err
-	}
-	if meta != "" {
-		if err := os.WriteFile(filepath.Join(repo.Root, aoci.MetaFile), []byte(meta), 0o600); err != nil {
-			return err
-		}
-	}
-	return repo.Scan(ctx)
 }

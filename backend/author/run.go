@@ -11,6 +11,7 @@ import (
 	"aocitray/backend/dsh/model"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
+	"aocitray/backend/source"
 	"aocitray/backend/spend"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -21,6 +22,10 @@ const (
 	mostPasses = 3
 	// How long the closing check may hold up a caller who has already left.
 	partingCheck = 20 * time.Second
+
+	postEvery = 250 * time.Millisecond
+	// Asking for the branch starts Git, so it is done less often. It is also asked before each write.
+	branchEvery = 2 * time.Second
 )
 
 // Result is the record of a job.
@@ -33,9 +38,13 @@ type Result struct {
 // job is one confirmed piece of work.
 type job struct {
 	*Runner
-	project  store.Project
-	consent  Consent
-	branch   string
+	project store.Project
+	consent Consent
+	// branch and private are the branch and the private paths at the job's start.
+	branch  string
+	private []string
+
+	// starting is nil for a job that has no entry to write.
 	starting *startingModel
 	pace     pace
 	tally    *tally
@@ -90,16 +99,43 @@ func (r *Runner) newJob(ctx context.Context, p store.Project, consent Consent) (
 		return nil, err
 	}
 	branch, err := git.Repo{Root: p.Root}.Branch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// A list that cannot be read lets no file be read, and the job fails there.
+	private, _ := source.Private(ctx, p.Root)
 	run := store.NewRun(p.Slug, store.RunJob, consent.trigger())
 	run.Model, run.ReasoningEffort = consent.Choice.Model, consent.Choice.ReasoningEffort
 	run.Rewrite, run.Undoes = len(consent.Rewrite) > 0, consent.undoes
 	return &job{
-		Runner: r, project: p, consent: consent, branch: branch,
+		Runner: r, project: p, consent: consent, branch: branch, private: private,
 		pace:      newPace(settings.Jobs.RequestsAtOnce),
 		tally:     &tally{run: run, done: map[string]bool{}, total: consent.Cost.Entries},
 		submitted: map[string]string{},
 		givenUp:   map[string]store.Obstacle{},
-	}, err
+	}, nil
+}
+
+// watch posts the job's progress, and calls stop when it must end. It returns when ctx ends.
+func (j *job) watch(ctx context.Context, stop context.CancelCauseFunc) {
+	posts, branches := time.NewTicker(postEvery), time.NewTicker(branchEvery)
+	defer posts.Stop()
+	defer branches.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-posts.C:
+			j.post(ctx)
+			if j.isAskedToStop() {
+				stop(fault.New(fault.JobStopped))
+			}
+		case <-branches.C:
+			if err := j.refuseOtherBranch(ctx); err != nil {
+				stop(err)
+			}
+		}
+	}
 }
 
 func (j *job) run(ctx context.Context) (Result, error) {
@@ -107,11 +143,10 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	if err != nil {
 		return Result{}, cmp.Or(whyStopped(ctx), err)
 	}
-	var result Result
 	if w == nil {
-		result.Run, _ = j.tally.now()
-		return result, nil
+		return Result{Run: j.tally.record()}, nil
 	}
+	var result Result
 	switch {
 	case j.consent.Limit > 0:
 		result.Drafts, err = j.trial(ctx, w)
@@ -123,7 +158,7 @@ func (j *job) run(ctx context.Context) (Result, error) {
 	if err != nil {
 		err = cmp.Or(whyStopped(ctx), err)
 	}
-	result.Run, _ = j.tally.now()
+	result.Run = j.tally.record()
 	result.Problem = fault.From(err)
 	err = errors.Join(err, j.Store.AppendRun(result.Run))
 	result.Run = spend.Ledger{Store: j.Store}.Priced(result.Run)[0]
@@ -141,17 +176,20 @@ func whyStopped(ctx context.Context) error {
 	return fault.New(fault.JobStopped)
 }
 
-// begin checks the project, which also backs its index up, and holds the work against the consent.
-// The work is nil when there is none.
+// begin checks the project, which also backs its index up. It fails if the work has outgrown the
+// consent. The work is nil when there is none.
 func (j *job) begin(ctx context.Context) (*work, error) {
 	if err := j.consent.check(); err != nil {
 		return nil, err
 	}
 	status, report, err := j.examine(ctx)
-	if err != nil || !j.consent.isRewrite() && j.isComplete(j.project, status) {
+	if err != nil {
 		return nil, err
 	}
-	if err := j.hindrance(ctx, status); err != nil {
+	if !j.consent.isRewrite() && j.isComplete(j.project, status) {
+		return nil, nil
+	}
+	if err := j.mayGoOn(ctx, status); err != nil {
 		return nil, err
 	}
 	w, err := j.gather(ctx, j.project, report, j.consent.Options)
@@ -159,7 +197,8 @@ func (j *job) begin(ctx context.Context) (*work, error) {
 		return nil, err
 	}
 	cost, _ := w.price(j.consent.Choice.Model, j.consent.Limit)
-	switch agreed := j.consent.Cost; {
+	agreed := j.consent.Cost
+	switch {
 	case cost.Entries > 0 && (agreed.Entries <= 0 || agreed.Tokens <= 0):
 		return nil, fault.New("job_unconfirmed")
 	case cost.Tokens > agreed.allowance():
@@ -204,17 +243,18 @@ func (j *job) untilAligned(ctx context.Context, w *work) error {
 	for passes := 1; ; passes++ {
 		failure := j.pass(ctx, w)
 		status, report, err := j.examineAfterPass(ctx)
-		if err = cmp.Or(err, j.refuseOtherBranch(context.WithoutCancel(ctx))); err != nil {
+		if err := cmp.Or(err, j.refuseOtherBranch(context.WithoutCancel(ctx))); err != nil {
 			return err
 		}
 		if j.isComplete(j.project, status) {
 			return nil
 		}
 		// An index that was thrown away meanwhile is the cause of whatever else went wrong.
-		if err := cmp.Or(j.hindrance(ctx, status), failure); err != nil {
+		if err := cmp.Or(j.mayGoOn(ctx, status), failure); err != nil {
 			return err
 		}
-		if w, err = j.gather(ctx, j.project, report, j.consent.Options); err != nil {
+		w, err = j.gather(ctx, j.project, report, j.consent.Options)
+		if err != nil {
 			return err
 		}
 		if passes == mostPasses || !j.hasMoreToDo(w) {

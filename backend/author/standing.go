@@ -79,7 +79,7 @@ func sample(subjects []*subject, count int) []*subject {
 
 // obstacles lists all that will be left when the rest of the work is done.
 func (w *work) obstacles(model string) []store.Obstacle {
-	givenUp := w.standingOf(slices.Concat(w.files, w.tables), model).givenUp
+	givenUp := w.standingOf(w.subjects(), model).givenUp
 	return append(append([]store.Obstacle{}, w.unwritable...), givenUp...)
 }
 

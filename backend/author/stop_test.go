@@ -9,10 +9,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/author"
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/fault"
+	"aocitray/backend/source"
 	"aocitray/backend/store"
 )
 
@@ -110,4 +112,41 @@ func TestCancellingLetsTheWriteInFlightFinish(t *testing.T) {
 	assert.Equal(t, "job_stopped", fault.Code(err))
 	assert.Equal(t, 200, result.Entries)
 	assert.Len(t, calls.Calls("aoci_update_entry"), 1)
+}
+
+func TestWhatIsMadePrivateDuringAJobIsNeitherSentNorIndexed(t *testing.T) {
+	r := unindexed(t, manyFiles(40))
+	m := r.use(func(ctx context.Context, files []dshtest.File, say func(string)) error {
+		assert.NoError(t, source.SetPrivate(ctx, r.project.Root, []string{"src"}))
+		return placeholders(ctx, files, say)
+	})
+
+	result, err := r.run()
+
+	assert.Equal(t, "job_made_private", fault.Code(err))
+	assert.Len(t, m.sent(), 1, "the first request goes by itself")
+	assert.Empty(t, r.entries())
+	assert.EqualValues(t, 30, result.OutputTokens, "requests that were never sent cost nothing")
+}
+
+func TestRemovalsEndAtOnceOnAnotherBranch(t *testing.T) {
+	calls := aocitest.LogCalls(t)
+	r := unindexedWith(t, aocitest.StandIn(t), manyFiles(4))
+	r.use(placeholders)
+	r.mustRun()
+	r.git("rm", "--quiet", "src/f000.go", "src/f001.go", "src/f002.go")
+	consent := r.plan().Consent
+	aocitest.SetFaults(t, r.project.Root, aocitest.Faults{Delay: map[string]time.Duration{aoci.RemoveTool: 500 * time.Millisecond}})
+	ended := make(chan error)
+	go func() {
+		_, err := r.runner.Run(t.Context(), r.project, consent)
+		ended <- err
+	}()
+	require.Eventually(t, func() bool { return len(calls.Calls(aoci.RemoveTool)) > 0 }, patience, often)
+
+	r.git("switch", "-c", "other")
+	begun := len(calls.Calls(aoci.RemoveTool))
+
+	assert.Equal(t, "job_branch_changed", fault.Code(<-ended))
+	assert.LessOrEqual(t, len(calls.Calls(aoci.RemoveTool)), begun+1, "one may have been on its way")
 }

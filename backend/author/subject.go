@@ -32,9 +32,10 @@ type subject struct {
 	// diffsInARow counts the entries, this one included, that were written since the file was last read whole.
 	diffsInARow int
 
-	// wish is what the model is asked for beyond the usual, and apart is where the memory keeps a rewrite's drafts.
-	wish, apart string
-
+	// instruction is what the model is asked for beyond the usual.
+	instruction string
+	// rewriteKey is set for a rewrite. The memory keeps its drafts under that, and not under content.
+	rewriteKey string
 	// isCopy is true when the entry that would be reused must stay another file's alone.
 	isCopy bool
 
@@ -42,12 +43,12 @@ type subject struct {
 	draft memory.Record
 	// refused is the draft that aoci would not take, with its reason.
 	refused *memory.Record
-	// room is the most text to send. It shrinks when the model finds a request too long.
-	room int
+	// byteLimit is the most text to send. It shrinks when the model finds a request too long.
+	byteLimit int
 }
 
 // draftKey is the content under which the memory keeps the subject's drafts.
-func (s *subject) draftKey() string { return cmp.Or(s.apart, s.content) }
+func (s *subject) draftKey() string { return cmp.Or(s.rewriteKey, s.content) }
 
 // mend has a refused draft sent back. A draft that was to be carried is no start after all, so the source goes too.
 func (s *subject) mend(refused memory.Record) {
@@ -98,13 +99,13 @@ func (c codebase) paths() []string { return slices.Sorted(maps.Keys(c.files)) }
 
 func (c codebase) subject(file string) *subject {
 	return &subject{
-		path:    file,
-		hash:    c.files[file].SHA256,
-		content: c.files[file].NormalizedSHA256,
-		text:    c.files[file].Text,
-		lines:   c.files[file].Lines,
-		usedBy:  c.usedBy[file],
-		uses:    c.uses[file],
-		room:    packetBytes,
+		path:      file,
+		hash:      c.files[file].SHA256,
+		content:   c.files[file].NormalizedSHA256,
+		text:      c.files[file].Text,
+		lines:     c.files[file].Lines,
+		usedBy:    c.usedBy[file],
+		uses:      c.uses[file],
+		byteLimit: packetBytes,
 	}
 }

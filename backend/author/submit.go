@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"aocitray/backend/aoci"
@@ -78,6 +77,7 @@ func (s *submitter) submitTogether(ctx context.Context, subjects []*subject) err
 	case err != nil || outcome.Applied:
 		return err
 	case outcome.Problem == nil:
+		// aoci named the entries that it refuses, so the others can go in without them.
 		return s.submitTogether(ctx, slices.DeleteFunc(subjects, s.isRefused))
 	case slices.ContainsFunc(subjects, s.wasEdited):
 		return s.submitTogether(ctx, subjects)
@@ -97,7 +97,7 @@ func (s *submitter) submitTogether(ctx context.Context, subjects []*subject) err
 }
 
 func (s *submitter) wasEdited(file *subject) bool {
-	return !digest.Matches(filepath.Join(s.job.project.Root, filepath.FromSlash(file.path)), file.hash)
+	return !digest.Matches(index.At(s.work.root).Path(file.path), file.hash)
 }
 
 func (s *submitter) isRefused(of *subject) bool {
@@ -112,16 +112,16 @@ func (s *submitter) send(ctx context.Context, update aoci.EntryUpdate, subjects 
 	}
 	outcome := aoci.ParseOutcome(answer.Text, len(subjects))
 	if outcome.Conflict {
-		if answer, err = s.call(ctx, aoci.UpdateTool, update.AsNew()); err != nil {
+		answer, err = s.call(ctx, aoci.UpdateTool, update.AsNew())
+		if err != nil {
 			return aoci.UpdateOutcome{}, err
 		}
 		outcome = aoci.ParseOutcome(answer.Text, len(subjects))
 	}
 	if outcome.Applied {
 		s.blindFailures = 0
-		s.job.countSubmitted(subjects)
-		s.job.post(ctx)
-		return outcome, s.noteTaken(subjects)
+		s.countTaken(ctx, subjects)
+		return outcome, s.logTaken(subjects)
 	}
 	var refused []memory.Record
 	for position, reason := range outcome.Refused {
@@ -134,14 +134,29 @@ func (s *submitter) send(ctx context.Context, update aoci.EntryUpdate, subjects 
 	return outcome, s.work.memory.Save(refused...)
 }
 
-// noteTaken logs entries as aoci has stored them, and puts those of a rewrite in force in the memory.
-func (s *submitter) noteTaken(subjects []*subject) error {
-	stored, err := entriesByPath(s.job.project.Root)
+func (s *submitter) countTaken(ctx context.Context, subjects []*subject) {
+	reused := 0
+	for _, one := range subjects {
+		s.job.submitted[one.path] = one.hash
+		if !s.job.tally.hasDrafted(one.path) {
+			reused++
+		}
+	}
+	s.job.tally.change(func(run *store.Run) {
+		run.Written += len(subjects)
+		run.Reused += reused
+	})
+	s.job.post(ctx)
+}
+
+// logTaken logs entries as aoci has stored them, and makes sure that the memory has them in force.
+func (s *submitter) logTaken(subjects []*subject) error {
+	stored, err := entriesByPath(s.work.root)
 	if err != nil {
 		return err
 	}
 	var changes []loggedChange
-	var rewritten []memory.Record
+	var nowInForce []memory.Record
 	for _, one := range subjects {
 		entry := cmp.Or(stored[one.path], one.draft.Entry)
 		change := loggedChange{EntryChange: EntryChange{Path: one.path, Old: one.indexed, New: entry, Reused: !s.job.tally.hasDrafted(one.path)}}
@@ -149,14 +164,15 @@ func (s *submitter) noteTaken(subjects []*subject) error {
 			change.OldContent = one.content
 		}
 		changes = append(changes, change)
-		if one.apart != "" {
-			rewritten = append(rewritten, memory.Record{
+		// The memory passes over a rewrite's draft, and over one that an earlier aoci refused.
+		if one.rewriteKey != "" || one.draft.Reason != "" {
+			nowInForce = append(nowInForce, memory.Record{
 				Path: one.path, Content: one.content, Entry: entry,
-				Model: one.draft.Model, Shape: shapeOf(one.text), Absent: s.work.absentNames(entry),
+				Model: one.draft.Model, Shape: shapeOf(one.text), Absent: s.work.absentNames(entry), Diffs: one.draft.Diffs,
 			})
 		}
 	}
-	return errors.Join(s.work.memory.Save(rewritten...), s.job.log(changes...))
+	return errors.Join(s.work.memory.Save(nowInForce...), s.job.log(changes...))
 }
 
 // nextTables asks aoci for the batch of tables that it takes next.
@@ -187,7 +203,8 @@ func (s *submitter) submitTables(ctx context.Context, drafted []*subject) error 
 			update.Entries = append(update.Entries, aoci.NewEntry{Table: table.Ref, CandidateID: table.ID, Text: drafted[i].draft.Entry})
 			drafted = slices.Delete(slices.Clone(drafted), i, i+1)
 		}
-		if outcome, err := s.send(ctx, update, subjects); err != nil || !outcome.Applied {
+		outcome, err := s.send(ctx, update, subjects)
+		if err != nil || !outcome.Applied {
 			return cmp.Or(err, outcome.Problem)
 		}
 	}
@@ -196,15 +213,12 @@ func (s *submitter) submitTables(ctx context.Context, drafted []*subject) error 
 
 // removeGone drops the entries of deleted files and dropped tables. The check has backed them up.
 func (s *submitter) removeGone(ctx context.Context) error {
-	if len(s.work.gone) == 0 {
-		return nil
-	}
-	if err := s.ready(ctx); err != nil {
-		return err
-	}
 	for _, name := range s.work.gone {
 		if s.job.hasGivenUp(name) {
 			continue
+		}
+		if err := s.ready(ctx); err != nil {
+			return err
 		}
 		err := s.session.RemoveEntry(ctx, name)
 		if fault.Code(err) == fault.AociRefused {

@@ -11,7 +11,8 @@ import (
 )
 
 // addTables makes subjects of tables' definitions, as aoci last saved them. No database is asked.
-func (w *work) addTables(files index.Files, tables []string, oldEntries map[string]string) {
+func (w *work) addTables(tables []string) {
+	files := index.At(w.root)
 	described := files.DescribedTables()
 	saved := map[string]map[string]string{}
 	for _, table := range tables {
@@ -19,7 +20,7 @@ func (w *work) addTables(files index.Files, tables []string, oldEntries map[stri
 		if saved[database] == nil {
 			saved[database] = files.SavedTables(database)
 		}
-		s := &subject{path: table, hash: saved[database][table], indexed: oldEntries[table], room: packetBytes}
+		s := &subject{path: table, hash: saved[database][table], indexed: w.entries[table], byteLimit: packetBytes}
 		s.content, s.oldEntry = s.hash, s.indexed
 		now, err := definitionOf(files, database, s.hash)
 		if err != nil {
@@ -28,7 +29,8 @@ func (w *work) addTables(files index.Files, tables []string, oldEntries map[stri
 		}
 		s.text, s.lines = now.Text, now.Lines
 		s.usedBy = w.project.filesNaming(s.name())
-		if old, err := definitionOf(files, database, described[table]); err == nil && s.oldEntry != "" {
+		old, err := definitionOf(files, database, described[table])
+		if err == nil && s.oldEntry != "" {
 			earlier, _ := w.memory.Find(table, described[table])
 			s.useDiff(old.Text, earlier.Diffs)
 		}

@@ -23,12 +23,12 @@ func (t *tally) change(change func(*store.Run)) {
 	change(&t.run)
 }
 
-// spend adds usage, or with a sign of -1 takes it back.
-func (t *tally) spend(usage model.Usage, sign int64) {
+// correct counts usage in place of what was counted for it before, if anything was.
+func (t *tally) correct(before, now model.Usage) {
 	t.change(func(run *store.Run) {
-		run.InputTokens += sign * usage.Input
-		run.CachedTokens += sign * usage.Cached
-		run.OutputTokens += sign * usage.Output
+		run.InputTokens += now.Input - before.Input
+		run.CachedTokens += now.Cached - before.Cached
+		run.OutputTokens += now.Output - before.Output
 		run.Tokens = run.InputTokens + run.OutputTokens
 	})
 }
@@ -56,10 +56,17 @@ func (t *tally) hasDrafted(path string) bool {
 	return t.done[path]
 }
 
-func (t *tally) now() (store.Run, Progress) {
+// record returns the job's record as it stands.
+func (t *tally) record() store.Run {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	run := t.run
 	run.DurationMS = time.Since(run.StartedAt).Milliseconds()
-	return run, Progress{RunID: run.ID, StartedAt: run.StartedAt, Done: len(t.done), Total: t.total, Tokens: run.Tokens}
+	return run
+}
+
+func (t *tally) progress() Progress {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return Progress{RunID: t.run.ID, StartedAt: t.run.StartedAt, Done: len(t.done), Total: t.total, Tokens: t.run.Tokens}
 }

@@ -288,10 +288,11 @@ func TestAStopDuringABackOffSendsNothingMore(t *testing.T) {
 		return &model.Failure{Trouble: model.Crowded, RetryAfter: time.Minute, Problem: fault.New("job_provider_down")}
 	})
 
-	_, err := r.run()
+	result, err := r.run()
 
 	assert.Equal(t, "job_stopped", fault.Code(err))
 	assert.Len(t, m.sent(), 1)
+	assert.Zero(t, result.Tokens, "one request was refused, and the other never sent")
 }
 
 func TestIdenticalFilesOfOneNameAreSentOnce(t *testing.T) {

@@ -4,16 +4,14 @@ import (
 	"context"
 	"log/slog"
 	"maps"
-	"runtime"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
-	"aocitray/backend/git"
 	"aocitray/backend/index"
 	"aocitray/backend/index/memory"
+	"aocitray/backend/platform/lists"
+	"aocitray/backend/platform/parallel"
 	"aocitray/backend/source"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
@@ -21,6 +19,7 @@ import (
 
 // work is what stands between an index and "aligned", as one check found it.
 type work struct {
+	root    string
 	program aoci.Program
 	rules   aoci.AuthoringRules
 	memory  *memory.Memory
@@ -38,72 +37,89 @@ type work struct {
 	unwritable []store.Obstacle
 }
 
+func (w *work) subjects() []*subject { return slices.Concat(w.files, w.tables) }
+
 // gather reads what a check has asked for, or what the options choose. It changes nothing in the repository.
 func (r *Runner) gather(ctx context.Context, p store.Project, report aoci.Governance, options Options) (*work, error) {
-	w, err := r.newWork(ctx, p, report)
-	if err != nil {
-		return nil, err
-	}
-	if w.entries, err = entriesByPath(p.Root); err != nil {
-		return nil, err
-	}
-	if w.baseline, err = index.At(p.Root).Baseline(); err != nil {
-		return nil, err
-	}
-	if options.isRewrite() {
-		return w, r.gatherChosen(ctx, p, w, options, report.CodeDrift.Orphan)
-	}
-
-	w.gone = slices.Concat(report.CodeDrift.Orphan, report.Targets("database_cognition_orphan"))
-	wantedFiles := sortedSet(report.CodeDrift.Missing, report.CodeDrift.Stale, report.CodeDrift.Unbaselined)
-	wantedTables := sortedSet(r.Databases.WaitingTables(p),
-		report.Targets("database_cognition_missing", "database_cognition_stale", "database_cognition_unbaselined"))
-	if len(wantedFiles)+len(wantedTables) == 0 {
-		return w, nil
-	}
-	if err := w.addFiles(ctx, p.Root, wantedFiles); err != nil {
-		return nil, err
-	}
-	w.addTables(index.At(p.Root), wantedTables, w.entries)
-	w.useMemory()
-	useDiffs(ctx, git.Repo{Root: p.Root}, w.files, w.baseline, w.memory)
-	return w, nil
-}
-
-// addFiles reads all that the index covers, and makes subjects of the wanted files.
-func (w *work) addFiles(ctx context.Context, root string, wanted []string) error {
-	covered := slices.DeleteFunc(sortedSet(wanted, slices.Collect(maps.Keys(w.entries))), state.IsTable)
-	read, failures, err := readAll(ctx, root, covered)
-	if err != nil {
-		return err
-	}
-	w.project = newCodebase(read)
-	for _, file := range wanted {
-		w.addFile(file, failures[file])
-	}
-	return nil
-}
-
-func (r *Runner) newWork(ctx context.Context, p store.Project, report aoci.Governance) (*work, error) {
 	files := index.At(p.Root)
-	program, err := r.Gate.Program(ctx)
-	if err != nil {
-		return nil, err
-	}
 	config, err := files.Config()
 	if err != nil {
 		return nil, err
 	}
-	rules, err := Rules(ctx, r.Store, program, config.Locale, string(files.Bytes(aoci.MetaFile)))
+	w, err := r.newWork(ctx, p.Root, config.Locale)
 	if err != nil {
 		return nil, err
 	}
-	rules.Limits = report.Budget.FieldLimits // A repository may have set its own.
-	return r.openWork(ctx, p.Root, program, rules)
+	w.rules.Limits = report.Budget.FieldLimits // A repository may have set its own.
+	w.entries, err = entriesByPath(p.Root)
+	if err != nil {
+		return nil, err
+	}
+	w.baseline, err = files.Baseline()
+	if err != nil {
+		return nil, err
+	}
+	switch {
+	case options.undoes != "":
+		return w, r.gatherUndo(ctx, p, w, options.undoes)
+	case options.isRewrite():
+		return w, w.addChosen(ctx, options, report.CodeDrift.Orphan)
+	}
+
+	w.gone = slices.Concat(report.CodeDrift.Orphan, report.Targets("database_cognition_orphan"))
+	wantedFiles := lists.SortedSet(report.CodeDrift.Missing, report.CodeDrift.Stale, report.CodeDrift.Unbaselined)
+	wantedTables := lists.SortedSet(r.Databases.WaitingTables(p),
+		report.Targets("database_cognition_missing", "database_cognition_stale", "database_cognition_unbaselined"))
+	if len(wantedFiles)+len(wantedTables) == 0 {
+		return w, nil
+	}
+	if err := w.addFiles(ctx, wantedFiles); err != nil {
+		return nil, err
+	}
+	w.addTables(wantedTables)
+	w.useMemory()
+	w.useDiffs(ctx)
+	return w, nil
 }
 
-// openWork returns work with no subject yet, and the repository's memory brought up to date.
-func (r *Runner) openWork(ctx context.Context, root string, program aoci.Program, rules aoci.AuthoringRules) (*work, error) {
+// addFiles reads all that the index covers, and makes subjects of the wanted files.
+func (w *work) addFiles(ctx context.Context, wanted []string) error {
+	tree, err := source.Open(ctx, w.root)
+	if err != nil {
+		return err
+	}
+	covered := lists.SortedSet(wanted, slices.Collect(maps.Keys(w.entries)))
+	covered = slices.DeleteFunc(covered, state.IsTable)
+	files, failures := make([]source.File, len(covered)), make([]error, len(covered))
+	parallel.For(len(covered), func(_, i int) {
+		if ctx.Err() == nil {
+			files[i], failures[i] = tree.Read(covered[i])
+		}
+	})
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	wasNotRead := func(file source.File) bool { return file.Path == "" }
+	w.project = newCodebase(slices.DeleteFunc(files, wasNotRead))
+	for _, file := range wanted {
+		i, _ := slices.BinarySearch(covered, file)
+		w.addFile(file, failures[i])
+	}
+	return nil
+}
+
+// newWork returns work with no subject yet, and the repository's memory brought up to date.
+func (r *Runner) newWork(ctx context.Context, root, locale string) (*work, error) {
+	program, err := r.Gate.Program(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// An index, or a set-up that was begun earlier, may have a tag dictionary of its own.
+	meta := index.At(root).Bytes(aoci.MetaFile)
+	rules, err := r.rulesFor(ctx, program, locale, string(meta))
+	if err != nil {
+		return nil, err
+	}
 	remembered, err := memory.Open(ctx, r.Store, root, memory.NewDialect(rules.Locale, rules.Meta))
 	if err != nil {
 		return nil, err
@@ -112,14 +128,14 @@ func (r *Runner) openWork(ctx context.Context, root string, program aoci.Program
 	if err := remembered.Learn(ctx, r.Gate); err != nil {
 		slog.Warn("could not learn all earlier entries", "root", root, "error", err)
 	}
-	return &work{program: program, rules: rules, memory: remembered}, ctx.Err()
+	return &work{root: root, program: program, rules: rules, memory: remembered}, ctx.Err()
 }
 
 // useMemory is called once all subjects are known.
 func (w *work) useMemory() {
 	w.moves = newMoves(w.memory, w.project, w.files)
 	w.tellCopiesApart()
-	w.carry(slices.Concat(w.files, w.tables))
+	w.carryEntries()
 }
 
 func (w *work) addFile(file string, failure error) {
@@ -134,38 +150,4 @@ func (w *work) addFile(file string, failure error) {
 		s.indexed, s.oldEntry = w.entries[file], w.entries[file]
 		w.files = append(w.files, s)
 	}
-}
-
-// readAll reads files on every core, and says by path why the others were not read.
-func readAll(ctx context.Context, root string, paths []string) ([]source.File, map[string]error, error) {
-	tree, err := source.Open(ctx, root)
-	if err != nil {
-		return nil, nil, err
-	}
-	files, errs := make([]source.File, len(paths)), make([]error, len(paths))
-	var readers errgroup.Group
-	readers.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
-		readers.Go(func() error {
-			files[i], errs[i] = tree.Read(path)
-			return ctx.Err()
-		})
-	}
-	if err := readers.Wait(); err != nil {
-		return nil, nil, err
-	}
-	var read []source.File
-	failures := map[string]error{}
-	for i, path := range paths {
-		if errs[i] != nil {
-			failures[path] = errs[i]
-		} else {
-			read = append(read, files[i])
-		}
-	}
-	return read, failures, nil
-}
-
-func sortedSet(lists ...[]string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
 }

@@ -10,6 +10,7 @@ import (
 	"aocitray/backend/dsh/model"
 	"aocitray/backend/fault"
 	"aocitray/backend/index/memory"
+	"aocitray/backend/platform/wait"
 )
 
 const (
@@ -20,7 +21,7 @@ const (
 	// Later, this many in a row show that the fault lies with no one file.
 	mostFruitlessLater = 32
 	// A file is not cut shorter than this for a model that finds it too long.
-	leastRoom = 2 << 10
+	leastByteLimit = 2 << 10
 )
 
 // request is a packet on its way to the model, and what came back.
@@ -30,13 +31,15 @@ type request struct {
 	asks, retries int
 	// wait is the pause before it is sent.
 	wait time.Duration
-	// era and alone describe the pace at which it was sent.
-	era   int
-	alone bool
+	// earlierCuts counts the pace's cuts before it was sent. oneAtATime is true if the pace was down to one.
+	earlierCuts int
+	oneAtATime  bool
 
 	unanswered packet
 	err        error
 }
+
+func (r *request) broughtEntries() bool { return len(r.unanswered) < len(r.packet) }
 
 // writer has the model draft entries, many packets at once. One goroutine makes all its decisions;
 // the others only wait for answers.
@@ -78,7 +81,7 @@ func (j *job) draft(ctx context.Context, w *work, opening string, subjects []*su
 			return wr.ending
 		}
 		j.post(ctx)
-		wr.settle(<-finished)
+		wr.followUp(<-finished)
 		inFlight--
 	}
 }
@@ -92,46 +95,51 @@ func (wr *writer) sendNext(ctx context.Context, finished chan<- request) (sent b
 		Input:  int64(len(question.System)+len(question.User)) / bytesPerToken,
 		Output: int64(len(next.packet)) * tokensPerEntry,
 	}
-	run, _ := wr.job.tally.now()
-	if run.Tokens+expected.Input+expected.Output > wr.job.consent.allowance() {
+	if wr.job.tally.record().Tokens+expected.Input+expected.Output > wr.job.consent.allowance() {
 		wr.ending = fault.New("job_over_estimate")
 		return false
 	}
 	// Counted now, so that the cap and the record of a killed job include what is in flight.
-	wr.job.tally.spend(expected, +1)
-	next.era, next.alone = wr.job.pace.era, wr.job.pace.now == 1
+	wr.job.tally.correct(model.Usage{}, expected)
+	next.earlierCuts, next.oneAtATime = wr.job.pace.cuts, wr.job.pace.now == 1
 	go func() {
-		used := wr.ask(ctx, &next, question)
-		_, wasRefused := errors.AsType[*model.Failure](next.err)
-		if used != (model.Usage{}) || wasRefused && len(next.unanswered) == len(next.packet) {
-			wr.job.tally.spend(used, +1)
-			wr.job.tally.spend(expected, -1)
+		used, isKnown := wr.ask(ctx, &next, question)
+		if isKnown {
+			wr.job.tally.correct(expected, used)
 		}
 		finished <- next
 	}()
 	return true
 }
 
-// ask sends one request, and saves each entry as it arrives.
-func (wr *writer) ask(ctx context.Context, r *request, question model.Request) model.Usage {
-	select {
-	case <-time.After(r.wait):
-	case <-ctx.Done():
-	}
-	if err := ctx.Err(); err != nil {
+// ask sends one request, and saves each entry as it arrives. What it used is not known if it was
+// cut off, or if the provider reports nothing.
+func (wr *writer) ask(ctx context.Context, r *request, question model.Request) (used model.Usage, isKnown bool) {
+	if err := wr.awaitTurn(ctx, r.wait); err != nil {
 		r.unanswered, r.err = r.packet, err
-		return model.Usage{}
+		return model.Usage{}, true
 	}
 	reply := newAnswer(r.packet)
 	var unsaved error
 	used, err := wr.model.Ask(ctx, question, func(lines string) {
-		unsaved = cmp.Or(unsaved, wr.save(reply.hear(lines)))
+		unsaved = cmp.Or(unsaved, wr.save(reply.read(lines)))
 	})
 	if err == nil {
 		unsaved = cmp.Or(unsaved, wr.save(reply.remainder()))
 	}
 	r.unanswered, r.err = reply.unanswered(), cmp.Or(unsaved, err)
-	return used
+
+	// A request that is refused outright costs nothing.
+	_, wasRefused := errors.AsType[*model.Failure](err)
+	return used, used != (model.Usage{}) || wasRefused && !r.broughtEntries()
+}
+
+// awaitTurn waits out a request's pause, and then says whether it may still be sent.
+func (wr *writer) awaitTurn(ctx context.Context, pause time.Duration) error {
+	if err := wait.For(ctx, pause); err != nil {
+		return err
+	}
+	return cmp.Or(wr.job.refuseNewlyPrivate(ctx), ctx.Err())
 }
 
 func (wr *writer) save(entries map[*subject]string) error {
@@ -151,9 +159,9 @@ func (wr *writer) save(entries map[*subject]string) error {
 	return wr.work.memory.Save(fresh...)
 }
 
-// settle decides what follows a finished request.
-func (wr *writer) settle(r request) {
-	if len(r.unanswered) < len(r.packet) {
+// followUp decides what follows a finished request.
+func (wr *writer) followUp(r request) {
+	if r.broughtEntries() {
 		wr.job.pace.succeeded()
 		wr.fruitless = 0
 	}
@@ -174,7 +182,7 @@ func (wr *writer) settle(r request) {
 // askAgain follows an answer that left subjects out.
 func (wr *writer) askAgain(r request) {
 	// An answer that got somewhere, such as one cut at the model's length limit, is no reason to give up.
-	if len(r.unanswered) < len(r.packet) {
+	if r.broughtEntries() {
 		wr.queue = append(wr.queue, request{packet: r.unanswered})
 		return
 	}
@@ -197,10 +205,10 @@ func (wr *writer) halve(p packet) {
 func (wr *writer) retry(r request, failure *model.Failure) {
 	again := request{packet: r.unanswered, asks: r.asks, retries: r.retries, wait: pause(r.retries, failure.RetryAfter)}
 	if failure.Trouble == model.Crowded {
-		wr.job.pace.crowded(r.era)
+		wr.job.pace.slowDown(r.earlierCuts)
 	}
 	// A rate limit counts against a request only once going slower cannot help.
-	if failure.Trouble != model.Crowded || r.alone {
+	if failure.Trouble != model.Crowded || r.oneAtATime {
 		again.retries++
 	}
 	if again.retries > mostRetries {
@@ -216,11 +224,12 @@ func (wr *writer) narrowDown(r request, failure *model.Failure) {
 		wr.countFruitless(failure)
 	}
 	left := r.unanswered
-	switch first := left[0]; {
+	first := left[0]
+	switch {
 	case len(left) > 1:
 		wr.halve(left)
-	case failure.Trouble == model.TooLong && first.size() > leastRoom:
-		first.room = first.size() / 2
+	case failure.Trouble == model.TooLong && first.size() > leastByteLimit:
+		first.byteLimit = first.size() / 2
 		wr.queue = append(wr.queue, request{packet: left})
 	default:
 		wr.job.giveUp(leaveOut(first.path, fault.Wrap(errors.New(failure.Problem.Detail), "job_provider_refused")))

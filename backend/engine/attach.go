@@ -34,7 +34,7 @@ func (e *Engine) Preview(ctx context.Context, request attach.Request) (Preview, 
 	if len(plan.Wanted) == 0 {
 		return preview, nil
 	}
-	preview.Cost, err = e.costOf(ctx, plan.Project.Root, plan.Locale, plan.Wanted)
+	preview.Cost, err = e.Jobs.EstimateBuild(ctx, plan.Project.Root, plan.Locale, plan.Wanted)
 	return preview, err
 }
 

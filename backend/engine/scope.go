@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"aocitray/backend/aoci"
 	"aocitray/backend/author"
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
@@ -33,23 +32,8 @@ func (e *Engine) ForeseeScope(ctx context.Context, p store.Project, change scope
 	if err != nil || len(outlook.Entering) == 0 {
 		return ScopeOutlook{Outlook: outlook}, err
 	}
-	cost, err := e.costOf(ctx, p.Root, config.Locale, outlook.Entering)
+	cost, err := e.Jobs.EstimateBuild(ctx, p.Root, config.Locale, outlook.Entering)
 	return ScopeOutlook{Outlook: outlook, Cost: cost}, err
-}
-
-// costOf prices the entries of files that have none.
-func (e *Engine) costOf(ctx context.Context, root, locale string, files []source.File) (author.Cost, error) {
-	program, err := e.Gate.Program(ctx)
-	if err != nil {
-		return author.Cost{}, err
-	}
-	// An index, or a set-up that was begun earlier, may have a tag dictionary of its own.
-	meta := index.At(root).Bytes(aoci.MetaFile)
-	rules, err := author.Rules(ctx, e.Store, program, locale, string(meta))
-	if err != nil {
-		return author.Cost{}, err
-	}
-	return e.Jobs.EstimateBuild(ctx, root, files, rules)
 }
 
 // ChangeScope carries out a change, and checks the project. What is made private is so at once,

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/proc"
 )
@@ -60,7 +61,7 @@ func (d *Draft) putBackWork(ctx context.Context, work Repo) error {
 	if err != nil || !d.isOnTip(ctx, d.parent) {
 		return err
 	}
-	vanished := slices.DeleteFunc(edited, func(file string) bool { return slices.Contains(stillEdited, file) })
+	vanished := lists.Without(edited, stillEdited)
 	_, err = work.Feed(ctx, []byte(strings.Join(vanished, "\x00")), "checkout-index", "--force", "-z", "--stdin")
 	return err
 }

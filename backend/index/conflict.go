@@ -1,15 +1,12 @@
 package index
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"maps"
 	"slices"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/git"
-	"aocitray/backend/platform/atomicfile"
 )
 
 // Conflict is what Git could not merge, after a merge, rebase, cherry-pick, revert or stash.
@@ -72,34 +69,4 @@ func (s Shelf) with(some Version) Version {
 		}
 	}
 	return nil
-}
-
-// SameFile reports whether two versions agree on a file, whatever its line ends.
-func (v Version) SameFile(other Version, name string) bool {
-	return bytes.Equal(plainText(v[name]), plainText(other[name]))
-}
-
-// InStep reports whether the code volume is the one that the baseline was saved with. After a merge
-// by hand it is not, and nobody knows which bytes its entries describe.
-func (v Version) InStep() bool {
-	return v.Restorable() && hashOf(plainText(v[aoci.CodeFile])) == v.Contents()[aoci.CodeFile]
-}
-
-// Contents returns the content that the baseline names for each file, by path.
-func (v Version) Contents() map[string]string {
-	contents, _ := NewSeries().readBaseline(plainText(v[aoci.BaselineFile]))
-	return contents
-}
-
-// Locale is the language that the version is written in.
-func (v Version) Locale() string {
-	var config Config
-	_ = json.Unmarshal(asUTF8(v[aoci.ConfigFile]), &config)
-	return config.Locale
-}
-
-// Measure returns a file of the project as a baseline would record it now.
-func (f Files) Measure(name string) (Baselined, error) {
-	data, err := atomicfile.Read(f.Path(name))
-	return Baselined{SHA256: hashOf(data), NormalizedSHA256: hashOf(plainText(data)), Size: int64(len(data))}, err
 }

@@ -82,12 +82,13 @@ func (s *Series) describe(v Version) map[string]Described {
 			described[entry.Path] = Described{Entry: entry, Content: content}
 		}
 	}
-	if code := plainText(v[aoci.CodeFile]); hashOf(code) == contents[aoci.CodeFile] {
+	code, tables := plainText(v[aoci.CodeFile]), plainText(v[aoci.DatabaseFile])
+	if hashOf(code) == contents[aoci.CodeFile] {
 		for _, entry := range s.readCode(code, contents) {
 			add(entry, contents[entry.Path])
 		}
 	}
-	if tables := plainText(v[aoci.DatabaseFile]); hashOf(tables) == contents[aoci.DatabaseFile] {
+	if hashOf(tables) == contents[aoci.DatabaseFile] {
 		var bindings tableBindings
 		_ = json.Unmarshal(otherKeys, &bindings) // Without them, no table is described.
 		definitions := byTable(bindings.Tables.Entries)
@@ -97,6 +98,9 @@ func (s *Series) describe(v Version) map[string]Described {
 	}
 	return described
 }
+
+// ContentOf names bytes as [Baselined.Content] does.
+func ContentOf(data []byte) string { return hashOf(plainText(data)) }
 
 func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }
 
@@ -109,6 +113,7 @@ func plainText(data []byte) []byte {
 }
 
 // readBaseline returns each file's content by path, and JSON that holds the baseline's other keys.
+// It cuts aoci's own layout into one piece for each file, so that only new pieces need decoding.
 func (s *Series) readBaseline(text []byte) (contents map[string]string, otherKeys []byte) {
 	contents = make(map[string]string, len(s.latest))
 	before, files, _ := bytes.Cut(text, []byte("\n  \"files\": {\n"))

@@ -3,7 +3,9 @@
 // # Reading
 //
 // [Files] is the one reader of the entries, the baseline and aoci's configuration. It starts no
-// process. What it reads can explain a verdict, but only "aoci check" gives one.
+// aoci. What it reads can explain a verdict, but only "aoci check" gives one.
+//
+// A [Version] is all those files at one moment: on the disk, in a commit, or in a backup on a [Shelf].
 //
 // # Changing
 //
@@ -21,8 +23,6 @@
 // aoci makes up a default configuration where the real one is lost, with another language and
 // another scope. The gate therefore hands out no aoci for a repository in that state.
 //
-// # Locks
-//
-// A job's reservation comes first, then the lock of checks and repairs, then the gate's, then the
-// data lock. The gate's lock is not re-entrant: do not call the gate from inside a change.
+// The gate's lock is not re-entrant: do not call the gate from inside a change. store/layout.go
+// gives its place among the other locks.
 package index

@@ -81,6 +81,12 @@ func (f Files) Baseline() (map[string]Baselined, error) {
 	return baseline.Files, err
 }
 
+// Measure returns a file of the project as a baseline would record it now.
+func (f Files) Measure(name string) (Baselined, error) {
+	data, err := atomicfile.Read(f.Path(name))
+	return Baselined{SHA256: hashOf(data), NormalizedSHA256: ContentOf(data), Size: int64(len(data))}, err
+}
+
 // Config is what we use of the configuration that the team shares. Zero leaves a value to aoci.
 type Config struct {
 	// Locale is the language that the index was set up in: "en-US" or "zh-CN".

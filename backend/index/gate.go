@@ -2,13 +2,12 @@ package index
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"time"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/store"
 )
@@ -27,7 +26,7 @@ func NewGate(s *store.Store, program func(context.Context) (aoci.Program, error)
 
 // Key names a repository in the data folder. Unlike a slug, it is never given to another.
 func Key(root string) string {
-	return fmt.Sprintf("%.8x", sha256.Sum256([]byte(root)))
+	return digest.Short(root)
 }
 
 // Program returns the installed aoci, verified.
@@ -56,8 +55,8 @@ func (f Files) FitForAoci() error {
 // Change runs aoci's commands alone among all our processes, after finishing any interrupted write.
 func (g *Gate) Change(ctx context.Context, root string, change func(aoci.Repo) error) error {
 	return g.Hold(ctx, root, func() error {
-		if g.stuck(root) {
-			return fault.New(fault.WriteInterrupted)
+		if err := g.refuseOpenWrite(root); err != nil {
+			return err
 		}
 		repo, err := g.Repo(ctx, root)
 		if err != nil {

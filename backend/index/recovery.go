@@ -18,6 +18,7 @@ import (
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/filelock"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/platform/wait"
 	"aocitray/backend/progress"
 	"aocitray/backend/store"
 )
@@ -45,8 +46,8 @@ func (g *Gate) admit(ctx context.Context, root string, write notedWrite) error {
 		return err
 	}
 	// aoci would take this write, and could then never finish the interrupted one.
-	if g.stuck(root) {
-		return fault.New(fault.WriteInterrupted)
+	if err := g.refuseOpenWrite(root); err != nil {
+		return err
 	}
 	if err := files.FitForAoci(); err != nil {
 		return err
@@ -71,9 +72,12 @@ func (g *Gate) admit(ctx context.Context, root string, write notedWrite) error {
 	return ctx.Err()
 }
 
-// stuck reports a noted write that is still open after finishNotedWrite.
-func (g *Gate) stuck(root string) bool {
-	return paths.Exists(g.notePath(root)) && len(At(root).receipts()) > 0
+// refuseOpenWrite fails if a noted write is still open after finishNotedWrite.
+func (g *Gate) refuseOpenWrite(root string) error {
+	if paths.Exists(g.notePath(root)) && len(At(root).receipts()) > 0 {
+		return fault.New(fault.WriteInterrupted)
+	}
+	return nil
 }
 
 func (g *Gate) note(root string, write notedWrite) error {
@@ -125,10 +129,7 @@ func (g *Gate) Recover(ctx context.Context, root string) error {
 	if err := g.finishNotedWrite(ctx, root); err != nil {
 		return err
 	}
-	if g.stuck(root) {
-		return fault.New(fault.WriteInterrupted)
-	}
-	return nil
+	return g.refuseOpenWrite(root)
 }
 
 // finishNotedWrite needs the gate's lock: a note that its holder finds is of an interrupted write.
@@ -195,10 +196,8 @@ func (f Files) awaitAociLock(ctx context.Context) error {
 			break
 		}
 		progress.Report(ctx, progress.Update{Step: i18n.M("step.awaiting_write")})
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(200 * time.Millisecond):
+		if err := wait.For(ctx, 200*time.Millisecond); err != nil {
+			return err
 		}
 	}
 	return nil

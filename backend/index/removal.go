@@ -9,9 +9,9 @@ import (
 	"aocitray/backend/platform/digest"
 )
 
-// aoci can remove a path's entry only once in a work tree, though a second branch, a merge or a
-// restore brings the entry back. The second time it writes the index and the baseline, then fails
-// to log that under the same name again, and leaves a receipt that nothing of its own will close.
+// A second branch, a merge or a restore can bring back an entry that was removed. When it is removed
+// again, aoci writes the index and the baseline, but then fails with this code, because its log has
+// that removal already. It leaves a receipt that nothing of its own will close.
 const unloggedRemoval = "remove_ledger_completion_failed"
 
 // excuseUnloggedRemoval turns that failure into the success that it is. It needs the gate's lock.

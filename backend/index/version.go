@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -42,6 +43,30 @@ func (f Files) Version() (Version, error) {
 
 // Restorable is false for an index without its baseline, which would hide drift.
 func (v Version) Restorable() bool { return v[aoci.CodeFile] != nil && v[aoci.BaselineFile] != nil }
+
+// SameFile reports whether two versions agree on a file, whatever its line ends.
+func (v Version) SameFile(other Version, name string) bool {
+	return bytes.Equal(plainText(v[name]), plainText(other[name]))
+}
+
+// InStep reports whether the code volume is the one that the baseline was saved with. After a merge
+// by hand it is not, and nobody knows which bytes its entries describe.
+func (v Version) InStep() bool {
+	return v.Restorable() && ContentOf(v[aoci.CodeFile]) == v.Contents()[aoci.CodeFile]
+}
+
+// Contents returns the content that the baseline names for each file, by path.
+func (v Version) Contents() map[string]string {
+	contents, _ := NewSeries().readBaseline(plainText(v[aoci.BaselineFile]))
+	return contents
+}
+
+// Locale is the language that the version is written in.
+func (v Version) Locale() string {
+	var config Config
+	_ = json.Unmarshal(asUTF8(v[aoci.ConfigFile]), &config)
+	return config.Locale
+}
 
 // FileEntries counts the entries of files.
 func (v Version) FileEntries() int { return countEntries(v[aoci.CodeFile]) }

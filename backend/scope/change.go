@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/paths"
 )
 
@@ -26,11 +27,11 @@ func (c Adjustment) IsEmpty() bool {
 // Clean spells each path as Git does, and refuses a change that names nothing real or contradicts itself.
 func (c Adjustment) Clean(root string) (Adjustment, error) {
 	for _, list := range []*[]string{&c.LeaveOut, &c.TakeIn, &c.Private, &c.Searchable} {
-		cleaned, err := Choices{Exclude: *list}.Clean()
+		cleaned, err := cleanParts(*list)
 		if err != nil {
 			return c, err
 		}
-		*list = cleaned.Exclude
+		*list = cleaned
 	}
 	out := slices.Concat(c.LeaveOut, c.Private)
 	for _, name := range slices.Concat(out, c.TakeIn) {
@@ -48,10 +49,5 @@ func (c Adjustment) Clean(root string) (Adjustment, error) {
 
 // PrivateAfter returns the private paths as the change leaves them.
 func (c Adjustment) PrivateAfter(private []string) []string {
-	kept := slices.DeleteFunc(slices.Clone(private), func(name string) bool { return slices.Contains(c.Searchable, name) })
-	return union(kept, c.Private)
-}
-
-func union(a, b []string) []string {
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(a, b))))
+	return lists.SortedSet(lists.Without(private, c.Searchable), c.Private)
 }

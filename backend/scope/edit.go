@@ -50,8 +50,8 @@ func (e RuleEdit) Make(ctx context.Context, gate *index.Gate, root string, apply
 	// Only the configuration has changed, so putting it back restores the earlier version whole.
 	// aoci's commands could not bring back another person's rule in its place and with its reason.
 	return errors.Join(err, gate.Hold(context.WithoutCancel(ctx), root, func() error {
-		if editedSince := !bytes.Equal(files.Bytes(aoci.ConfigFile), after); editedSince {
-			return nil // The project's page then asks for a review of both edits.
+		if !bytes.Equal(files.Bytes(aoci.ConfigFile), after) {
+			return nil // Someone has edited it since. The project's page then asks for a review of both edits.
 		}
 		return files.Put(aoci.ConfigFile, before)
 	}))

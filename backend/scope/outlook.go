@@ -3,12 +3,12 @@ package scope
 import (
 	"context"
 	"encoding/json"
-	"maps"
 	"slices"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/version"
 	"aocitray/backend/source"
 )
@@ -76,11 +76,13 @@ type forecast struct {
 func (s Surveyor) newForecast(ctx context.Context, root string, change Adjustment) (*forecast, error) {
 	f := &forecast{root: root, change: change}
 	var err error
-	if f.policy, err = policyAt(root); err != nil {
+	f.policy, err = policyAt(root)
+	if err != nil {
 		return nil, err
 	}
 	f.TestsNeedReview = f.policy.TestsNeedReview()
-	if f.Private, err = source.Private(ctx, root); err != nil {
+	f.Private, err = source.Private(ctx, root)
+	if err != nil {
 		return nil, err
 	}
 	on, err := s.stageFor(ctx, Setup{Root: root})
@@ -92,16 +94,18 @@ func (s Surveyor) newForecast(ctx context.Context, root string, change Adjustmen
 	}
 	f.names = on.Names
 	f.findLeftOut()
-	if on.Whole[aoci.ConfigFile], err = withoutRules(on.Whole[aoci.ConfigFile], f.rulesNaming(f.outNow)); err != nil {
+	on.Whole[aoci.ConfigFile], err = withoutRules(on.Whole[aoci.ConfigFile], f.rulesNaming(f.outNow))
+	if err != nil {
 		return nil, err
 	}
-	if f.rehearsed, err = s.rehearse(ctx, on); err != nil {
+	f.rehearsed, err = s.rehearse(ctx, on)
+	if err != nil {
 		return nil, err
 	}
 
-	stillOut := slices.DeleteFunc(slices.Clone(f.outNow), func(name string) bool { return slices.Contains(change.TakeIn, name) })
+	stillOut := lists.Without(f.outNow, change.TakeIn)
 	f.outAfter = slices.Concat(stillOut, change.LeaveOut, change.Private)
-	newlyOut := slices.DeleteFunc(union(change.LeaveOut, change.Private), func(name string) bool { return covers(stillOut, name) })
+	newlyOut := slices.DeleteFunc(lists.SortedSet(change.LeaveOut, change.Private), func(name string) bool { return covers(stillOut, name) })
 	f.Edit = RuleEdit{
 		Add: rulesFor(root, newlyOut), Remove: f.rulesNaming(change.TakeIn),
 		TestsNeedNoReview: change.TestsNeedNoReview && f.TestsNeedReview,
@@ -111,12 +115,12 @@ func (s Surveyor) newForecast(ctx context.Context, root string, change Adjustmen
 
 // findLeftOut goes from the repository's paths to the rules, because a rule's pattern may not spell its path.
 func (f *forecast) findLeftOut() {
-	folders := map[string]bool{}
+	var folders []string
 	for _, name := range f.names {
-		maps.Copy(folders, setOf(foldersAbove(name)))
+		folders = append(folders, foldersAbove(name)...)
 	}
 	isUnnamed := func(name string) bool { return isChurning(name) || len(namedBy(f.policy, name)) == 0 }
-	f.LeftOutFolders = slices.DeleteFunc(slices.Sorted(maps.Keys(folders)), isUnnamed)
+	f.LeftOutFolders = slices.DeleteFunc(lists.SortedSet(folders), isUnnamed)
 	f.LeftOutFiles = slices.DeleteFunc(slices.Clone(f.names), isUnnamed)
 	f.outNow = slices.Concat(f.LeftOutFolders, f.LeftOutFiles)
 }
@@ -145,14 +149,14 @@ func withoutRules(config []byte, unwanted []aoci.Rule) ([]byte, error) {
 	return json.Marshal(whole)
 }
 
-// refuseWhatStaysOut keeps a wish that cannot be met from passing in silence.
+// refuseWhatStaysOut fails for a path that is to be taken in, but would stay out.
 func (f *forecast) refuseWhatStaysOut() error {
 	for _, name := range f.change.TakeIn {
 		// Its cost is shown first, and for that it would have to be read.
 		if covers(f.Private, name) {
 			return fault.New("scope_private", "path", name)
 		}
-		holdsIt := func(file string) bool { return covers([]string{name}, file) }
+		holdsIt := func(file string) bool { return index.IsUnder(file, name) }
 		isOutByOtherRule := !slices.Contains(f.outNow, name) && !slices.ContainsFunc(f.rehearsed.Indexed, holdsIt)
 		if covers(f.outAfter, name) || isOutByOtherRule {
 			return fault.New("scope_still_out", "path", name)
@@ -202,7 +206,7 @@ func (f *forecast) judgeFiles(ctx context.Context) error {
 func (f *forecast) admit(arrivals map[kind][]source.File) {
 	plain := pathsOf(arrivals[plainFile])
 	onlyGenerated := slices.DeleteFunc(slices.Clone(f.change.TakeIn), func(name string) bool {
-		return slices.ContainsFunc(plain, func(file string) bool { return covers([]string{name}, file) })
+		return slices.ContainsFunc(plain, func(file string) bool { return index.IsUnder(file, name) })
 	})
 	f.Entering = arrivals[plainFile]
 	var generated []string

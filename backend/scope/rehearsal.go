@@ -1,6 +1,7 @@
 package scope
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/json"
@@ -13,6 +14,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/git"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/lists"
 )
 
 const (
@@ -23,8 +25,8 @@ const (
 	sampleFile = "aoci-tray-sample.txt"
 )
 
-// A stage is a copy of a repository in all that aoci's scope depends on. That is the names of
-// the files, and not what they hold.
+// A stage is a scratch copy of a repository. aoci's scope depends only on the files' names, so nearly
+// all of them hold a placeholder.
 type stage struct {
 	Program aoci.Program
 	// Folder is the name of the top folder, which aoci writes into the index and may refuse.
@@ -118,16 +120,8 @@ func (on stage) play(ctx context.Context, dir string) (result rehearsal, err err
 		result.IndexTokens = report.Governance.Budget.WholeIndexTokens
 	}
 
-	for _, name := range on.Names {
-		if ctx.Err() != nil {
-			return result, ctx.Err()
-		}
-		if on.Whole[name] != nil {
-			continue
-		}
-		if err := put(dir, name, []byte(placeholder)); err != nil {
-			return result, err
-		}
+	if err := on.putPlaceholders(ctx, dir, on.Names); err != nil {
+		return result, err
 	}
 	result.Indexed, err = repo.Indexed(ctx)
 	result.Indexed = slices.DeleteFunc(result.Indexed, func(name string) bool { return name == sampleFile })
@@ -147,13 +141,8 @@ func (on stage) initialise(ctx context.Context, repo aoci.Repo) error {
 
 // track has Git track the same names as it does in the repository.
 func (on stage) track(ctx context.Context, dir string) error {
-	for _, name := range on.Tracked {
-		if on.Whole[name] != nil {
-			continue
-		}
-		if err := put(dir, name, []byte(placeholder)); err != nil {
-			return err
-		}
+	if err := on.putPlaceholders(ctx, dir, on.Tracked); err != nil {
+		return err
 	}
 	if err := git.Init(ctx, dir); err != nil {
 		return err
@@ -162,10 +151,20 @@ func (on stage) track(ctx context.Context, dir string) error {
 		return err
 	}
 	// aoci treats a link or a submodule as it treats a tracked file that is missing.
-	isFile := setOf(on.Names)
-	for _, name := range on.Tracked {
-		if !isFile[name] {
-			_ = os.Remove(filepath.Join(dir, name))
+	for _, name := range lists.Without(on.Tracked, on.Names) {
+		_ = os.Remove(filepath.Join(dir, name))
+	}
+	return nil
+}
+
+// putPlaceholders makes a file of each name, but for those that are on the stage whole.
+func (on stage) putPlaceholders(ctx context.Context, dir string, names []string) error {
+	for _, name := range names {
+		if on.Whole[name] != nil {
+			continue
+		}
+		if err := cmp.Or(ctx.Err(), put(dir, name, []byte(placeholder))); err != nil {
+			return err
 		}
 	}
 	return nil

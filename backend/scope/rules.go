@@ -22,7 +22,7 @@ var churningFiles = []aoci.Rule{
 }
 
 func isChurning(file string) bool {
-	return slices.ContainsFunc(churningFiles, func(rule aoci.Rule) bool { return covers([]string{rule.Pattern}, file) })
+	return slices.ContainsFunc(churningFiles, func(rule aoci.Rule) bool { return index.IsUnder(file, rule.Pattern) })
 }
 
 // aoci's patterns have no way to quote. It refuses wildcards and brackets in a plain name, takes a

@@ -6,8 +6,10 @@
 //
 //   - Surveyor.Survey foretells a new index, and writes nothing in the repository.
 //   - Choose adds the rules during the set-up. Before the first scan that is free.
-//   - Surveyor.Foresee turns a Change to an existing index into an Edit, and says what it would do.
-//   - Edit.Make adds and removes the rules, which aoci must then approve.
+//   - Surveyor.Foresee turns an Adjustment to an existing index into a RuleEdit, and says what it would do.
+//   - RuleEdit.Make adds and removes the rules, which aoci must then approve.
+//
+// To foretell, aoci is run on a scratch copy that has the files' names but not their text (rehearsal.go).
 package scope
 
 import (
@@ -15,12 +17,13 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
 	"aocitray/backend/i18n"
+	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/progress"
 	"aocitray/backend/source"
 )
@@ -35,12 +38,9 @@ type Choices struct {
 
 // Clean returns the choices with each path spelt as Git spells it, and listed once.
 func (c Choices) Clean() (Choices, error) {
-	exclude, err := cleanPaths(c.Exclude)
+	exclude, err := cleanParts(c.Exclude)
 	if err != nil {
 		return c, err
-	}
-	if slices.Contains(exclude, ".") {
-		return c, fault.New("exclude_invalid", "folder", ".")
 	}
 	include, err := cleanPaths(c.Include)
 	return Choices{Exclude: exclude, Include: include}, err
@@ -54,6 +54,15 @@ func (c Choices) HoldIn(root string, earlier Choices) bool {
 	return !slices.ContainsFunc(c.Exclude, isStillIn) && !slices.ContainsFunc(c.Include, isNewlyIncluded)
 }
 
+// cleanParts is cleanPaths for a list that must not name the whole repository.
+func cleanParts(typed []string) ([]string, error) {
+	cleaned, err := cleanPaths(typed)
+	if slices.Contains(cleaned, ".") {
+		return nil, fault.New("exclude_invalid", "folder", ".")
+	}
+	return cleaned, err
+}
+
 func cleanPaths(typed []string) ([]string, error) {
 	cleaned := slices.Clone(typed)
 	for i, name := range typed {
@@ -62,15 +71,12 @@ func cleanPaths(typed []string) ([]string, error) {
 			return nil, fault.New("exclude_invalid", "folder", name)
 		}
 	}
-	slices.Sort(cleaned)
-	return slices.Compact(cleaned), nil
+	return lists.SortedSet(cleaned), nil
 }
 
 // covers reports whether a file is one of the listed paths, or lies under one.
 func covers(list []string, file string) bool {
-	return slices.ContainsFunc(list, func(listed string) bool {
-		return listed == "." || listed == file || strings.HasPrefix(file, listed+"/")
-	})
+	return slices.ContainsFunc(list, func(listed string) bool { return index.IsUnder(file, listed) })
 }
 
 // Choose gives a repository that has not been scanned yet its scope. It may be repeated.
@@ -86,7 +92,7 @@ func Choose(ctx context.Context, repo aoci.Repo, choices Choices) error {
 	if err != nil {
 		return err
 	}
-	unticked := rulesFor(repo.Root, union(choices.Exclude, private))
+	unticked := rulesFor(repo.Root, lists.SortedSet(choices.Exclude, private))
 	if err := addRules(ctx, repo, newRules(churningFiles, existing), "Rewritten by a DSH plugin after every turn"); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/git"
+	"aocitray/backend/index"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/version"
@@ -141,7 +142,7 @@ func (s Surveyor) Survey(ctx context.Context, setup Setup) (Survey, error) {
 
 func (s Surveyor) stageFor(ctx context.Context, setup Setup) (stage, error) {
 	on := stage{Program: s.Program, Folder: filepath.Base(setup.Root), Locale: setup.Locale, Whole: map[string][]byte{}}
-	inRoot := func(name string) string { return filepath.Join(setup.Root, filepath.FromSlash(name)) }
+	inRoot := index.At(setup.Root).Path
 
 	// A set-up that was begun earlier may have a scope of its own. Only a complete one is kept.
 	for _, name := range []string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile, aoci.ConfigFile} {

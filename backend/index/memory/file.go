@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -39,10 +38,10 @@ func Open(ctx context.Context, s *store.Store, root string, dialect Dialect) (*M
 	m := blank()
 	m.store, m.root, m.dialect = s, root, dialect
 	for _, name := range names {
-		m.name = name + "-" + string(dialect)
-		// Bookmarks speak only for the file that they are in.
+		m.file = s.Path(store.MemoryFolder, name+"-"+string(dialect)+".jsonl")
+		// A bookmark says what its own file holds, so only the last file's count.
 		clear(m.bookmarks)
-		if err := m.read(m.path()); err != nil {
+		if err := m.read(m.file); err != nil {
 			return nil, err
 		}
 	}
@@ -66,8 +65,6 @@ func blank() *Memory {
 		bookmarks: map[string]bookmark{},
 	}
 }
-
-func (m *Memory) path() string { return m.store.Path(store.MemoryFolder, m.name+".jsonl") }
 
 func (m *Memory) read(path string) error {
 	data, err := atomicfile.Read(path)
@@ -110,19 +107,11 @@ func (m *Memory) write(lines []line) error {
 	}
 	defer unlock()
 
-	if err := os.MkdirAll(filepath.Dir(m.path()), 0o700); err != nil {
-		return err
-	}
-	file, err := os.OpenFile(m.path(), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
 	// The first line end closes any half line.
-	_, err = file.Write(append([]byte("\n"), encode(lines...)...))
-	if err := errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if err := atomicfile.Append(m.file, append([]byte("\n"), encode(lines...)...)); err != nil {
 		return err
 	}
-	return trim(m.path())
+	return trim(m.file)
 }
 
 // trim holds a file to its limit. It reads the file anew, because other processes add to it too.

@@ -9,6 +9,7 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/git"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lists"
 )
 
 // bookmark says what has been read of one clone, so that only what is new is read next time.
@@ -106,7 +107,7 @@ func (l *lesson) fromGit(ctx context.Context) ([]string, error) {
 	for _, mark := range l.bookmarks {
 		known = append(known, mark.Tips...)
 	}
-	newTips := slices.DeleteFunc(slices.Clone(tips), func(tip string) bool { return slices.Contains(known, tip) })
+	newTips := lists.Without(tips, known)
 	revisions, err := repo.Revisions(ctx, newTips, known, aoci.CodeFile, aoci.DatabaseFile, aoci.BaselineFile)
 	if err != nil {
 		return nil, err
@@ -118,8 +119,8 @@ func (l *lesson) fromGit(ctx context.Context) ([]string, error) {
 	return tips, l.fromRevisions(ctx, repo, withParents(revisions))
 }
 
-// withParents puts each revision right after its parent, if need be by reading that once more, so
-// that a series gives just what the revision changed. Such a parent has no time.
+// withParents puts each revision right after its parent, so that a series gives just what the revision
+// changed. A parent that is added only for that has no time, and nothing is learned from it.
 func withParents(revisions []git.Revision) []git.Revision {
 	var order []git.Revision
 	previous := ""
@@ -144,7 +145,7 @@ func (l *lesson) fromRevisions(ctx context.Context, repo git.Repo, revisions []g
 		l.versionsRead++
 		revision := revisions[position]
 		if revision.Parent == "" {
-			series.Next(nil) // The version before is no kin of this one.
+			series.Next(nil) // The version that was read before is not this one's parent.
 		}
 		if DialectOf(version) != l.dialect {
 			version = nil

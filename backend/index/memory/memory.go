@@ -56,8 +56,8 @@ type Memory struct {
 	store   *store.Store
 	root    string
 	dialect Dialect
-	// name is that of the file to which it adds.
-	name string
+	// file is the one to which it adds.
+	file string
 
 	mu sync.Mutex
 	// byContent holds each content's records, oldest first.
@@ -100,7 +100,7 @@ func (m *Memory) History(file string) []Record {
 	var history []Record
 	for _, content := range m.byPath[file] {
 		for _, r := range m.byContent[content] {
-			if r.Path == file && r.Reason == "" && !isApart(content) {
+			if r.Path == file && r.Reason == "" && !isRewriteKey(content) {
 				history = append(history, r)
 			}
 		}
@@ -109,11 +109,11 @@ func (m *Memory) History(file string) []Record {
 	return history
 }
 
-// Apart returns a stand-in for a content, under which a draft waits without being found for the
-// content itself.
-func Apart(content, label string) string { return content + "+" + shortHash(label) }
+// RewriteKey stands in for a content. A rewrite's draft waits under it until aoci has taken it, so
+// that the old entry is still the one that is found for the content.
+func RewriteKey(content, label string) string { return content + "+" + shortHash(label) }
 
-func isApart(content string) bool { return strings.Contains(content, "+") }
+func isRewriteKey(content string) bool { return strings.Contains(content, "+") }
 
 // Save makes each record the newest for its path and content, and returns once that is on the disk.
 func (m *Memory) Save(records ...Record) error {
@@ -152,7 +152,7 @@ func (m *Memory) add(r Record) {
 	if !slices.Contains(m.byPath[r.Path], r.Content) {
 		m.byPath[r.Path] = append(m.byPath[r.Path], r.Content)
 	}
-	if r.Shape != "" && !isApart(r.Content) && !slices.Contains(m.byShape[r.Shape], r.Content) {
+	if r.Shape != "" && !isRewriteKey(r.Content) && !slices.Contains(m.byShape[r.Shape], r.Content) {
 		m.byShape[r.Shape] = append(m.byShape[r.Shape], r.Content)
 	}
 }

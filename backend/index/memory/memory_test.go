@@ -114,9 +114,9 @@ func TestDraftsOutliveAnyChangeOfHistoryAndAHalfWrittenLine(t *testing.T) {
 	c.commit(one("z.go", "z", "z"))
 	m := c.open()
 	require.NoError(t, m.Save(draft("b.go", "2", "kept"), draft("c.go", "3", "cut")))
-	info, err := os.Stat(m.path())
+	info, err := os.Stat(m.file)
 	require.NoError(t, err)
-	require.NoError(t, os.Truncate(m.path(), info.Size()-9))
+	require.NoError(t, os.Truncate(m.file, info.Size()-9))
 	c.git("commit", "-q", "--amend", "-m", "Another first commit")
 	require.NoError(t, c.open().Save(draft("d.go", "4", "later")))
 
@@ -196,7 +196,7 @@ func TestAFullMemoryKeepsItsNewerHalf(t *testing.T) {
 	require.NoError(t, m.Save(drafts[:99]...))
 	require.NoError(t, m.Save(drafts[99]))
 
-	info, err := os.Stat(m.path())
+	info, err := os.Stat(m.file)
 	require.NoError(t, err)
 	assert.LessOrEqual(t, info.Size(), mostBytes)
 	assert.Empty(t, words(c.open(), "a.go", "0"))

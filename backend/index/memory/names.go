@@ -1,11 +1,9 @@
 package memory
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 	"strings"
 
@@ -31,9 +29,7 @@ func NewDialect(locale, meta string) Dialect {
 
 // DialectOf returns the dialect that a version is written in.
 func DialectOf(version index.Version) Dialect {
-	var config index.Config
-	_ = json.Unmarshal(bytes.TrimPrefix(version[aoci.ConfigFile], []byte("\ufeff")), &config)
-	return NewDialect(config.Locale, string(version[aoci.MetaFile]))
+	return NewDialect(version.Locale(), string(version[aoci.MetaFile]))
 }
 
 func shortHash(text string) string { return fmt.Sprintf("%.6x", sha256.Sum256([]byte(text))) }

@@ -2,8 +2,6 @@ package author
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"log/slog"
 	"strings"
 
@@ -11,7 +9,6 @@ import (
 
 	"aocitray/backend/git"
 	"aocitray/backend/index"
-	"aocitray/backend/index/memory"
 	"aocitray/backend/source"
 )
 
@@ -23,21 +20,22 @@ const (
 )
 
 // useDiffs has changed files sent as diffs, where Git still has the bytes that their entries describe.
-func useDiffs(ctx context.Context, repo git.Repo, subjects []*subject, baseline map[string]index.Baselined, written *memory.Memory) {
+func (w *work) useDiffs(ctx context.Context) {
 	changed := map[string]*subject{}
 	var paths []string
-	for _, s := range subjects {
-		if s.oldEntry != "" && s.diff == "" && baseline[s.path].SHA256 != "" {
+	for _, s := range w.files {
+		if s.oldEntry != "" && s.diff == "" && w.baseline[s.path].SHA256 != "" {
 			changed[s.path] = s
 			paths = append(paths, s.path)
 		}
 	}
-	err := repo.EarlierVersions(ctx, paths, versionsSearched, func(path string, content []byte) (found bool) {
-		if !describes(baseline[path], content) {
+	err := git.Repo{Root: w.root}.EarlierVersions(ctx, paths, versionsSearched, func(path string, content []byte) (found bool) {
+		described := w.baseline[path].Content()
+		if index.ContentOf(content) != described {
 			return false
 		}
 		if old, err := source.Decode(path, content); err == nil {
-			earlier, _ := written.Find(path, baseline[path].Content())
+			earlier, _ := w.memory.Find(path, described)
 			changed[path].useDiff(old.Text, earlier.Diffs)
 		}
 		return true
@@ -45,12 +43,6 @@ func useDiffs(ctx context.Context, repo git.Repo, subjects []*subject, baseline 
 	if err != nil {
 		slog.Warn("files are sent whole, because Git gave no earlier versions", "error", err)
 	}
-}
-
-// describes also knows a file that Git stores with other line ends than it has on disk.
-func describes(baselined index.Baselined, content []byte) bool {
-	sum := fmt.Sprintf("%x", sha256.Sum256(content))
-	return sum == baselined.SHA256 || sum == baselined.NormalizedSHA256
 }
 
 // useDiff sends the subject as its change since old, if that is the smaller and no whole reading is due.
