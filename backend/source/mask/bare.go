@@ -34,19 +34,40 @@ func (m *masker) bareValue(n name) (value, bool) {
 		if m.text[start] == '-' && v.to > v.from {
 			v.from++
 		}
+		v.doubtful = m.text[start] == '?' // A message: ${PASSWORD:?not set}
 	case opensLine && m.syntax == settings && separator == "=":
-		v.span = m.word(start, "")
+		v.span = m.tightValue(n, start)
 	case opensLine && m.syntax == settings:
-		v.span = m.restOfLine(start)
-		if blockHeader().MatchString(m.at(v.span)) {
-			v.span = m.blockBelow(n.lineStart, v.to)
-		}
+		v = m.settingValue(n, start)
 	case separator == "=" && n.quote != 0 && strings.HasSuffix(strings.TrimRight(n.before, " "), ";"):
 		v.span = span{start, m.until(start, ";\n"+string(n.quote))} // A connection string's values may have spaces.
 	default:
 		return m.embeddedValue(n, start)
 	}
 	return v, true
+}
+
+// tightValue reads what follows a "=" with no space around it. In a shell, a command may follow the first word.
+func (m *masker) tightValue(n name, start int) span {
+	if m.isINI && n.grade == password {
+		if line := m.restOfLine(start); line.to > line.from && !isMessage(m.at(line)) {
+			return line
+		}
+	}
+	return m.word(start, "")
+}
+
+// settingValue reads the rest of a setting's line, or the block that it opens.
+func (m *masker) settingValue(n name, start int) value {
+	line := m.restOfLine(start)
+	switch {
+	case blockHeader().MatchString(m.at(line)):
+		return value{span: m.blockBelow(n.lineStart, line.to)}
+	case line.to == line.from, isSecret(n, m.at(m.secretPart(line)), false):
+		return value{span: line}
+	}
+	// The line reads as a sentence, but it may be a secret with a remark after it.
+	return value{span: m.word(start, ""), doubtful: true}
 }
 
 // embeddedValue reads a word inside a string, a comment, a sentence or a line of code.
@@ -117,6 +138,9 @@ func (m *masker) restOfLine(from int) span {
 		return span{from, from}
 	}
 	line, _, _ = strings.Cut(line, " #")
+	if m.isINI {
+		line, _, _ = strings.Cut(line, " ;")
+	}
 	return span{from, from + len(strings.TrimRight(line, " \t"))}
 }
 

@@ -71,6 +71,7 @@ var (
 	firstArgument = lazy.Regexp(`[\w>]\(\s*["']$`)
 	// notAssigned is a choice, as in `hidden ? "password" : "text"`, or a binding in Vue, as in `:password="form"`.
 	notAssigned = lazy.Regexp(`\?\s*["']$|<\w[^<>]* :$|v-model:$`)
+	beforeVerb  = lazy.Regexp(`(?i)(?:\b(?:to|can|cannot|not|must|should|may|please|you|we|just|always|never)|n't) $`)
 	pairedName  = lazy.Regexp(`(?i)(?:(?:name|key|id)["']?[ \t]*[:=>]|variable)[ \t]*["']?$`)
 	valueFirst  = lazy.Regexp(`(?i)\bvalue["']?\s*[:=]\s*["']([^"'\n]+)["'][\s,]+["']?(?:name|key)["']?\s*[:=]\s*["']?$`)
 )
@@ -111,7 +112,8 @@ func (m *masker) isDoubtful(n name, lead *regexp.Regexp, start int) bool {
 		isOption := m.text[n.from] == '-'
 		return !isOption && !firstArgument().MatchString(n.before) // Otherwise a list of names.
 	case spaces():
-		return m.text[start] == '`' // Go's struct tags, and code in Markdown.
+		isVerb := m.at(n.span) == "pass" && beforeVerb().MatchString(n.before)
+		return isVerb || m.text[start] == '`' // Go's struct tags, and code in Markdown.
 	}
 	return false
 }

@@ -25,7 +25,8 @@ const Hidden = "•••"
 // Text masks the secrets in a file's text, whose lines end with LF. Every line stays a line.
 // The file's name tells whether a value without quotes is a literal or a variable.
 func Text(file, text string) string {
-	m := &masker{text: text, lower: lowerASCII(text), syntax: syntaxOf(file)}
+	ext := strings.ToLower(path.Ext(file))
+	m := &masker{text: text, lower: lowerASCII(text), syntax: syntaxOf(ext), isINI: iniTypes[ext]}
 	secrets := slices.Concat(m.namedValues(), m.knownShapes(), m.kubernetesData())
 	return hide(text, secrets)
 }
@@ -34,6 +35,8 @@ type masker struct {
 	// lower has the same offsets as text.
 	text, lower string
 	syntax      syntax
+	// isINI marks settings in which a value runs to the end of its line, or to a ";".
+	isINI bool
 	// cursor only moves forward, so a long line is not read again for each name on it.
 	cursor cursor
 }
@@ -101,10 +104,10 @@ var (
 		.clj .zig .nim .sol .pas .sql .ps1 .psm1 .tf .hcl .nix .proto .thrift .graphql .gql .prisma .json .jsonc .json5 .jsonl
 		.ipynb .css .scss .less .html .htm .jsp .erb .cshtml .ftl .vm .xml .svg .toml .snap`)
 	proseTypes = lists.WordSet(".md .mdx .markdown .rst .txt .adoc .org .tex .patch .diff")
+	iniTypes   = lists.WordSet(".ini .cfg .cnf .conf .properties")
 )
 
-func syntaxOf(file string) syntax {
-	ext := strings.ToLower(path.Ext(file))
+func syntaxOf(ext string) syntax {
 	switch {
 	case codeTypes[ext]:
 		return code

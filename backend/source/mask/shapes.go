@@ -13,6 +13,8 @@ type shape struct {
 	pattern func() *regexp.Regexp
 	// inWord allows a letter just before the start.
 	inWord bool
+	// random is set where ordinary words could have the shape too, as the style sk-chasingDotsBounce has.
+	random bool
 }
 
 var shapes = []shape{
@@ -21,7 +23,7 @@ var shapes = []shape{
 		starts:  []string{"gh", "github_pat_", "glpat-", "npm_", "xox", "sk_live_", "rk_live_", "AIza"},
 		pattern: lazy.Regexp(`^((?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|[sr]k_live_|AIza)[\w-]{20,}|npm_[A-Za-z\d]{30,})`),
 	},
-	{starts: []string{"sk-"}, pattern: lazy.Regexp(`^(sk-[\w-]*[A-Za-z\d]{16}[\w-]*)`)},
+	{starts: []string{"sk-"}, pattern: lazy.Regexp(`^(sk-[\w-]*[A-Za-z\d]{16}[\w-]*)`), random: true},
 	{starts: []string{"eyJ"}, pattern: lazy.Regexp(`^(eyJ[\w-]{10,}(?:\.[\w.-]{20,}|[\w.-]*$))`)},
 	{starts: []string{"Bearer "}, pattern: lazy.Regexp(`^Bearer ([A-Za-z_.-]*\d[\w.~+/=-]{12,})`)},
 	{starts: []string{"hooks.slack.com/"}, pattern: lazy.Regexp(`^hooks\.slack\.com/services/([\w/]{20,})`)},
@@ -29,6 +31,12 @@ var shapes = []shape{
 	{starts: []string{"mysql"}, pattern: lazy.Regexp(`^mysql(?:dump|admin)? (?:[^\n]* )?-p["']?([^\s"']+)`)},
 	{starts: []string{"curl "}, pattern: lazy.Regexp(`^curl (?:[^\n]* )?(?:-u|--user) ["']?[^\s:]+:([^\s"']+)`)},
 	{starts: []string{"sshpass "}, pattern: lazy.Regexp(`^sshpass -p ?["']?([^\s"']+)`)},
+	// A login given as two arguments: NetworkCredential("admin", "…").
+	{
+		starts:  []string{"Credential(", "Credentials(", "BasicAuth(", "DigestAuth(", "UserPassword(", "PasswordAuthentication(", "auth=("},
+		pattern: lazy.Regexp(`^[\w=]+\(\s*(?:"[^"\n]*"|'[^'\n]*'|[\w.]+),\s*["']([^"'\n]+)["']`),
+		inWord:  true,
+	},
 }
 
 // goLogin is the login before "@tcp(" in an address for Go's MySQL driver.
@@ -51,7 +59,8 @@ func (m *masker) knownShapes() []span {
 			if match[3] == len(window) {
 				secret.to = m.word(secret.to, "\"'`").to // It goes on beyond the window.
 			}
-			if !reference().MatchString(m.at(secret)) {
+			isWords := s.random && plainWords().MatchString(m.at(secret))
+			if !isWords && !reference().MatchString(m.at(secret)) {
 				secrets = append(secrets, secret)
 			}
 			done = secret.to

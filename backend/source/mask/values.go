@@ -14,7 +14,7 @@ const longestJudged = 400
 
 var (
 	// A reference stands for a value that is kept elsewhere, or that the reader is to fill in.
-	reference = lazy.Regexp(`\$\{.*\}|\{\{|#\{.*\}|^\$[({]|<%|<\?|^\$[A-Z_][A-Z\d_]*$|^\$[a-z_:A-Z]+$|^\$\d$|^%[\w~]+%$|` +
+	reference = lazy.Regexp(`\$\{.*\}|\{\{|#\{.*\}|^\$\$?[({]|^\$(?:HOME|PWD)/|<%|<\?|^\$[A-Z_][A-Z\d_]*$|^\$[a-z_:A-Z]+$|^\$\d$|^%[\w~]+%$|` +
 		`^%(?:\(\w+\))?[a-z](?:$|\W)|^\{[\w.\[\]()'"]*\}$|^<[\w .-]+>$|^@[\w.]+@$|^[:@*&][A-Za-z_]+$|^![A-Za-z]+ |^\?$|^[~^]\d+\.\d`)
 	location = lazy.Regexp(`^(?:[a-z]+://|classpath:|file:|(?:\.{0,2}|~)/[a-z_.:{}/-]+\d?[a-z_.:{}/-]*$)`)
 	// prefixOfSecret is the part of a value that may stay: a scheme, or the variable that a default is for.
@@ -61,7 +61,15 @@ func isSecret(n name, text string, doubtful bool) bool {
 	case n.grade == password:
 		return !isMessage(text)
 	}
-	return isOneWord && len(text) >= shortestToken && !isMessage(text) && !isParserToken(n, text)
+	return isOneWord && len(text) >= shortestToken && !isMessage(text) && !isParserToken(n, text) && !namesAHeader(text)
+}
+
+var headerWords = lists.WordSet("x authorization auth api access key token")
+
+// namesAHeader finds where a token is sent, as in ApiKey("X-Api-Key"), which is not the token.
+func namesAHeader(text string) bool {
+	isOther := func(word string) bool { return !headerWords[word] }
+	return plainWords().MatchString(text) && !slices.ContainsFunc(wordsOf(text), isOther)
 }
 
 // isParserToken finds words under a name such as token or lastToken. The choices for a
