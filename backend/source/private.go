@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -49,11 +50,11 @@ func locatePrivateFile(ctx context.Context, root string) (string, error) {
 }
 
 // fromRoot completes a path that Git may have given relative to the repository.
-func fromRoot(root, path string) string {
-	if filepath.IsAbs(path) {
-		return path
+func fromRoot(root, file string) string {
+	if filepath.IsAbs(file) {
+		return file
 	}
-	return filepath.Join(root, path)
+	return filepath.Join(root, file)
 }
 
 // readPrivate fails on a list that it cannot understand, so that nothing at all is read.
@@ -69,12 +70,16 @@ func readPrivate(file string) ([]string, error) {
 	if err != nil {
 		return nil, fault.Wrap(err, "private_unreadable", "path", file)
 	}
+	// A person who edits the list may write "a/", "./a" or "/a".
+	for i, name := range names {
+		names[i] = strings.TrimPrefix(path.Clean(filepath.ToSlash(name)), "/")
+	}
 	return names, nil
 }
 
 // isPrivate ignores case, since on Windows a folder answers to any spelling.
-func (g gitState) isPrivate(path string) bool {
+func (g gitState) isPrivate(file string) bool {
 	return slices.ContainsFunc(g.private, func(name string) bool {
-		return strings.HasPrefix(strings.ToLower(path)+"/", strings.ToLower(name)+"/")
+		return strings.HasPrefix(strings.ToLower(file)+"/", strings.ToLower(name)+"/")
 	})
 }

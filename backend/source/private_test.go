@@ -61,3 +61,11 @@ func TestNothingIsReadWhileThePrivateListIsDamaged(t *testing.T) {
 	_, err = tree.Read("README.md")
 	assert.Equal(t, "private_unreadable", fault.Code(err))
 }
+
+func TestAPrivateFolderMayBeListedAsPeopleWriteIt(t *testing.T) {
+	root := gittest.New(t, "app", map[string]string{"a/1.md": "x\n", "b/1.md": "x\n", "c/1.md": "x\n", "open.md": "x\n"})
+	gittest.Write(t, root, ".git/info/aoci-tray-private.json", `["a/", "./b", "/c"]`)
+	tree, err := source.Open(t.Context(), root)
+	require.NoError(t, err)
+	assert.Equal(t, []string{"open.md"}, tree.Paths())
+}
