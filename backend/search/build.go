@@ -29,8 +29,11 @@ func (v *view) buildSegment(ctx context.Context, files []record) ([]byte, error)
 		switch {
 		case err == nil:
 			builders[worker].add(uint32(i), &files[i], file, v.entries[file.Path])
+		case source.Withheld(err) == source.Outside:
+			files[i].Stamp = source.Unsettled // Git's rules can change while the file does not.
 		case !lastsUntilChanged(err):
-			files[i].Stamp = source.Unsettled // So that the next query tries again.
+			files[i].Stamp = source.Unsettled
+			v.hasUnread.Store(true)
 		}
 	})
 	if ctx.Err() != nil {
@@ -46,7 +49,7 @@ func (v *view) buildSegment(ctx context.Context, files []record) ([]byte, error)
 // lastsUntilChanged is false for a file that another program holds or moves for a moment.
 func lastsUntilChanged(err error) bool {
 	reason := source.Withheld(err)
-	return errors.Is(err, fs.ErrPermission) || reason != "" && reason != source.Missing && reason != source.Outside
+	return errors.Is(err, fs.ErrPermission) || reason != "" && reason != source.Missing
 }
 
 // builder gathers one worker's postings. A slot is a position in lists and in pending.

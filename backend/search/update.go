@@ -55,6 +55,7 @@ func (v *view) updateSegments(ctx context.Context) (liveRecords, error) {
 	if err := v.loadSegments(); err != nil {
 		return nil, err
 	}
+	v.hasUnread.Store(false)
 	v.entries = readEntries(v.root)
 	toRead := v.currentStamps()
 	live := v.claimUnchanged(toRead)

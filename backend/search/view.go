@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"log/slog"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"aocitray/backend/aoci"
@@ -38,6 +39,8 @@ type view struct {
 	scannedAt time.Time
 	// digest sums up the scan from which the corpus was made.
 	digest uint64
+	// hasUnread is set when a file could not be read for the moment, so that the next look tries again.
+	hasUnread atomic.Bool
 
 	entries  map[string]index.Entry
 	segments map[string]*segment
@@ -125,7 +128,7 @@ func (v *view) freshen(ctx context.Context) error {
 	markUsed(v.dir)
 
 	digest, reliable := v.digestOfScan()
-	if reliable && digest == v.digest && v.corpus != nil {
+	if reliable && digest == v.digest && v.corpus != nil && !v.hasUnread.Load() {
 		return nil
 	}
 	unlock, err := filelock.Lock(ctx, v.lockPath)

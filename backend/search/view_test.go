@@ -2,6 +2,7 @@ package search
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -19,6 +20,7 @@ import (
 	"aocitray/backend/git"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/progress"
+	"aocitray/backend/source"
 )
 
 // settle searches until a look at the disk finds nothing too fresh to trust.
@@ -70,6 +72,23 @@ func TestEveryKindOfChangeIsNoticedWithoutRestart(t *testing.T) {
 		step.do()
 		assert.ElementsMatch(t, strings.Fields(step.want), s.paths("apple"), step.name)
 	}
+}
+
+// heldFiles fails to read, as Windows does while another program holds a file.
+type heldFiles struct{ scanner }
+
+func (heldFiles) Read(string) (source.File, error) { return source.File{}, errors.New("in use") }
+
+func TestAFileThatCouldNotBeReadIsTriedAgain(t *testing.T) {
+	s := start(t, map[string]string{"a.go": "// apple\n"})
+	s.settle()
+	v := s.pool.open[s.dir()]
+	free := v.scanner
+	v.scanner = heldFiles{free}
+	gittest.Write(t, s.root, "a.go", "// melon\n")
+	s.settle()
+	v.scanner = free
+	assert.Equal(t, []string{"a.go"}, s.paths("melon"))
 }
 
 func TestOddNamesAreJudgedAsNames(t *testing.T) {
