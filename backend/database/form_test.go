@@ -71,6 +71,7 @@ func TestStringsFromConsolesAndFrameworksDecideTheKind(t *testing.T) {
 			`mysql --user u --password=p@ss --host db.invalid --ssl-mode=VERIFY_IDENTITY -D app`,
 			`Server=db.invalid;Port=3306;Database=app;Uid=u;Pwd=p@ss;`,
 			"DB_CONNECTION=mysql\nDB_HOST=db.invalid\n# ours\nDB_DATABASE=app\nDB_USERNAME=u\nDB_PASSWORD=p@ss",
+			"MYSQL_HOST=db.invalid\n# MYSQL_HOST=old.invalid\nDB_NAME=app\nDB_USER=u\nDB_PASS=p@ss # export DB_PASS=old",
 		},
 		"postgres://u:a;%22b@db.invalid:5432/app?sslmode=verify-full": {
 			`Host=db.invalid:5432;Database=app;Username=u;Password="a;""b"`,

@@ -152,7 +152,7 @@ func (c *connection) set(name, value string) {
 		c.Port = port
 	case "user", "username", "userid", "uid":
 		c.User = value
-	case "password", "pwd":
+	case "password", "pwd", "pass":
 		c.Password = value
 	case "dbname", "database", "initialcatalog", "db":
 		c.Database = value

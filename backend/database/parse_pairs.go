@@ -14,8 +14,8 @@ var (
 	semicolonStart = lazy.Regexp(`^(?:(pgsql|mysql):)?[A-Za-z][\w ]*=[^=;]*;\s*[A-Za-z][\w ]*=`)
 	semicolonPair  = lazy.Regexp(`^\s*([\w ]+)=\s*(?:"((?:[^"]|"")*)"\s*|'((?:[^']|'')*)'\s*|([^;]*))(?:;+|$)`)
 
-	// A text box turns the line ends between variables into spaces.
-	variable     = lazy.Regexp(`(?:^|\s)([A-Z_]+)=("[^"]*"|'[^']*'|\S*)`)
+	// A text box turns the line ends between variables into spaces. The first group is a comment's mark.
+	variable     = lazy.Regexp(`(?:^|\s)(#[ \t]*(?:export )?)?([A-Z_]+)=("[^"]*"|'[^']*'|\S*)`)
 	variableName = lazy.Regexp(`^(PG|POSTGRES_|MYSQL_|DB_|DATABASE_)(\w+)$`)
 )
 
@@ -61,7 +61,10 @@ func readSemicolons(text string) (c connection, fits bool) {
 // readVariables reads lines of a .env file: PGHOST=db, or DB_HOST=db.
 func readVariables(text string) (c connection, fits bool) {
 	for _, match := range variable().FindAllStringSubmatch(text, -1) {
-		c.setVariable(match[1], unquote(match[2]))
+		commentMark, name, value := match[1], match[2], match[3]
+		if commentMark == "" {
+			c.setVariable(name, unquote(value))
+		}
 	}
 	c.guessEngineFromPort()
 	return c, c.Database != ""

@@ -101,6 +101,21 @@ func TestACloneNeedsOnlyTheConnection(t *testing.T) {
 	assert.Empty(t, gittest.Git(t, clone, "status", "--porcelain"))
 }
 
+func TestASourceThatWasNeverAcceptedIsForgottenWhole(t *testing.T) {
+	f := setUp(t, dbtest.StandIn, database.PostgreSQL)
+	f.add()
+	require.NoError(t, f.Remove(t.Context(), f.project, "primary"))
+
+	// A colleague's source of the same name then comes with a pull.
+	declaration := aoci.Declaration{
+		ID: "primary", Engine: "postgresql", Database: "app", Namespaces: []string{"public"},
+		Variable: "AOCI_DB_PRIMARY_DSN", Enabled: true, ConnectSeconds: 10, QuerySeconds: 30,
+	}
+	require.NoError(t, f.server.Program.In(f.project.Root).Declare(t.Context(), declaration))
+	assert.Equal(t, database.SourceNotConnected, f.refresh().State)
+	assert.False(t, f.Abandoned(f.project))
+}
+
 func TestTheTeamsFiltersAndASecondSourceAreKept(t *testing.T) {
 	f := setUp(t, dbtest.Start, database.PostgreSQL)
 	declared := aoci.Declaration{

@@ -231,6 +231,13 @@ func (s *Service) save(p store.Project, l link) error {
 	})
 }
 
+func (s *Service) unlink(p store.Project, id string) error {
+	return s.doc.Update(func(doc *document) error {
+		delete(doc.Projects[p.Slug], id)
+		return nil
+	})
+}
+
 // lock lets one process at a time work on a project's databases.
 func (s *Service) lock(ctx context.Context, slug string) (unlock func(), err error) {
 	return filelock.Lock(ctx, s.store.LockPath(store.DatabaseLock, slug))

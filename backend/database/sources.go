@@ -172,15 +172,22 @@ func (s *Service) Remove(ctx context.Context, p store.Project, id string) error 
 		return err
 	}
 	declared, _ := declaredIn(p)
-	if _, found := find(declared, id); !found || !validID().MatchString(id) {
-		if _, err := s.link(p, id); err != nil {
-			return err
-		}
+	_, isDeclared := find(declared, id)
+	isDeclared = isDeclared && validID().MatchString(id) // The id becomes part of a file's name.
+	l, err := s.link(p, id)
+	if err != nil && !isDeclared {
+		return err
 	}
 	if err := crashpoint.Reach("database secret deleted"); err != nil {
 		return err
 	}
-	if err := s.save(p, link{Description: Description{ID: id}, Removed: true}); err != nil {
+	if l.Proposed && !isDeclared {
+		// No branch has it, and a mark would hide a colleague's later source of the same name.
+		err = s.unlink(p, id)
+	} else {
+		err = s.save(p, link{Description: Description{ID: id}, Removed: true})
+	}
+	if err != nil {
 		return err
 	}
 	return os.RemoveAll(s.reviewPath(p, id))
