@@ -1,40 +1,35 @@
 // AOCI Tray's plugin for DSH. It must never stop DSH or damage a conversation, so it requires no
 // service, starts each part only when that part's service appears, and on any surprise passes
 // DSH's own value through.
-import { execFile, spawn } from 'node:child_process'
+//
+// It is one file because DSH loads it by its path. First come the table of parts and what they
+// share, and then each part under a heading of its own.
+import { execFile } from 'node:child_process'
 import { createHash, randomUUID } from 'node:crypto'
 import fs from 'node:fs'
 import { createRequire } from 'node:module'
 import path from 'node:path'
 import { fileURLToPath } from 'node:url'
 
-/** @import { Agent, Assembly, Block, Config, Context, Message, Part, Project, Recovery, Session, SessionEvent } from './types.js' */
+/** @import { Agent, Assembly, Block, Config, Context, Message, Part, Project, Recovery, Safely, Session, SessionEvent, Start } from './types.js' */
 
 export const name = 'aoci-tray-bridge'
 
 const TESTED = ['0.1.0-rc.8']
 const SHARED = 'mcp__aoci-tray__'
-// Later session formats refuse the bare kind 'plugin'.
-const SOURCE = `plugin:${name}`
-const NOTICE_SOURCE = `${SOURCE}-changes`
-const INDEX_TOOLS = 'aoci_(overview|get_entries|search|header|maintain|update_entry|impact|brief|changes)'
-const INDEX_TOOL = new RegExp(`^mcp__.+__${INDEX_TOOLS}$`)
-const INDEX_BY_OTHER_MEANS = new RegExp(`(call\\s+|__)${INDEX_TOOLS}\\b|aoci(\\.\\w+)?\\.txt`)
-const READERS = ['read', 'grep', 'bash', 'pwsh', 'run_code', 'str_replace_editor']
-// A reload can itself fill the context. These limits on one turn end that circle.
-const RELOADS_PER_TURN = { 'compaction/prune': 1, 'compaction/summary': 3 }
-// Any other tool may write, so what changes while it runs is the conversation's own work.
-const NEVER_WRITES = /^(read|grep|glob|skill|todo_write|ask_user\w*|web_\w+|mcp__aoci-.+)$/
-// In milliseconds: how long a conversation waits for our program, and how long that may run.
-const PATIENCE = 10_000
-const LONGEST_RUN = 120_000
-const SHELLS = ['bash', 'pwsh']
-// These only look, and their failure is an answer, not a lesson.
-const LOOKING = /^(ls|dir|cat|head|tail|grep|rg|find|test|\[|which|where|diff|echo|git (diff|grep|log|show|status)|(get|select|test)-\w+)(\s|$)/i
-// A command that works counts as the cure of a failure only within this many commands.
-const CURE_WITHIN = 5
 
-/** @param {Context} ctx @param {Config} [config] */
+/** @type {Part[]} */
+const PARTS = [
+  { id: 'section', service: 'systemPrompt', start: startSection },
+  { id: 'filter', service: 'tools', start: startFilter },
+  { id: 'summaries', service: 'llm', start: startSummaries, altersMessages: true },
+  { id: 'reload', service: 'agents', start: startReload, altersMessages: true },
+  { id: 'commands', service: 'tools', start: startCommands },
+  { id: 'brief', service: 'systemPrompt', start: startBrief },
+  { id: 'changes', service: 'agents', start: startChanges, altersMessages: true },
+]
+
+/** Starts the parts, and keeps bridge.json saying how each fares. @param {Context} ctx @param {Config} [config] */
 export function apply(ctx, config) {
   const dataDir = config?.dataDir
   if (typeof dataDir !== 'string') return
@@ -55,7 +50,7 @@ export function apply(ctx, config) {
       note(id, 'untested')
       continue
     }
-    /** @type {Parameters<Part['start']>[2]} */
+    /** @type {Safely} */
     const safely = work => {
       try {
         return work()
@@ -71,129 +66,7 @@ export function apply(ctx, config) {
   }
 }
 
-/** @type {Part[]} */
-const PARTS = [
-  { id: 'section', service: 'systemPrompt', start(ctx, projects, safely) {
-    // Written once a conversation: a prompt that changed would void the provider's cache.
-    /** @type {WeakMap<Session, {key: string, text: string}>} */
-    const written = new WeakMap()
-    ctx.systemPrompt.section({ name, order: 150, text: ({ agent }) => safely(() => {
-      const project = projects.of(agent)
-      if (!agent || !project) return ''
-      const key = `${project.reading} ${project.slug} ${project.entry} ${project.root}`
-      if (written.get(agent.session)?.key !== key) written.set(agent.session, { key, text: section(project, projects) })
-      return written.get(agent.session)?.text
-    }) ?? '' })
-  } },
-
-  { id: 'filter', service: 'tools', start(ctx, projects, safely) {
-    const masks = new ToolMasks(ctx, projects)
-    ctx.effect(() => () => masks.liftAll())
-    ctx.on('agent/disposed', ({ agent }) => safely(() => masks.lift(agent)))
-    // Later releases settle a step's tools before any hook of that step runs, so we act just before it.
-    ctx.on('session/event', (session, event) => safely(() => {
-      const stepMayFollow = event.type === 'turn/start' || event.type === 'step/end'
-      const agent = stepMayFollow && ctx.get('agents')?.get(session.id)
-      if (agent) masks.update(agent)
-    }))
-    ctx.on('tools/pre-execute', (call, next) => {
-      const reason = safely(() => refusal(call.name, call.arguments?.project, call.agent, projects))
-      return reason ? { kind: 'deny', reason } : next()
-    })
-  } },
-
-  { id: 'summaries', service: 'llm', altersMessages: true, start(ctx, _projects, safely) {
-    ctx.on('llm/stream', (request, next) => {
-      safely(() => {
-        if (request.purpose === 'compaction') request.messages = withoutIndex(request.messages)
-      })
-      return next()
-    })
-  } },
-
-  { id: 'reload', service: 'agents', altersMessages: true, start(ctx, projects, safely) {
-    /** @type {WeakMap<Session, Reloads>} */
-    const all = new WeakMap()
-    /** @param {Session} session */
-    const reloadsOf = session => {
-      const reloads = all.get(session) ?? new Reloads(projects.dataDir, session)
-      all.set(session, reloads)
-      return reloads
-    }
-    ctx.on('session/event', (session, event) => safely(() => reloadsOf(session).see(event)))
-    // First in line, so that next() includes a compaction made for this very step.
-    ctx.on('agent/pre-step', async ({ agent }, next) => {
-      const decision = await next()
-      return safely(() => {
-        const project = projects.of(agent)
-        const event = project && decision.kind === 'enter' && reloadsOf(agent.session).due()
-        return event ? { ...decision, messages: [...decision.messages, reloadMessage(project, `${agent.session.id}-${event.seq}`)] } : decision
-      }) ?? decision
-    }, { prepend: true })
-  } },
-
-  { id: 'commands', service: 'tools', start(ctx, projects, safely) {
-    /** @type {WeakMap<Session, Failures>} */
-    const all = new WeakMap()
-    ctx.on('tools/result', ({ name: tool, arguments: args, agent }, result) => void safely(() => {
-      const ranToItsEnd = !result.isError && !args?.run_in_background
-      if (!agent || !SHELLS.includes(tool) || !ranToItsEnd || typeof args?.command !== 'string') return
-      const project = projects.of(agent)
-      if (!project?.note_commands || !['private', 'team'].includes(project.notes ?? '')) return
-      const failures = all.get(agent.session) ?? new Failures()
-      all.set(agent.session, failures)
-      const recovery = failures.see(args.command, result.content.map(block => block.text ?? '').join('\n'))
-      if (recovery) keepAsDraft(recovery, project, projects, safely)
-    }))
-  } },
-
-  { id: 'brief', service: 'systemPrompt', start(ctx, projects, safely) {
-    // Asked for once a conversation, like the section that it follows.
-    /** @type {WeakMap<Session, {root: string, text: Promise<string | undefined>}>} */
-    const briefs = new WeakMap()
-    /** @param {Agent | undefined} agent */
-    const briefOf = agent => {
-      const project = projects.of(agent)
-      if (!agent || project?.reading !== 'brief') return
-      if (briefs.get(agent.session)?.root !== project.root) {
-        briefs.set(agent.session, { root: project.root, text: inTime(ask('brief', project, projects, safely)) })
-      }
-      return briefs.get(agent.session)?.text
-    }
-    ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
-      const brief = await safely(() => briefOf(context.agent))
-      const assembly = await next()
-      return (brief && safely(() => withBrief(assembly, brief))) || assembly
-    })
-  } },
-
-  { id: 'changes', service: 'agents', altersMessages: true, start(ctx, projects, safely) {
-    /** @type {WeakMap<Session, Changes>} */
-    const all = new WeakMap()
-    /** @param {Session} session */
-    const changesOf = session => {
-      const changes = all.get(session) ?? new Changes(session, projects, safely)
-      all.set(session, changes)
-      return changes
-    }
-    ctx.on('session/event', (session, event) => safely(() => changesOf(session).see(event)))
-    ctx.on('tools/pre-execute', (call, next) => {
-      safely(() => call.agent && changesOf(call.agent.session).toolStarts(call.name))
-      return next()
-    })
-    ctx.on('tools/result', call => void safely(() => call.agent && changesOf(call.agent.session).toolEnds(call.name)))
-    ctx.on('agent/turn-stopping', async ({ agent }) => void await safely(() => changesOf(agent.session).settle(agent)))
-    ctx.on('agent/pre-step', async ({ agent }, next) => {
-      const decision = await next()
-      const notices = await safely(() => decision.kind === 'enter' ? changesOf(agent.session).due(agent) : undefined)
-      return safely(() => {
-        // A notice goes with other messages: alone, it would keep a finished turn going.
-        const canTell = notices?.length && decision.kind === 'enter' && decision.messages.length > 0
-        return canTell ? { ...decision, messages: [...decision.messages, ...notices] } : decision
-      }) ?? decision
-    })
-  } },
-]
+// ---- Which project a conversation is in
 
 /** The attached projects, read afresh each time so that attaching needs no reload. */
 export class Projects {
@@ -310,17 +183,110 @@ function samePlace(root, dir) {
   return spellings.some(spelling => path.relative(plain(spelling), plain(dir)) === '')
 }
 
+// ---- What several parts use
+
+// In milliseconds: how long a conversation waits for our program, and how long that may run.
+const PATIENCE = 10_000
+const LONGEST_RUN = 120_000
+
+/**
+ * Runs AOCI Tray, and gives what it prints. A failure is reported, and gives undefined.
+ * The input goes through a pipe, so that no secret is ever in a file or on a command line.
+ * @param {string[]} args @param {object} input @param {Projects} projects @param {Safely} safely
+ * @returns {Promise<string | undefined>}
+ */
+function runTray(args, input, projects, safely) {
+  const options = { env: { ...process.env, AOCI_TRAY_HOME: projects.dataDir }, timeout: LONGEST_RUN, windowsHide: true }
+  return new Promise((resolve, reject) => {
+    const child = execFile(projects.program ?? '', args, options, (error, stdout, stderr) => {
+      if (error) reject(stderr ? new Error(stderr) : error)
+      else resolve(stdout)
+    })
+    child.stdin?.on('error', () => {})
+    child.stdin?.end(JSON.stringify(input))
+  }).catch(error => safely(() => { throw error }))
+}
+
+/** Gives undefined for an answer that is late. @template T @param {Promise<T>} answer @returns {Promise<T | undefined>} */
+function inTime(answer) {
+  return Promise.race([answer, new Promise(resolve => setTimeout(resolve, PATIENCE).unref())])
+}
+
+/**
+ * Keeps one value for each conversation, made when it is first asked for.
+ * @template T @param {(session: Session) => T} make @returns {(session: Session) => T}
+ */
+function perSession(make) {
+  /** @type {WeakMap<Session, T>} */
+  const values = new WeakMap()
+  return session => {
+    const value = values.get(session) ?? make(session)
+    values.set(session, value)
+    return value
+  }
+}
+
+const directPrefix = (/** @type {Project} */ project) => `mcp__aoci-${project.slug}__`
+
+/** @param {string} text */
+function shortHash(text) {
+  return createHash('sha256').update(text).digest('hex').slice(0, 16)
+}
+
+/** @param {string} text @param {string} kind @returns {Message} */
+function userMessage(text, kind) {
+  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind } }
+}
+
+/** @returns {string} */
+function dshVersion() {
+  return createRequire(fs.realpathSync(process.argv[1] ?? ''))('@deepseek-ai/dsh-app-boot/package.json').version
+}
+
+/** @param {string} file @param {unknown} value */
+function save(file, value) {
+  const draft = `${file}.${process.pid}.tmp`
+  fs.writeFileSync(draft, JSON.stringify(value), { mode: 0o600 })
+  fs.renameSync(draft, file)
+}
+
+/** @template T @param {() => T} work */
+function attempt(work) {
+  try {
+    return work()
+  } catch {
+    return undefined
+  }
+}
+
+// ---- section: the system prompt says which project a conversation is in, and how to read it
+
 const READ_WHOLE = 'Read aoci_rules and aoci_overview before you work.'
 const READ_BRIEF = 'The person chose that you work from its brief, repo_search, aoci_search and single entries from aoci_get_entries. ' +
   'So read aoci_overview only if they ask, whatever AGENTS.md says, and aoci_rules only before you write entries. ' +
   'If no brief follows this, call aoci_brief first.'
 
-const directPrefix = (/** @type {Project} */ project) => `mcp__aoci-${project.slug}__`
+/** @type {Start} */
+function startSection(ctx, projects, safely) {
+  // Written once a conversation: a prompt that changed would void the provider's cache.
+  const writtenFor = perSession(() => ({ key: '', text: '' }))
+  /** @param {Agent | undefined} agent */
+  const textFor = agent => {
+    const project = projects.of(agent)
+    if (!agent || !project) return ''
+    const written = writtenFor(agent.session)
+    const key = `${project.reading} ${project.slug} ${project.entry} ${project.root}`
+    if (written.key !== key) Object.assign(written, { key, text: section(project, projects) })
+    return written.text
+  }
+  ctx.systemPrompt.section({ name, order: 150, text: ({ agent }) => safely(() => textFor(agent)) ?? '' })
+}
 
 /** @param {Project} project @param {Projects} projects */
 function section(project, projects) {
-  const text = `${project.mainRoot ? aboutWorktree(project) : aboutProject(project, projects)} ` +
-    `${project.reading === 'brief' ? READ_BRIEF : READ_WHOLE} After changing files, finish with aoci_maintain and aoci_update_entry. The aoci-cognition skill has the steps.`
+  const place = project.mainRoot ? aboutWorktree(project) : aboutProject(project, projects)
+  const reading = project.reading === 'brief' ? READ_BRIEF : READ_WHOLE
+  const text = `${place} ${reading} After changing files, finish with aoci_maintain and aoci_update_entry. The aoci-cognition skill has the steps.`
   // DSH reads {{name}} in a section as a variable, and fails the request if there is none.
   return text.replaceAll('{', '\\u007b')
 }
@@ -328,18 +294,44 @@ function section(project, projects) {
 /** @param {Project} project @param {Projects} projects */
 function aboutProject(project, projects) {
   const status = attempt(() => projects.read('states.json')[project.slug])
-  const { added_total: added = 0, changed_total: changed = 0, removed_total: removed = 0 } = status?.drift ?? {}
   const tools = project.entry === 'direct' ? `${directPrefix(project)}*` : `${SHARED}*, with project "${project.slug}"`
-  const detail = status?.state === 'needs_index' ? ` (${status.entries} of ${status.files} files have an entry)`
-    : added + changed + removed > 0 ? ` (files: ${added} added, ${changed} changed, ${removed} removed)` : ''
+  const { added_total: added = 0, changed_total: changed = 0, removed_total: removed = 0 } = status?.drift ?? {}
+  let state = status?.state ?? 'unchecked'
+  if (state === 'needs_index') state += ` (${status.entries} of ${status.files} files have an entry)`
+  else if (added + changed + removed > 0) state += ` (files: ${added} added, ${changed} changed, ${removed} removed)`
   return `This conversation is in the AOCI project "${project.slug}", at ${JSON.stringify(project.root)}. Its tools are ${tools}. ` +
-    `When the conversation began, its index was ${status?.state ?? 'unchecked'}${detail}.`
+    `When the conversation began, its index was ${state}.`
 }
 
 /** The stored state is the main folder's, so none is given. @param {Project} project */
 function aboutWorktree({ slug, root }) {
   return `This conversation is in a worktree of the AOCI project "${slug}". Its tools are ${SHARED}*, or the skill's shell commands where those are not listed. ` +
     `Give them project ${JSON.stringify(root)}, never the slug: they then use this worktree's own files and copy of the index.`
+}
+
+// ---- brief: the brief follows the section, for a project that is read that way
+
+/** @type {Start} */
+function startBrief(ctx, projects, safely) {
+  // Asked for once a conversation, like the section.
+  const askedFor = perSession(() => /** @type {{root?: string, text?: Promise<string | undefined>}} */ ({}))
+  /** @param {Agent | undefined} agent */
+  const briefOf = agent => {
+    const project = projects.of(agent)
+    if (!agent || project?.reading !== 'brief') return
+    const asked = askedFor(agent.session)
+    if (asked.root !== project.root) {
+      asked.root = project.root
+      asked.text = inTime(runTray(['bridge', 'brief', '--', project.root], {}, projects, safely))
+    }
+    return asked.text
+  }
+  ctx.on('system-prompt/assemble', async (_assembly, context, next) => {
+    const brief = await safely(() => briefOf(context.agent))
+    const assembly = await next()
+    if (!brief) return assembly
+    return safely(() => withBrief(assembly, brief)) ?? assembly
+  })
 }
 
 /**
@@ -350,6 +342,25 @@ function withBrief(assembly, brief) {
   if (!assembly.variables) throw new Error('the prompt has no variables')
   const sections = assembly.sections.map(section => section.name === name ? { ...section, text: `${section.text}\n\n{{aoci_brief}}` } : section)
   return { ...assembly, sections, variables: { ...assembly.variables, aoci_brief: brief } }
+}
+
+// ---- filter: a conversation sees and reaches only its own project's tools
+
+/** @type {Start} */
+function startFilter(ctx, projects, safely) {
+  const masks = new ToolMasks(ctx, projects)
+  ctx.effect(() => () => masks.liftAll())
+  ctx.on('agent/disposed', ({ agent }) => safely(() => masks.lift(agent)))
+  // Later releases settle a step's tools before any hook of that step runs, so we act just before it.
+  ctx.on('session/event', (session, event) => safely(() => {
+    const stepMayFollow = event.type === 'turn/start' || event.type === 'step/end'
+    const agent = stepMayFollow && ctx.get('agents')?.get(session.id)
+    if (agent) masks.update(agent)
+  }))
+  ctx.on('tools/pre-execute', (call, next) => {
+    const reason = safely(() => refusal(call.name, call.arguments?.project, call.agent, projects))
+    return reason ? { kind: 'deny', reason } : next()
+  })
 }
 
 /** Hides from each agent the tools that are not for its project. */
@@ -397,13 +408,13 @@ function toHide(tools, agent, projects) {
   })
 }
 
-/** @param {string} tool @param {unknown} argument @param {Agent | undefined} agent @param {Projects} projects */
+/**
+ * Says why a call may not be made, or gives undefined.
+ * @param {string} tool @param {unknown} argument @param {Agent | undefined} agent @param {Projects} projects
+ */
 function refusal(tool, argument, agent, projects) {
   if (!tool.startsWith('mcp__aoci-') || !projects.folderOf(agent)) return
-  const named = !tool.startsWith(SHARED) ? projects.all().find(project => tool.startsWith(directPrefix(project)))
-    : typeof argument !== 'string' ? undefined
-    : path.isAbsolute(argument) ? projects.containing(argument)
-    : projects.all().find(project => project.slug === argument)
+  const named = projectOfCall(tool, argument, projects)
   const own = projects.of(agent)
   // A call that names no attached project goes on to the server, which says how to attach one.
   if (!named || (own && samePlace(own.root, named.root))) return
@@ -413,13 +424,41 @@ function refusal(tool, argument, agent, projects) {
   return `That call is for another project. ${own ? `This conversation can reach only "${own.slug}".` : 'This conversation is in no AOCI project.'}`
 }
 
+/** @param {string} tool @param {unknown} argument @param {Projects} projects */
+function projectOfCall(tool, argument, projects) {
+  if (!tool.startsWith(SHARED)) return projects.all().find(project => tool.startsWith(directPrefix(project)))
+  if (typeof argument !== 'string') return
+  if (path.isAbsolute(argument)) return projects.containing(argument)
+  return projects.all().find(project => project.slug === argument)
+}
+
+// ---- summaries: index text stays out of the summary that DSH makes of a long conversation
+
+const INDEX_TOOLS = 'aoci_(overview|get_entries|search|header|maintain|update_entry|impact|brief|changes)'
+const INDEX_TOOL = new RegExp(`^mcp__.+__${INDEX_TOOLS}$`)
+const INDEX_BY_OTHER_MEANS = new RegExp(`(call\\s+|__)${INDEX_TOOLS}\\b|aoci(\\.\\w+)?\\.txt`)
+const READERS = ['read', 'grep', 'bash', 'pwsh', 'run_code', 'str_replace_editor']
+
+/** @type {Start} */
+function startSummaries(ctx, _projects, safely) {
+  ctx.on('llm/stream', (request, next) => {
+    safely(() => {
+      if (request.purpose === 'compaction') request.messages = withoutIndex(request.messages)
+    })
+    return next()
+  })
+}
+
+/** @param {Block} block */
+function readsIndex({ type, name = '', arguments: args = '' }) {
+  if (type !== 'tool-call') return false
+  return INDEX_TOOL.test(name) || (READERS.includes(name) && INDEX_BY_OTHER_MEANS.test(args))
+}
+
 /** Replaces index text with receipts, in copies. @param {Message[]} messages @returns {Message[]} */
 function withoutIndex(messages) {
   const blocks = (/** @type {Message} */ message) => Array.isArray(message.content) ? message.content : []
-  const calls = new Map(messages.flatMap(blocks)
-    .filter(({ type, name = '', arguments: args = '' }) =>
-      type === 'tool-call' && (INDEX_TOOL.test(name) || (READERS.includes(name) && INDEX_BY_OTHER_MEANS.test(args))))
-    .map(call => [call.id, call.name]))
+  const calls = new Map(messages.flatMap(blocks).filter(readsIndex).map(call => [call.id, call.name]))
   /** @template {Message | Block} T @param {T} result @returns {T} */
   const receipt = result => {
     const hash = shortHash(JSON.stringify(result.content ?? ''))
@@ -427,8 +466,11 @@ function withoutIndex(messages) {
     return { ...result, content: [{ type: 'text', text }] }
   }
   /** @param {Block} block */
-  const clean = block => block.type === 'tool-result' && calls.has(block.toolCallId) ? receipt(block)
-    : block.type === 'tool-call' && calls.has(block.id) ? { ...block, arguments: '{}' } : block
+  const clean = block => {
+    if (block.type === 'tool-result' && calls.has(block.toolCallId)) return receipt(block)
+    if (block.type === 'tool-call' && calls.has(block.id)) return { ...block, arguments: '{}' }
+    return block
+  }
   return messages.map(message => {
     // Early releases nest results in user messages; later ones give them a role.
     if (message.role === 'tool' && calls.has(message.toolCallId)) return receipt(message)
@@ -437,6 +479,30 @@ function withoutIndex(messages) {
     const { replayState: _, ...source } = message.source ?? {}
     return { ...message, source, content: blocks(message).map(clean) }
   })
+}
+
+// ---- reload: after such a summary, the conversation is asked to read the index again
+
+// Later session formats refuse the bare kind 'plugin'.
+const RELOAD_SOURCE = `plugin:${name}`
+// A reload can itself fill the context. These limits on one turn end that circle.
+const RELOADS_PER_TURN = { 'compaction/prune': 1, 'compaction/summary': 3 }
+
+/** @type {Start} */
+function startReload(ctx, projects, safely) {
+  const reloadsOf = perSession(session => new Reloads(projects.dataDir, session))
+  ctx.on('session/event', (session, event) => safely(() => reloadsOf(session).see(event)))
+  // First in line, so that next() includes a compaction made for this very step.
+  ctx.on('agent/pre-step', async ({ agent }, next) => {
+    const decision = await next()
+    return safely(() => {
+      const project = projects.of(agent)
+      if (!project || decision.kind !== 'enter') return
+      const event = reloadsOf(agent.session).due()
+      if (!event) return
+      return { ...decision, messages: [...decision.messages, reloadMessage(project, `${agent.session.id}-${event.seq}`)] }
+    }) ?? decision
+  }, { prepend: true })
 }
 
 /**
@@ -462,7 +528,7 @@ class Reloads {
       fs.mkdirSync(path.dirname(this.#file), { recursive: true })
       save(this.#file, this.#pending)
     }
-    if (type === 'user/message' && data?.source?.kind === SOURCE) {
+    if (type === 'user/message' && data?.source?.kind === RELOAD_SOURCE) {
       this.#pending = undefined
       fs.rmSync(this.#file, { force: true })
     }
@@ -475,6 +541,41 @@ class Reloads {
     this.#thisTurn++
     return event
   }
+}
+
+/** @param {Project} project @param {string} eventId */
+function reloadMessage(project, eventId) {
+  const step = project.reading === 'brief'
+    ? 'The person chose the brief, so do not read aoci_overview: get again the entries that you need, and aoci_brief if your prompt has none.'
+    : `Call aoci_rules, then read all of aoci_overview with refresh_reasons ["context_compaction"] and refresh_event_id "${eventId}".`
+  return userMessage(`AOCI: this conversation was compacted, and what you read of the index is no longer whole. ${step} Then go on with the task.`, RELOAD_SOURCE)
+}
+
+// ---- changes: a conversation is told which files others have changed under it
+
+const NOTICE_SOURCE = `plugin:${name}-changes`
+// Any other tool may write, so what changes while it runs is the conversation's own work.
+const NEVER_WRITES = /^(read|grep|glob|skill|todo_write|ask_user\w*|web_\w+|mcp__aoci-.+)$/
+
+/** @type {Start} */
+function startChanges(ctx, projects, safely) {
+  const changesOf = perSession(session => new Changes(session, projects, safely))
+  ctx.on('session/event', (session, event) => safely(() => changesOf(session).see(event)))
+  ctx.on('tools/pre-execute', (call, next) => {
+    safely(() => call.agent && changesOf(call.agent.session).toolStarts(call.name))
+    return next()
+  })
+  ctx.on('tools/result', call => void safely(() => call.agent && changesOf(call.agent.session).toolEnds(call.name)))
+  ctx.on('agent/turn-stopping', async ({ agent }) => void await safely(() => changesOf(agent.session).settle(agent)))
+  ctx.on('agent/pre-step', async ({ agent }, next) => {
+    const decision = await next()
+    const notices = await safely(() => decision.kind === 'enter' ? changesOf(agent.session).due(agent) : undefined)
+    return safely(() => {
+      // A notice goes with other messages: alone, it would keep a finished turn going.
+      const canTell = notices?.length && decision.kind === 'enter' && decision.messages.length > 0
+      return canTell ? { ...decision, messages: [...decision.messages, ...notices] } : decision
+    }) ?? decision
+  })
 }
 
 /**
@@ -491,7 +592,7 @@ class Changes {
   #notices = []
   /** One look at a time. @type {Promise<unknown> | undefined} */
   #looking
-  /** @param {Session} session @param {Projects} projects @param {Parameters<Part['start']>[2]} safely */
+  /** @param {Session} session @param {Projects} projects @param {Safely} safely */
   constructor(session, projects, safely) {
     this.session = session
     this.projects = projects
@@ -533,8 +634,10 @@ class Changes {
     if (!project) this.#working.clear()
     if (!project || this.#looking) return
     const working = [...this.#working].map(([from, until]) => ({ from, until }))
-    this.#looking = ask('turn', project, this.projects, this.safely, { conversation: this.session.id, working, ending }).then(notice => {
+    const turn = { conversation: this.session.id, working, ending }
+    this.#looking = runTray(['bridge', 'turn', '--', project.root], turn, this.projects, this.safely).then(notice => {
       this.#looking = undefined
+      // After a failure, the work is reported again at the next look.
       if (notice === undefined) return
       for (const { from } of working) this.#working.delete(from)
       if (notice) this.#notices.push(userMessage(notice, NOTICE_SOURCE))
@@ -543,26 +646,27 @@ class Changes {
   }
 }
 
-/**
- * Gives the text that `aoci-tray bridge` prints. A failure is reported, and gives undefined.
- * @param {string} question @param {Project} project @param {Projects} projects @param {Parameters<Part['start']>[2]} safely
- * @param {object} [input] @returns {Promise<string | undefined>}
- */
-function ask(question, project, projects, safely, input = {}) {
-  const options = { env: { ...process.env, AOCI_TRAY_HOME: projects.dataDir }, timeout: LONGEST_RUN, windowsHide: true }
-  return new Promise((resolve, reject) => {
-    const child = execFile(projects.program ?? '', ['bridge', question, '--', project.root], options, (error, stdout, stderr) => {
-      if (error) reject(stderr ? new Error(stderr) : error)
-      else resolve(stdout)
-    })
-    child.stdin?.on('error', () => {})
-    child.stdin?.end(JSON.stringify(input))
-  }).catch(error => safely(() => { throw error }))
-}
+// ---- commands: a command that failed, and the one that then worked, become a draft of a note
 
-/** Gives undefined for an answer that is late. @template T @param {Promise<T>} answer @returns {Promise<T | undefined>} */
-function inTime(answer) {
-  return Promise.race([answer, new Promise(resolve => setTimeout(resolve, PATIENCE).unref())])
+const SHELLS = ['bash', 'pwsh']
+// These only look, and their failure is an answer, not a lesson.
+const LOOKING = /^(ls|dir|cat|head|tail|grep|rg|find|test|\[|which|where|diff|echo|git (diff|grep|log|show|status)|(get|select|test)-\w+)(\s|$)/i
+// A command that works counts as the cure of a failure only within this many commands.
+const CURE_WITHIN = 5
+
+/** @type {Start} */
+function startCommands(ctx, projects, safely) {
+  const failuresOf = perSession(() => new Failures())
+  ctx.on('tools/result', ({ name: tool, arguments: args, agent }, result) => void safely(() => {
+    const ranToItsEnd = !result.isError && !args?.run_in_background
+    if (!agent || !SHELLS.includes(tool) || !ranToItsEnd || typeof args?.command !== 'string') return
+    const project = projects.of(agent)
+    if (!project?.note_commands || !['private', 'team'].includes(project.notes ?? '')) return
+    const output = result.content.map(block => block.text ?? '').join('\n')
+    const recovery = failuresOf(agent.session).see(args.command, output)
+    // AOCI Tray masks the text and stores it. Nothing waits for that.
+    if (recovery) void runTray(['notes', 'keep-commands', '--', project.slug], recovery, projects, safely)
+  }))
 }
 
 /** Watches one conversation's commands for one that fails and a like one that then works. */
@@ -602,59 +706,4 @@ function areAlike(failed, worked) {
   const after = wordsOf(worked)
   const kept = [...before].filter(word => after.has(word))
   return kept.length * 2 >= before.size
-}
-
-/**
- * AOCI Tray masks the text and stores it. It goes through a pipe, so that no secret is ever in a
- * file or on a command line, and nothing waits for the answer.
- * @param {Recovery} recovery @param {Project} project @param {Projects} projects @param {Parameters<Part['start']>[2]} safely
- */
-function keepAsDraft(recovery, project, projects, safely) {
-  if (!projects.program) return
-  const child = spawn(projects.program, ['notes', 'keep-commands', '--', project.slug], {
-    env: { ...process.env, AOCI_TRAY_HOME: projects.dataDir }, stdio: ['pipe', 'ignore', 'ignore'], windowsHide: true,
-  })
-  // An error event that nobody hears would end DSH.
-  child.on('error', error => safely(() => { throw error }))
-  child.stdin.on('error', () => {})
-  child.stdin.end(JSON.stringify(recovery))
-}
-
-/** @param {string} text */
-function shortHash(text) {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16)
-}
-
-/** @param {Project} project @param {string} eventId */
-function reloadMessage(project, eventId) {
-  const step = project.reading === 'brief'
-    ? 'The person chose the brief, so do not read aoci_overview: get again the entries that you need, and aoci_brief if your prompt has none.'
-    : `Call aoci_rules, then read all of aoci_overview with refresh_reasons ["context_compaction"] and refresh_event_id "${eventId}".`
-  return userMessage(`AOCI: this conversation was compacted, and what you read of the index is no longer whole. ${step} Then go on with the task.`, SOURCE)
-}
-
-/** @param {string} text @param {string} kind @returns {Message} */
-function userMessage(text, kind) {
-  return { id: randomUUID(), role: 'user', content: [{ type: 'text', text }], source: { kind } }
-}
-
-/** @returns {string} */
-function dshVersion() {
-  return createRequire(fs.realpathSync(process.argv[1] ?? ''))('@deepseek-ai/dsh-app-boot/package.json').version
-}
-
-/** @param {string} file @param {unknown} value */
-function save(file, value) {
-  const draft = `${file}.${process.pid}.tmp`
-  fs.writeFileSync(draft, JSON.stringify(value), { mode: 0o600 })
-  fs.renameSync(draft, file)
-}
-
-/** @template T @param {() => T} work */
-function attempt(work) {
-  try {
-    return work()
-  } catch {
-    return undefined
-  }
 }

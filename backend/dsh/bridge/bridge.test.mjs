@@ -252,18 +252,11 @@ test('a reload outlives a restart, comes once, and cannot go round in circles', 
 
 test('only a changed command that cures a failure is kept, and only on request', t => {
   const { hooks, agentIn, list, projects: [one] } = host(t)
-  let kept = []
-  const stdin = { on() {}, end: text => kept.push(JSON.parse(text)) }
-  t.mock.method(childProcess, 'spawn', () => ({ on() {}, stdin }))
-  syncBuiltinESMExports()
-  t.after(() => {
-    t.mock.restoreAll()
-    syncBuiltinESMExports()
-  })
+  const kept = answering(t)
   // A command that begins with "!" fails.
   const after = (...commands) => {
     const agent = agentIn(one.root)
-    kept = []
+    kept.length = 0
     for (const command of commands) {
       const text = command.startsWith('!') ? 'no\n[exit code: 1]' : 'fine'
       hooks['tools/result']({ name: 'pwsh', arguments: { command: command.replace('!', '') }, agent }, { content: [{ text }] })
@@ -280,6 +273,18 @@ test('only a changed command that cures a failure is kept, and only on request',
   assert.deepEqual(after('!cd web && grep a b', 'grep c b'), [])
   assert.deepEqual(after('!cd web && make', 'cd web && git pull'), [])
   assert.deepEqual(after('!npm test', 'a', 'b', 'c', 'd', 'e', 'pnpm test'), [])
+})
+
+test('a draft that is refused is reported', async t => {
+  const { hooks, agentIn, list, why, projects: [one] } = host(t)
+  list([{ ...one, notes: 'private', note_commands: true }])
+  answering(t, new Error('no room for more notes'))
+  const agent = agentIn(one.root)
+  hooks['tools/result']({ name: 'bash', arguments: { command: 'npm test' }, agent }, { content: [{ text: '[exit code: 1]' }] })
+  hooks['tools/result']({ name: 'bash', arguments: { command: 'pnpm test' }, agent }, { content: [{ text: 'fine' }] })
+  assert.equal(why()[4], 'available')
+  await new Promise(resolve => setImmediate(resolve))
+  assert.equal(why()[4], 'failed')
 })
 
 test('a program that is gone is reported, and does not end DSH', async t => {

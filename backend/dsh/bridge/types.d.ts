@@ -109,10 +109,15 @@ export interface Recovery {
   worked: string
 }
 
+/** Runs work. If that throws, the part is reported as failed, and the answer is undefined. */
+export type Safely = <T>(work: () => T) => T | undefined
+
+export type Start = (ctx: Context, projects: Projects, safely: Safely) => void
+
 export interface Part {
   id: string
   /** The service whose presence shows that the part's hooks exist. */
   service: string
   altersMessages?: boolean
-  start(ctx: Context, projects: Projects, safely: <T>(work: () => T) => T | undefined): void
+  start: Start
 }
