@@ -36,11 +36,7 @@ func (m *Manager) Try(ctx context.Context, projects []store.Project, all bool) m
 
 // Bridge tells which parts of the bridge are on.
 func (m *Manager) Bridge() bridge.Report {
-	report := bridge.Status(m.store)
-	if m.look().Settings.Bridge && !m.inspect().BridgeLoads() {
-		return report.WithoutRow()
-	}
-	return report
+	return bridge.Status(m.store, m.inspect().BridgeLoads())
 }
 
 // GoodCopy is what the remedy "restore" would put in the place of a broken file.
@@ -54,9 +50,9 @@ func (m *Manager) LastGood(c diagnose.Connection) (GoodCopy, error) {
 	if c.Remedy != diagnose.RemedyRestore {
 		return GoodCopy{}, fault.New("dsh_no_good_copy")
 	}
-	v := m.look()
-	l := v.LayerAt(c.File)
-	good, copiedAt := v.LastGood(l)
+	pic := m.look()
+	l := pic.LayerAt(c.File)
+	good, copiedAt := pic.LastGood(l)
 	return GoodCopy{diffOf(rows.Rewrite{Path: l.Path, Before: l.Data, After: good}), copiedAt}, nil
 }
 

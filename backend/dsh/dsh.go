@@ -37,14 +37,14 @@ func New(s *store.Store, aociPath func() string) *Manager {
 	return &Manager{Self: self.Resident(), store: s, aociPath: aociPath}
 }
 
-func (m *Manager) setup() rows.Programs {
+func (m *Manager) programs() rows.Programs {
 	return rows.Programs{Store: m.store, Self: m.Self, Aoci: m.aociPath(), GitDir: git.OffPathDir()}
 }
 
 // look is for reading, which goes on with whatever the data folder still gives.
 func (m *Manager) look() *rows.Picture {
-	v, _ := rows.Look(m.setup())
-	return v
+	pic, _ := rows.Look(m.programs())
+	return pic
 }
 
 // Homes lists the chosen homes, then the default one and any others that exist.
@@ -59,7 +59,7 @@ type Report struct {
 }
 
 func (m *Manager) edit(ctx context.Context, run func(*rows.Pass) error) (Report, error) {
-	problems, err := rows.Edit(ctx, m.setup(), run)
+	problems, err := rows.Edit(ctx, m.programs(), run)
 	m.trials.Forget() // A new aoci may work where the old one failed.
 	return Report{Problems: append([]*fault.Error{}, problems...)}, err
 }
@@ -110,20 +110,16 @@ func diffOf(r rows.Rewrite) FileDiff {
 	return FileDiff{Path: r.Path, Diff: strings.ReplaceAll(text, "\r\n", "\n")}
 }
 
-// Preview shows what Sync would write to patch files if these were the projects. It writes nothing.
-func (m *Manager) Preview(projects []store.Project) ([]FileDiff, error) {
-	rewrites, problems, err := rows.Rehearse(m.setup(), projects)
-	diffs := []FileDiff{}
-	for _, rewrite := range rewrites {
+// Preview shows what Sync would do if these were the projects: its changes to patch files, and the
+// skill files that it would create. It writes nothing.
+func (m *Manager) Preview(projects []store.Project) (diffs []FileDiff, newSkills []string, err error) {
+	rehearsed, err := rows.Rehearse(m.programs(), projects)
+	diffs = []FileDiff{}
+	for _, rewrite := range rehearsed.Rewrites {
 		diffs = append(diffs, diffOf(rewrite))
 	}
-	for _, problem := range problems {
+	for _, problem := range rehearsed.Problems {
 		diffs = append(diffs, FileDiff{Path: problem.Args["path"], Problem: problem})
 	}
-	return diffs, err
-}
-
-// NewSkills lists the skill files that Sync would create if these were the projects.
-func (m *Manager) NewSkills(projects []store.Project) ([]string, error) {
-	return rows.NewSkills(m.setup(), projects)
+	return diffs, rehearsed.NewSkills, err
 }

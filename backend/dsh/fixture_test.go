@@ -139,7 +139,8 @@ func (w *world) config(path string) patch.Map {
 func (w *world) tree(dir string) map[string]string {
 	all := map[string]string{}
 	require.NoError(w.t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if all[path] = "folder"; err == nil && !entry.IsDir() {
+		all[path] = "folder"
+		if err == nil && !entry.IsDir() {
 			all[path] = w.read(path)
 		}
 		return err

@@ -17,6 +17,7 @@ import (
 	"aocitray/backend/dsh/discover"
 	"aocitray/backend/dsh/rows"
 	"aocitray/backend/i18n"
+	"aocitray/backend/platform/filelock"
 	"aocitray/backend/store"
 )
 
@@ -94,6 +95,7 @@ func TestTheBridgeIsOnOnlyWhileItsRowLoadsIt(t *testing.T) {
 		},
 		"file deleted": func(w *world) { require.NoError(t, os.Remove(w.store.Path("aoci-bridge.mjs"))) },
 		"switched off": func(w *world) { w.write(w.home, w.read(w.home)+"- {id: aoci-bridge, disabled: true}\n") },
+		"program lost": func(w *world) { w.edit(w.home, "program:", "programme:") },
 		"guard spoilt": func(w *world) { w.edit(w.home, "existsSync", "existSync") },
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -232,6 +234,27 @@ func TestABrokenFileCanGoBackToItsLastGoodCopy(t *testing.T) {
 	backups, _ := filepath.Glob(w.store.Path("backups", "dsh", "web-*", "2*.yml"))
 	require.Len(t, backups, 1)
 	assert.Contains(t, w.read(backups[0]), "name: @x", "the broken text is not lost")
+}
+
+func TestGoodFilesAreCopiedWhileAChangeWaits(t *testing.T) {
+	w := newWorld(t)
+	w.write(w.headless, "{")
+	require.NotEmpty(t, w.try(w.project("one", store.EntryShared, "web", "headless")))
+	unlock, err := filelock.Lock(t.Context(), w.store.LockPath(store.DSHLock))
+	require.NoError(t, err)
+	defer unlock()
+	w.write(w.web, "- id: model\n")
+
+	ctx, stop := context.WithCancel(t.Context())
+	var tending sync.WaitGroup
+	tending.Go(func() { w.Tend(ctx, time.Millisecond) })
+	assert.Eventually(t, func() bool {
+		pic := w.look()
+		good, _ := pic.LastGood(pic.LayerAt(w.web))
+		return string(good) == "- id: model\n"
+	}, time.Minute, 10*time.Millisecond)
+	stop()
+	tending.Wait()
 }
 
 func TestTheGatewayKnowsItsProfileByNameOrByFolder(t *testing.T) {

@@ -24,10 +24,10 @@ func (m *Manager) ChosenHomes() (chosen []string) {
 // ToolRowIDs lists the ids of a profile's MCP clients and of our bridge, in any layer and whoever
 // wrote them. A DSH that is started only for its model switches these off.
 func (m *Manager) ToolRowIDs(home, profile string) (ids []string) {
-	v := m.look()
-	for _, r := range v.Stack(home, profile).Rows {
-		isForMCP := r.Plugin() == discover.MCPClient || r.Plugin() == discover.MCPManager
-		offersTools := isForMCP || r.ServesAoci() || v.Ours(r) || r.ID == rows.BridgeID
+	pic := m.look()
+	for _, r := range pic.Stack(home, profile).Rows {
+		isForMCP := r.Module() == discover.MCPClient || r.Module() == discover.MCPManager
+		offersTools := isForMCP || r.ServesAoci() || pic.Ours(r) || r.ID == rows.BridgeID
 		if offersTools && r.ID != "" && !slices.Contains(ids, r.ID) {
 			ids = append(ids, r.ID)
 		}
@@ -43,10 +43,10 @@ func (m *Manager) NamesProgram(path string) bool {
 		}
 		return word != "" && discover.SamePlace(word, path)
 	}
-	v := m.look()
-	for _, s := range v.Stacks(v.Homes) {
+	pic := m.look()
+	for _, s := range pic.Stacks(pic.Homes) {
 		for _, r := range s.Rows {
-			wouldStay := !v.Ours(r) || v.Edited(r)
+			wouldStay := !pic.Ours(r) || pic.Edited(r)
 			command := r.Config("command")
 			scripted := command == "" && r.ServesAoci() // An expression could give any path.
 			if wouldStay && (scripted || isIt(command) || slices.ContainsFunc(r.Args(), isIt)) {
@@ -54,7 +54,7 @@ func (m *Manager) NamesProgram(path string) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(v.Layers, func(l *discover.Layer) bool {
+	return slices.ContainsFunc(pic.Layers, func(l *discover.Layer) bool {
 		mentionsIt := bytes.Contains(l.Data, []byte(path)) || bytes.Contains(l.Data, []byte(filepath.ToSlash(path)))
 		return l.Problem != nil && mentionsIt
 	})
@@ -62,9 +62,9 @@ func (m *Manager) NamesProgram(path string) bool {
 
 // Standing drops from a list of changes the rows and the skills that are no longer on disk.
 func (m *Manager) Standing(changes []store.Change) []store.Change {
-	v := m.look()
+	pic := m.look()
 	return slices.DeleteFunc(slices.Clone(changes), func(change store.Change) bool {
 		isRow := change.Kind == store.ChangeRow || change.Kind == store.ChangeKeptRow
-		return isRow && !v.MayStand(change) || change.Kind == store.ChangeFile && rows.SkillIsGone(change.Target)
+		return isRow && !pic.MayStand(change) || change.Kind == store.ChangeFile && rows.SkillIsGone(change.Target)
 	})
 }

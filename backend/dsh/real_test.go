@@ -42,7 +42,7 @@ func TestTheRealDSHGetsNineToolsFromADirectRowAndNoneAfterwards(t *testing.T) {
 	require.NoError(t, err)
 
 	// As if Git were off PATH, so that DSH has to evaluate that expression too.
-	setup := w.setup()
+	setup := w.programs()
 	setup.GitDir = filepath.Join(w.Home, "Git's folder")
 	problems, err := rows.Edit(t.Context(), setup, func(p *rows.Pass) error { return p.Sync(t.Context()) })
 	require.Empty(t, w.codes(Report{problems}, err))

@@ -54,15 +54,15 @@ func (m *Manager) Importable() []Candidate {
 			found = append(found, Candidate{Root: root, Name: filepath.Base(root), Source: source, File: file})
 		}
 	}
-	v := m.look()
-	for _, s := range v.Stacks(v.Homes) {
+	pic := m.look()
+	for _, s := range pic.Stacks(pic.Homes) {
 		for _, r := range s.Rows {
-			if root := v.ForeignRepository(r); paths.IsDir(root) {
+			if root := pic.ForeignRepository(r); paths.IsDir(root) {
 				offer(root, "row", r.Layer.Path)
 			}
 		}
 	}
-	for _, home := range v.Homes {
+	for _, home := range pic.Homes {
 		for _, folder := range home.PluginProjects() {
 			offer(paths.Resolve(folder.Path), "dsh-aoci", folder.NotedIn)
 		}

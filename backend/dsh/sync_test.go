@@ -253,13 +253,21 @@ func TestLinkedFilesStayLinksAndCountAsOne(t *testing.T) {
 	assert.Equal(t, []string{"dsh_patch_linked_twice"}, w.try(w.project("one", store.EntryShared)))
 }
 
-func TestBackupsKeepTheFirstAndTheLatest(t *testing.T) {
+func TestBackupsKeepTheFirstAndTheLatestEvenIfTheClockWasAhead(t *testing.T) {
 	w := newWorld(t)
+	backups := func() []string {
+		names, _ := filepath.Glob(w.store.Path("backups", "dsh", "web-*", "2*.yml"))
+		return names
+	}
 	for seconds := range 14 {
 		w.configure(func(s *store.DSHSettings) { s.ToolTimeoutSeconds = seconds + 1 })
 		w.attach(w.project("one", store.EntryShared, "web"))
+		if seconds == 0 {
+			folder, name := filepath.Split(backups()[0])
+			require.NoError(t, os.Rename(folder+name, folder+"29"+name[2:]))
+		}
 	}
-	names, _ := filepath.Glob(w.store.Path("backups", "dsh", "web-*", "2*.yml"))
+	names := backups()
 	require.Len(t, names, 1+10)
 	assert.Equal(t, template, w.read(names[0]))
 	assert.Contains(t, w.read(names[10]), "13000")
@@ -271,7 +279,7 @@ func TestPreviewShowsOurRowsAndWritesNothing(t *testing.T) {
 	w.write(w.headless, "{")
 	projects := []store.Project{w.project("one", store.EntryDirect, "web", "headless")}
 	before := w.tree(w.Home)
-	diffs, err := w.Preview(projects)
+	diffs, _, err := w.Preview(projects)
 	require.NoError(t, err)
 	assert.Equal(t, before, w.tree(w.Home))
 	require.Len(t, diffs, 2)
@@ -282,6 +290,21 @@ func TestPreviewShowsOurRowsAndWritesNothing(t *testing.T) {
 	w.try(projects...)
 	_, added, _ := strings.Cut(diffs[0].Diff, "@@\n+")
 	assert.Equal(t, before[w.web]+strings.ReplaceAll(added, "\n+", "\n"), w.read(w.web))
+}
+
+func TestPreviewNamesTheSkillOnlyIfItWouldBeWritten(t *testing.T) {
+	w := newWorld(t)
+	p := w.project("one", store.EntryShared)
+	_, skills, err := w.Preview([]store.Project{p})
+	require.NoError(t, err)
+	assert.Equal(t, []string{rows.SkillPath(w.DSHHome)}, skills)
+
+	w.write(w.home, w.handWritten(p.Root))
+	_, skills, err = w.Preview([]store.Project{p})
+	require.NoError(t, err)
+	assert.Empty(t, skills)
+	w.attach(p)
+	assert.NoFileExists(t, rows.SkillPath(w.DSHHome))
 }
 
 func TestASkillThatIsNotOursOrWasEditedIsLeftAlone(t *testing.T) {

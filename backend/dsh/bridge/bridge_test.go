@@ -30,7 +30,7 @@ const (
 type args = map[string]any
 
 func reasons(s *store.Store) (whys []string) {
-	for _, part := range bridge.Status(s).Parts {
+	for _, part := range bridge.Status(s, true).Parts {
 		whys = append(whys, strings.TrimPrefix(part.Why.Key, "bridge.why."))
 	}
 	return whys
@@ -77,7 +77,7 @@ func TestAConversationKeepsToItsProject(t *testing.T) {
 		}
 		assert.NotContains(t, results[2].Text, entryText, "a hidden tool cannot be called")
 		assert.Contains(t, results[3].Text, entryText)
-		assert.Equal(t, dshtest.Version, bridge.Status(tray.Store).DSHVersion)
+		assert.Equal(t, dshtest.Version, bridge.Status(tray.Store, true).DSHVersion)
 		assert.Equal(t, slices.Repeat([]string{"available"}, 7), reasons(tray.Store))
 	})
 	t.Run("in a direct project", func(t *testing.T) {

@@ -29,8 +29,8 @@ type Part struct {
 	Detail     string `json:"detail,omitempty"`
 }
 
-// Status reads the plugin's own account of itself.
-func Status(s *store.Store) Report {
+// Status reads the plugin's own account of itself. That counts only while a row still loads it.
+func Status(s *store.Store, hasRow bool) Report {
 	var saved struct {
 		DSHVersion string    `json:"dsh_version"`
 		LoadedAt   time.Time `json:"loaded_at"`
@@ -43,27 +43,19 @@ func Status(s *store.Store) Report {
 
 	report := Report{DSHVersion: saved.DSHVersion, LoadedAt: saved.LoadedAt}
 	for _, id := range []string{"section", "filter", "summaries", "reload", "commands", "brief", "changes"} {
-		why := saved.Parts[id].Why
+		why, detail := saved.Parts[id].Why, saved.Parts[id].Detail
 		switch {
 		case !settings.DSH.Bridge:
 			why = "switched_off"
+		case !hasRow:
+			why, detail = "no_row", ""
 		case !i18n.Has("bridge.why." + why):
 			why = "not_loaded"
 		}
 		report.Parts = append(report.Parts, Part{
-			ID: id, Label: i18n.M("bridge." + id), Why: i18n.M("bridge.why." + why), Detail: saved.Parts[id].Detail,
+			ID: id, Label: i18n.M("bridge." + id), Why: i18n.M("bridge.why." + why), Detail: detail,
 			On: why == "available" || why == "switched_on", Switchable: why == "untested" || why == "switched_on",
 		})
 	}
 	return report
-}
-
-// WithoutRow is the report once DSH's files no longer load the plugin, whatever it did before.
-func (r Report) WithoutRow() Report {
-	parts := make([]Part, len(r.Parts))
-	for i, part := range r.Parts {
-		parts[i] = Part{ID: part.ID, Label: part.Label, Why: i18n.M("bridge.why.no_row")}
-	}
-	r.Parts = parts
-	return r
 }

@@ -20,9 +20,9 @@ import (
 	"aocitray/backend/store"
 )
 
-// Inspector judges the projects of one view. It remembers what each would ask of the disk.
+// Inspector judges the projects of one picture. It remembers what each would ask of the disk.
 type Inspector struct {
-	view     *rows.Picture
+	picture  *rows.Picture
 	trials   *Trials
 	loaded   map[string]bool
 	missing  map[string]bool
@@ -49,10 +49,10 @@ func (in *Inspector) troublesOf(s *discover.Stack) profileTroubles {
 	return found
 }
 
-// Inspect starts to judge a view.
-func Inspect(v *rows.Picture, trials *Trials) *Inspector {
+// Inspect starts to judge a picture of DSH's files.
+func Inspect(pic *rows.Picture, trials *Trials) *Inspector {
 	return &Inspector{
-		view: v, trials: trials, loaded: loadedOrigins(v.Store),
+		picture: pic, trials: trials, loaded: loadedOrigins(pic.Store),
 		missing: map[string]bool{}, profiles: map[*discover.Stack]profileTroubles{},
 	}
 }
@@ -60,7 +60,7 @@ func Inspect(v *rows.Picture, trials *Trials) *Inspector {
 // Connections tells how a project stands in each profile that should have it, or has it.
 func (in *Inspector) Connections(p store.Project) []Connection {
 	all := []Connection{}
-	for _, s := range in.reach(p) {
+	for _, s := range in.profilesFor(p) {
 		c := in.diagnose(p, s)
 		c.Home, c.Profile = s.Home, s.Profile
 		if c.Remedy != "" {
@@ -69,21 +69,22 @@ func (in *Inspector) Connections(p store.Project) []Connection {
 		all = append(all, *c)
 	}
 	if len(all) == 0 { // Every profile that was chosen for it has gone.
-		gone := &Connection{Home: in.view.Chosen()[0].Path, Profile: p.Profiles[0], State: Missing}
+		gone := &Connection{Home: in.picture.Chosen()[0].Path, Profile: p.Profiles[0], State: Missing}
 		all = append(all, *gone.because(fault.New("dsh_profile_unknown", "profile", gone.Profile)))
 	}
 	return all
 }
 
-func (in *Inspector) reach(p store.Project) (stacks []*discover.Stack) {
-	for _, home := range in.view.Chosen() {
+// profilesFor lists the profiles that should have a project, or that still have its row.
+func (in *Inspector) profilesFor(p store.Project) (stacks []*discover.Stack) {
+	for _, home := range in.picture.Chosen() {
 		if len(p.Profiles) == 0 && len(home.Profiles) == 0 {
-			stacks = append(stacks, in.view.Stack(home.Path, ""))
+			stacks = append(stacks, in.picture.Stack(home.Path, ""))
 			continue
 		}
-		for _, s := range in.view.Stacks([]discover.Home{home}) {
+		for _, s := range in.picture.Stacks([]discover.Home{home}) {
 			exists := slices.Contains(home.Profiles, s.Profile)
-			hasItsRow := in.view.OurRow(s, rows.DirectID(p.Slug)) != nil
+			hasItsRow := in.picture.OurRow(s, rows.DirectID(p.Slug)) != nil
 			if slices.Contains(p.Profiles, s.Profile) || exists && (len(p.Profiles) == 0 || hasItsRow) {
 				stacks = append(stacks, s)
 			}
@@ -98,7 +99,7 @@ func (in *Inspector) diagnose(p store.Project, s *discover.Stack) *Connection {
 	if c := cmp.Or(profile.unreadable, in.leftOver(p, s)); c != nil {
 		return c
 	}
-	other := in.view.WorkingForeign(p.Root, s)
+	other := in.picture.WorkingForeign(p.Root, s)
 	if p.Paused && other != nil {
 		return inFile(Foreign, "", other.Layer).saying(i18n.M("dsh.state.foreign.paused")).fine()
 	}
@@ -108,7 +109,7 @@ func (in *Inspector) diagnose(p store.Project, s *discover.Stack) *Connection {
 	if profile.refused != nil {
 		return in.explainRefusal(p, s, profile.refused)
 	}
-	r := in.view.OurRow(s, rows.IDOf(p))
+	r := in.picture.OurRow(s, rows.IDOf(p))
 	if c := doubled(s, r); c != nil {
 		return c
 	}
@@ -119,12 +120,12 @@ func (in *Inspector) diagnose(p store.Project, s *discover.Stack) *Connection {
 	if r == nil {
 		return in.explainAbsence(p, s)
 	}
-	return cmp.Or(in.serverTrouble(p, r), profile.bridge, in.use(p, r))
+	return cmp.Or(in.serverTrouble(p, r), profile.bridge, in.knownUse(p, r))
 }
 
 // unreadable finds a file of the profile that cannot be read.
 func (in *Inspector) unreadable(s *discover.Stack) *Connection {
-	for _, home := range in.view.Chosen() {
+	for _, home := range in.picture.Chosen() {
 		if home.Path == s.Home && !home.Exists && !home.Default {
 			return (&Connection{State: Unreadable}).because(fault.New("dsh_home_missing", "path", home.Path))
 		}
@@ -141,7 +142,7 @@ func (in *Inspector) unreadable(s *discover.Stack) *Connection {
 }
 
 func (in *Inspector) fileRemedy(l *discover.Layer) Remedy {
-	if good, _ := in.view.LastGood(l); good != nil && l.Problem.Code == fault.DSHPatchInvalid {
+	if good, _ := in.picture.LastGood(l); good != nil && l.Problem.Code == fault.DSHPatchInvalid {
 		return RemedyRestore
 	}
 	return RemedyOpenFile
@@ -155,10 +156,10 @@ func (in *Inspector) leftOver(p store.Project, s *discover.Stack) *Connection {
 	}
 	meantToBeOff := p.Paused || !p.InProfile(s.Profile)
 	for _, id := range ids {
-		r := in.view.OurRow(s, id)
+		r := in.picture.OurRow(s, id)
 		switch {
-		case r == nil || in.view.Wanted(r):
-		case !in.view.Edited(r):
+		case r == nil || in.picture.Wanted(r):
+		case !in.picture.Edited(r):
 			return inRow(Pending, RemedyRetry, r)
 		case meantToBeOff:
 			return inRow(Edited, RemedyReset, r).saying(i18n.M("dsh.state.edited.kept"))
@@ -176,35 +177,35 @@ func foreign(r *discover.Plugin) *Connection {
 
 // explainAbsence says why a profile has no row for the project.
 func (in *Inspector) explainAbsence(p store.Project, s *discover.Stack) *Connection {
-	v := in.view
-	l := v.Layer(s.Home, "")
+	pic := in.picture
+	l := pic.Layer(s.Home, "")
 	if len(p.Profiles) > 0 {
-		l = v.Layer(s.Home, s.Profile)
+		l = pic.Layer(s.Home, s.Profile)
 	}
-	stacks := v.StacksWith(l)
-	if other := v.WorkingForeign(p.Root, stacks...); other != nil {
+	stacks := pic.StacksWith(l)
+	if other := pic.WorkingForeign(p.Root, stacks...); other != nil {
 		return foreign(other).saying(i18n.M("dsh.state.foreign.elsewhere"))
 	}
-	wouldStay := func(r *discover.Plugin) bool { return !v.Ours(r) || v.Edited(r) }
-	if rival := discover.Rival(stacks, v.Render(rows.IDOf(p), p, l), wouldStay); rival != nil {
+	wouldStay := func(r *discover.Plugin) bool { return !pic.Ours(r) || pic.Edited(r) }
+	if rival := discover.Rival(stacks, pic.Render(rows.IDOf(p), p, l), wouldStay); rival != nil {
 		return inFile(Clashing, RemedySwitch, rival.Layer)
 	}
-	if p.Entry == store.EntryDirect && v.Aoci == "" {
+	if p.Entry == store.EntryDirect && pic.Aoci == "" {
 		return inFile(ProgramMissing, RemedyInstallAoci, l).saying(i18n.M("dsh.state.program_missing.aoci"))
 	}
-	if rows.Unfinished(v.Store) {
+	if rows.Unfinished(pic.Store) {
 		return inFile(Missing, RemedyWrite, l).saying(i18n.M("dsh.state.missing.unwritten"))
 	}
 	return inFile(Missing, RemedyWrite, l)
 }
 
-// use tells what is known of DSH's use of a sound row.
-func (in *Inspector) use(p store.Project, r *discover.Plugin) *Connection {
+// knownUse tells what is known of DSH's use of a sound row.
+func (in *Inspector) knownUse(p store.Project, r *discover.Plugin) *Connection {
 	origin := r.Config("env", rows.OriginVariable)
 	loaded := in.loaded[digest.Short(origin)]
 	c := inRow(Saved, "", r)
 	switch {
-	case in.view.Edited(r):
+	case in.picture.Edited(r):
 		c = inRow(Edited, RemedyReset, r)
 	case r.ID != rows.SharedID:
 		c = inRow(Direct, "", r)
@@ -214,7 +215,7 @@ func (in *Inspector) use(p store.Project, r *discover.Plugin) *Connection {
 		c = inRow(InUse, "", r)
 	}
 	if origin != "" {
-		c.LastCall = lastCall(in.view.Store, origin, p.Slug)
+		c.LastCall = lastCall(in.picture.Store, origin, p.Slug)
 	}
 	return c.fine()
 }

@@ -16,12 +16,12 @@ import (
 // explainRefusal names a row that DSH would refuse, with what can be done about it from this project.
 func (in *Inspector) explainRefusal(p store.Project, s *discover.Stack, refused *discover.Plugin) *Connection {
 	remedy := RemedyOpenFile
-	if in.view.Ours(refused) {
+	if in.picture.Ours(refused) {
 		if c := switchedOff(refused); c != nil {
 			return c
 		}
 		remedy = RemedyReset
-	} else if refused.Removable() && slices.Contains(in.view.Foreign(p.Root, s), refused) {
+	} else if refused.Removable() && slices.Contains(in.picture.Foreign(p.Root, s), refused) {
 		remedy = RemedyAdopt
 	}
 	return inRow(Invalid, remedy, refused).because(invalidRow(refused, in.mistake(refused)))
@@ -29,23 +29,26 @@ func (in *Inspector) explainRefusal(p store.Project, s *discover.Stack, refused 
 
 // mistake names the wrong key of a row that is ours or runs a tool server, or gives "".
 func (in *Inspector) mistake(r *discover.Plugin) string {
-	ours := in.view.Ours(r)
+	ours := in.picture.Ours(r)
 	switch {
-	case r.Disabled():
+	case r.Disabled(): // DSH does not look at it.
 	case ours && r.ID == rows.BridgeID:
-		return bridgeMistake(r, in.view.Base(r))
-	case ours || r.ServesAoci() || r.Plugin() == discover.MCPClient && r.Config("transport") == "stdio":
+		return bridgeMistake(r, in.picture.Base(r))
+	case ours || r.ServesAoci() || r.Module() == discover.MCPClient && r.Config("transport") == "stdio":
 		return r.Mistake()
 	}
 	return ""
 }
 
+// bridgeMistake names the key that keeps the bridge from working. base is the row as we wrote it.
 func bridgeMistake(r *discover.Plugin, base patch.Map) string {
 	switch {
-	case r.Plugin() != patch.Lookup[string](base, "name"):
+	case r.Module() != patch.Lookup[string](base, "name"):
 		return "name"
 	case r.Config("dataDir") != patch.Lookup[string](base, "config", "dataDir"):
 		return "dataDir"
+	case r.Config("program") != patch.Lookup[string](base, "config", "program"):
+		return "program"
 	case !reflect.DeepEqual(r.Value["disabled"], base["disabled"]) && patch.IsScripted(r.Value["disabled"]):
 		return "disabled" // A slip in the guard switches the bridge off, or stops DSH.
 	}
@@ -74,7 +77,7 @@ func switchedOff(r *discover.Plugin) *Connection {
 	return nil
 }
 
-// doubled finds another row with a name of our row's, if we have one.
+// doubled finds another row that has the id or the server name of ours. r may be nil.
 func doubled(s *discover.Stack, r *discover.Plugin) *Connection {
 	if r == nil {
 		return nil
@@ -94,11 +97,11 @@ func (in *Inspector) serverTrouble(p store.Project, r *discover.Plugin) *Connect
 	if in.programMissing(r.Config("command")) {
 		return inRow(ProgramMissing, in.programRemedy(r), r)
 	}
-	if r.ID == rows.SharedID && (in.view.Aoci == "" || in.programMissing(in.view.Aoci)) {
+	if r.ID == rows.SharedID && (in.picture.Aoci == "" || in.programMissing(in.picture.Aoci)) {
 		return inRow(ProgramMissing, RemedyInstallAoci, r).saying(i18n.M("dsh.state.program_missing.aoci"))
 	}
 	remedy := Remedy("")
-	if in.view.Edited(r) {
+	if in.picture.Edited(r) {
 		remedy = RemedyReset
 		if in.leadsElsewhere(p, r) {
 			return inRow(Failing, remedy, r).saying(i18n.M("dsh.state.failing.elsewhere"))
@@ -110,7 +113,7 @@ func (in *Inspector) serverTrouble(p store.Project, r *discover.Plugin) *Connect
 func (in *Inspector) leadsElsewhere(p store.Project, r *discover.Plugin) bool {
 	if r.ID == rows.SharedID {
 		dataDir := r.Config("env", rows.HomeVariable)
-		return dataDir != "" && !discover.SamePlace(dataDir, in.view.DataDir())
+		return dataDir != "" && !discover.SamePlace(dataDir, in.picture.DataDir())
 	}
 	repository := r.Repository()
 	return repository != "" && !paths.Same(repository, paths.Resolve(p.Root))
@@ -131,9 +134,9 @@ func (in *Inspector) programMissing(command string) bool {
 }
 
 func (in *Inspector) programRemedy(r *discover.Plugin) Remedy {
-	command, aoci := r.Config("command"), in.view.Aoci
+	command, aoci := r.Config("command"), in.picture.Aoci
 	switch {
-	case command != patch.Lookup[string](in.view.Base(r), "config", "command"):
+	case command != patch.Lookup[string](in.picture.Base(r), "config", "command"):
 		return RemedyReset
 	case r.ID != rows.SharedID && (aoci == "" || command == aoci):
 		return RemedyInstallAoci
@@ -143,16 +146,16 @@ func (in *Inspector) programRemedy(r *discover.Plugin) Remedy {
 
 // bridgeTrouble finds what keeps a profile from loading the bridge, if that is switched on.
 func (in *Inspector) bridgeTrouble(s *discover.Stack) *Connection {
-	if !in.view.Settings.Bridge {
+	if !in.picture.Settings.Bridge {
 		return nil
 	}
-	r := in.view.OurRow(s, rows.BridgeID)
+	r := in.picture.OurRow(s, rows.BridgeID)
 	if others := s.WithID(rows.BridgeID); r == nil && len(others) > 0 {
 		l := others[0].Layer
 		return inFile(Clashing, RemedyOpenFile, l).because(fault.New("dsh_row_clash", "id", rows.BridgeID, "path", l.Path))
 	}
-	if r == nil || !paths.Exists(in.view.BridgePath()) {
-		return inFile(Missing, RemedyWrite, in.view.Layer(s.Home, "")).saying(i18n.M("dsh.state.missing.bridge"))
+	if r == nil || !paths.Exists(in.picture.BridgePath()) {
+		return inFile(Missing, RemedyWrite, in.picture.Layer(s.Home, "")).saying(i18n.M("dsh.state.missing.bridge"))
 	}
 	if c := switchedOff(r); c != nil {
 		return c.saying(i18n.M("dsh.state.disabled.bridge"))
@@ -162,7 +165,7 @@ func (in *Inspector) bridgeTrouble(s *discover.Stack) *Connection {
 
 // BridgeLoads reports whether any profile of the chosen homes would start, and load the bridge.
 func (in *Inspector) BridgeLoads() bool {
-	return slices.ContainsFunc(in.view.Stacks(in.view.Chosen()), func(s *discover.Stack) bool {
+	return slices.ContainsFunc(in.picture.Stacks(in.picture.Chosen()), func(s *discover.Stack) bool {
 		return in.troublesOf(s) == profileTroubles{}
 	})
 }

@@ -3,7 +3,6 @@ package diagnose
 import (
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"aocitray/backend/dsh/patch"
 	"aocitray/backend/dsh/rows"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/store"
 )
@@ -18,20 +18,20 @@ import (
 // Server prepares the command that DSH would run for a project, from the row as it stands on
 // disk: ours, or else the hand-written one that serves it.
 func (in *Inspector) Server(p store.Project) (*exec.Cmd, error) {
-	stacks := in.reach(p)
+	stacks := in.profilesFor(p)
 	for _, s := range stacks {
-		if r := in.view.OurRow(s, rows.IDOf(p)); r != nil {
+		if r := in.picture.OurRow(s, rows.IDOf(p)); r != nil {
 			return commandOf(r)
 		}
 	}
-	if r := in.view.WorkingForeign(p.Root, stacks...); r != nil {
+	if r := in.picture.WorkingForeign(p.Root, stacks...); r != nil {
 		return commandOf(r)
 	}
 	return nil, fault.New("dsh_row_missing", "project", p.Name)
 }
 
 // DSH keeps these variables from the servers that it starts.
-var withheld = regexp.MustCompile(`(?i)^(DSH_|[^=]*(KEY|PASSWORD|SECRET|TOKEN))`)
+var withheld = lazy.Regexp(`(?i)^(DSH_|[^=]*(KEY|PASSWORD|SECRET|TOKEN))`)
 
 func commandOf(r *discover.Plugin) (*exec.Cmd, error) {
 	if key := r.Mistake(); key != "" {
@@ -42,7 +42,7 @@ func commandOf(r *discover.Plugin) (*exec.Cmd, error) {
 	}
 	cmd := proc.Command(r.Config("command"), r.Args()...)
 	cmd.Dir = r.Config("cwd")
-	cmd.Env = slices.DeleteFunc(os.Environ(), withheld.MatchString)
+	cmd.Env = slices.DeleteFunc(os.Environ(), withheld().MatchString)
 	for name, value := range patch.Lookup[patch.Map](r.Value, "config", "env") {
 		// Expressions are left out. Ours name the profile, or add Git's folder to PATH as this process has done.
 		if text, ok := value.(string); ok {

@@ -78,6 +78,7 @@ type Connection struct {
 	row *discover.Plugin
 }
 
+// inFile and inRow begin a connection with its state's usual summary. The methods below refine it.
 func inFile(state ConnectionState, remedy Remedy, l *discover.Layer) *Connection {
 	return &Connection{State: state, Remedy: remedy, File: l.Path, Summary: i18n.Message{Key: "dsh.state." + string(state)}}
 }

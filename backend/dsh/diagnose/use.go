@@ -25,11 +25,8 @@ const (
 	reloadMarkLasts = 90 * 24 * time.Hour
 )
 
-var (
-	lastMarked sync.Map
-	// marking is read-locked by each mark that is still being written.
-	marking sync.RWMutex
-)
+// lastMarked has the time at which this process last wrote each mark of a call.
+var lastMarked sync.Map
 
 // MarkLoaded says that DSH has loaded the shared row, until release is called or the process ends.
 func MarkLoaded(s *store.Store) (release func()) {
@@ -44,15 +41,12 @@ func MarkLoaded(s *store.Store) (release func()) {
 		return func() {}
 	}
 	return func() {
-		marking.Lock()
-		defer marking.Unlock()
 		unlock()
 		_ = os.Remove(path)
 	}
 }
 
-// MarkCall notes that DSH called a project's tools. It returns at once, and writes at most
-// twice a minute.
+// MarkCall notes that DSH called a project's tools. It writes at most twice a minute.
 func MarkCall(s *store.Store, slug string) {
 	origin := os.Getenv(rows.OriginVariable)
 	if origin == "" {
@@ -60,17 +54,13 @@ func MarkCall(s *store.Store, slug string) {
 	}
 	path := callMark(s, origin, slug)
 	last, marked := lastMarked.Load(path)
-	tooSoon := marked && time.Since(last.(time.Time)) < callInterval
-	if tooSoon || !marking.TryRLock() {
+	if marked && time.Since(last.(time.Time)) < callInterval {
 		return
 	}
 	lastMarked.Store(path, time.Now())
-	go func() {
-		defer marking.RUnlock()
-		if err := atomicfile.Write(path, nil, 0o600); err != nil {
-			slog.Warn("could not note a call", "project", slug, "error", err)
-		}
-	}()
+	if err := atomicfile.Write(path, nil, 0o600); err != nil {
+		slog.Warn("could not note a call", "project", slug, "error", err)
+	}
 }
 
 // callMark names an empty file whose time is that of the last call.

@@ -3,16 +3,16 @@
 //
 // A Home holds profiles. To start a profile, DSH reads a Stack of patch files, each a Layer: those
 // of the profile's bundles, then the profile's own, then the home's. A layer inserts rows, or
-// overrides rows that were inserted before it. Each Row that results is one plugin.
+// overrides rows that were inserted before it. Each row that results is one Plugin.
 package discover
 
 import (
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"aocitray/backend/dsh/patch"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/paths"
 )
 
@@ -96,12 +96,12 @@ func bundlePatches(profileDir, name string) (files []string) {
 	return files
 }
 
-var bearsOnUs = regexp.MustCompile(`(?i)aoci|mcp-(client|manager)`)
+var bearsOnUs = lazy.Regexp(`(?i)aoci|mcp-(client|manager)`)
 
 // readBundle saves parsing the many large bundles that name neither aoci nor a plugin for MCP.
 func readBundle(l *Layer) {
 	l.Bundle = true
-	if data, _ := ReadLimited(l.Path); bearsOnUs.Match(data) {
+	if data, _ := ReadLimited(l.Path); bearsOnUs().Match(data) {
 		l.Load(data, true)
 	}
 }

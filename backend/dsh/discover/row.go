@@ -3,11 +3,11 @@ package discover
 import (
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"aocitray/backend/dsh/patch"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/paths"
 )
 
@@ -19,7 +19,7 @@ const (
 	MCPManager = "@deepseek-ai/dsh-mcp-manager"
 )
 
-// Plugin is one plugin of a profile.
+// Plugin is one row of a profile, as DSH will load it.
 type Plugin struct {
 	ID    string
 	Layer *Layer
@@ -43,12 +43,12 @@ type Override struct {
 // OverriddenBy reports whether DSH would apply a top-level entry to the row.
 func (r *Plugin) OverriddenBy(entry any) bool {
 	name := patch.Lookup[string](entry, "name")
-	hasOurID := r.ID != "" && patch.Lookup[string](entry, "id") == r.ID
-	return hasOurID && !Truthy(patch.Lookup[any](entry, "insert")) && (name == "" || name == r.Plugin())
+	hasItsID := r.ID != "" && patch.Lookup[string](entry, "id") == r.ID
+	return hasItsID && !Truthy(patch.Lookup[any](entry, "insert")) && (name == "" || name == r.Module())
 }
 
-// Plugin names the package or the file that the row loads.
-func (r *Plugin) Plugin() string { return patch.Lookup[string](r.Value, "name") }
+// Module names the package or the file that the row loads.
+func (r *Plugin) Module() string { return patch.Lookup[string](r.Value, "name") }
 
 // Config gives a text in the row's config. It is "" when there is none, or an expression gives it.
 func (r *Plugin) Config(keys ...string) string {
@@ -83,7 +83,7 @@ func ProgramMissing(command string) bool {
 	return err != nil
 }
 
-var aociProgram = regexp.MustCompile(`(?i)(^|[\\/])aoci([-_.][^\\/]*)?$`)
+var aociProgram = lazy.Regexp(`(?i)(^|[\\/])aoci([-_.][^\\/]*)?$`)
 
 // ServesAoci reports whether the row runs aoci's server, or a gateway, itself or through a launcher.
 func (r *Plugin) ServesAoci() bool {
@@ -94,8 +94,8 @@ func (r *Plugin) ServesAoci() bool {
 	// A launcher names its program before that program's own arguments.
 	ownArgsStart := slices.IndexFunc(args, func(arg string) bool { return arg == "mcp" || strings.HasPrefix(arg, "--repo") })
 	return strings.HasPrefix(r.Config("serverName"), "aoci") ||
-		aociProgram.MatchString(r.Config("command")) ||
-		slices.ContainsFunc(args[:ownArgsStart], aociProgram.MatchString)
+		aociProgram().MatchString(r.Config("command")) ||
+		slices.ContainsFunc(args[:ownArgsStart], aociProgram().MatchString)
 }
 
 // Repository is the folder that the row gives aoci, or "" when it cannot be told.

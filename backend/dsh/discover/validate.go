@@ -4,23 +4,23 @@ import (
 	"maps"
 	"math"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"aocitray/backend/dsh/patch"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/paths"
 )
 
 // A rule judges one value of a config. It is not asked about a value that an expression gives.
 type rule func(value any) bool
 
-var serverName = regexp.MustCompile(`^[A-Za-z0-9_-]{1,32}$`)
+var serverName = lazy.Regexp(`^[A-Za-z0-9_-]{1,32}$`)
 
 // stdioRules are what DSH's MCP client asks of a row that runs a program. It ignores other keys.
 var stdioRules = map[string]rule{
 	"transport":          func(value any) bool { return value == "stdio" },
-	"serverName":         func(value any) bool { return serverName.MatchString(patch.Lookup[string](value)) },
+	"serverName":         func(value any) bool { return serverName().MatchString(patch.Lookup[string](value)) },
 	"command":            is[string],
 	"args":               optional(isListOfTexts),
 	"env":                optional(isMapOfTexts),
@@ -33,7 +33,7 @@ var stdioRules = map[string]rule{
 // Mistake names the key for which DSH would refuse a row that is meant to run a server, or gives "".
 // Early releases then do not start; later ones go on without the row.
 func (r *Plugin) Mistake() string {
-	if r.Plugin() != MCPClient {
+	if r.Module() != MCPClient {
 		if r.pluginInstalled() {
 			return "" // Its rules are its own.
 		}
@@ -54,7 +54,7 @@ func (r *Plugin) Mistake() string {
 // pluginInstalled looks for a package where Node would, from the profile's folder upwards.
 // A plugin that is a file, or is built in, gets the benefit of the doubt.
 func (r *Plugin) pluginInstalled() bool {
-	name := r.Plugin()
+	name := r.Module()
 	if strings.HasPrefix(name, ".") || strings.Contains(name, ":") || filepath.IsAbs(name) {
 		return true
 	}

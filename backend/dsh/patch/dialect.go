@@ -3,12 +3,13 @@ package patch
 import (
 	"encoding/json"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"go.yaml.in/yaml/v3"
+
+	"aocitray/backend/platform/lazy"
 )
 
 // DSH reads YAML 1.2, and leniently. Our parser reads mostly 1.1, which refuses a "?" inside
@@ -28,9 +29,9 @@ var (
 	originals = strings.NewReplacer("\ufdd0", "?", maskedBackslash, `\`, "\ufdd2", "\u0085", "\ufdd3", "\u2028", "\ufdd4", "\u2029")
 
 	// Tabs are harmless on a line that is blank or holds only a comment.
-	idleTabs      = regexp.MustCompile(`(?m)^ *\t[ \t]*(#|\r?$)`)
-	version       = regexp.MustCompile(`(?m)^%YAML 1\.2`)
-	maskedEscapes = regexp.MustCompile(`(` + maskedBackslash + `(/|u[[:xdigit:]]{4}))+`)
+	idleTabs      = lazy.Regexp(`(?m)^ *\t[ \t]*(#|\r?$)`)
+	version       = lazy.Regexp(`(?m)^%YAML 1\.2`)
+	maskedEscapes = lazy.Regexp(`(` + maskedBackslash + `(/|u[[:xdigit:]]{4}))+`)
 )
 
 // mask gives the text that our parser reads. Like DSH, it takes a byte that is not UTF-8 for U+FFFD.
@@ -41,8 +42,8 @@ func mask(text string) string {
 		}
 		return r
 	}, standIns.Replace(text))
-	text = idleTabs.ReplaceAllStringFunc(text, func(margin string) string { return strings.ReplaceAll(margin, "\t", " ") })
-	return version.ReplaceAllString(text, "%YAML 1.1")
+	text = idleTabs().ReplaceAllStringFunc(text, func(margin string) string { return strings.ReplaceAll(margin, "\t", " ") })
+	return version().ReplaceAllString(text, "%YAML 1.1")
 }
 
 // textOf is a scalar's text as DSH reads it.
@@ -52,7 +53,7 @@ func textOf(n *yaml.Node) (string, error) {
 		return "", &SyntaxError{n.Line, "a value holds a control character"}
 	}
 	if n.Style&yaml.DoubleQuotedStyle != 0 {
-		text = maskedEscapes.ReplaceAllStringFunc(text, func(escapes string) (decoded string) {
+		text = maskedEscapes().ReplaceAllStringFunc(text, func(escapes string) (decoded string) {
 			_ = json.Unmarshal([]byte(`"`+originals.Replace(escapes)+`"`), &decoded) // The pattern admits only JSON's own.
 			return decoded
 		})

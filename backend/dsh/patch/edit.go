@@ -35,10 +35,12 @@ func (f *Document) Apply(edit Edit) (*Document, error) {
 		return nil, err
 	}
 	// Adding comes first, so that the list is never empty on the way.
-	if now, err = now.spliced(now.addRows(edit.Add)); err != nil {
+	now, err = now.spliced(now.addRows(edit.Add))
+	if err != nil {
 		return nil, err
 	}
-	if now, err = now.remove(gone); err != nil {
+	now, err = now.remove(gone)
+	if err != nil {
 		return nil, err
 	}
 	if now.NoList || !reflect.DeepEqual(now.Entries, intent) {
@@ -72,7 +74,8 @@ func (f *Document) removals(places []Place) map[Place]bool {
 	}
 	for i, count := range rowsGone {
 		whole := Place{i, WholeEntry}
-		if gone[whole] || len(f.Entries[i].(Map)) == 1 && count == len(inserted(f.Entries[i])) {
+		leftEmpty := len(f.Entries[i].(Map)) == 1 && count == len(inserted(f.Entries[i]))
+		if gone[whole] || leftEmpty {
 			maps.DeleteFunc(gone, func(place Place, _ bool) bool { return place.Entry == i })
 			gone[whole] = true
 		}
@@ -98,7 +101,8 @@ func (f *Document) intent(edit Edit, gone map[Place]bool) []any {
 				}
 			}
 			changed := maps.Clone(entry.(Map))
-			changed["insert"], entry = rows, changed
+			changed["insert"] = rows
+			entry = changed
 		}
 		entries = append(entries, entry)
 	}
@@ -108,6 +112,7 @@ func (f *Document) intent(edit Edit, gone map[Place]bool) []any {
 	return entries
 }
 
+// replaceRows changes one value of each row in a round, because a change moves the others.
 func (f *Document) replaceRows(rows map[Place]Map) (*Document, error) {
 	for range maxRounds {
 		var cuts []splice
@@ -123,10 +128,11 @@ func (f *Document) replaceRows(rows map[Place]Map) (*Document, error) {
 		if len(cuts) == 0 {
 			break
 		}
-		var err error
-		if f, err = f.spliced(cuts); err != nil {
+		next, err := f.spliced(cuts)
+		if err != nil {
 			return nil, err
 		}
+		f = next
 	}
 	return f, nil
 }
@@ -147,10 +153,11 @@ func (f *Document) remove(gone map[Place]bool) (*Document, error) {
 			}
 			cuts = append(cuts, f.removeMember(list, place.index()))
 		}
-		var err error
-		if f, err = f.spliced(cuts); err != nil {
+		next, err := f.spliced(cuts)
+		if err != nil {
 			return nil, err
 		}
+		f = next
 	}
 	return f, nil
 }

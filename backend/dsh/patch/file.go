@@ -1,7 +1,9 @@
 // Package patch reads DSH patch files, and changes rows in them without touching any other byte.
 //
-// A YAML parser finds the positions and the text is spliced. The result is parsed again and
-// compared with what was meant before anyone may save it.
+// Parse gives a Document: the file's text, the YAML parser's nodes, and the values that DSH would
+// read from them (file.go, dialect.go). An Edit is carried out twice (edit.go): on the values, and
+// on the text, by splices at the nodes' positions (splice.go, source.go, render.go). The new text
+// is parsed again, and is handed out only if it has just those values.
 package patch
 
 import (
@@ -9,11 +11,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
+
+	"aocitray/backend/platform/lazy"
 )
 
 // MaxSize is the largest patch file that is read, in bytes.
@@ -151,8 +154,8 @@ func inserted(entry any) []any {
 }
 
 var (
-	libraryError  = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-	unknownAnchor = regexp.MustCompile(`^unknown anchor '(.*)' referenced`)
+	libraryError  = lazy.Regexp(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+	unknownAnchor = lazy.Regexp(`^unknown anchor '(.*)' referenced`)
 )
 
 // separators bounds the number of values, before the parser spends memory on each.
@@ -163,6 +166,7 @@ func separators(data []byte) (count int) {
 	return count
 }
 
+// onlyDocument gives the top node of the one document in a text, or nil if there is none.
 func onlyDocument(text string) (*yaml.Node, error) {
 	var first, second yaml.Node
 	decoder := yaml.NewDecoder(strings.NewReader(mask(text)))
@@ -170,24 +174,33 @@ func onlyDocument(text string) (*yaml.Node, error) {
 	if errors.Is(err, io.EOF) {
 		return nil, nil
 	}
-	if err == nil {
-		if err = decoder.Decode(&second); errors.Is(err, io.EOF) {
-			return first.Content[0], nil
-		}
+	if err != nil {
+		return nil, explain(err, text)
 	}
+	err = decoder.Decode(&second)
 	if err == nil {
 		return nil, &SyntaxError{second.Line, "the file must hold one document"}
 	}
-	parts := libraryError.FindStringSubmatch(err.Error())
-	if strings.Contains(parts[2], "exceeded max depth") {
-		return nil, ErrTooLarge
+	if !errors.Is(err, io.EOF) {
+		return nil, explain(err, text)
 	}
+	return first.Content[0], nil
+}
+
+// explain takes the line and the reason out of the parser's error, which has them only as text.
+func explain(err error, text string) error {
+	parts := libraryError().FindStringSubmatch(err.Error())
 	line, _ := strconv.Atoi(parts[1])
-	if anchor := unknownAnchor.FindStringSubmatch(parts[2]); anchor != nil { // The one error that comes without a line.
+	reason := parts[2]
+	if strings.Contains(reason, "exceeded max depth") {
+		return ErrTooLarge
+	}
+	// This is the one error that comes without a line.
+	if anchor := unknownAnchor().FindStringSubmatch(reason); anchor != nil {
 		above, _, _ := strings.Cut(text, "*"+anchor[1])
 		line = 1 + strings.Count(above, "\n")
 	}
-	return nil, &SyntaxError{max(line, 1), parts[2]}
+	return &SyntaxError{max(line, 1), reason}
 }
 
 // decode gives a node the meaning that it has in DSH's dialect: JSON's types, "!!js", no merge keys.
@@ -207,10 +220,11 @@ func decode(n *yaml.Node, depth int, budget *int) (any, error) {
 	}
 	items := make([]any, len(n.Content))
 	for i, child := range n.Content {
-		var err error
-		if items[i], err = decode(child, depth+1, budget); err != nil {
+		item, err := decode(child, depth+1, budget)
+		if err != nil {
 			return nil, err
 		}
+		items[i] = item
 	}
 	if n.Kind == yaml.SequenceNode {
 		return items, nil

@@ -3,11 +3,12 @@ package patch
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
+
+	"aocitray/backend/platform/lazy"
 )
 
 // signature tells a reader where a row came from. Nothing is ever recognised by it.
@@ -15,12 +16,17 @@ const signature = " # added by AOCI Tray"
 
 var (
 	keyOrder   = []string{"id", "name", "disabled", "config", "serverName", "transport", "command", "args", "cwd"}
-	plainWord  = regexp.MustCompile(`^[A-Za-z][\w-]*$`)
-	notAString = regexp.MustCompile(`(?i)^(true|false|null|yes|no|on|off|y|n)$`)
+	plainWord  = lazy.Regexp(`^[A-Za-z][\w-]*$`)
+	notAString = lazy.Regexp(`(?i)^(true|false|null|yes|no|on|off|y|n)$`)
 )
 
 func orderedKeys(m Map) []string {
-	rank := func(key string) uint { return uint(slices.Index(keyOrder, key)) } // Unknown keys wrap round to last.
+	rank := func(key string) int {
+		if place := slices.Index(keyOrder, key); place >= 0 {
+			return place
+		}
+		return len(keyOrder)
+	}
 	return slices.SortedFunc(maps.Keys(m), func(a, b string) int {
 		return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b))
 	})
@@ -38,7 +44,7 @@ func blockLines(m Map) []string {
 	var lines []string
 	for _, key := range orderedKeys(m) {
 		child, _ := m[key].(Map)
-		if _, isJS := Expression(child); isJS || len(child) == 0 {
+		if IsScripted(child) || len(child) == 0 {
 			lines = append(lines, pair(key, m[key], false))
 			continue
 		}
@@ -75,7 +81,7 @@ func inline(value any, asJSON bool) string {
 		switch {
 		case asJSON || strings.ContainsFunc(value, func(r rune) bool { return !unicode.IsPrint(r) }):
 			return strconv.Quote(value)
-		case plainWord.MatchString(value) && !notAString.MatchString(value):
+		case plainWord().MatchString(value) && !notAString().MatchString(value):
 			return value
 		}
 		return "'" + strings.ReplaceAll(value, "'", "''") + "'"

@@ -119,7 +119,10 @@ func (f *Document) amend(n *yaml.Node, have, want any) (cut splice, ok bool) {
 	haveMap, _ := have.(Map)
 	wantMap, _ := want.(Map)
 	keys := orderedKeys(wantMap)
-	inBoth := func(key string) bool { _, present := haveMap[key]; return present }
+	inBoth := func(key string) bool {
+		_, present := haveMap[key]
+		return present
+	}
 	if n.Kind != yaml.MappingNode || !slices.ContainsFunc(keys, inBoth) {
 		return splice{}, false
 	}

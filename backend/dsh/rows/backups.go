@@ -3,6 +3,7 @@ package rows
 import (
 	"bytes"
 	"context"
+	"fmt"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -22,6 +23,7 @@ const (
 	recentBackups = 10
 	// lastGoodName sorts after the backups, whose names start with their time.
 	lastGoodName = "last-good.yml"
+	backupTime   = "20060102-150405.000000"
 )
 
 func backupDir(s *store.Store, l *discover.Layer) string {
@@ -37,7 +39,7 @@ func backUp(s *store.Store, l *discover.Layer) error {
 	if !l.Exists || alreadyKept {
 		return nil
 	}
-	name := time.Now().UTC().Format("20060102-150405.000000") + suffix
+	name := timeAfter(names).Format(backupTime) + suffix
 	if err := atomicfile.Write(filepath.Join(dir, name), l.Data, 0o600); err != nil {
 		return err
 	}
@@ -48,15 +50,29 @@ func backUp(s *store.Store, l *discover.Layer) error {
 	return nil
 }
 
-// CopyGoodFiles notes each patch file that DSH can read, so that a later slip in it can be undone.
-func (v *Picture) CopyGoodFiles() {
-	if !slices.ContainsFunc(v.Projects, func(p store.Project) bool { return !p.Paused }) {
+// timeAfter is now, or just after the last backup if that was made while the clock was ahead.
+// The names must stay in order, or the first version would be taken for a recent one and removed.
+func timeAfter(names []string) time.Time {
+	now := time.Now().UTC()
+	if len(names) == 0 {
+		return now
+	}
+	last, err := time.Parse(backupTime, fmt.Sprintf("%.*s", len(backupTime), names[len(names)-1]))
+	if err != nil || last.Before(now) {
+		return now
+	}
+	return last.Add(time.Microsecond)
+}
+
+// CopyGoodFiles copies each patch file that DSH can read, so that a later slip in it can be undone.
+func (pic *Picture) CopyGoodFiles() {
+	if !slices.ContainsFunc(pic.Projects, func(p store.Project) bool { return !p.Paused }) {
 		return
 	}
-	for _, home := range v.Chosen() {
+	for _, home := range pic.Chosen() {
 		for _, profile := range append([]string{""}, home.Profiles...) {
-			l := v.Layer(home.Path, profile)
-			path := filepath.Join(backupDir(v.Store, l), lastGoodName)
+			l := pic.Layer(home.Path, profile)
+			path := filepath.Join(backupDir(pic.Store, l), lastGoodName)
 			copied, _ := os.ReadFile(path)
 			if !isGood(l) || bytes.Equal(copied, l.Data) {
 				continue
@@ -71,8 +87,8 @@ func (v *Picture) CopyGoodFiles() {
 func isGood(l *discover.Layer) bool { return l.File != nil && !l.File.NoList }
 
 // LastGood finds the newest copy of a file that DSH could read. It is nil when there is none.
-func (v *Picture) LastGood(l *discover.Layer) (data []byte, copiedAt time.Time) {
-	dir := backupDir(v.Store, l)
+func (pic *Picture) LastGood(l *discover.Layer) (data []byte, copiedAt time.Time) {
+	dir := backupDir(pic.Store, l)
 	names, _ := fs.Glob(os.DirFS(dir), "*.yml")
 	for _, name := range slices.Backward(names) {
 		candidate := &discover.Layer{Path: filepath.Join(dir, name)}

@@ -34,7 +34,7 @@ func SkillPath(home string) string { return filepath.Join(home, "skills", skill.
 
 // SkillIsGone reports whether a skill that we wrote has been deleted, and is not merely out of reach.
 func SkillIsGone(path string) bool {
-	return !paths.Exists(path) && !away(filepath.Join(path, "..", "..", ".."))
+	return !paths.Exists(path) && !isAway(filepath.Join(path, "..", "..", ".."))
 }
 
 func (p *Pass) skillRecords() map[string]skillRecord {
@@ -49,7 +49,7 @@ func (p *Pass) skillRecords() map[string]skillRecord {
 	return records
 }
 
-// skillsWhere lists the skill of each home in which some wanted row counts.
+// skillsWhere lists the skill of each home that has a wanted row for which counts is true.
 func (p *Pass) skillsWhere(counts func(f *file, id string) bool) (skills []string) {
 	for _, f := range p.files {
 		if !p.withdrawing && slices.ContainsFunc(f.wanted, func(want wantedRow) bool { return counts(f, want.id) }) {
@@ -59,16 +59,21 @@ func (p *Pass) skillsWhere(counts func(f *file, id string) bool) (skills []strin
 	return lists.SortedSet(skills)
 }
 
-// installSkills leaves the skill in just those homes where a row of ours serves aoci.
+// neededSkills lists the skill of each home in which a row of ours serves aoci.
+func (p *Pass) neededSkills() []string {
+	return p.skillsWhere(func(f *file, id string) bool { return id != BridgeID && f.owns(id) })
+}
+
+// installSkills leaves the skill in just the homes that need it.
 func (p *Pass) installSkills() {
 	console := p.Self
 	if runtime.GOOS == "windows" {
 		console = filepath.Join(filepath.Dir(p.Self), filepath.Base(self.Console()))
 	}
-	connected := p.skillsWhere(func(f *file, id string) bool { return id != BridgeID && f.owns(id) })
-	p.removeSkillsExcept(connected)
+	needed := p.neededSkills()
+	p.removeSkillsExcept(needed)
 	records := p.skillRecords()
-	for _, path := range connected {
+	for _, path := range needed {
 		p.report(discover.FileFault(path, p.installSkill(path, skill.Text(console), records[path])))
 	}
 }
@@ -76,7 +81,8 @@ func (p *Pass) installSkills() {
 // installSkill leaves alone a file that we did not write, or that was edited since.
 func (p *Pass) installSkill(path string, text []byte, record skillRecord) error {
 	found, err := discover.ReadLimited(path)
-	missing, foundHash := errors.Is(err, fs.ErrNotExist), digest.Short(string(found))
+	missing := errors.Is(err, fs.ErrNotExist)
+	foundHash := digest.Short(string(found))
 	outdated := err == nil && !bytes.Equal(found, text) && slices.Contains(record.Hashes, foundHash)
 	if !missing && !outdated {
 		return nil
@@ -88,7 +94,8 @@ func (p *Pass) installSkill(path string, text []byte, record skillRecord) error 
 	if record.Made == "" {
 		record.Made = topmostMissing(filepath.Dir(path))
 	}
-	if err := p.Store.Record(store.Change{Kind: store.ChangeFile, Target: path, ID: skill.Name, Data: []byte(toJSON(record))}); err != nil {
+	change := store.Change{Kind: store.ChangeFile, Target: path, ID: skill.Name, Data: []byte(toJSON(record))}
+	if err := p.Store.Record(change); err != nil {
 		return err
 	}
 	atomicfile.RemoveDrafts(path)
@@ -134,6 +141,7 @@ func (p *Pass) installBridge() {
 	}
 }
 
+// removeBridge keeps the plugin while a row that could not be taken out still loads it.
 func (p *Pass) removeBridge() {
 	needed := p.inAnyFile((*file).wants, BridgeID) || p.inAnyFile((*file).owns, BridgeID) && !p.withdrawing
 	if !needed && paths.Exists(p.BridgePath()) {

@@ -20,7 +20,7 @@ func (p *Pass) handOver(f *file) error {
 	if f.failed || len(f.owned) == 0 {
 		return nil
 	}
-	if away(f.Home) {
+	if isAway(f.Home) {
 		p.waiting = true
 		if p.withdrawing {
 			p.report(fault.New("dsh_home_missing", "path", f.Home))
@@ -29,8 +29,8 @@ func (p *Pass) handOver(f *file) error {
 	}
 	for _, id := range slices.Sorted(maps.Keys(f.owned)) {
 		own := f.owned[id]
-		_, unknown := p.Project(own.project)
-		projectHasGone := own.project != "" && unknown != nil
+		_, notFound := p.Project(own.project)
+		projectHasGone := own.project != "" && notFound != nil
 		if !p.withdrawing && !projectHasGone {
 			continue
 		}
@@ -66,8 +66,8 @@ func (p *Pass) takeBackKeptRows() {
 	}
 }
 
-func (v *Picture) keptRows() []store.Change {
-	changes, _ := v.Store.Changes.Read()
+func (pic *Picture) keptRows() []store.Change {
+	changes, _ := pic.Store.Changes.Read()
 	return changes.OfKind(store.ChangeKeptRow)
 }
 
@@ -78,14 +78,14 @@ func recordIn(change store.Change) rowRecord {
 }
 
 // MayStand reports whether a recorded row is in its file, or the file cannot tell us.
-func (v *Picture) MayStand(change store.Change) bool {
-	l := v.LayerAt(change.Target)
-	return len(l.Inserted[change.ID]) > 0 || l.Problem != nil || away(recordIn(change).Home)
+func (pic *Picture) MayStand(change store.Change) bool {
+	l := pic.LayerAt(change.Target)
+	return len(l.Inserted[change.ID]) > 0 || l.Problem != nil || isAway(recordIn(change).Home)
 }
 
-// away reports whether a home is out of reach, as on a drive that is unplugged. The usual home lies
+// isAway reports whether a home is out of reach, as on a drive that is unplugged. The usual home lies
 // in the person's own folder, so when nothing is there, it was deleted.
-func away(home string) bool {
+func isAway(home string) bool {
 	deleted := !paths.Exists(home) && paths.Same(home, discover.UsualHome())
 	return home != "" && !paths.IsDir(home) && !deleted
 }

@@ -76,50 +76,50 @@ func (f *file) landed(id string, record rowRecord) bool {
 
 // ledgerAfter is the ledger of the file once our rows are as owned says.
 func (f *file) ledgerAfter(owned map[string]ownedRow) ledger {
-	g := ledger{rows: map[string]rowRecord{}}
+	next := ledger{rows: map[string]rowRecord{}}
 	for id, row := range owned {
-		g.rows[id] = rowRecord{project: row.project, Home: f.Home, Wrote: row.base}
+		next.rows[id] = rowRecord{project: row.project, Home: f.Home, Wrote: row.base}
 	}
 	if len(owned) > 0 {
-		g.origin = f.recorded.origin
+		next.origin = f.recorded.origin
 	}
-	return g
+	return next
 }
 
 // ledgerDuring is the ledger while a write that leads to owned is under way.
 func (f *file) ledgerDuring(owned map[string]ownedRow, origin *originRecord) ledger {
-	g := f.ledgerAfter(f.owned)
-	g.origin = origin
+	next := f.ledgerAfter(f.owned)
+	next.origin = origin
 	for id, row := range owned {
 		record := rowRecord{project: row.project, Home: f.Home}
 		if len(f.Inserted[id]) > 0 {
-			record.Wrote = g.rows[id].Wrote
+			record.Wrote = next.rows[id].Wrote
 		}
 		if !reflect.DeepEqual(record.Wrote, row.base) {
 			record.Next = row.base
 		}
-		g.rows[id] = record
+		next.rows[id] = record
 	}
-	return g
+	return next
 }
 
-func (g ledger) equal(other ledger) bool {
-	return reflect.DeepEqual(g.origin, other.origin) &&
-		maps.EqualFunc(g.rows, other.rows, func(a, b rowRecord) bool { return reflect.DeepEqual(a, b) })
+func (l ledger) equal(other ledger) bool {
+	return reflect.DeepEqual(l.origin, other.origin) &&
+		maps.EqualFunc(l.rows, other.rows, func(a, b rowRecord) bool { return reflect.DeepEqual(a, b) })
 }
 
 // putIn replaces all that the list of changes holds about a patch file.
-func (g ledger) putIn(changes *store.Changes, path string) {
+func (l ledger) putIn(changes *store.Changes, path string) {
 	changes.Items = slices.DeleteFunc(changes.Items, func(c store.Change) bool {
-		_, rowStays := g.rows[c.ID]
-		outdated := c.Kind == store.ChangeRow && !rowStays || c.Kind == store.ChangePatchFile && g.origin == nil
+		_, rowStays := l.rows[c.ID]
+		outdated := c.Kind == store.ChangeRow && !rowStays || c.Kind == store.ChangePatchFile && l.origin == nil
 		return c.Target == path && outdated
 	})
-	if g.origin != nil {
-		changes.Put(store.Change{Kind: store.ChangePatchFile, Target: path, Data: []byte(toJSON(g.origin))})
+	if l.origin != nil {
+		changes.Put(store.Change{Kind: store.ChangePatchFile, Target: path, Data: []byte(toJSON(l.origin))})
 	}
-	for _, id := range slices.Sorted(maps.Keys(g.rows)) {
-		record := g.rows[id]
+	for _, id := range slices.Sorted(maps.Keys(l.rows)) {
+		record := l.rows[id]
 		changes.Put(store.Change{Kind: store.ChangeRow, Target: path, ID: id, Project: record.project, Data: []byte(toJSON(record))})
 	}
 }

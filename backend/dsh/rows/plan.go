@@ -28,8 +28,8 @@ func newPlan(f *file) plan {
 
 func (pl plan) writes() bool { return pl.mend || !pl.edit.Empty() }
 
-// ourRow finds the row that we own under an id. Of several, one that was changed by hand counts,
-// and the copies that hold nothing of their own are spare.
+// ourRow finds the row that we own under an id. If the file has it several times, a copy that was
+// edited is preferred. Another copy is spare if it is unedited, or is the same as the chosen one.
 func (f *file) ourRow(id string) (row patch.Row, spare []patch.Place, present bool) {
 	own, copies := f.owned[id], f.Inserted[id]
 	if !f.owns(id) || len(copies) == 0 {
@@ -47,15 +47,17 @@ func (f *file) ourRow(id string) (row patch.Row, spare []patch.Place, present bo
 // retire takes out our rows that are doubled or no longer wanted, and those whose name somebody
 // else has taken since, because DSH does not start with a name used twice.
 func (p *Pass) retire(f *file) plan {
-	pl, stacks := newPlan(f), p.StacksWith(f.Layer)
+	pl := newPlan(f)
+	stacks := p.StacksWith(f.Layer)
 	for _, id := range slices.Sorted(maps.Keys(f.owned)) {
 		own, wanted := f.owned[id], f.wants(id)
 		found, spare, present := f.ourRow(id)
 		pl.edit.Remove = append(pl.edit.Remove, spare...)
 		rival := discover.Rival(stacks, found.Value, func(r *discover.Plugin) bool { return !p.Ours(r) })
+		// The shared row and the bridge's are of no use without us, however they were edited.
 		needsUs := own.project == ""
 		switch {
-		case wanted && rival == nil:
+		case wanted && rival == nil: // It stays.
 		case !present:
 			if !f.outOfReach() {
 				delete(pl.owned, id)
@@ -77,12 +79,13 @@ func (p *Pass) retire(f *file) plan {
 func (f *file) outOfReach() bool {
 	origin := f.recorded.origin
 	weMadeIt := origin != nil && origin.Made != "" && paths.Within(origin.Made, f.Home)
-	return away(f.Home) && !weMadeIt
+	return isAway(f.Home) && !weMadeIt
 }
 
 // place adds the wanted rows that are missing, and brings the others up to date.
 func (p *Pass) place(f *file) plan {
-	pl, stacks := newPlan(f), p.StacksWith(f.Layer)
+	pl := newPlan(f)
+	stacks := p.StacksWith(f.Layer)
 	for _, want := range f.wanted {
 		found, _, present := f.ourRow(want.id)
 		if !present && p.servedByOthers(want.projects, stacks) {

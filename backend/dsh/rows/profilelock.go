@@ -17,6 +17,7 @@ import (
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/paths"
+	"aocitray/backend/platform/wait"
 )
 
 const (
@@ -42,14 +43,13 @@ func lockProfile(ctx context.Context, dir string) (unlock func(), err error) {
 			}, nil
 		}
 		// Windows denies access to a file that is being deleted.
-		if !errors.Is(err, fs.ErrExist) && (runtime.GOOS != "windows" || !errors.Is(err, fs.ErrPermission)) {
+		isTaken := errors.Is(err, fs.ErrExist) || runtime.GOOS == "windows" && errors.Is(err, fs.ErrPermission)
+		if !isTaken {
 			return nil, err
 		}
 		removeIfAbandoned(path)
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(10 * time.Millisecond):
+		if err := wait.For(ctx, 10*time.Millisecond); err != nil {
+			return nil, err
 		}
 	}
 	return nil, fault.New("dsh_profile_locked", "path", path)

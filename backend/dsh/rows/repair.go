@@ -15,10 +15,10 @@ import (
 // The repairs here may undo a person's own edits, so they are only for that person's click.
 // Each is followed by Sync.
 
-// Project finds one of the view's projects.
-func (v *Picture) Project(slug string) (*store.Project, error) {
-	if i := slices.IndexFunc(v.Projects, func(p store.Project) bool { return p.Slug == slug }); i >= 0 {
-		return &v.Projects[i], nil
+// Project finds a project by its slug.
+func (pic *Picture) Project(slug string) (*store.Project, error) {
+	if i := slices.IndexFunc(pic.Projects, func(p store.Project) bool { return p.Slug == slug }); i >= 0 {
+		return &pic.Projects[i], nil
 	}
 	return nil, fault.New("project_unknown", "project", slug)
 }
@@ -101,11 +101,11 @@ func (p *Pass) changeStack(ctx context.Context, s *discover.Stack, decide func(*
 // Adopt takes out the hand-written rows that serve a project, so that Sync writes ours. It
 // rehearses first: a working row must not go for one that cannot be written.
 func (p *Pass) Adopt(ctx context.Context, slug string) error {
-	view, err := Look(p.Programs)
+	pic, err := Look(p.Programs)
 	if err != nil {
 		return err
 	}
-	trial := &Pass{Picture: view, writer: rehearsal{}}
+	trial := &Pass{Picture: pic, writer: rehearsal{}}
 	project, err := trial.removeForeign(ctx, slug)
 	if err != nil {
 		return err
@@ -123,7 +123,8 @@ func (p *Pass) Adopt(ctx context.Context, slug string) error {
 
 // whyNotServed is nil if the pass has left the project a row of ours wherever one is wanted.
 func (p *Pass) whyNotServed(project store.Project) error {
-	id, wanted, written := IDOf(project), false, true
+	id := IDOf(project)
+	wanted, written := false, true
 	isForProject := func(want wantedRow) bool {
 		return want.id == id && slices.ContainsFunc(want.projects, func(p store.Project) bool { return p.Slug == project.Slug })
 	}

@@ -31,17 +31,17 @@ type Pass struct {
 
 // Edit runs one pass at a time across all our processes, and lists what it could not do.
 // The projects are read under the lock, so the last pass always sees the last change.
-func Edit(ctx context.Context, setup Programs, run func(*Pass) error) ([]*fault.Error, error) {
-	unlock, err := filelock.Lock(ctx, setup.Store.LockPath(store.DSHLock))
+func Edit(ctx context.Context, programs Programs, run func(*Pass) error) ([]*fault.Error, error) {
+	unlock, err := filelock.Lock(ctx, programs.Store.LockPath(store.DSHLock))
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	view, err := Look(setup)
+	pic, err := Look(programs)
 	if err != nil {
 		return nil, err
 	}
-	p := &Pass{Picture: view, writer: disk{setup.Store}}
+	p := &Pass{Picture: pic, writer: disk{programs.Store}}
 	err = run(p)
 	p.noteWhetherFinished(err)
 	return p.problems, err
@@ -53,42 +53,18 @@ func unfinishedMark(s *store.Store) string { return s.Path(store.DSHMarksFolder,
 func Unfinished(s *store.Store) bool { return paths.Exists(unfinishedMark(s)) }
 
 func (p *Pass) noteWhetherFinished(err error) {
-	mayEnd := func(problem *fault.Error) bool {
+	// Trying again cannot help with what was left because the person edited it.
+	mayPass := func(problem *fault.Error) bool {
 		return problem.Code != fault.DSHRowKept && problem.Code != fault.DSHSkillKept
 	}
 	interrupted := errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded)
 	switch {
-	case interrupted || p.waiting || slices.ContainsFunc(p.problems, mayEnd):
+	case interrupted || p.waiting || slices.ContainsFunc(p.problems, mayPass):
 		// If this fails too, the person has the problems, and our next start syncs anyway.
 		_ = atomicfile.Write(unfinishedMark(p.Store), nil, 0o600)
 	case err == nil:
 		_ = os.Remove(unfinishedMark(p.Store))
 	}
-}
-
-// Rewrite is a patch file before and after a change.
-type Rewrite struct {
-	Path          string
-	Before, After []byte
-}
-
-// Rehearse tells what Sync would do to the patch files if these were the projects.
-func Rehearse(setup Programs, projects []store.Project) (rewrites []Rewrite, problems []*fault.Error, err error) {
-	view, err := Look(setup)
-	if err != nil {
-		return nil, nil, err
-	}
-	view.Projects = projects
-	firstContents := rehearsal{}
-	p := &Pass{Picture: view, writer: firstContents}
-	p.report(p.assign()...)
-	err = p.syncRows(context.Background())
-	for _, l := range p.Layers {
-		if before, touched := firstContents[l]; touched && !slices.Equal(before, l.Data) {
-			rewrites = append(rewrites, Rewrite{l.Path, before, l.Data})
-		}
-	}
-	return rewrites, p.problems, err
 }
 
 // Sync makes every patch file, the skill and the bridge match the projects and the settings.
@@ -156,9 +132,10 @@ func (p *Pass) reclaim() {
 	}
 }
 
+// namesUs reports whether a row leads to this data folder.
 func (p *Pass) namesUs(r *discover.Plugin) bool {
 	if r.ID == BridgeID {
-		return r.Plugin() == fileURL(p.BridgePath())
+		return r.Module() == fileURL(p.BridgePath())
 	}
 	return r.Config("env", OriginVariable) != "" && r.Config("env", HomeVariable) == p.DataDir()
 }

@@ -56,9 +56,9 @@ type wantedRow struct {
 }
 
 // wantedRows turns the projects into the rows that each chosen home should have.
-func (v *Picture) wantedRows() (rows []wantedRow) {
+func (pic *Picture) wantedRows() (rows []wantedRow) {
 	var active, shared []store.Project
-	for _, p := range v.Projects {
+	for _, p := range pic.Projects {
 		if p.Paused {
 			continue
 		}
@@ -70,7 +70,7 @@ func (v *Picture) wantedRows() (rows []wantedRow) {
 		}
 	}
 	rows = append(rows, spread(SharedID, shared...)...)
-	if v.Settings.Bridge {
+	if pic.Settings.Bridge {
 		rows = append(rows, spread(BridgeID, active...)...)
 	}
 	return rows
@@ -97,15 +97,15 @@ func spread(id string, served ...store.Project) (rows []wantedRow) {
 //
 // While the person has chosen no homes, the default one depends on DSH_HOME, which may differ
 // between our processes. None may clear another's home, so the rows that other homes have stay wanted.
-func (v *Picture) assign() (problems []*fault.Error) {
-	for _, f := range v.files {
+func (pic *Picture) assign() (problems []*fault.Error) {
+	for _, f := range pic.files {
 		f.wanted = nil
 	}
-	homes := v.Chosen()
-	if len(v.Settings.Homes) == 0 {
-		homes = v.Homes
+	homes := pic.Chosen()
+	if len(pic.Settings.Homes) == 0 {
+		homes = pic.Homes
 	}
-	for _, want := range v.wantedRows() {
+	for _, want := range pic.wantedRows() {
 		offered := false
 		for _, home := range homes {
 			if want.profile != "" && !slices.Contains(home.Offered(), want.profile) {
@@ -116,7 +116,7 @@ func (v *Picture) assign() (problems []*fault.Error) {
 				problems = append(problems, fault.New("dsh_home_missing", "path", home.Path))
 				continue
 			}
-			f := v.file(v.Layer(home.Path, want.profile))
+			f := pic.file(pic.Layer(home.Path, want.profile))
 			if (home.Chosen || f.owns(want.id)) && !f.wants(want.id) {
 				f.wanted = append(f.wanted, want)
 			}
@@ -135,30 +135,30 @@ func (f *file) wants(id string) bool {
 }
 
 // Render gives the value of our row with an id, for a layer. Only a direct row uses the project.
-func (v *Picture) Render(id string, p store.Project, l *discover.Layer) patch.Map {
+func (pic *Picture) Render(id string, p store.Project, l *discover.Layer) patch.Map {
 	switch id {
 	case SharedID:
-		env := patch.Map{HomeVariable: v.DataDir(), OriginVariable: l.Path}
-		if slices.ContainsFunc(v.Projects, func(p store.Project) bool { return !p.Paused && len(p.Profiles) > 0 }) {
+		env := patch.Map{HomeVariable: pic.DataDir(), OriginVariable: l.Path}
+		if slices.ContainsFunc(pic.Projects, func(p store.Project) bool { return !p.Paused && len(p.Profiles) > 0 }) {
 			env[ProfileVariable] = patch.JS(runningProfile)
 		}
-		return v.serverRow("tray", patch.Map{"command": v.Self, "args": []any{"mcp"}, "env": env})
+		return pic.serverRow("tray", patch.Map{"command": pic.Self, "args": []any{"mcp"}, "env": env})
 	case BridgeID:
 		return patch.Map{
-			"id": BridgeID, "name": fileURL(v.BridgePath()), "config": bridge.Config(v.DataDir(), v.Self, v.Settings.BridgeUntested),
+			"id": BridgeID, "name": fileURL(pic.BridgePath()), "config": bridge.Config(pic.DataDir(), pic.Self, pic.Settings.BridgeUntested),
 			// DSH does not start when a plugin's file is missing.
-			"disabled": patch.JS("!process.getBuiltinModule('fs').existsSync(" + toJSON(v.BridgePath()) + ")"),
+			"disabled": patch.JS("!process.getBuiltinModule('fs').existsSync(" + toJSON(pic.BridgePath()) + ")"),
 		}
 	}
-	config := patch.Map{"command": v.Aoci, "args": []any{"--repo", p.Root, "mcp"}, "cwd": p.Root}
-	if v.GitDir != "" {
-		config["env"] = patch.Map{"PATH": patch.JS("process.env.PATH + " + toJSON(string(os.PathListSeparator)+v.GitDir))}
+	config := patch.Map{"command": pic.Aoci, "args": []any{"--repo", p.Root, "mcp"}, "cwd": p.Root}
+	if pic.GitDir != "" {
+		config["env"] = patch.Map{"PATH": patch.JS("process.env.PATH + " + toJSON(string(os.PathListSeparator)+pic.GitDir))}
 	}
-	return v.serverRow(p.Slug, config)
+	return pic.serverRow(p.Slug, config)
 }
 
-func (v *Picture) serverRow(slug string, config patch.Map) patch.Map {
-	seconds := v.Settings.ToolTimeoutSeconds
+func (pic *Picture) serverRow(slug string, config patch.Map) patch.Map {
+	seconds := pic.Settings.ToolTimeoutSeconds
 	if seconds <= 0 {
 		seconds = store.DefaultSettings().DSH.ToolTimeoutSeconds
 	}

@@ -43,7 +43,9 @@ func (p *Pass) write(f *file, pl plan) error {
 	if err != nil {
 		return err
 	}
-	data, stays, origin := next.Bytes(), true, f.recorded.origin
+	data := next.Bytes()
+	stays := true
+	origin := f.recorded.origin
 	if len(f.File.Entries) == 0 && len(pl.edit.Add) > 0 {
 		origin, err = f.describeOrigin()
 		if err != nil {
@@ -88,13 +90,13 @@ func (p *Pass) finish(f *file, owned map[string]ownedRow) error {
 	return p.record(f, f.ledgerAfter(owned))
 }
 
-func (p *Pass) record(f *file, g ledger) error {
-	if g.equal(f.recorded) {
+func (p *Pass) record(f *file, next ledger) error {
+	if next.equal(f.recorded) {
 		return nil
 	}
-	if err := p.writer.record(f, g); err != nil {
+	if err := p.writer.record(f, next); err != nil {
 		return err
 	}
-	f.recorded = g
+	f.recorded = next
 	return nil
 }

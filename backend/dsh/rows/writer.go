@@ -23,7 +23,7 @@ type writer interface {
 	hold(ctx context.Context, f *file, attempt func() error) error
 	// replace gives the file new content, or removes it.
 	replace(f *file, data []byte, stays bool) error
-	record(f *file, g ledger) error
+	record(f *file, next ledger) error
 	removeEmpty(dir, top string)
 	setEntry(slug string, entry store.EntryMode) error
 }
@@ -91,9 +91,9 @@ func (d disk) replace(f *file, data []byte, stays bool) error {
 	return atomicfile.Remove(atomicfile.Target(f.Path))
 }
 
-func (d disk) record(f *file, g ledger) error {
+func (d disk) record(f *file, next ledger) error {
 	return d.store.Changes.Update(func(changes *store.Changes) error {
-		g.putIn(changes, f.Path)
+		next.putIn(changes, f.Path)
 		return nil
 	})
 }

@@ -26,12 +26,10 @@ func (s *Service) Preview(ctx context.Context, request Request) (Plan, error) {
 		return plan, err
 	}
 	repo := git.Repo{Root: plan.Project.Root}
-	planned := withProject(projects, plan.Project)
-	var rowsErr, skillsErr, nestedErr error
-	plan.Rows, rowsErr = s.dsh.Preview(planned)
-	plan.Skills, skillsErr = s.dsh.NewSkills(planned)
+	var dshErr, nestedErr error
+	plan.Rows, plan.Skills, dshErr = s.dsh.Preview(withProject(projects, plan.Project))
 	plan.Nested, nestedErr = repo.Nested(ctx)
-	if err := cmp.Or(rowsErr, skillsErr, nestedErr); err != nil {
+	if err := cmp.Or(dshErr, nestedErr); err != nil {
 		return plan, err
 	}
 	plan.Nested = slices.DeleteFunc(plan.Nested, func(nested git.Nested) bool {

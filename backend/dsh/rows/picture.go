@@ -2,7 +2,7 @@
 //
 // The projects and the settings give the rows that are wanted. A ledger in changes.json gives the
 // rows that are ours, each with the value that we wrote, so whatever differs from that value was
-// edited by hand. A View holds both beside the files as they are.
+// edited by hand. A Picture holds both beside the files as they are.
 //
 // A Pass closes the gap. It makes a plan for each file and hands the result to a writer: the disk,
 // or a rehearsal that keeps everything in memory. Each write is noted in the ledger first, so the
@@ -62,80 +62,86 @@ type ownedRow struct {
 
 func (o ownedRow) edited(found patch.Row) bool { return !reflect.DeepEqual(found.Value, o.base) }
 
-// Look reads the data folder. Even with an error, the view is of use for reading.
-func Look(setup Programs) (*Picture, error) {
-	settings, settingsErr := setup.Store.Settings.Read()
-	projects, projectsErr := setup.Store.Projects.Read()
-	changes, changesErr := setup.Store.Changes.Read()
-	v := &Picture{
-		PatchFiles: discover.Open(settings.DSH.Homes), Programs: setup, Settings: settings.DSH, Projects: slices.Clone(projects.Items),
-		files: map[*discover.Layer]*file{}, repositories: map[*discover.Plugin]string{},
+// Look reads the data folder. Even with an error, the picture is of use for reading.
+func Look(programs Programs) (*Picture, error) {
+	settings, settingsErr := programs.Store.Settings.Read()
+	projects, projectsErr := programs.Store.Projects.Read()
+	changes, changesErr := programs.Store.Changes.Read()
+	pic := &Picture{
+		PatchFiles:   discover.Open(settings.DSH.Homes),
+		Programs:     programs,
+		Settings:     settings.DSH,
+		Projects:     slices.Clone(projects.Items),
+		files:        map[*discover.Layer]*file{},
+		repositories: map[*discover.Plugin]string{},
 	}
 	for _, change := range changes.Items {
 		if change.Kind == store.ChangeRow || change.Kind == store.ChangePatchFile {
-			v.file(v.LayerAt(change.Target)).note(change)
+			pic.file(pic.LayerAt(change.Target)).note(change)
 		}
 	}
-	for _, l := range v.Layers {
-		v.file(l).resolve()
+	for _, l := range pic.Layers {
+		pic.file(l).resolve()
 		if l.Home != "" {
-			v.AddHome(l.Home)
+			pic.AddHome(l.Home)
 		}
 	}
-	v.assign() // A pass does it again, and reports what it finds.
-	return v, cmp.Or(settingsErr, projectsErr, changesErr)
+	pic.assign() // A pass does it again, and reports what it finds.
+	return pic, cmp.Or(settingsErr, projectsErr, changesErr)
 }
 
-func (v *Picture) file(l *discover.Layer) *file {
-	if v.files[l] == nil {
-		v.files[l] = &file{Layer: l, recorded: ledger{rows: map[string]rowRecord{}}, owned: map[string]ownedRow{}}
+func (pic *Picture) file(l *discover.Layer) *file {
+	if pic.files[l] == nil {
+		pic.files[l] = &file{Layer: l, recorded: ledger{rows: map[string]rowRecord{}}, owned: map[string]ownedRow{}}
 	}
-	return v.files[l]
+	return pic.files[l]
 }
 
 // Base is the value that we wrote for a row, or nil if the row is somebody else's.
-func (v *Picture) Base(r *discover.Plugin) patch.Map {
+func (pic *Picture) Base(r *discover.Plugin) patch.Map {
 	if r.Grouped {
 		return nil
 	}
-	return v.file(r.Layer).owned[r.ID].base
+	return pic.file(r.Layer).owned[r.ID].base
 }
 
 // Ours reports whether we wrote a row.
-func (v *Picture) Ours(r *discover.Plugin) bool { return v.Base(r) != nil }
+func (pic *Picture) Ours(r *discover.Plugin) bool { return pic.Base(r) != nil }
 
 // Edited reports whether a row of ours was changed where it stands.
-func (v *Picture) Edited(r *discover.Plugin) bool { return !reflect.DeepEqual(r.Written, v.Base(r)) }
+func (pic *Picture) Edited(r *discover.Plugin) bool {
+	return !reflect.DeepEqual(r.Written, pic.Base(r))
+}
 
 // Wanted reports whether a row of ours should stand where it does.
-func (v *Picture) Wanted(r *discover.Plugin) bool { return v.file(r.Layer).wants(r.ID) }
+func (pic *Picture) Wanted(r *discover.Plugin) bool { return pic.file(r.Layer).wants(r.ID) }
 
 // OurRow finds our row with an id, or gives nil.
-func (v *Picture) OurRow(s *discover.Stack, id string) *discover.Plugin {
-	if i := slices.IndexFunc(s.WithID(id), v.Ours); i >= 0 {
+func (pic *Picture) OurRow(s *discover.Stack, id string) *discover.Plugin {
+	if i := slices.IndexFunc(s.WithID(id), pic.Ours); i >= 0 {
 		return s.WithID(id)[i]
 	}
 	return nil
 }
 
 // ForeignRepository is the folder for which somebody else's row runs aoci, or "".
-func (v *Picture) ForeignRepository(r *discover.Plugin) string {
-	if v.Ours(r) || r.ID == SharedID {
+func (pic *Picture) ForeignRepository(r *discover.Plugin) string {
+	if pic.Ours(r) || r.ID == SharedID {
 		return ""
 	}
-	repository, known := v.repositories[r]
+	repository, known := pic.repositories[r]
 	if !known && r.ServesAoci() {
 		repository = r.Repository()
 	}
-	v.repositories[r] = repository
+	pic.repositories[r] = repository
 	return repository
 }
 
 // Foreign lists other people's rows that run aoci for a repository.
-func (v *Picture) Foreign(root string, stacks ...*discover.Stack) (found []*discover.Plugin) {
+func (pic *Picture) Foreign(root string, stacks ...*discover.Stack) (found []*discover.Plugin) {
 	for _, s := range stacks {
 		for _, r := range s.Rows {
-			if repository := v.ForeignRepository(r); repository != "" && paths.Same(repository, root) {
+			if repository := pic.ForeignRepository(r); repository != "" && paths.Same(repository, root) {
 				found = append(found, r)
 			}
 		}
@@ -144,8 +150,8 @@ func (v *Picture) Foreign(root string, stacks ...*discover.Stack) (found []*disc
 }
 
 // WorkingForeign is the first of Foreign that works, or nil.
-func (v *Picture) WorkingForeign(root string, stacks ...*discover.Stack) *discover.Plugin {
-	for _, r := range v.Foreign(root, stacks...) {
+func (pic *Picture) WorkingForeign(root string, stacks ...*discover.Stack) *discover.Plugin {
+	for _, r := range pic.Foreign(root, stacks...) {
 		if r.Works() {
 			return r
 		}
