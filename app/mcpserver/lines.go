@@ -8,13 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"aocitray/backend/platform/lazy"
 )
 
 // The limits on what a client sends. The SDK adds one of 1,000 levels of nesting.
@@ -190,18 +191,18 @@ func (l *lines) refuse(line []byte, code int64, reason string) {
 const idField = `"id"\s*:\s*(-?[1-9]\d{0,14}|0|"[\w.:-]{0,100}")\s*`
 
 var (
-	leadingID  = regexp.MustCompile(`^\{\s*(?:"\w+"\s*:\s*"[^"\\]*"\s*,\s*)*` + idField + `[,}]`)
-	trailingID = regexp.MustCompile(`,\s*` + idField + `\}$`)
+	leadingID  = lazy.Regexp(`^\{\s*(?:"\w+"\s*:\s*"[^"\\]*"\s*,\s*)*` + idField + `[,}]`)
+	trailingID = lazy.Regexp(`,\s*` + idField + `\}$`)
 )
 
 // idOf finds the id of a message that cannot be decoded, so that its sender need not wait for a
 // time-out. Clients write it before the parameters or last of all.
 func idOf(line []byte) []byte {
 	const reach = 512
-	if match := leadingID.FindSubmatch(line[:min(reach, len(line))]); match != nil {
+	if match := leadingID().FindSubmatch(line[:min(reach, len(line))]); match != nil {
 		return match[1]
 	}
-	if match := trailingID.FindSubmatch(line[max(0, len(line)-reach):]); match != nil {
+	if match := trailingID().FindSubmatch(line[max(0, len(line)-reach):]); match != nil {
 		return match[1]
 	}
 	return []byte("null")

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -16,9 +15,10 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/gateway"
+	"aocitray/backend/platform/lazy"
 )
 
-var namedValue = regexp.MustCompile(`(?s)^(\w+)=(.*)$`)
+var namedValue = lazy.Regexp(`(?s)^(\w+)=(.*)$`)
 
 // ShellArguments reads a tool's arguments from a command line. Each word is a JSON object,
 // "-" for one on stdin, "@file", or name=value, which needs no quotes: cmd and Windows
@@ -27,7 +27,7 @@ func ShellArguments(tool *mcp.Tool, words []string, stdin io.Reader) (gateway.Ar
 	arguments := gateway.Arguments{}
 	for _, word := range words {
 		var err error
-		switch pair := namedValue.FindStringSubmatch(word); {
+		switch pair := namedValue().FindStringSubmatch(word); {
 		case !utf8.ValidString(word):
 			err = fault.New("call_encoding")
 		case pair != nil:

@@ -3,11 +3,11 @@ package brief
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 
 	"aocitray/backend/atlas"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lazy"
 )
 
 // entry is one of the index's, with what decides its place in the brief.
@@ -21,7 +21,7 @@ type entry struct {
 }
 
 // Each team may have its own tag dictionary, so tools are known by a layer's words, not its symbol.
-var toolLayer = regexp.MustCompile(`(?i)tool|operations|devops|\bops\b|\bscripts?\b|工具|运维|脚本`)
+var toolLayer = lazy.Regexp(`(?i)tool|operations|devops|\bops\b|\bscripts?\b|工具|运维|脚本`)
 
 // ranked returns the entries by importance. Among equals, those with more mentions come first.
 func ranked(inspected []atlas.Inspected, dictionary index.Dictionary) []entry {
@@ -30,7 +30,7 @@ func ranked(inspected []atlas.Inspected, dictionary index.Dictionary) []entry {
 	for i, one := range inspected {
 		parts := index.Entry{Path: one.Path, Text: one.Entry}.Parts()
 		layer := dictionary.Spell(one.Path, parts.Tags).Layer
-		entries[i] = entry{Inspected: one, importance: parts.Tags.Importance, isTool: toolLayer.MatchString(layer)}
+		entries[i] = entry{Inspected: one, importance: parts.Tags.Importance, isTool: toolLayer().MatchString(layer)}
 		for _, related := range parts.Related {
 			if path.Dir(related) != path.Dir(one.Path) {
 				mentions[related]++

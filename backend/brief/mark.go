@@ -3,11 +3,11 @@ package brief
 import (
 	"encoding/json"
 	"log/slog"
-	"regexp"
 
 	"aocitray/backend/atlas"
 	"aocitray/backend/index"
 	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/lazy"
 )
 
 const marksShelf = "marks"
@@ -54,13 +54,13 @@ func (s Service) keep(root, hash string, m mark) {
 }
 
 var (
-	hashShape = regexp.MustCompile(`^[0-9a-f]{16,64}$`)
+	hashShape = lazy.Regexp(`^[0-9a-f]{16,64}$`)
 	// aoci states this in the receipt of an overview, as JSON or as a plain line.
-	overviewHash = regexp.MustCompile(`index_sha256"?: ?"?([0-9a-f]{64})`)
+	overviewHash = lazy.Regexp(`index_sha256"?: ?"?([0-9a-f]{64})`)
 )
 
 func (s Service) markAt(root, hash string) (mark, bool) {
-	if !hashShape.MatchString(hash) {
+	if !hashShape().MatchString(hash) {
 		return nil, false
 	}
 	return load[mark](s.shelfOf(root, marksShelf).path(hash))
@@ -68,7 +68,7 @@ func (s Service) markAt(root, hash string) (mark, bool) {
 
 // NoteOverview lets a reader of aoci's overview catch up from the hash that aoci stated in it.
 func (s Service) NoteOverview(root, overview string) {
-	stated := overviewHash.FindStringSubmatch(overview)
+	stated := overviewHash().FindStringSubmatch(overview)
 	if stated == nil {
 		return
 	}

@@ -3,12 +3,12 @@ package notes
 import (
 	"cmp"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/lists"
 	"aocitray/backend/source/mask"
 )
@@ -115,18 +115,18 @@ func (c Content) cleaned() (Content, error) {
 	return c, errors.Join(c.check(), refuseKeys(c.Title, c.Summary, c.Body))
 }
 
-var privateKey = regexp.MustCompile(`(?s)-----BEGIN[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----.*?-----END[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----`)
+var privateKey = lazy.Regexp(`(?s)-----BEGIN[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----.*?-----END[A-Z0-9 ]* PRIVATE KEY[A-Z ]*-----`)
 
 // terminalCodes are colours and control characters, which come with a command's output.
-var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]`)
+var terminalCodes = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]`)
 
 // withoutSecrets returns plain UTF-8 text with LF line ends, whose secrets are masked.
 func withoutSecrets(text string) string {
 	text = strings.ToValidUTF8(text, "\ufffd")
 	text = strings.TrimPrefix(text, "\ufeff")
 	text = strings.ReplaceAll(text, "\r\n", "\n")
-	text = terminalCodes.ReplaceAllString(text, "")
-	text = privateKey.ReplaceAllString(text, mask.Hidden)
+	text = terminalCodes().ReplaceAllString(text, "")
+	text = privateKey().ReplaceAllString(text, mask.Hidden)
 	// As in a settings file, a value in a note needs no quotes to be a literal.
 	return strings.TrimSpace(mask.Text("note.ini", text))
 }

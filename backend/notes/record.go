@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"strconv"
 	"time"
 
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/plainjson"
 )
 
@@ -19,7 +19,7 @@ const (
 	maxRecordSize = 256 << 10
 )
 
-var idShape = regexp.MustCompile(`^[0-9a-f]{16}$`)
+var idShape = lazy.Regexp(`^[0-9a-f]{16}$`)
 
 // Role says who wrote a record.
 type Role string
@@ -99,7 +99,7 @@ func (r *record) check() error {
 	}
 	isOneThing := (r.Note == nil) != (r.Verdict == nil)
 	hasAuthor := r.By.Role == Agent || r.By.Role == Person
-	if r.Format != format || !isOneThing || !hasAuthor || !idShape.MatchString(r.ID) || r.Order <= 0 || len(r.Bound) > maxListed {
+	if r.Format != format || !isOneThing || !hasAuthor || !idShape().MatchString(r.ID) || r.Order <= 0 || len(r.Bound) > maxListed {
 		return fault.New("note_file_damaged")
 	}
 	if err := within("name", maxName, r.By.Name); err != nil {

@@ -35,12 +35,11 @@ const (
 
 // Limits are a repository's settings. Zero means that it leaves one to aoci.
 type Limits struct {
-	ChunkTokens   int `json:"chunk_tokens"`
-	MaintainBytes int `json:"maintain_bytes"`
+	ChunkTokens, MaintainBytes int
 	// DatabaseBytes is the size in force for a batch of tables. It is zero without a database.
-	DatabaseBytes int `json:"database_bytes"`
+	DatabaseBytes int
 	// TooHigh says that DSH may damage an answer.
-	TooHigh bool `json:"too_high"`
+	TooHigh bool
 }
 
 // Read looks at the repository's configuration and starts no process. aoci takes these values from
@@ -87,14 +86,14 @@ func (s Service) Ask(ctx context.Context, root string) (Dials, error) {
 	}
 	maintain := Dial{Min: MinMaintainBytes, Max: MaxMaintainBytes}
 	err = get(ctx, repo, maintainKey, &maintain.Value)
-	if aoci.Refused(err) != nil {
+	if aoci.Refused(err) != nil { // This aoci does not know the key.
 		return settings, nil
 	}
 	settings.MaintainBytes = &maintain
 	return settings, err
 }
 
-// configValue is a bare number, or an object that holds it as "value".
+// configValue is a bare number. Later releases of aoci give an object that holds it as "value".
 type configValue struct{ Value int }
 
 func (c *configValue) UnmarshalJSON(text []byte) error {
