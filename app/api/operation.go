@@ -17,17 +17,6 @@ import (
 	"aocitray/backend/store"
 )
 
-// None is the request or the answer of an operation that has none.
-type None struct{}
-
-// ProjectRef names the project of a request. Embed it.
-type ProjectRef struct {
-	// Project is a slug.
-	Project string `json:"project"`
-}
-
-func (r ProjectRef) slug() string { return r.Project }
-
 // Operation is one use case.
 type Operation struct {
 	Request, Response reflect.Type

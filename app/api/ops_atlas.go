@@ -23,7 +23,7 @@ func init() {
 		return standings, err
 	})
 	// How one entry changed over time. The first call for a project reads its Git history.
-	registerForProject("index.entry_versions", func(ctx context.Context, e *engine.Engine, p store.Project, request FileRequest) ([]atlas.PastEntry, error) {
+	registerForProject("index.entry_versions", func(ctx context.Context, e *engine.Engine, p store.Project, request ProjectPathRequest) ([]atlas.PastEntry, error) {
 		return atlas.Versions(ctx, e.Store, e.Gate, p.Root, request.Path)
 	})
 }

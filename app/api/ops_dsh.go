@@ -36,10 +36,6 @@ func init() {
 	registerForProject("dsh.repair", func(ctx context.Context, e *engine.Engine, p store.Project, request ConnectionRef) (dsh.Report, error) {
 		return e.DSH.Repair(ctx, p.Slug, request.Home, request.Profile)
 	})
-	// Call it after attaching an importable project whose source is "row", to replace that row with ours.
-	registerForProject("dsh.adopt", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (dsh.Report, error) {
-		return e.DSH.Adopt(ctx, p)
-	})
 	// Opens the folder of a connection's file.
 	registerForProject("dsh.show_file", func(_ context.Context, e *engine.Engine, p store.Project, request ConnectionRef) (None, error) {
 		c := connectionOf(e, p, request)

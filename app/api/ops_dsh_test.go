@@ -13,6 +13,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/dsh/diagnose"
 	"aocitray/backend/dsh/discover"
+	"aocitray/backend/engine"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/release"
@@ -22,15 +23,21 @@ import (
 var shop = ProjectRef{Project: "shop"}
 
 // withShop lists one project, for which no row has been written yet.
-func withShop(t *testing.T, p store.Project) (address apiclient.Address, root, patchFile string) {
-	e, address := listening(t)
+func withShop(t *testing.T, p store.Project) (e *engine.Engine, address apiclient.Address, patchFile string) {
+	e, address = listening(t)
 	program := aocitest.Program(t)
 	_, err := e.Install(t.Context(), release.Options{Use: program.Path})
 	require.NoError(t, err)
 	e.DSH.Self = program.Path // Any program will do, since the shared row is not started.
 	p.Slug, p.Name, p.Root, p.Entry = "shop", "shop", aocitest.Indexed(t, program, "shop"), store.EntryShared
 	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) error { all.Items = []store.Project{p}; return nil }))
-	return address, p.Root, filepath.Join(discover.DefaultHome(), "cordis.patch.yml")
+	return e, address, filepath.Join(discover.DefaultHome(), "cordis.patch.yml")
+}
+
+func theShop(t *testing.T, e *engine.Engine) store.Project {
+	p, err := e.Store.Project(shop.Project)
+	require.NoError(t, err)
+	return p
 }
 
 func connection(t *testing.T, address apiclient.Address) diagnose.Connection {
@@ -54,7 +61,7 @@ func textOf(t *testing.T, path string) string {
 }
 
 func TestAMissingRowIsRepairedOnlyWhereItBelongs(t *testing.T) {
-	address, _, patchFile := withShop(t, store.Project{})
+	_, address, patchFile := withShop(t, store.Project{})
 	c := connection(t, address)
 	require.Equal(t, diagnose.Missing, c.State)
 
@@ -68,10 +75,11 @@ func TestAMissingRowIsRepairedOnlyWhereItBelongs(t *testing.T) {
 }
 
 func TestAHandWrittenRowIsAdopted(t *testing.T) {
-	address, root, patchFile := withShop(t, store.Project{})
-	writeRowByHand(t, patchFile, root)
-	require.Equal(t, diagnose.Foreign, connection(t, address).State)
-	require.NoError(t, address.Call(t.Context(), "dsh.adopt", shop, nil))
+	e, address, patchFile := withShop(t, store.Project{})
+	writeRowByHand(t, patchFile, theShop(t, e).Root)
+	c := connection(t, address)
+	require.Equal(t, diagnose.Foreign, c.State)
+	require.NoError(t, address.Call(t.Context(), "dsh.repair", ConnectionRef{shop, c.Home, c.Profile}, nil))
 	assert.Equal(t, diagnose.Saved, connection(t, address).State)
 	assert.NotContains(t, textOf(t, patchFile), "id: mine")
 }
@@ -79,9 +87,10 @@ func TestAHandWrittenRowIsAdopted(t *testing.T) {
 func TestAHandWrittenRowStaysWhenNoneWouldTakeItsPlace(t *testing.T) {
 	for code, p := range map[string]store.Project{"dsh_row_missing": {Paused: true}, "dsh_profile_unknown": {Profiles: []string{"gone"}}} {
 		t.Run(code, func(t *testing.T) {
-			address, root, patchFile := withShop(t, p)
-			written := writeRowByHand(t, patchFile, root)
-			assert.Equal(t, code, fault.Code(address.Call(t.Context(), "dsh.adopt", shop, nil)))
+			e, _, patchFile := withShop(t, p)
+			written := writeRowByHand(t, patchFile, theShop(t, e).Root)
+			_, err := e.DSH.Adopt(t.Context(), theShop(t, e))
+			assert.Equal(t, code, fault.Code(err))
 			assert.Equal(t, written, textOf(t, patchFile))
 		})
 	}

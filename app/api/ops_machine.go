@@ -42,7 +42,7 @@ func init() {
 		if err != nil {
 			return SavedFile{}, err
 		}
-		return saveDownload("aoci-tray-support", bundle)
+		return saveDownload("aoci-tray-support", ".zip", bundle)
 	})
 	// Shows the folder of a SavedFile.
 	register("machine.open_downloads", func(context.Context, *engine.Engine, None) (None, error) {

@@ -3,7 +3,6 @@ package api
 import (
 	"context"
 	"strings"
-	"time"
 
 	"aocitray/backend/engine"
 	"aocitray/backend/notes"
@@ -14,12 +13,6 @@ import (
 type NoteSearchRequest struct {
 	ProjectRef
 	notes.Query
-}
-
-// FileNotesRequest names files by their paths in the project.
-type FileNotesRequest struct {
-	ProjectRef
-	Files []string `json:"files"`
 }
 
 // NotePublishRequest is a note that the person wrote.
@@ -53,7 +46,7 @@ func init() {
 		return e.Notes.Of(p).Search(ctx, request.Query)
 	})
 	// By path. It is empty while notes are off.
-	registerForProject("notes.of_files", func(ctx context.Context, e *engine.Engine, p store.Project, request FileNotesRequest) (map[string][]notes.Note, error) {
+	registerForProject("notes.of_files", func(ctx context.Context, e *engine.Engine, p store.Project, request FilesRequest) (map[string][]notes.Note, error) {
 		return e.Notes.Of(p).OfFiles(ctx, request.Files)
 	})
 	registerForProject("notes.publish", func(ctx context.Context, e *engine.Engine, p store.Project, request NotePublishRequest) (notes.Note, error) {
@@ -75,8 +68,7 @@ func init() {
 		if err != nil {
 			return SavedFile{}, err
 		}
-		path, err := engine.SaveDownload("aoci-notes-"+p.Slug+time.Now().Format("-20060102-150405")+".json", document)
-		return SavedFile{Path: path}, err
+		return saveDownload("aoci-notes-"+p.Slug, ".json", document)
 	})
 	largeBodies["notes.import"] = 64 << 20
 	registerForProject("notes.import", func(_ context.Context, e *engine.Engine, p store.Project, request NoteImportRequest) (notes.Imported, error) {

@@ -3,7 +3,6 @@ package api
 import (
 	"bytes"
 	"context"
-	"time"
 
 	"aocitray/backend/desktop"
 	"aocitray/backend/dsh"
@@ -33,17 +32,6 @@ type DetachRequest struct {
 type ConfigureRequest struct {
 	ProjectRef
 	attach.Preferences
-}
-
-// RunRequest names one run of a project.
-type RunRequest struct {
-	ProjectRef
-	RunID string `json:"run_id"`
-}
-
-// SavedFile is a file that we put in the person's Downloads folder.
-type SavedFile struct {
-	Path string `json:"path"`
 }
 
 func init() {
@@ -84,6 +72,9 @@ func init() {
 	registerForProject("project.detail", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (engine.ProjectDetail, error) {
 		return e.ProjectDetail(ctx, p)
 	})
+	registerForProject("project.reading", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (engine.ReadingChoice, error) {
+		return e.ReadingChoice(ctx, p)
+	})
 	registerForProject("project.changes", func(_ context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (history.FileChanges, error) {
 		return e.History.Changes(p)
 	})
@@ -96,7 +87,7 @@ func init() {
 		if err := e.History.Export(p, &archive); err != nil {
 			return SavedFile{}, err
 		}
-		return saveDownload("aoci-evidence-"+p.Slug, archive.Bytes())
+		return saveDownload("aoci-evidence-"+p.Slug, ".zip", archive.Bytes())
 	})
 	// Opens aoci's own panel in the browser. Its link never reaches the window.
 	registerForProject("panel.open", func(ctx context.Context, e *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
@@ -105,9 +96,4 @@ func init() {
 	registerForProject("project.open_folder", func(_ context.Context, _ *engine.Engine, p store.Project, _ ProjectRef) (None, error) {
 		return None{}, desktop.Open(p.Root)
 	})
-}
-
-func saveDownload(name string, archive []byte) (SavedFile, error) {
-	path, err := engine.SaveDownload(name+time.Now().Format("-20060102-150405")+".zip", archive)
-	return SavedFile{Path: path}, err
 }

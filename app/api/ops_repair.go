@@ -10,23 +10,11 @@ import (
 	"aocitray/backend/store"
 )
 
-// FilesRequest names files of a project.
-type FilesRequest struct {
-	ProjectRef
-	Files []string `json:"files"`
-}
-
 // RestoreRequest names one of index.versions.
 type RestoreRequest struct {
 	ProjectRef
 	Source repair.VersionSource `json:"source"`
 	ID     string               `json:"id"`
-}
-
-// LocateRequest gives a project's new folder.
-type LocateRequest struct {
-	ProjectRef
-	Path string `json:"path"`
 }
 
 // The next steps of a project. Each has a preview that the person sees first, and ends with a check.
@@ -62,7 +50,7 @@ func init() {
 		return e.LeaveOut(ctx, p, request.Files, desktop.Console)
 	})
 	// "locate_folder".
-	registerForProject("project.locate", func(ctx context.Context, e *engine.Engine, p store.Project, request LocateRequest) (state.Status, error) {
+	registerForProject("project.locate", func(ctx context.Context, e *engine.Engine, p store.Project, request ProjectPathRequest) (state.Status, error) {
 		return e.Projects.Locate(ctx, p, request.Path)
 	})
 	// Offered while a project has "moved_from".

@@ -22,24 +22,18 @@ type SearchRequest struct {
 	Limit int `json:"limit,omitempty"`
 }
 
-// FileRequest names a file by its path in the project.
-type FileRequest struct {
-	ProjectRef
-	Path string `json:"path"`
-}
-
 // FileText is a file as search reads it, with its secrets masked.
 type FileText struct {
 	Text string `json:"text"`
 }
 
 func init() {
-	registerForProject("project.file", func(ctx context.Context, _ *engine.Engine, p store.Project, request FileRequest) (FileText, error) {
+	registerForProject("project.file", func(ctx context.Context, _ *engine.Engine, p store.Project, request ProjectPathRequest) (FileText, error) {
 		text, err := search.Text(ctx, p.Root, request.Path)
 		return FileText{text}, err
 	})
 	// Opens the folder that holds a found file.
-	registerForProject("project.show_file", func(ctx context.Context, _ *engine.Engine, p store.Project, request FileRequest) (None, error) {
+	registerForProject("project.show_file", func(ctx context.Context, _ *engine.Engine, p store.Project, request ProjectPathRequest) (None, error) {
 		if _, err := search.Text(ctx, p.Root, request.Path); err != nil {
 			return None{}, err
 		}

@@ -71,7 +71,7 @@ func (v visit) canLogIn(ctx context.Context) bool {
 	return err == nil
 }
 
-// worksEncrypted tells a wrong password from a server that refuses plain text, which it does in the same words.
+// worksEncrypted tells a wrong password from a server that demands TLS. The server's refusal is the same for both.
 func (v visit) worksEncrypted(ctx context.Context) bool {
 	if v.Variable != "" || v.TLS != TLSOff {
 		return false

@@ -226,8 +226,10 @@ func isHost(host string) bool {
 
 // find returns the declaration of a source.
 func find(declared []aoci.Declaration, id string) (aoci.Declaration, bool) {
-	if i := slices.IndexFunc(declared, func(d aoci.Declaration) bool { return d.ID == id }); i >= 0 {
-		return declared[i], true
+	for _, d := range declared {
+		if d.ID == id {
+			return d, true
+		}
 	}
 	return aoci.Declaration{}, false
 }

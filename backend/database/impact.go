@@ -3,6 +3,7 @@ package database
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -147,4 +148,18 @@ func pick(tables []Table, name string) (Table, error) {
 		}
 	}
 	return Table{}, fault.New("db_table_unknown", "table", name)
+}
+
+// Within drops the farthest files and the last tables until the impact's JSON fits in a size.
+// Total still counts them all.
+func (i Impact) Within(maxBytes int) Impact {
+	for len(i.Files)+len(i.Related) > 0 {
+		text, _ := json.Marshal(i)
+		if len(text) <= maxBytes {
+			break
+		}
+		i.Files = i.Files[:len(i.Files)/2]
+		i.Related = i.Related[:len(i.Related)/2]
+	}
+	return i
 }

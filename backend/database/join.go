@@ -21,7 +21,7 @@ func (s *Service) WaitingTables(p store.Project) []string {
 	var tables []string
 	links, _ := s.links(p)
 	for id, l := range links {
-		if l.Outcome.Accepted && !l.Removed {
+		if l.Outcome.Accepted {
 			tables = slices.AppendSeq(tables, maps.Keys(index.At(p.Root).SavedTables(id)))
 		}
 	}

@@ -19,7 +19,14 @@ func excludeUnusable(source *aoci.Declaration, tables []aoci.TableDrift) []strin
 	tables = slices.DeleteFunc(slices.Clone(tables), func(table aoci.TableDrift) bool { return Difference(table.Status) == Dropped })
 	// Of "users" and "Users", the one that was accepted before stays, or else the one in small letters.
 	slices.SortFunc(tables, func(a, b aoci.TableDrift) int {
-		return cmp.Or(cmp.Compare(min(len(b.Was), 1), min(len(a.Was), 1)), cmp.Compare(b.Ref, a.Ref))
+		aIsNew, bIsNew := a.Was == "", b.Was == ""
+		switch {
+		case aIsNew == bIsNew:
+			return cmp.Compare(b.Ref, a.Ref)
+		case aIsNew:
+			return 1
+		}
+		return -1
 	})
 	var excluded []string
 	kept := map[string]bool{}
@@ -44,12 +51,12 @@ func excludeUnusable(source *aoci.Declaration, tables []aoci.TableDrift) []strin
 func unusableIn(source aoci.Declaration) []string {
 	var names []string
 	for _, filter := range source.ExcludeTables {
-		if name, isExact := nameIn(filter); isExact && !aoci.IsPlainName(name) {
+		if name, unusable := unusableName(filter); unusable {
 			names = append(names, name)
 		}
 	}
 	for _, filter := range source.ExcludeNamespaces {
-		if name, isExact := nameIn(filter); isExact && !aoci.IsPlainName(name) {
+		if name, unusable := unusableName(filter); unusable {
 			names = append(names, name+".*")
 		}
 	}
@@ -62,10 +69,10 @@ var globCharacter = lazy.Regexp(`[*?\[\\]`)
 // filterFor matches exactly one name.
 func filterFor(name string) string { return globCharacter().ReplaceAllString(name, `\$0`) }
 
-// nameIn undoes filterFor.
-func nameIn(filter string) (name string, isExact bool) {
+// unusableName undoes filterFor, and reports whether the filter is for exactly one name that aoci cannot take.
+func unusableName(filter string) (name string, unusable bool) {
 	name = backslashed().ReplaceAllString(filter, "$1")
-	return name, filterFor(name) == filter
+	return name, filterFor(name) == filter && !aoci.IsPlainName(name)
 }
 
 func withFilter(filters []string, name string) []string {

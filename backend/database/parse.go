@@ -42,7 +42,7 @@ func parse(text string) (connection, error) {
 		return connection{}, fault.New("db_string_invalid")
 	}
 	text = unwrap(text)
-	// The forms that are surest of themselves come first.
+	// The strictest forms come first, because a looser one could take their text for its own.
 	for _, read := range []func(string) (connection, bool){readURL, readCommand, readSemicolons, readDriverForm, readVariables, readKeywords} {
 		c, fits := read(text)
 		if !fits {

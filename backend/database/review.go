@@ -3,24 +3,16 @@ package database
 import (
 	"cmp"
 	"encoding/json"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"aocitray/backend/aoci"
-	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/store"
 )
 
-const (
-	// maxNamed tables are named in a Source or a message; Tables has them all.
-	maxNamed = 50
-	// MaxPage is the most tables that one call returns.
-	MaxPage = 200
-)
+// maxNamed tables are named in a Source or a message; Tables has them all.
+const maxNamed = 50
 
 // Difference says how a table or a column differs from the accepted schema.
 type Difference string
@@ -153,75 +145,12 @@ func (s *Service) reviewPath(p store.Project, id string) string {
 	return s.store.Path(store.ReviewsFolder, p.Slug, "source-"+id+".json") // Windows reserves names such as "aux".
 }
 
-// record stores a review, apart from the document that every snapshot of the app reads.
+// record stores a review in a file of its own, since it can be large, and its outcome in the link.
 func (s *Service) record(p store.Project, l link, r review) (link, error) {
-	path := s.reviewPath(p, l.ID)
 	data, _ := json.Marshal(r)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return l, err
-	}
-	if err := atomicfile.Write(path, data, 0o600); err != nil {
+	if err := atomicfile.Write(s.reviewPath(p, l.ID), data, 0o600); err != nil {
 		return l, err
 	}
 	l.Outcome = r.outcome()
 	return l, s.save(p, l)
-}
-
-// TableQuery picks tables from a snapshot.
-type TableQuery struct {
-	// Filter is any part of a name, in any case.
-	Filter      string `json:"filter,omitempty"`
-	OnlyChanged bool   `json:"only_changed,omitempty"`
-	Offset      int    `json:"offset,omitempty"`
-	// Limit is at most MaxPage, which is also its default.
-	Limit int `json:"limit,omitempty"`
-}
-
-// Page is part of the tables that match a query.
-type Page struct {
-	// Snapshot is the hash of exactly these tables.
-	Snapshot string  `json:"snapshot"`
-	Total    int     `json:"total"`
-	Tables   []Table `json:"tables"`
-}
-
-func (s *Service) storedReview(p store.Project, id string, onlyChanged bool) (r review, err error) {
-	if _, err := s.link(p, id); err != nil {
-		return r, err
-	}
-	data, err := atomicfile.Read(s.reviewPath(p, id))
-	if err == nil {
-		err = json.Unmarshal(data, &r)
-	}
-	if err != nil {
-		return r, fault.Wrap(err, "db_not_read", "source", id)
-	}
-	r.Tables = slices.DeleteFunc(r.Tables, func(table Table) bool { return onlyChanged && table.Change == Unchanged })
-	return r, nil
-}
-
-// Tables pages through the last snapshot of a source, changed tables first. It starts no process.
-func (s *Service) Tables(p store.Project, id string, q TableQuery) (Page, error) {
-	r, err := s.storedReview(p, id, q.OnlyChanged)
-	page := q.page(r.Tables)
-	page.Snapshot = r.Snapshot
-	return page, err
-}
-
-// Changes returns every table of the last snapshot that differs from the accepted one.
-func (s *Service) Changes(p store.Project, id string) ([]Table, error) {
-	r, err := s.storedReview(p, id, true)
-	return r.Tables, err
-}
-
-func (q TableQuery) page(tables []Table) Page {
-	filter := strings.ToLower(strings.TrimSpace(q.Filter))
-	tables = slices.DeleteFunc(tables, func(table Table) bool { return !strings.Contains(strings.ToLower(table.Name), filter) })
-	rest := tables[min(max(q.Offset, 0), len(tables)):]
-	limit := q.Limit
-	if limit <= 0 || limit > MaxPage {
-		limit = MaxPage
-	}
-	// An empty page has an empty list, not null.
-	return Page{Total: len(tables), Tables: append([]Table{}, rest[:min(len(rest), limit)]...)}
 }

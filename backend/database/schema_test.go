@@ -16,6 +16,7 @@ import (
 	"aocitray/backend/database/dbtest"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/index"
+	"aocitray/backend/store"
 )
 
 func TestSchemaChangesWaitForAPersonAndEndAligned(t *testing.T) {
@@ -189,8 +190,8 @@ func TestTwoThousandTablesComeInPages(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, want, [2]int{page.Total, len(page.Tables)}, query)
 	}
-	scratch, _ := os.ReadDir(f.store.Path("databases"))
-	assert.Len(t, scratch, 1, "the scratch folder is gone")
+	scratch, _ := os.ReadDir(f.store.Path(store.JobsFolder))
+	assert.Empty(t, scratch, "the scratch folder is gone")
 }
 
 // The baseline is what a window would otherwise wait for: aoci reading the schema again.

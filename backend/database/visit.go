@@ -34,11 +34,11 @@ type visit struct {
 	project store.Project
 	program aoci.Program
 	gate    *index.Gate
+	store   *store.Store
 	// source is the declaration that the repository has, or will get on acceptance.
 	source aoci.Declaration
 	// undeclared is true while the repository's declaration is not that one.
 	undeclared bool
-	scratchDir string
 }
 
 // A repository chooses the variable that its aoci reads, and could name one that other programs act on.
@@ -47,7 +47,7 @@ var connectionVariable = lazy.Regexp(`(?i)^AOCI_DB_\w+$|_DSN$|(^|_)(DB|DATABASE|
 // visit joins a connection to the repository's declaration of its source. The filters stay the
 // team's. The engine, database and schemas may differ only if a person has just entered them.
 func (s *Service) visit(ctx context.Context, p store.Project, c connection, proposed bool) (visit, error) {
-	v := visit{connection: c, project: p, gate: s.gate, scratchDir: s.store.Path(store.ReviewsFolder)}
+	v := visit{connection: c, project: p, gate: s.gate, store: s.store}
 	declared, err := declaredIn(p)
 	if err != nil {
 		return v, fault.Wrap(err, "db_records_damaged", "path", filepath.Join(p.Root, aoci.ConfigFile))
@@ -56,15 +56,15 @@ func (s *Service) visit(ctx context.Context, p store.Project, c connection, prop
 	if !found {
 		source = aoci.Declaration{ID: c.ID, Variable: freeVariable(c, declared), ConnectSeconds: connectSeconds, QuerySeconds: querySeconds}
 	}
-	same := source.Enabled && source.Engine == string(c.Engine) && source.Database == c.Database
+	isSameDatabase := source.Enabled && source.Engine == string(c.Engine) && source.Database == c.Database
 	switch {
-	case found && !same && !proposed:
+	case found && !isSameDatabase && !proposed:
 		return v, fault.New("db_source_changed", "source", c.ID)
 	case found && !ServerKind(source.Engine).supported():
 		return v, fault.New("db_engine_foreign", "source", c.ID, "engine", source.Engine)
 	case source.Variable != c.Variable && !connectionVariable().MatchString(source.Variable):
 		return v, fault.New("db_variable_unsafe", "source", c.ID, "variable", source.Variable)
-	case !same || proposed && !slices.Equal(source.Namespaces, c.Namespaces):
+	case !isSameDatabase || proposed && !slices.Equal(source.Namespaces, c.Namespaces):
 		v.undeclared = true
 		source.Engine = string(c.Engine)
 		source.Database = c.Database
@@ -99,26 +99,19 @@ func (v visit) connecting(root string) (aoci.Repo, error) {
 func (v visit) inScratch(ctx context.Context, work func(context.Context, aoci.Repo) error) error {
 	ctx, cancel := context.WithTimeout(ctx, lookPatience)
 	defer cancel()
-	if err := os.MkdirAll(v.scratchDir, 0o700); err != nil {
-		return err
-	}
-	sweepScratch(v.scratchDir)
-	root, err := os.MkdirTemp(v.scratchDir, scratchPrefix)
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(root)
-	if err := v.furnishScratch(root); err != nil {
-		return err
-	}
-	repo, err := v.connecting(root)
-	if err != nil {
-		return err
-	}
-	return work(ctx, repo)
+	return v.store.WithScratch(func(root string) error {
+		if err := v.fillScratch(root); err != nil {
+			return err
+		}
+		repo, err := v.connecting(root)
+		if err != nil {
+			return err
+		}
+		return work(ctx, repo)
+	})
 }
 
-func (v visit) furnishScratch(root string) error {
+func (v visit) fillScratch(root string) error {
 	if err := os.Mkdir(filepath.Join(root, aoci.StateDir), 0o700); err != nil {
 		return err
 	}
@@ -136,19 +129,6 @@ func (v visit) furnishScratch(root string) error {
 	return os.WriteFile(filepath.Join(root, aoci.DatabaseBaselineFile), accepted, 0o600)
 }
 
-// Scratch folders lie beside those of the projects, whose names never start with a dot.
-const scratchPrefix = ".scratch-"
-
-// sweepScratch removes what a process that was ended left behind.
-func sweepScratch(dir string) {
-	entries, _ := fs.Glob(os.DirFS(dir), scratchPrefix+"*")
-	for _, name := range entries {
-		if info, err := os.Stat(filepath.Join(dir, name)); err == nil && time.Since(info.ModTime()) > 2*lookPatience {
-			_ = os.RemoveAll(filepath.Join(dir, name))
-		}
-	}
-}
-
 func (v visit) inspect(ctx context.Context) (seen aoci.Inspection, err error) {
 	err = v.inScratch(ctx, func(ctx context.Context, repo aoci.Repo) error {
 		seen, err = repo.Inspect(ctx, v.ID)
@@ -157,7 +137,7 @@ func (v visit) inspect(ctx context.Context) (seen aoci.Inspection, err error) {
 	return seen, err
 }
 
-// look reads the live schema and holds it against the accepted one. Tables that aoci cannot take
+// look reads the live schema and compares it with the accepted one. Tables that aoci cannot take
 // go into the visit's filters, so that the snapshot is one that can be indexed.
 func (v *visit) look(ctx context.Context) (review, error) {
 	progress.Step(ctx, "step.db_read", "source", v.ID)

@@ -54,7 +54,7 @@ func lastsUntilChanged(err error) bool {
 
 // builder gathers one worker's postings. A slot is a position in lists and in pending.
 type builder struct {
-	// words goes by the hash of the unstemmed word: comparing strings would double the cache misses.
+	// words gives the slot of a word before stemming. Its key is a hash, since that is quicker than a string.
 	words map[uint64]int32
 	slots map[term]int32
 	lists []postingList

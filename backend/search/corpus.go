@@ -17,7 +17,7 @@ const (
 type corpus struct {
 	files  []file
 	byPath map[string]int32
-	// ids maps each segment's records to ids, or to -1 for those that do not count.
+	// ids maps each segment's records to ids, or to -1 for those that are outdated or withheld.
 	ids        map[*segment][]int32
 	meanLength [fieldCount]float64
 	// commits is the history, with ids for files; subjects finds positions in it.
@@ -28,7 +28,7 @@ type corpus struct {
 
 type file struct {
 	*record
-	// These sum the file's shares of commits, the last two with old commits fading.
+	// commits sums the file's shares of all commits. So do active and hot, with old commits counting less.
 	commits, active, hot float64
 }
 

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
@@ -49,41 +48,36 @@ func Forget(s *store.Store, root string) error {
 	const patience = 30 * time.Second
 	key := keyOf(paths.Resolve(root))
 	inMemory.dropIfUnused(indexDir(s, key))
-	return removeIndexes(s, func(found string, _ time.Time) (func(), error) {
-		if found != key {
-			return nil, nil
-		}
-		ctx, cancel := context.WithTimeout(context.Background(), patience)
-		defer cancel()
-		return filelock.Lock(ctx, lockPath(s, key))
-	})
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	unlock, err := filelock.Lock(ctx, lockPath(s, key))
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	// There is a folder for each format that has been in use.
+	folders, failure := fs.Glob(os.DirFS(s.Path(store.SearchFolder)), key+"-*")
+	for _, name := range folders {
+		failure = errors.Join(failure, os.RemoveAll(s.Path(store.SearchFolder, name)))
+	}
+	return failure
 }
 
 // Prune deletes the indexes that nobody has used for 30 days. Searching does this by itself.
 func Prune(s *store.Store) error {
-	return removeIndexes(s, func(key string, used time.Time) (func(), error) {
-		if time.Since(used) < keepUnused {
-			return nil, nil
-		}
-		return filelock.Try(lockPath(s, key))
-	})
-}
-
-// removeIndexes offers each index to claim, and deletes it if claim returns with its lock held.
-func removeIndexes(s *store.Store, claim func(key string, used time.Time) (unlock func(), err error)) error {
-	entries, failure := os.ReadDir(s.Path(store.SearchFolder))
+	folders, failure := os.ReadDir(s.Path(store.SearchFolder))
 	if errors.Is(failure, fs.ErrNotExist) {
 		return nil
 	}
-	for _, entry := range entries {
-		info, err := entry.Info()
-		if err != nil {
+	for _, folder := range folders {
+		info, err := folder.Info()
+		if err != nil || time.Since(info.ModTime()) < keepUnused {
 			continue
 		}
-		key, _, _ := strings.Cut(entry.Name(), "-")
-		unlock, err := claim(key, info.ModTime())
+		key, _, _ := strings.Cut(folder.Name(), "-")
+		unlock, err := filelock.Try(lockPath(s, key))
 		if unlock != nil {
-			err = os.RemoveAll(filepath.Join(s.Path(store.SearchFolder), entry.Name()))
+			err = os.RemoveAll(s.Path(store.SearchFolder, folder.Name()))
 			unlock()
 		}
 		failure = errors.Join(failure, err)

@@ -1,6 +1,6 @@
 package search
 
-// This file lends our way of splitting and stemming words to whoever searches other text.
+// Notes are searched with the same splitting and stemming of words as files are. This file exports it.
 
 // Asked is a word of a query.
 type Asked struct {

@@ -30,7 +30,7 @@ const (
 	maxMergedFiles = 1024
 )
 
-// liveRecords gives, for each segment, the positions of the records that count.
+// liveRecords gives, for each segment, the positions of the records that describe a file as it is now.
 type liveRecords map[*segment][]int
 
 // update makes the segments and the history match the last scan. The caller holds the lock.

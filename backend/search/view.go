@@ -19,7 +19,7 @@ import (
 // freshFor is how long one look at the disk serves further queries.
 const freshFor = time.Second
 
-// scanner is a source.Scanner.
+// scanner is a source.Scanner, except in tests that have no Git or need a read to fail.
 type scanner interface {
 	Scan(context.Context) ([]source.Stamped, error)
 	Read(path string) (source.File, error)
@@ -27,8 +27,8 @@ type scanner interface {
 	Repositories() []string
 }
 
-// view is what one process knows of a repository's segments. There is no list of which records
-// count: one does if its stamp is that of the file on disk, so there is nothing to get out of step.
+// view is what one process knows of a repository's segments. No list of the valid records is
+// stored, so none can go wrong: a record is valid if its stamp is that of the file on disk.
 type view struct {
 	root string
 	// dir holds the segments, and lockPath is held while they change.
@@ -69,7 +69,7 @@ func (v *view) lookUp(ctx context.Context, terms []term) ([][]posting, error) {
 }
 
 // mendAndRead replaces each segment that is damaged, or that another process has merged away.
-// Under the lock no more can be merged away, so there is a try for each segment.
+// A read stops at the first bad segment, so it may take as many tries as there are segments.
 func (v *view) mendAndRead(ctx context.Context, terms []term) ([][]posting, error) {
 	unlock, err := filelock.Lock(ctx, v.lockPath)
 	if err != nil {

@@ -27,6 +27,7 @@ const (
 	fieldCount
 )
 
+// in gives the term under which a word is stored for one field.
 func (t term) in(f field) term { return t + term(f)*0x9e3779b97f4a7c15 }
 
 func stemOf(word string) string {

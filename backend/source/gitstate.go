@@ -21,7 +21,7 @@ type gitState struct {
 	private []string
 }
 
-// The list of private paths comes first.
+// readGitState relies on the list of private paths coming first.
 var filesInGitFolder = []string{privateFile, "index", "HEAD", "logs/HEAD", "config", "info/exclude"}
 
 func readGitState(ctx context.Context, repo git.Repo) (gitState, error) {

@@ -167,7 +167,8 @@ func (f *findings) add(n *node) {
 	}
 }
 
-// walk goes down the folders level by level. It gives up where a new list is needed, or is cheaper.
+// walk goes down the folders level by level. It stops, incomplete, if the rules for ignoring have
+// changed or many names are new. A new list from Git is then the way to go on.
 func (s *Scanner) walk(ctx context.Context) (files []Stamped, complete bool, err error) {
 	const fewNames = 200
 	mayGiveUp := s.top.visited
@@ -202,7 +203,7 @@ func (s *Scanner) walk(ctx context.Context) (files []Stamped, complete bool, err
 
 // visit adds what is in one folder to the findings.
 func (s *Scanner) visit(folder *node, buffer []byte, found *findings) {
-	before := *found
+	before := *found // To take back what is added, should this turn out to be another repository.
 	now := time.Now()
 	ignoreFile := uint64(absent)
 	isRepository := false

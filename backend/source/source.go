@@ -10,6 +10,10 @@
 //
 // Any other file is withheld, and the error says why. What is read comes back as UTF-8 with
 // LF line ends, with passwords and tokens masked. Masking never adds or removes a line.
+//
+// There are two readers. A Tree (tree.go) suits one task, such as a job. A Scanner (scanner.go) suits
+// search and notes, which come back often and must learn quickly what has changed.
+// The imports*.go files find which files import which.
 package source
 
 import "errors"

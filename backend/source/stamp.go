@@ -23,12 +23,14 @@ type fileInfo struct {
 func (f fileInfo) stamp(from, until time.Time) uint64 {
 	tick := 20 * time.Millisecond
 	if f.changed.Nanosecond()%int(10*time.Millisecond) == 0 {
-		tick = 2 * time.Second // FAT.
+		tick = 2 * time.Second // A time this round is from a disk with a coarse clock, such as FAT.
 	}
 	if f.changed.After(from.Add(-tick)) && f.changed.Before(until.Add(tick)) {
 		return Unsettled
 	}
-	return (uint64(f.changed.UnixNano())*0x9e3779b97f4a7c15+uint64(f.size))<<1 | 1
+	// The factor scatters the times, so that a change of time and a change of size do not cancel out.
+	const scatter = 0x9e3779b97f4a7c15
+	return (uint64(f.changed.UnixNano())*scatter+uint64(f.size))<<1 | 1
 }
 
 // StampOf returns the stamp of a file whose content was, or is about to be, read at from.

@@ -26,7 +26,7 @@ func Decode(path string, raw []byte) (File, error) {
 	if reason := WithheldByName(path); reason != "" {
 		return File{}, withheldError{path, reason}
 	}
-	binaryToAoci := bytes.IndexByte(raw[:min(len(raw), binaryWindow)], 0) >= 0
+	binaryToAoci := isBinaryToAoci(raw)
 	isUTF16 := bytes.HasPrefix(raw, []byte("\xff\xfe")) || bytes.HasPrefix(raw, []byte("\xfe\xff"))
 	switch {
 	case len(raw) == 0:
@@ -59,6 +59,10 @@ func Decode(path string, raw []byte) (File, error) {
 
 		NormalizedSHA256: hex.EncodeToString(normalized[:]),
 	}, nil
+}
+
+func isBinaryToAoci(raw []byte) bool {
+	return bytes.IndexByte(raw[:min(len(raw), binaryWindow)], 0) >= 0
 }
 
 func toUTF8(raw []byte) string {

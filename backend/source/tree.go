@@ -18,7 +18,7 @@ type Tree struct {
 	listed *listing
 }
 
-// listing is Git's word on which files are the repository's own, and what that word rested on.
+// listing is Git's list of the repository's own files, with what is needed to tell that it is out of date.
 type listing struct {
 	paths   []string
 	takenAt time.Time

@@ -22,7 +22,6 @@ export interface Operations {
   'database.remove': { request: DatabaseRequest; response: EngineDatabaseReport }
   'database.tables': { request: DatabaseTablesRequest; response: DatabasePage }
   'database.test': { request: DatabaseFormRequest; response: DatabaseContact }
-  'dsh.adopt': { request: ProjectRef; response: DshReport }
   'dsh.bridge': { request: None; response: BridgeReport }
   'dsh.connections': { request: ProjectRef; response: Array<DiagnoseConnection> | null }
   'dsh.last_good': { request: ConnectionRef; response: DshGoodCopy }
@@ -38,7 +37,7 @@ export interface Operations {
   'index.apply_scope': { request: ApplyScopeRequest; response: StateStatus }
   'index.combine': { request: ProjectRef; response: RepairCombinePlan }
   'index.combine_plan': { request: ProjectRef; response: RepairCombinePlan }
-  'index.entry_versions': { request: FileRequest; response: Array<AtlasPastEntry> | null }
+  'index.entry_versions': { request: ProjectPathRequest; response: Array<AtlasPastEntry> | null }
   'index.in_git': { request: ProjectRef; response: RepairGitStanding }
   'index.items': { request: ProjectRef; response: Array<AtlasItem> | null }
   'index.leave_out': { request: FilesRequest; response: StateStatus }
@@ -67,7 +66,7 @@ export interface Operations {
   'notes.delete': { request: NoteRef; response: None }
   'notes.export': { request: ProjectRef; response: SavedFile }
   'notes.import': { request: NoteImportRequest; response: NotesImported }
-  'notes.of_files': { request: FileNotesRequest; response: Record<string, Array<NotesNote> | null> | null }
+  'notes.of_files': { request: FilesRequest; response: Record<string, Array<NotesNote> | null> | null }
   'notes.publish': { request: NotePublishRequest; response: NotesNote }
   'notes.search': { request: NoteSearchRequest; response: NotesFound }
   'notes.share': { request: NoteRef; response: None }
@@ -86,13 +85,13 @@ export interface Operations {
   'project.detail': { request: ProjectRef; response: EngineProjectDetail }
   'project.evidence': { request: RunRequest; response: HistoryEvidence }
   'project.export_evidence': { request: ProjectRef; response: SavedFile }
-  'project.file': { request: FileRequest; response: FileText }
-  'project.locate': { request: LocateRequest; response: StateStatus }
+  'project.file': { request: ProjectPathRequest; response: FileText }
+  'project.locate': { request: ProjectPathRequest; response: StateStatus }
   'project.open_folder': { request: ProjectRef; response: None }
   'project.preview': { request: AttachRequest; response: EnginePreview }
   'project.reading': { request: ProjectRef; response: EngineReadingChoice }
   'project.search': { request: SearchRequest; response: SearchHits }
-  'project.show_file': { request: FileRequest; response: None }
+  'project.show_file': { request: ProjectPathRequest; response: None }
   'project.undo_locate': { request: ProjectRef; response: StateStatus }
   'result_size.get': { request: ProjectRef; response: ResultsizeDials }
   'result_size.mend': { request: ProjectRef; response: ResultsizeDials }
@@ -648,14 +647,6 @@ export type FaultError = {
   detail?: string
 }
 
-export type FileNotesRequest = ProjectRef & {
-  files: Array<string> | null
-}
-
-export type FileRequest = ProjectRef & {
-  path: string
-}
-
 export type FileText = {
   text: string
 }
@@ -729,10 +720,6 @@ export type JobRef = ProjectRef & {
 
 export type JobRequest = ProjectRef & {
   consent: AuthorConsent
-}
-
-export type LocateRequest = ProjectRef & {
-  path: string
 }
 
 export type ModelEffort = {
@@ -867,6 +854,10 @@ export type ProgressUpdate = {
   step: I18nMessage
   done: number
   total: number
+}
+
+export type ProjectPathRequest = ProjectRef & {
+  path: string
 }
 
 export type ProjectRef = {
