@@ -1,4 +1,4 @@
-// The little of DSH that our plugins touch. It exists for the type check alone.
+// The little of DSH that the bridge touches. It exists for the type check alone.
 import type { Projects } from './bridge.mjs'
 
 export interface Block {
@@ -22,7 +22,7 @@ export interface Message {
 export interface SessionEvent {
   type: string
   seq: number
-  data?: { source?: { kind: string }; usage?: { inputTokens?: number; outputTokens?: number; cacheWriteTokens?: number } }
+  data?: { source?: { kind: string } }
 }
 
 export interface Session {
@@ -63,12 +63,6 @@ interface Services {
   agents: { get(sessionId: string): Agent | undefined }
   profileContext: { name: string }
   workingDirectory: { get(session: Session): string }
-  loader: { await(): Promise<void> }
-  agentDefaultModel: { currentSelection(): { provider: string; model: string } }
-  llm: { listProviders(): { id: string; name: string }[] }
-  credentials: { describe(name: string): Promise<{ configured: boolean; source?: string }> }
-  deepseekAccount: { getState(): Promise<{ status: string }> }
-  appExit(status: number): void
 }
 
 export interface Context {
@@ -77,8 +71,7 @@ export interface Context {
   inject(services: string[], start: (scope: Context) => void): unknown
   on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: { prepend: boolean }): void
   get<Name extends keyof Services>(name: Name): Services[Name] | undefined
-  provide(name: string, value: unknown): void
-  tools: { schemas(): { name: string }[]; guard(refusal: (call: ToolCall) => string | undefined): void }
+  tools: { schemas(): { name: string }[] }
   systemPrompt: { section(section: { name: string; order: number; text(context: { agent?: Agent }): string }): void }
 }
 

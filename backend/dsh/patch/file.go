@@ -56,8 +56,8 @@ type Map = map[string]any
 // JS is a "!!js" expression, in the form that DSH gives it.
 func JS(expression string) Map { return Map{jsKey: expression} }
 
-// Expression returns the text of a value made by JS.
-func Expression(value any) (text string, ok bool) {
+// expressionOf returns the text of a value made by JS.
+func expressionOf(value any) (text string, ok bool) {
 	m, _ := value.(Map)
 	text, ok = m[jsKey].(string)
 	return text, ok && len(m) == 1
@@ -65,7 +65,7 @@ func Expression(value any) (text string, ok bool) {
 
 // IsScripted reports whether an expression gives a value, so that only DSH can know it.
 func IsScripted(value any) bool {
-	_, ok := Expression(value)
+	_, ok := expressionOf(value)
 	return ok
 }
 

@@ -62,7 +62,7 @@ func pair(key string, value any, asJSON bool) string {
 
 // inline writes a value on one line. asJSON suits a file that is written in brackets.
 func inline(value any, asJSON bool) string {
-	if expression, ok := Expression(value); ok {
+	if expression, ok := expressionOf(value); ok {
 		return "!!js " + strconv.Quote(expression)
 	}
 	var parts []string
