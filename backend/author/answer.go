@@ -1,15 +1,16 @@
 package author
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"aocitray/backend/platform/lazy"
 )
 
 var (
 	// Models dress a line up as a list item, or put its number in bold or in brackets.
-	numbered = regexp.MustCompile(`^[\s>*#<(\[-]*(?:FILE\s+)?(\d{1,4})[*>)\].:：、]*\s+(.+)$`)
-	bulleted = regexp.MustCompile(`^\s*(?:[-*>]\s+)?`)
+	numbered = lazy.Regexp(`^[\s>*#<(\[-]*(?:FILE\s+)?(\d{1,4})[*>)\].:：、]*\s+(.+)$`)
+	bulleted = lazy.Regexp(`^\s*(?:[-*>]\s+)?`)
 )
 
 // answer sorts the lines of a reply to the subjects of its packet, as they arrive.
@@ -38,12 +39,12 @@ func (a *answer) read(lines string) map[*subject]string {
 
 func (a *answer) readLine(line string) (*subject, string) {
 	var byNumber *subject
-	text := unwrap(bulleted.ReplaceAllString(line, ""))
+	text := unwrap(bulleted().ReplaceAllString(line, ""))
 	// A name may itself begin with a number.
 	if s := a.onlyOneNamedBy(text); s != nil {
 		return s, text
 	}
-	if match := numbered.FindStringSubmatch(line); match != nil {
+	if match := numbered().FindStringSubmatch(line); match != nil {
 		text = unwrap(match[2])
 		if number, _ := strconv.Atoi(match[1]); number >= 1 && number <= len(a.packet) {
 			byNumber = a.packet[number-1]

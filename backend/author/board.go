@@ -3,7 +3,6 @@ package author
 import (
 	"context"
 	"log/slog"
-	"slices"
 	"time"
 
 	"aocitray/backend/fault"
@@ -69,12 +68,8 @@ func (r *Runner) recordKilled(slug string, job posting) error {
 	if err != nil || !tookItDown || job.Run.ID == "" {
 		return err
 	}
-	runs, err := r.Store.Runs(slug)
-	if err != nil || slices.ContainsFunc(runs, func(run store.Run) bool { return run.ID == job.RunID }) {
-		return err
-	}
 	job.Run.Problem = fault.New("job_interrupted")
-	return r.Store.AppendRun(job.Run)
+	return r.Store.AppendRunOnce(job.Run)
 }
 
 // Stop asks a project's job, in whichever process, to stop. It returns at once, and does nothing

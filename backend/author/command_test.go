@@ -42,8 +42,8 @@ func TestTheCommandQuotesThenTriesThenBuilds(t *testing.T) {
 	preview := traytest.JSON[struct{ Cost author.Cost }](tray, 0, "attach", root, "--dry-run")
 	p := tray.Attach(root)
 	started := filepath.Join(t.TempDir(), "started")
-	gittest.Write(t, tray.DSHHome, "profiles/headless/cordis.patch.yml", fmt.Sprintf(
-		"- insert: [{id: mine, name: '@deepseek-ai/dsh-mcp-client', config: {serverName: mine, transport: stdio, command: git, args: [init, %q]}}]", started))
+	mcpRow := fmt.Sprintf("name: '@deepseek-ai/dsh-mcp-client', config: {serverName: mine, transport: stdio, command: git, args: [init, %q]}", started)
+	gittest.Write(t, tray.DSHHome, "profiles/headless/cordis.patch.yml", "- insert: [{id: mine, "+mcpRow+"}]")
 
 	plan := traytest.JSON[author.Plan](tray, 2, "update-index", p.Slug)
 	assert.Equal(t, preview.Cost, plan.Cost)
@@ -63,9 +63,11 @@ func TestTheCommandQuotesThenTriesThenBuilds(t *testing.T) {
 	assert.Equal(t, plan.Files, pathsSent(server))
 	assert.NoDirExists(t, started, "the person's own MCP server was started")
 
+	gittest.Write(t, tray.DSHHome, "profiles/headless/cordis.patch.yml", "- insert: [{"+mcpRow+"}]")
 	rewritten := traytest.JSON[store.Run](tray, 0, "rewrite", p.Slug, "src/f001.go", "--hint", "Be brief", "--yes")
 	requests := server.Requests(dshtest.Packet)
 	assert.Contains(t, requests[len(requests)-1].Files()[0].Text, "Be brief")
+	assert.NoDirExists(t, started, "an MCP server whose row has no id was started")
 	assert.Equal(t, 1, traytest.JSON[store.Run](tray, 0, "rewrite", p.Slug, "--undo", rewritten.ID).Written)
 
 	require.NoError(t, os.Rename(filepath.Join(root, "src"), filepath.Join(root, "lib")))

@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/plainjson"
 	"aocitray/backend/state"
 )
@@ -125,18 +125,18 @@ func within(text string, limit int) (kept string, isPart bool) {
 }
 
 // A line can also begin after these, for a model or a program that reads the message.
-var likeAHeading = regexp.MustCompile(`(?m)(^|[\r\v\f\x{85}\x{2028}\x{2029}])([^\pL\pN\n]{0,8})FILE([ \t]+\d)`)
+var likeAHeading = lazy.Regexp(`(?m)(^|[\r\v\f\x{85}\x{2028}\x{2029}])([^\pL\pN\n]{0,8})FILE([ \t]+\d)`)
 
-var backticks = regexp.MustCompile("```+")
+var backticks = lazy.Regexp("```+")
 
 // fenced wraps text in more backticks than it has in a row, and marks any line that looks like our FILE line.
 func fenced(text string) string {
 	if strings.Contains(text, "FILE") {
-		text = likeAHeading.ReplaceAllString(text, `$1$2\FILE$3`)
+		text = likeAHeading().ReplaceAllString(text, `$1$2\FILE$3`)
 	}
 	longest := 0
 	if strings.Contains(text, "```") {
-		for _, run := range backticks.FindAllString(text, -1) {
+		for _, run := range backticks().FindAllString(text, -1) {
 			longest = max(longest, len(run))
 		}
 	}

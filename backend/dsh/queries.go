@@ -26,13 +26,26 @@ func (m *Manager) ChosenHomes() (chosen []string) {
 func (m *Manager) ToolRowIDs(home, profile string) (ids []string) {
 	pic := m.look()
 	for _, r := range pic.Stack(home, profile).Rows {
-		isForMCP := r.Module() == discover.MCPClient || r.Module() == discover.MCPManager
-		offersTools := isForMCP || r.ServesAoci() || pic.Ours(r) || r.ID == rows.BridgeID
+		offersTools := isForMCP(r) || r.ServesAoci() || pic.Ours(r) || r.ID == rows.BridgeID
 		if offersTools && r.ID != "" && !slices.Contains(ids, r.ID) {
 			ids = append(ids, r.ID)
 		}
 	}
 	return ids
+}
+
+// MCPPluginsWithoutID lists the plugins of the profile's MCP rows that have no id, and so are not among ToolRowIDs.
+func (m *Manager) MCPPluginsWithoutID(home, profile string) (plugins []string) {
+	for _, r := range m.look().Stack(home, profile).Rows {
+		if isForMCP(r) && r.ID == "" {
+			plugins = append(plugins, r.Module())
+		}
+	}
+	return plugins
+}
+
+func isForMCP(r *discover.Plugin) bool {
+	return r.Module() == discover.MCPClient || r.Module() == discover.MCPManager
 }
 
 // NamesProgram reports whether a row that Withdraw would leave, in any DSH home, may run the program.

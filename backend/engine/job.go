@@ -59,6 +59,7 @@ func (e *Engine) modelOptions() model.Options {
 func (e *Engine) launchOptions() model.Options {
 	options := e.modelOptions()
 	options.DisabledRows = e.DSH.ToolRowIDs(options.Home, model.Profile)
+	options.DisabledPlugins = e.DSH.MCPPluginsWithoutID(options.Home, model.Profile)
 	options.Scratch = e.Store.Path(store.JobsFolder)
 	return options
 }

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/proc"
@@ -151,7 +151,7 @@ func (r Repo) authorVariables(ctx context.Context) ([]string, error) {
 // A linter can print megabytes, and its verdict comes last.
 const mostBytesSaid = 16 << 10
 
-var terminalCodes = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]|\r`)
+var terminalCodes = lazy.Regexp(`\x1b\[[0-9;?]*[A-Za-z]|\r`)
 
 // transcript keeps the end of what is written to it, and passes on the latest line.
 type transcript struct {
@@ -169,5 +169,5 @@ func (t *transcript) Write(more []byte) (int, error) {
 }
 
 func (t *transcript) String() string {
-	return strings.TrimSpace(strings.ToValidUTF8(string(terminalCodes.ReplaceAll(t.text, nil)), "\uFFFD"))
+	return strings.TrimSpace(strings.ToValidUTF8(string(terminalCodes().ReplaceAll(t.text, nil)), "\uFFFD"))
 }

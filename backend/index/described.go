@@ -195,7 +195,7 @@ func (f *folder) entry(text []byte) Entry {
 		return entry
 	}
 	line := string(text)
-	if match := entryStart.FindStringSubmatch(line); match != nil {
+	if match := entryStart().FindStringSubmatch(line); match != nil {
 		entry = Entry{Path: path.Join(f.path, strings.TrimSpace(match[1])), Text: line}
 	}
 	f.entries[line] = entry

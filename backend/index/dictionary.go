@@ -1,10 +1,10 @@
 package index
 
 import (
-	"regexp"
 	"strings"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/state"
 )
 
@@ -69,12 +69,12 @@ func wordsFor(symbol string, meanings map[string]string) string {
 
 var (
 	// As in "#A Layer: C-Code" and "#A层级：C-代码". A remark in parentheses may stand anywhere.
-	tagLine    = regexp.MustCompile(`^#\s*([A-E])(?: Layer| Module| Importance| Trait| Scale|层级|模块|重要度|特征|规模)\s*[:：](.*)`)
-	remark     = regexp.MustCompile(`[(（][^)）]*[)）]`)
-	definition = regexp.MustCompile(`^([A-Za-z]+|[0-9])[-=:]?(.*)`)
+	tagLine    = lazy.Regexp(`^#\s*([A-E])(?: Layer| Module| Importance| Trait| Scale|层级|模块|重要度|特征|规模)\s*[:：](.*)`)
+	remark     = lazy.Regexp(`[(（][^)）]*[)）]`)
+	definition = lazy.Regexp(`^([A-Za-z]+|[0-9])[-=:]?(.*)`)
 	// The dictionary allows no spaces, so it writes "SharedFoundation" and "very-high".
-	wordBreak = regexp.MustCompile(`([a-z])(?:-([a-z])|([A-Z]))`)
-	lineRange = regexp.MustCompile(`([^\d<>≤≥=-])([<>≤≥]|\d+-\d+$)`)
+	wordBreak = lazy.Regexp(`([a-z])(?:-([a-z])|([A-Z]))`)
+	lineRange = lazy.Regexp(`([^\d<>≤≥=-])([<>≤≥]|\d+-\d+$)`)
 )
 
 func dictionaryOf(text string) Dictionary {
@@ -89,7 +89,7 @@ func dictionaryOf(text string) Dictionary {
 		if !strings.HasPrefix(line, "#") {
 			continue
 		}
-		if match := tagLine.FindStringSubmatch(remark.ReplaceAllString(line, "")); match != nil {
+		if match := tagLine().FindStringSubmatch(remark().ReplaceAllString(line, "")); match != nil {
 			current.define(match[1], match[2])
 		}
 	}
@@ -113,9 +113,9 @@ func (m *Meanings) define(letter, definitions string) {
 		*tag = map[string]string{}
 	}
 	for word := range strings.FieldsSeq(definitions) {
-		if match := definition.FindStringSubmatch(word); match != nil {
-			words := wordBreak.ReplaceAllString(match[2], "$1 $2$3")
-			(*tag)[match[1]] = lineRange.ReplaceAllString(words, "$1 $2")
+		if match := definition().FindStringSubmatch(word); match != nil {
+			words := wordBreak().ReplaceAllString(match[2], "$1 $2$3")
+			(*tag)[match[1]] = lineRange().ReplaceAllString(words, "$1 $2")
 		}
 	}
 }

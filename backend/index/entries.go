@@ -3,11 +3,11 @@ package index
 import (
 	"io/fs"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/platform/lazy"
 )
 
 // Entry is what the model wrote about one file or table.
@@ -19,7 +19,7 @@ type Entry struct {
 }
 
 // Fields returns the line without its name and tags.
-func (e Entry) Fields() string { return e.Text[len(entryStart.FindString(e.Text)):] }
+func (e Entry) Fields() string { return e.Text[len(entryStart().FindString(e.Text)):] }
 
 // Entries returns the entries of files and of tables, sorted by path. Those of deleted files are
 // among them. There are none before the first build.
@@ -59,9 +59,9 @@ func (f Files) EntriesBy(baseline map[string]Baselined) ([]Entry, error) {
 
 var (
 	// A name may itself hold brackets, as in "[id].tsx", so the tags are the pair before the colon.
-	entryStart = regexp.MustCompile(`^(.+?)\[[^\[\]]*\]:`)
+	entryStart = lazy.Regexp(`^(.+?)\[[^\[\]]*\]:`)
 	// People may put a note in parentheses after a heading's folder.
-	headingNote = regexp.MustCompile(`\s*[(（][^/]*$`)
+	headingNote = lazy.Regexp(`\s*[(（][^/]*$`)
 )
 
 // section is a "===heading===" line and the entries below it.
@@ -83,7 +83,7 @@ func sectionsOf(volume string) []section {
 			sections = append(sections, section{heading: strings.Trim(text, "= \t")})
 			continue
 		}
-		match := entryStart.FindStringSubmatch(text)
+		match := entryStart().FindStringSubmatch(text)
 		if match != nil && len(sections) > 0 {
 			current := &sections[len(sections)-1]
 			current.lines = append(current.lines, line{name: strings.TrimSpace(match[1]), text: text})
@@ -151,7 +151,7 @@ func (s section) readings(known func(file string) bool) []reading {
 	if !hasPath {
 		return nil
 	}
-	absolute = strings.TrimSuffix("/"+headingNote.ReplaceAllString(absolute, ""), "/") + "/"
+	absolute = strings.TrimSuffix("/"+headingNote().ReplaceAllString(absolute, ""), "/") + "/"
 
 	var readings []reading
 	for i := 0; i < len(absolute) && len(readings) < maxDepth; i++ {

@@ -1,9 +1,10 @@
 package index
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"aocitray/backend/platform/lazy"
 )
 
 // Parts is an entry's line taken apart. A field that the model left as "-" is empty.
@@ -33,13 +34,13 @@ type Tags struct {
 
 var (
 	// As in "CG7T", and in the older "C.G.7.T".
-	compactTags = regexp.MustCompile(`^([A-Za-z])([A-Za-z]+)([0-9])([A-Za-z]*)([A-Za-z])$`)
-	dottedTags  = regexp.MustCompile(`^([^.]+)\.([^.]+)\.([^.]+)\.(?:([^.]+)\.)?([^.]+)$`)
+	compactTags = lazy.Regexp(`^([A-Za-z])([A-Za-z]+)([0-9])([A-Za-z]*)([A-Za-z])$`)
+	dottedTags  = lazy.Regexp(`^([^.]+)\.([^.]+)\.([^.]+)\.(?:([^.]+)\.)?([^.]+)$`)
 )
 
 // Parts takes the line apart. It never fails: what it cannot place stays in the field before.
 func (e Entry) Parts() Parts {
-	start := entryStart.FindString(e.Text)
+	start := entryStart().FindString(e.Text)
 	brackets := start[strings.LastIndexByte(start, '[')+1:]
 	fields := fieldsOf(e.Text[len(start):])
 	return Parts{
@@ -52,9 +53,9 @@ func (e Entry) Parts() Parts {
 }
 
 func tagsOf(brackets string) Tags {
-	match := compactTags.FindStringSubmatch(brackets)
+	match := compactTags().FindStringSubmatch(brackets)
 	if match == nil {
-		match = dottedTags.FindStringSubmatch(brackets)
+		match = dottedTags().FindStringSubmatch(brackets)
 	}
 	if match == nil {
 		return Tags{}

@@ -3,20 +3,20 @@ package index
 import (
 	"context"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/store"
 )
 
 const commitsListed = 8
 
-var commitID = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
+var commitID = lazy.Regexp(`^[0-9a-f]{40,64}$`)
 
 // Commit is a commit that changed the index.
 type Commit struct {
@@ -48,7 +48,7 @@ func (f Files) Commits(ctx context.Context) []Commit {
 
 // VersionAt reads the index from the commit with that full id.
 func (f Files) VersionAt(ctx context.Context, commit string) (Version, error) {
-	if !commitID.MatchString(commit) {
+	if !commitID().MatchString(commit) {
 		return nil, fs.ErrInvalid
 	}
 	listing := append([]string{"ls-tree", "-z", "-r", "--name-only", commit, "--"}, aoci.IndexFiles()...)

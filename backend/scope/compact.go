@@ -57,7 +57,7 @@ func groupsOf(file string) []aoci.Rule {
 func generatedEnding(name string) string {
 	for start := len(name) - 1; start >= 0; start-- {
 		ending := name[start:]
-		if !strings.ContainsAny(ending[:1], "._-") || unquotable.MatchString(ending) {
+		if !strings.ContainsAny(ending[:1], "._-") || unquotable().MatchString(ending) {
 			continue
 		}
 		if source.Generated(source.File{Path: "any" + ending}) {

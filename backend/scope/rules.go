@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/index"
+	"aocitray/backend/platform/lazy"
 )
 
 // Other DSH plugins rewrite these after every turn, which would show as daily drift.
@@ -27,7 +27,7 @@ func isChurning(file string) bool {
 
 // aoci's patterns have no way to quote. It refuses wildcards and brackets in a plain name, takes a
 // backslash for a separator, and trims the ends. In a glob, "?" can stand in for each of these.
-var unquotable = regexp.MustCompile(`[*?\[\\]|^\s|\s$`)
+var unquotable = lazy.Regexp(`[*?\[\\]|^\s|\s$`)
 
 func ruleID(name string) string { return fmt.Sprintf("left-out-%.4x", sha256.Sum256([]byte(name))) }
 
@@ -37,10 +37,10 @@ func ruleFor(name string, isFile bool) aoci.Rule {
 	if isFile {
 		rule.Kind = "file"
 	}
-	if !unquotable.MatchString(name) {
+	if !unquotable().MatchString(name) {
 		return rule
 	}
-	rule.Pattern, rule.Kind = unquotable.ReplaceAllString(name, "?"), "glob"
+	rule.Pattern, rule.Kind = unquotable().ReplaceAllString(name, "?"), "glob"
 	if !isFile {
 		rule.Pattern += "/**"
 	}

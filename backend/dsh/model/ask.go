@@ -4,8 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"time"
-
-	"aocitray/backend/fault"
 )
 
 // Longer than DSH itself waits for a silent provider, and than a model thinks.
@@ -30,10 +28,7 @@ type wireUsage struct {
 	Output     int64 `json:"outputTokens"`
 }
 
-func (w *wireUsage) usage() Usage {
-	if w == nil {
-		return Usage{}
-	}
+func (w wireUsage) usage() Usage {
 	return Usage{Input: w.Input + w.CacheWrite, Cached: w.CacheRead, Output: w.Output}
 }
 
@@ -51,20 +46,15 @@ func (r *Relay) Ask(ctx context.Context, request Request, heard func(lines strin
 	// A DSH that has stopped reading must not keep us from noticing a cancel.
 	go r.send(id, request)
 	for {
-		select {
-		case e := <-events:
-			if e.Text != "" {
-				heard(e.Text)
-			}
-			if e.Finish != nil {
-				return e.Usage.usage(), e.Finish.err()
-			}
-		case <-r.ended:
-			return Usage{}, r.complaint
-		case <-time.After(silenceLimit):
-			return Usage{}, fault.New("job_silent", "minutes", int(silenceLimit.Minutes()))
-		case <-ctx.Done():
-			return Usage{}, ctx.Err()
+		e, err := r.next(ctx, events, silenceLimit)
+		if err != nil {
+			return Usage{}, err
+		}
+		if e.Text != "" {
+			heard(e.Text)
+		}
+		if e.Finish != nil {
+			return e.Usage.usage(), e.Finish.err()
 		}
 	}
 }

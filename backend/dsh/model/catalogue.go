@@ -1,11 +1,6 @@
 package model
 
-import (
-	"context"
-	"time"
-
-	"aocitray/backend/fault"
-)
+import "context"
 
 // ListedModel is a model that DSH lists.
 type ListedModel struct {
@@ -33,14 +28,6 @@ func List(ctx context.Context, options Options) ([]ListedModel, error) {
 	id, events, stopListening := relay.listen()
 	defer stopListening()
 	go relay.write(map[string]any{"id": id, "list": true})
-	select {
-	case answer := <-events:
-		return answer.Offers, nil
-	case <-relay.ended:
-		return nil, relay.complaint
-	case <-time.After(startPatience):
-		return nil, fault.New("job_silent", "minutes", int(startPatience.Minutes()))
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	answer, err := relay.next(ctx, events, startPatience)
+	return answer.Offers, err
 }

@@ -2,11 +2,11 @@ package model
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lazy"
 )
 
 // Trouble says what can be done about a request that failed.
@@ -77,8 +77,8 @@ func (f finish) err() error {
 
 var (
 	// DSH begins its own complaints so. The lines that follow name the plugins that failed.
-	complaintStart = regexp.MustCompile(`(?m)^(?:\w*Error: )?dsh: |^error: `)
-	noise          = regexp.MustCompile(`(?m)^(?:\s+at |dsh: warning: |Node\.js v).*$`)
+	complaintStart = lazy.Regexp(`(?m)^(?:\w*Error: )?dsh: |^error: `)
+	noise          = lazy.Regexp(`(?m)^(?:\s+at |dsh: warning: |Node\.js v).*$`)
 )
 
 // explainExit keeps DSH's reason for ending.
@@ -86,8 +86,8 @@ func explainExit(err error, stderr string) error {
 	if err != nil {
 		return fault.Wrap(err, "job_dsh_failed")
 	}
-	stderr = noise.ReplaceAllString(stderr, "")
-	if start := complaintStart.FindStringIndex(stderr); start != nil {
+	stderr = noise().ReplaceAllString(stderr, "")
+	if start := complaintStart().FindStringIndex(stderr); start != nil {
 		stderr = stderr[start[0]:]
 	}
 	return fault.Wrap(shorten(stderr), "job_dsh_failed")

@@ -4,6 +4,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"net/url"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,6 +14,9 @@ import (
 
 //go:embed relay.mjs
 var relayPlugin []byte
+
+//go:embed noplugins.mjs
+var noPluginsScript []byte
 
 // These rows read a task from the command line and give it to an agent.
 var agentRows = []string{"headless-startup", "headless-runner"}
@@ -52,6 +56,14 @@ func writeOverlay(dir, marker string, saved Choice, disabled []string) (string, 
 	}
 	overlay := filepath.Join(dir, "overlay.yml")
 	return overlay, atomicfile.Write(overlay, text, 0o600)
+}
+
+// nodeOptions saves a script that makes the plugins do nothing, and returns the variable that loads it.
+func nodeOptions(dir string, plugins []string) (string, error) {
+	script := filepath.Join(dir, "noplugins.mjs")
+	address := fileURL(script) + "?" + url.Values{"plugin": plugins}.Encode()
+	variable := "NODE_OPTIONS=" + os.Getenv("NODE_OPTIONS") + " --import=" + address
+	return variable, atomicfile.Write(script, noPluginsScript, 0o600)
 }
 
 func fileURL(path string) string {

@@ -11,6 +11,7 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/json"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -28,7 +29,7 @@ const (
 	Profile = "headless"
 
 	startPatience = 2 * time.Minute
-	lastWordsTime = 15 * time.Second
+	exitPatience  = 15 * time.Second
 	// DSH leaves at once when its input closes. One that does not is killed: it writes nothing.
 	leavingTime = 3 * time.Second
 )
@@ -39,6 +40,8 @@ type Options struct {
 	Home string
 	// DisabledRows are the rows that would start somebody's MCP server.
 	DisabledRows []string
+	// DisabledPlugins are the plugins of any such rows that have no id.
+	DisabledPlugins []string
 	// Scratch is a folder of ours. DSH works in a new folder inside it, far from any project's .env.
 	Scratch string
 	// Wanted is the model that the person chose for jobs. Without one, DSH's own choice is used.
@@ -52,9 +55,9 @@ type Relay struct {
 
 	dir  string
 	kill context.CancelFunc
-	// ended is closed once DSH has gone, and complaint then says why.
-	ended     chan struct{}
-	complaint error
+	// ended is closed once DSH has gone, and exitReason then says why.
+	ended      chan struct{}
+	exitReason error
 
 	inputMu sync.Mutex
 	input   io.WriteCloser
@@ -69,7 +72,7 @@ type event struct {
 	Ready  *setup        `json:"ready"`
 	ID     int           `json:"id"`
 	Text   string        `json:"text"`
-	Usage  *wireUsage    `json:"usage"`
+	Usage  wireUsage     `json:"usage"`
 	Finish *finish       `json:"finish"`
 	Offers []ListedModel `json:"offers"`
 }
@@ -89,8 +92,7 @@ func Start(ctx context.Context, options Options) (*Relay, error) {
 		err = fault.New("job_chosen_model_gone", "model", found.Model, "provider", found.Provider)
 	}
 	if err != nil {
-		relay.kill()
-		relay.Close()
+		relay.abort()
 		return nil, err
 	}
 	return relay, nil
@@ -108,38 +110,44 @@ func start(ctx context.Context, options Options, saved Choice) (*Relay, setup, e
 		_ = os.RemoveAll(relay.dir)
 		return nil, setup{}, err
 	}
-	var found setup
-	select {
-	case found = <-ready:
-		if len(found.Providers) == 0 {
-			err = relay.lastWords(fault.New("job_account_unknown"))
-		}
-	case <-relay.ended:
-		err = relay.complaint
-	case <-time.After(startPatience):
-		err = fault.New("job_silent", "minutes", int(startPatience.Minutes()))
-	case <-ctx.Done():
-		err = ctx.Err()
+	first, err := relay.next(ctx, ready, startPatience)
+	if err == nil && len(first.Ready.Providers) == 0 {
+		err = relay.awaitExit(ctx)
 	}
 	if err != nil {
-		relay.kill()
-		relay.Close()
+		relay.abort()
 		return nil, setup{}, err
 	}
-	return relay, found, nil
+	return relay, *first.Ready, nil
 }
 
-// lastWords waits for a DSH that is failing to start, and has taken its services down, to say why.
-func (r *Relay) lastWords(otherwise error) error {
+// next waits for one of the events, unless DSH ends or stays silent.
+func (r *Relay) next(ctx context.Context, events <-chan event, patience time.Duration) (event, error) {
 	select {
+	case e := <-events:
+		return e, nil
 	case <-r.ended:
-		return r.complaint
-	case <-time.After(lastWordsTime):
-		return otherwise
+		return event{}, r.exitReason
+	case <-time.After(patience):
+		return event{}, fault.New("job_silent", "minutes", int(patience.Minutes()))
+	case <-ctx.Done():
+		return event{}, ctx.Err()
 	}
 }
 
-func (r *Relay) launch(options Options, saved Choice) (<-chan setup, error) {
+// awaitExit follows a DSH that names no provider. One that fails to start takes its services down
+// first, and says why as it ends.
+func (r *Relay) awaitExit(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, exitPatience)
+	defer cancel()
+	_, err := r.next(ctx, nil, startPatience)
+	if errors.Is(err, context.DeadlineExceeded) {
+		return fault.New("job_account_unknown")
+	}
+	return err
+}
+
+func (r *Relay) launch(options Options, saved Choice) (<-chan event, error) {
 	launcher, err := findLauncher()
 	if err != nil {
 		return nil, err
@@ -152,7 +160,15 @@ func (r *Relay) launch(options Options, saved Choice) (<-chan setup, error) {
 	cmd := command(launcher, overlay)
 	cmd.Dir = r.dir
 	cmd.Env = append(cmd.Environ(), "DSH_HOME="+options.Home)
-	if r.input, err = cmd.StdinPipe(); err != nil {
+	if len(options.DisabledPlugins) > 0 {
+		variable, err := nodeOptions(r.dir, options.DisabledPlugins)
+		if err != nil {
+			return nil, err
+		}
+		cmd.Env = append(cmd.Env, variable)
+	}
+	r.input, err = cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	output, outputEnd := io.Pipe()
@@ -163,10 +179,10 @@ func (r *Relay) launch(options Options, saved Choice) (<-chan setup, error) {
 	r.kill = kill
 	go func() {
 		_, err := proc.RunTree(life, cmd, false)
-		r.complaint = explainExit(err, string(stderr))
+		r.exitReason = explainExit(err, string(stderr))
 		_ = outputEnd.Close()
 	}()
-	ready := make(chan setup, 1)
+	ready := make(chan event, 1)
 	go func() {
 		defer close(r.ended)
 		r.readEvents(output, marker, ready)
@@ -175,7 +191,7 @@ func (r *Relay) launch(options Options, saved Choice) (<-chan setup, error) {
 }
 
 // readEvents hands each event to whoever waits for it, until DSH has ended.
-func (r *Relay) readEvents(output io.Reader, marker string, ready chan<- setup) {
+func (r *Relay) readEvents(output io.Reader, marker string, ready chan<- event) {
 	lines := bufio.NewReader(output)
 	for {
 		line, err := lines.ReadString('\n')
@@ -190,9 +206,14 @@ func (r *Relay) readEvents(output io.Reader, marker string, ready chan<- setup) 
 		if e.Ready == nil {
 			r.deliver(e)
 		} else if len(ready) == 0 {
-			ready <- *e.Ready
+			ready <- e
 		}
 	}
+}
+
+func (r *Relay) abort() {
+	r.kill()
+	r.Close()
 }
 
 // Close ends DSH, and with it the requests in flight.
