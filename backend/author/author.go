@@ -10,7 +10,7 @@
 // anything else happens, and drafts are submitted through the index's gate (submit.go).
 //
 // The memory also holds every entry that an index of this repository ever had. One that was written
-// for the same bytes and name serves as a draft (standing.go). One that nearly fits is sent in place
+// for the same bytes and name serves as a draft (triage.go). One that nearly fits is sent in place
 // of the source (carry.go).
 //
 // A person can also choose the entries to write (rewrite.go). Each job logs the entries that it

@@ -19,7 +19,7 @@ import (
 
 const onlyWhiteSpace = "Only white space, masked values or the encoding changed."
 
-// Older releases cannot remove an entry while another folder has the very same line.
+// Older releases of aoci cannot remove an entry while another folder has the very same line.
 const firstToRemoveTwins = "0.1.0-rc23"
 
 func (w *work) takesTwins() bool { return version.Compare(w.program.Version, firstToRemoveTwins) >= 0 }

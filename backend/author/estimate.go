@@ -2,6 +2,7 @@ package author
 
 import (
 	"context"
+	"slices"
 
 	"aocitray/backend/dsh/model"
 	"aocitray/backend/source"
@@ -10,7 +11,7 @@ import (
 )
 
 const (
-	// DSH reckons so, and it is near enough for code and for Chinese.
+	// This is DSH's own rule of thumb. It is near enough for code and for Chinese.
 	bytesPerToken = 4
 	// What aoci itself reckons for one entry.
 	tokensPerEntry = 110
@@ -57,6 +58,33 @@ func (r *Runner) EstimateBuild(ctx context.Context, root, locale string, files [
 	return r.forecast(cost, r.ExpectedModel()), nil
 }
 
+// price gives the cost of the work, and the subjects that would be sent. A limit above zero makes
+// it a trial, which drafts that many files and changes nothing.
+func (w *work) price(model string, limit int) (Cost, []*subject) {
+	files, tables := w.triage(w.files, model), w.triage(w.tables, model)
+	cost := Cost{Reused: len(files.drafted) + len(files.twins) + len(tables.drafted), Removed: len(w.gone)}
+	if limit > 0 {
+		cost = Cost{}
+		files.unwritten, tables.unwritten = sample(files.unwritten, limit), nil
+	}
+	openingBytes := len(opening(w.rules))
+	cost.add(files.unwritten, w.project, openingBytes)
+	cost.add(tables.unwritten, w.project, openingBytes+tableRulesBytes)
+	return cost, slices.Concat(files.unwritten, tables.unwritten)
+}
+
+// sample picks subjects from all over the project, so that a trial shows more than one folder.
+func sample(subjects []*subject, count int) []*subject {
+	if len(subjects) <= count {
+		return subjects
+	}
+	picked := make([]*subject, count)
+	for i := range picked {
+		picked[i] = subjects[(2*i+1)*len(subjects)/(2*count)]
+	}
+	return picked
+}
+
 // add prices the very packets that a job would send for the subjects.
 func (c *Cost) add(subjects []*subject, project codebase, openingBytes int) {
 	if len(subjects) == 0 {
@@ -71,7 +99,7 @@ func (c *Cost) add(subjects []*subject, project codebase, openingBytes int) {
 	c.Tokens, c.Minutes = plain.Input+plain.Output, ceilDiv(plain.Seconds, 60)
 }
 
-// reckoning is the rule of thumb for the packets, whatever the model.
+// reckoning gives the tokens and the time of the packets by the rule of thumb, for any model.
 func (c Cost) reckoning() store.Reckoning {
 	if c.Requests <= 0 {
 		return store.Reckoning{}

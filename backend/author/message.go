@@ -124,7 +124,7 @@ func within(text string, limit int) (kept string, isPart bool) {
 	return strings.ToValidUTF8(start+"\n[...]\n"+end, ""), true
 }
 
-// A line can also begin after these, for a model or a program that reads the message.
+// likeAHeading finds text that could pass for our FILE line. A model may take any of these breaks for a line end.
 var likeAHeading = lazy.Regexp(`(?m)(^|[\r\v\f\x{85}\x{2028}\x{2029}])([^\pL\pN\n]{0,8})FILE([ \t]+\d)`)
 
 var backticks = lazy.Regexp("```+")

@@ -35,24 +35,24 @@ func (j *job) pass(ctx context.Context, w *work) error {
 // writeAndSubmit goes round until each subject is in the index, or has had its tries.
 func (j *job) writeAndSubmit(ctx context.Context, w *work, opening string, subjects []*subject, submit func(context.Context, []*subject) error) error {
 	for {
-		writing := j.draft(ctx, w, opening, j.standing(w, subjects).unwritten)
+		writing := j.draft(ctx, w, opening, j.remaining(w, subjects).unwritten)
 		// When the quota runs out half-way, what was written still goes into the index.
-		submitting := submit(ctx, j.standing(w, subjects).drafted)
+		submitting := submit(ctx, j.remaining(w, subjects).drafted)
 		if err := cmp.Or(writing, submitting); err != nil {
 			return err
 		}
-		if len(j.standing(w, subjects).unwritten) == 0 {
+		if len(j.remaining(w, subjects).unwritten) == 0 {
 			return nil
 		}
 	}
 }
 
-// standing leaves out the subjects that this job has finished with, one way or the other.
-func (j *job) standing(w *work, subjects []*subject) standing {
+// remaining is the triage of the subjects that this job has neither submitted nor given up.
+func (j *job) remaining(w *work, subjects []*subject) triaged {
 	open := slices.DeleteFunc(slices.Clone(subjects), func(s *subject) bool {
 		return j.hasSubmitted(s) || j.hasGivenUp(s.path)
 	})
-	return w.standingOf(open, j.consent.Choice.Model)
+	return w.triage(open, j.consent.Choice.Model)
 }
 
 func (j *job) hasSubmitted(s *subject) bool { return j.submitted[s.path] == s.hash }
@@ -84,7 +84,7 @@ func (j *job) leftOver(w *work) []store.Obstacle {
 
 // hasMoreToDo reports whether another pass has anything to write, submit or remove.
 func (j *job) hasMoreToDo(w *work) bool {
-	open := j.standing(w, w.subjects())
+	open := j.remaining(w, w.subjects())
 	removable := slices.DeleteFunc(slices.Clone(w.gone), j.hasGivenUp)
 	return len(open.unwritten)+len(open.drafted)+len(removable) > 0
 }

@@ -72,7 +72,7 @@ func (r *Runner) Plan(ctx context.Context, p store.Project, options Options) (Pl
 	}
 	var noAccount error
 	// What one model was given up on is work for another, so then too the model must be known.
-	all := w.standingOf(w.subjects(), "")
+	all := w.triage(w.subjects(), "")
 	if len(all.unwritten)+len(all.givenUp) > 0 {
 		progress.Step(ctx, "job.step.asking_dsh")
 		_, plan.Account, noAccount = starting.wait()

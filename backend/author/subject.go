@@ -50,7 +50,8 @@ type subject struct {
 // draftKey is the content under which the memory keeps the subject's drafts.
 func (s *subject) draftKey() string { return cmp.Or(s.rewriteKey, s.content) }
 
-// mend has a refused draft sent back. A draft that was to be carried is no start after all, so the source goes too.
+// mend has a refused draft sent back to the model. If that draft was also to be sent in place of the
+// source, the source is sent after all.
 func (s *subject) mend(refused memory.Record) {
 	s.refused = &refused
 	if s.oldEntry == refused.Entry {
