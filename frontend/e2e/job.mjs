@@ -24,4 +24,7 @@ await journey(async () => {
   writeFileSync(facts.edited, 'package shop // edited\n')
   await see('Files were edited since the last check')
   assert.equal(await page.getByText('Nothing has changed').count(), 0)
+  await visit('/')
+  await see('since the last check', row('shop'))
+  assert.equal(await page.getByText('Every index is up to date').count(), 0)
 })

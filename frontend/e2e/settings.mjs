@@ -40,4 +40,21 @@ await journey(async () => {
   await type('Path of a folder', '~/other dsh')
   await page.getByRole('checkbox', { name: /other dsh/, checked: true }).waitFor()
   await gone('cannot be found')
+
+  // While Chinese is being typed, Enter only picks a word.
+  await field('Path of a folder').fill('~/xiangmu')
+  await field('Path of a folder').dispatchEvent('keydown', { key: 'Enter', isComposing: true })
+  assert.equal(await field('Path of a folder').inputValue(), '~/xiangmu')
+
+  // A failure that comes after its page was left is still told, until something succeeds.
+  const held = new Promise((hold) => page.route('**/settings.change', hold, { times: 1 }))
+  await type('Mirror', 'no such mirror')
+  const request = await held
+  await visit('/diagnostics')
+  await page.getByRole('heading', { name: 'Diagnostics' }).waitFor()
+  await request.continue()
+  await page.locator('.toasts').getByRole('alert').waitFor()
+  await visit('/settings')
+  await page.getByLabel('Appearance').selectOption('light')
+  await page.getByRole('alert').waitFor({ state: 'detached' })
 })

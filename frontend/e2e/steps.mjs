@@ -57,6 +57,13 @@ await journey(async () => {
   await see('Entries to write', dialog)
   assert.equal(await page.locator('img[src=x]').count(), 0)
   await inspect('job-without-dsh')
+  // A prompt that could not be copied does not open DSH.
+  const requested = []
+  page.on('request', (request) => requested.push(new URL(request.url()).pathname))
+  await page.evaluate(() => (navigator.clipboard.writeText = () => Promise.reject(new Error('no clipboard'))))
+  await button('Copy the prompt and open DSH', dialog).click()
+  await dialog.getByRole('alert').waitFor()
+  assert.ok(!requested.includes('/api/dsh.open'))
   await confirm('Close')
 
   await visit('/project/deleted')
@@ -79,6 +86,17 @@ await journey(async () => {
   const saved = page.waitForResponse((response) => response.request().postData()?.includes('[1,2,3,4,5]') ?? false)
   await button('Sun').click()
   await saved
+
+  // Nobody looks at a paused project, so its last verdict is no longer vouched for.
+  await visit('/project/damaged')
+  await see('Nothing has changed')
+  await tab('Options')
+  await page.getByRole('switch', { name: 'Pause' }).click()
+  await button('Resume').waitFor()
+  await tab('Changes')
+  await see('No changes to show')
+  await button('Resume').click()
+  await see('Nothing has changed')
 
   await visit('/project/moved/options')
   await button('Remove…').click()

@@ -1,7 +1,6 @@
 import { Button } from '@fluentui/react-components'
-import { useEffect, useRef, useState, type ReactNode } from 'react'
-import { useAction } from '../api/hooks'
-import type { EngineAddition } from '../api/types.gen'
+import { useState, type ReactNode } from 'react'
+import { useAction, useStillShown } from '../api/hooks'
 import { Fault, TaskProgress } from '../ui/feedback'
 import { toast, toastFault } from '../ui/toast'
 import './add.css'
@@ -10,11 +9,6 @@ import { Preview } from './Preview'
 import { Sources } from './Sources'
 import { t } from './texts'
 
-function announce({ name, problem }: EngineAddition) {
-  if (problem) toastFault(problem)
-  else toast(t('added', { name }))
-}
-
 /** Choosing, previewing and adding folders. The children are more buttons for its bar. */
 export function AddProjects({ onAdded, children }: { onAdded: (slugs: string[]) => void; children?: ReactNode }) {
   const choices = chosen.useValue()
@@ -22,25 +16,22 @@ export function AddProjects({ onAdded, children }: { onAdded: (slugs: string[]) 
   const busy = add.pending
   const [previewed, setPreviewed] = useState<Record<string, boolean>>({})
   const ready = choices.filter(({ path }) => previewed[path])
-  const shown = useRef(false)
-  useEffect(() => {
-    shown.current = true
-    return () => {
-      shown.current = false
-    }
-  }, [])
+  const stillShown = useStillShown()
 
   const addAll = async () => {
     const additions = await add.run({ choices: ready.map((choice) => ({ ...requestOf(choice), adopt: choice.adopt })) })
     const added = additions?.filter(({ failure }) => !failure) ?? []
     for (const addition of added) {
-      announce(addition)
+      toast(t('added', { name: addition.name }))
       unchoose(addition.path)
     }
+    // One toast takes the place of another, so bad news comes last.
+    const problem = added.find((addition) => addition.problem)?.problem
+    if (problem) toastFault(problem)
     // A failure stands in its folder's card, which is out of sight on another page.
     const failure = additions?.find((addition) => addition.failure)?.failure
-    if (failure && !shown.current) toastFault(failure)
-    if (shown.current && chosen.get().length === 0) onAdded(added.map(({ slug }) => slug))
+    if (failure && !stillShown()) toastFault(failure)
+    if (stillShown() && chosen.get().length === 0) onAdded(added.map(({ slug }) => slug))
   }
 
   return (

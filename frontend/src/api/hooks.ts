@@ -1,5 +1,6 @@
 import { keepPreviousData, QueryClient, useQuery } from '@tanstack/react-query'
-import { useState } from 'react'
+import { useEffect, useRef, useState } from 'react'
+import { dismissFaultBefore, toastError, toastFault } from '../ui/toast'
 import { cell } from './cell'
 import { call, faultOf, type Operation, type Request, type Response } from './client'
 import type { EngineTask, FaultError, StoreSettings } from './types.gen'
@@ -78,7 +79,39 @@ export function cancelTask(id: string) {
 }
 
 /** When the latest action that succeeded was begun. A failure from before that moment is no longer shown. */
-export const lastSuccess = cell(0)
+const lastSuccess = cell(0)
+
+/** A setting that was refused stays in its field, so its failure stays too, whatever else succeeds. */
+const standsAlone = (name: Operation) => name === 'settings.change'
+
+/** Sends a request that changes something. What is on show is then read again. */
+async function send<Name extends Operation>(name: Name, request: Request<Name>, task?: string) {
+  const begun = performance.now()
+  try {
+    const answer = await call(name, request, { task })
+    dismissFaultBefore(begun)
+    if (!standsAlone(name)) lastSuccess.set(Math.max(begun, lastSuccess.get()))
+    return answer
+  } finally {
+    void queries.invalidateQueries({ predicate: (query) => !query.meta?.costly })
+  }
+}
+
+/** Runs an operation for a button that has no room for a failure. That goes to a toast, and the answer is then undefined. */
+export const perform = <Name extends Operation>(name: Name, request: Request<Name>, task?: string) =>
+  send(name, request, task).catch(toastError)
+
+/** Gives a function that tells whether the component is still on show. */
+export function useStillShown() {
+  const shown = useRef(false)
+  useEffect(() => {
+    shown.current = true
+    return () => {
+      shown.current = false
+    }
+  }, [])
+  return () => shown.current
+}
 
 type Attempt<Answer> =
   | { stage: 'idle' | 'sent' }
@@ -91,23 +124,21 @@ export function useAction<Name extends Operation>(name: Name, subject = ''): Act
   const task = live.usePart((state) => state.view?.tasks?.find((running) => running.id === id))
   const unheard = live.usePart((state) => state.view?.failures?.find((failure) => failure.id === id)?.problem)
   const [attempt, setAttempt] = useState<Attempt<Response<Name>>>({ stage: 'idle' })
-  // A setting that was refused stays in its field, so its failure stays too, whatever else succeeds.
-  const standsAlone = name === 'settings.change'
-  const outdated = lastSuccess.usePart((success) => attempt.stage === 'failed' && !standsAlone && success > attempt.at)
+  const outdated = lastSuccess.usePart((success) => attempt.stage === 'failed' && !standsAlone(name) && success > attempt.at)
+  const stillShown = useStillShown()
 
   const run = async (request: Request<Name>) => {
-    const begun = performance.now()
     setAttempt({ stage: 'sent' })
     try {
-      const answer = await call(name, request, { task: id })
+      const answer = await send(name, request, id)
       setAttempt({ stage: 'done', result: answer })
-      if (!standsAlone) lastSuccess.set(Math.max(begun, lastSuccess.get()))
       return answer
     } catch (error) {
-      setAttempt({ stage: 'failed', fault: faultOf(error), at: performance.now() })
+      const fault = faultOf(error)
+      setAttempt({ stage: 'failed', fault, at: performance.now() })
+      // The task goes on when its dialog or page is left, and its failure must still be told.
+      if (!stillShown() && fault.code !== 'cancelled') toastFault(fault)
       return undefined
-    } finally {
-      void queries.invalidateQueries({ predicate: (query) => !query.meta?.costly })
     }
   }
 

@@ -2,6 +2,7 @@ import { Button, Field, Input, Radio, RadioGroup, Select } from '@fluentui/react
 import { useState, type KeyboardEvent } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { DatabaseServerKind, DatabaseForm, DatabaseDescription, DatabaseSource, DatabaseTLS } from '../api/types.gen'
+import { isEnter } from '../ui/controls'
 import { Activity, Fault, Loaded, Note } from '../ui/feedback'
 import { More } from '../ui/layout'
 import { Modal } from '../ui/Modal'
@@ -97,8 +98,7 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
     const report = await add.run({ project: slug, form })
     if (report) onSaved(report.sources?.find(({ settings }) => settings.id === (draft.id.trim() || 'primary')))
   }
-  // While Chinese is being typed, Enter picks a word.
-  const saveOnEnter = (event: KeyboardEvent) => event.key === 'Enter' && !event.nativeEvent.isComposing && save()
+  const saveOnEnter = (event: KeyboardEvent) => isEnter(event) && save()
   const input = (
     name: Exclude<keyof Draft, 'engine' | 'tls' | 'id'>,
     { hint, ...props }: { type?: 'password' | 'number'; placeholder?: string; hint?: string } = {},

@@ -13,6 +13,7 @@ import { openedStep } from '../steps/opened'
 import { Filter, matches } from '../ui/controls'
 import { Activity, Empty, Fault, Note, Outcome } from '../ui/feedback'
 import { Title } from '../ui/layout'
+import { isCurrent } from '../ui/state'
 import './overview.css'
 import { ProjectRow } from './ProjectRow'
 import { t } from './texts'
@@ -43,11 +44,11 @@ export function Overview() {
     )
   }
   const waiting = projects.filter((project) => project.needs_attention).length
-  const allAligned = projects.every((project) => project.state === 'aligned' && !project.paused)
+  const calm = t(projects.every(isCurrent) ? 'aligned' : 'calm')
   const shown = projects.filter((project) => matches(`${project.name} ${project.root}`, filter))
   return (
     <>
-      <Title title={t('title')} text={waiting > 0 ? t('waiting', { count: waiting }) : t(allAligned ? 'aligned' : 'calm')}>
+      <Title title={t('title')} text={waiting > 0 ? t('waiting', { count: waiting }) : calm}>
         {(projects.length > fewProjects || filter) && <Filter label={t('filter')} value={filter} onChange={setFilter} />}
         <Button icon={<ArrowSyncRegular />} disabledFocusable={check.pending} onClick={() => check.run({ project: '' })}>
           {t('check_all')}

@@ -25,6 +25,8 @@ export const ProjectRow = memo(function ProjectRow({
 }) {
   const state = stateOf(project)
   const coverage = coverageOf(project)
+  // This is empty when only tables are out of date.
+  const driftedFiles = state === 'drifted' && briefly(project.drift)
   const troubles = [
     warnings?.connection && t('warning.connection'),
     warnings?.results_too_large && t('warning.results'),
@@ -41,7 +43,7 @@ export const ProjectRow = memo(function ProjectRow({
           </a>
           <StatePill state={state} />
         </div>
-        <p className="quiet">{state === 'drifted' ? briefly(project.drift) : summaryOf(project)}</p>
+        <p className="quiet">{driftedFiles || summaryOf(project)}</p>
         {troubles.length > 0 && <p className="small toned drift">{troubles.join(' · ')}</p>}
         {remarks.length > 0 && <p className="small quiet">{remarks.join(' · ')}</p>}
         <WorktreeNames slug={project.slug} />

@@ -10,6 +10,7 @@ import { Filter, matches } from '../ui/controls'
 import { Empty, Loaded } from '../ui/feedback'
 import { FileList } from '../ui/FileList'
 import { kindLabel, kinds, kindTones } from '../ui/kinds'
+import { isCurrent, stateOf } from '../ui/state'
 import { groupByFolder, tile, trailWithChanges, type Group } from './folders'
 import { t } from './texts'
 
@@ -46,17 +47,16 @@ export function Drift({ project }: { project: Project }) {
   )
 }
 
-function NoDrift({ project: { state, entries, edits_since_check } }: { project: Project }) {
-  if (state !== 'aligned') {
-    const text = t(state === 'needs_index' ? 'drift.unbuilt' : 'drift.unknown.text')
-    return <Empty icon={<DocumentSearchRegular />} tone="idle" title={t('drift.unknown')} text={text} />
+function NoDrift({ project }: { project: Project }) {
+  if (isCurrent(project)) {
+    const text = t('drift.none.text', { count: project.entries })
+    return <Empty icon={<CheckmarkCircleRegular />} tone="good" title={t('drift.none')} text={text} />
   }
-  if (edits_since_check > 0) {
+  if (stateOf(project) === 'aligned') {
     return <Empty icon={<DocumentSearchRegular />} tone="idle" title={t('drift.edited')} text={t('drift.edited.text')} />
   }
-  return (
-    <Empty icon={<CheckmarkCircleRegular />} tone="good" title={t('drift.none')} text={t('drift.none.text', { count: entries })} />
-  )
+  const text = t(project.state === 'needs_index' ? 'drift.unbuilt' : 'drift.unknown.text')
+  return <Empty icon={<DocumentSearchRegular />} tone="idle" title={t('drift.unknown')} text={text} />
 }
 
 function Explorer({ slug, files }: { slug: string; files: HistoryFileChange[] }) {

@@ -1,14 +1,12 @@
 import { Button } from '@fluentui/react-components'
-import { call } from '../api/client'
-import { useRead } from '../api/hooks'
+import { perform, useRead } from '../api/hooks'
 import type { SearchHit } from '../api/types.gen'
 import { Loaded } from '../ui/feedback'
 import { Modal } from '../ui/Modal'
-import { toastError } from '../ui/toast'
 import './search.css'
 import { t } from './texts'
 
-export const showInFolder = (project: string, path: string) => call('project.show_file', { project, path }).catch(toastError)
+export const showInFolder = (project: string, path: string) => perform('project.show_file', { project, path })
 
 const scrollTo = (found: HTMLElement | null) => found?.scrollIntoView({ block: 'start', inline: 'nearest' })
 

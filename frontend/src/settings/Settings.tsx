@@ -20,7 +20,7 @@ import { moment } from '../i18n/format'
 import { NetworkLines } from '../install/NetworkLines'
 import { BridgeLines, Homes } from '../machine/tools'
 import { JobSettings } from '../spend/JobSettings'
-import { LineOutcome, Loaded } from '../ui/feedback'
+import { LineFault, LineOutcome, Loaded } from '../ui/feedback'
 import { Line, Section, Title } from '../ui/layout'
 import { NumberSetting, SelectSetting, SwitchSetting } from './fields'
 import { LanguageSelect, ReleaseChecksLine, StartAtLoginLine, TestNotificationLine } from './lines'
@@ -65,6 +65,7 @@ function General() {
       />
       <StartAtLoginLine value={atLogin.data?.on ?? false} onChange={(start_at_login) => change.run({ start_at_login })} />
       <LineOutcome of={change} />
+      <LineFault of={atLogin} />
     </Section>
   )
 }

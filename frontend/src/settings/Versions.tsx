@@ -9,7 +9,7 @@ import { moment } from '../i18n/format'
 import { describeInstalled, Installer } from '../install/Installer'
 import { openedStep } from '../steps/opened'
 import { Mark } from '../ui/controls'
-import { Activity, LineOutcome, Note } from '../ui/feedback'
+import { Activity, LineFault, LineOutcome, Note } from '../ui/feedback'
 import { Line, More, Section } from '../ui/layout'
 import { Modal } from '../ui/Modal'
 import { t } from './texts'
@@ -107,7 +107,8 @@ export function AociVersions() {
 
 export function OwnUpdate() {
   const { version } = useView()
-  const { data: status } = useRead('update.status', {})
+  const statusRead = useRead('update.status', {})
+  const status = statusRead.data
   const look = useAction('update.look')
   const apply = useAction('update.apply')
   const restart = useAction('update.restart')
@@ -149,6 +150,7 @@ export function OwnUpdate() {
         )
       )}
       <LineOutcome of={restart} />
+      <LineFault of={statusRead} />
     </Section>
   )
 }

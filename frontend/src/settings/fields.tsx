@@ -1,7 +1,7 @@
 import { Input } from '@fluentui/react-components'
 import { type KeyboardEvent, useState } from 'react'
 import { type SettingsPatch, useChangeSettings } from '../api/hooks'
-import { SelectLine, SwitchLine } from '../ui/controls'
+import { isEnter, SelectLine, SwitchLine } from '../ui/controls'
 import { Fault, LineOutcome, Outcome } from '../ui/feedback'
 import { Line, type LineProps } from '../ui/layout'
 import { t } from './texts'
@@ -61,7 +61,7 @@ export function TextSetting({
     if (saved) setDraft((now) => (now === draft ? undefined : now))
   }
   const onKeyDown = (event: KeyboardEvent) => {
-    if (event.key === 'Enter') void save()
+    if (isEnter(event)) void save()
     if (event.key === 'Escape' && draft !== undefined) {
       event.preventDefault() // A dialog around the field stays open.
       edit(undefined)

@@ -1,12 +1,10 @@
 import { Button, Select } from '@fluentui/react-components'
 import { AlertRegular, CloudSyncRegular, PowerRegular } from '@fluentui/react-icons'
-import { call } from '../api/client'
-import { useAction } from '../api/hooks'
+import { perform, useAction } from '../api/hooks'
 import { useView } from '../api/view'
 import { SwitchLine } from '../ui/controls'
 import { LineOutcome } from '../ui/feedback'
 import { Line } from '../ui/layout'
-import { toastError } from '../ui/toast'
 import { SwitchSetting } from './fields'
 import { t } from './texts'
 
@@ -17,7 +15,7 @@ export function LanguageSelect() {
     <Select
       aria-label={t('language')}
       value={useView().settings.language}
-      onChange={(_, data) => call('settings.change', { language: data.value }).catch(toastError)}
+      onChange={(_, data) => perform('settings.change', { language: data.value })}
     >
       <option value="">{t('language.system')}</option>
       <option value="en" lang="en">

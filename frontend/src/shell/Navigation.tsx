@@ -7,16 +7,25 @@ import {
   Stethoscope20Regular,
 } from '@fluentui/react-icons'
 import type { ReactNode } from 'react'
+import type { Operation } from '../api/client'
 import { cancelTask } from '../api/hooks'
 import { useView } from '../api/view'
 import { TaskProgress } from '../ui/feedback'
 import { t } from './texts'
 
+/** Tasks that go on when their screen is left, each with the screens that show it. On any other, it shows here. */
+const screensOfTask: Record<string, string[]> = {
+  'aoci.install': ['', 'settings', 'add'],
+  'project.add': ['', 'add'],
+  'project.check': ['', 'project'],
+  'database.check': ['project'],
+  'update.apply': ['settings'],
+} satisfies Partial<Record<Operation, string[]>>
+
 export function Navigation({ page }: { page: string }) {
   const { projects, tasks } = useView()
   const waiting = projects?.filter((project) => project.needs_attention).length ?? 0
-  // These go on when their own screen is left.
-  const elsewhere = tasks?.filter((task) => task.progress.step.key && homeOfTask[task.operation]?.includes(page) === false)
+  const elsewhere = tasks?.filter((task) => task.progress.step.key && screensOfTask[task.operation]?.includes(page) === false)
   const item = (target: string, label: string, icon: ReactNode, count = 0) => (
     <a href={`#/${target}`} title={label} aria-current={target === (page === 'project' ? '' : page) ? 'page' : undefined}>
       {icon}
@@ -43,13 +52,4 @@ export function Navigation({ page }: { page: string }) {
       {item('help', t('help'), <QuestionCircle20Regular />)}
     </nav>
   )
-}
-
-/** The screens that show a task by themselves. */
-const homeOfTask: Record<string, string[]> = {
-  'aoci.install': ['settings', 'add'],
-  'update.apply': ['settings'],
-  'project.attach': ['add'],
-  'project.check': ['', 'project'],
-  'database.check': ['project'],
 }

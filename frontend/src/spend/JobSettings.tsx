@@ -5,7 +5,7 @@ import { useChangeSettings, useRead } from '../api/hooks'
 import type { ModelListedModel, StoreModelChoice } from '../api/types.gen'
 import { useView } from '../api/view'
 import { SelectSetting } from '../settings/fields'
-import { Fault, LineOutcome } from '../ui/feedback'
+import { LineFault, LineOutcome } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
 import { Prices } from './Prices'
 import { t } from './texts'
@@ -48,9 +48,7 @@ function ModelLines({ chosen }: { chosen: StoreModelChoice }) {
         {chosen.model && <Button onClick={() => change.run(choiceOf())}>{t('model.reset')}</Button>}
         {!choosing && <Button onClick={() => setChoosing(true)}>{t('model.choose')}</Button>}
       </Line>
-      <div className="stack optional">
-        <Fault fault={listing.fault} retry={listing.retry} />
-      </div>
+      <LineFault of={listing} />
       <LineOutcome of={change} />
     </>
   )

@@ -1,11 +1,10 @@
 import { Button, Spinner } from '@fluentui/react-components'
 import { useEffect } from 'react'
-import { call } from '../api/client'
-import { useAction } from '../api/hooks'
+import { perform, useAction } from '../api/hooks'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
 import { go, projectPage } from '../shell/route'
-import { toastError, toastFault } from '../ui/toast'
+import { toastFault } from '../ui/toast'
 import { openedStep } from './opened'
 import { t } from './texts'
 
@@ -15,7 +14,7 @@ export function NextStep({ project, appearance }: { project: Project; appearance
   const starting = useAction('job.run', slug)
   if (job) {
     return (
-      <Button disabledFocusable={job.stopping} onClick={() => call('job.stop', { project: slug }).catch(toastError)}>
+      <Button disabledFocusable={job.stopping} onClick={() => perform('job.stop', { project: slug })}>
         {t('job.stop')}
       </Button>
     )
@@ -29,10 +28,7 @@ export function NextStep({ project, appearance }: { project: Project; appearance
   }
   if (paused) {
     return (
-      <Button
-        appearance={appearance}
-        onClick={() => call('project.configure', { project: slug, paused: false }).catch(toastError)}
-      >
+      <Button appearance={appearance} onClick={() => perform('project.configure', { project: slug, paused: false })}>
         {t('resume')}
       </Button>
     )

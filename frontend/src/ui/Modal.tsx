@@ -4,7 +4,8 @@ import { problemsIn, type ActionState } from '../api/hooks'
 import { Activity } from './feedback'
 import { FaultLayer } from './once'
 import { t } from './texts'
-import { toastFault, Toasts } from './toast'
+import { toastFault } from './toast'
+import { Toasts } from './Toasts'
 
 type Props = { title: string; onClose: () => void; actions?: ReactNode; busy?: boolean; children: ReactNode }
 

@@ -1,8 +1,7 @@
 import { Button, Input, SearchBox, Select, Switch } from '@fluentui/react-components'
 import { CheckmarkCircleFilled, DismissCircleFilled, FolderOpenRegular } from '@fluentui/react-icons'
-import { useEffect, useState } from 'react'
-import { call } from '../api/client'
-import type { Action } from '../api/hooks'
+import { useEffect, useState, type KeyboardEvent } from 'react'
+import { perform, type Action } from '../api/hooks'
 import { native, pick } from '../api/native'
 import { Activity, Note } from './feedback'
 import { Line, type LineProps } from './layout'
@@ -65,6 +64,9 @@ export function usePaused<Value>(value: Value) {
 export const toggled = <Item,>(items: readonly Item[], item: Item) =>
   items.includes(item) ? items.filter((other) => other !== item) : [...items, item]
 
+/** While Chinese is being typed, Enter picks a word and sends nothing. */
+export const isEnter = (event: KeyboardEvent) => event.key === 'Enter' && !event.nativeEvent.isComposing
+
 /** The system's folder dialog, or in a browser a field for the path. */
 export function FolderPicker({ label, onPick }: { label: string; onPick: (paths: string[]) => void }) {
   const [typed, setTyped] = useState('')
@@ -96,7 +98,7 @@ export function FolderPicker({ label, onPick }: { label: string; onPick: (paths:
         placeholder={t('folder_path')}
         value={typed}
         onChange={(_, data) => setTyped(data.value)}
-        onKeyDown={(event) => event.key === 'Enter' && submit()}
+        onKeyDown={(event) => isEnter(event) && submit()}
       />
       <Button disabledFocusable={!path} onClick={submit}>
         {t('use_folder')}
@@ -119,7 +121,7 @@ export function Saving({ of }: { of: Action<'machine.support_bundle'> | Action<'
   return (
     <Note
       tone="good"
-      actions={<Button onClick={() => call('machine.open_downloads', {}).catch(toastError)}>{t('show_folder')}</Button>}
+      actions={<Button onClick={() => perform('machine.open_downloads', {})}>{t('show_folder')}</Button>}
     >
       <p>{t('saved_as', { path: of.result.path })}</p>
     </Note>

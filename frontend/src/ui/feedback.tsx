@@ -155,3 +155,12 @@ export function LineOutcome({ of }: { of: ActionState }) {
     </div>
   )
 }
+
+/** The same for a read that failed. */
+export function LineFault({ of }: { of: Reading<unknown> }) {
+  return (
+    <div className="stack optional">
+      <Fault fault={of.fault} retry={of.retry} />
+    </div>
+  )
+}

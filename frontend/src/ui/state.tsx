@@ -33,6 +33,9 @@ export const looks = {
 
 export const stateOf = (project: Project): Shown => (project.paused ? 'paused' : project.shown_state)
 
+/** Whether we can vouch for the index now. Edits since the last check, or a pause, may hide a change. */
+export const isCurrent = (project: Project) => stateOf(project) === 'aligned' && project.edits_since_check === 0
+
 export function summaryOf({ paused, job, summary }: Project) {
   if (job) return job.stopping ? shared('job.step.stopping') : t('job_progress', { done: job.done, total: job.total })
   return paused ? t('paused') : say(summary)

@@ -1,17 +1,17 @@
 import { Button } from '@fluentui/react-components'
 import { CopyRegular } from '@fluentui/react-icons'
 import { useState, type ReactNode } from 'react'
-import { call } from '../../api/client'
-import { taskId, useAction, useRead } from '../../api/hooks'
+import { perform, taskId, useAction, useRead } from '../../api/hooks'
 import type { AuthorConsent, AuthorPlan } from '../../api/types.gen'
 import type { Project } from '../../api/view'
+import { isTable } from '../../atlas/tree'
 import { shared } from '../../i18n/backend'
 import { onlyObstaclesLeft, Plan } from '../../job/Plan'
 import { JobProgress } from '../../job/Progress'
 import { Fault, Loading, Note } from '../../ui/feedback'
 import { Modal } from '../../ui/Modal'
 import { summaryOf } from '../../ui/state'
-import { copy, toast, toastError } from '../../ui/toast'
+import { copy, toast } from '../../ui/toast'
 import { CopyAndOpen } from '../CopyAndOpen'
 import { NextStep } from '../NextStep'
 import type { StepProps } from '../opened'
@@ -38,14 +38,12 @@ export function Job({ project, rewrite, onClose }: StepProps & { rewrite?: Rewri
     await trial.run({ project: slug, consent })
     setLimit(0)
   }
-  const start = (consent: AuthorConsent) => {
-    // The answer may be a long way off. Meanwhile the project shows the progress.
-    call('job.run', { project: slug, consent }, { task: taskId('job.run', slug) }).then(
-      (run) => toast(shared(rewrite ? 'rewrite.done' : 'job.done', { count: run.written ?? 0 })),
-      toastError,
-    )
+  const start = async (consent: AuthorConsent) => {
     if (consent.cost.entries > 0) toast(t('job.started'))
     onClose()
+    // The answer may be a long way off. Meanwhile the project shows the progress.
+    const run = await perform('job.run', { project: slug, consent }, taskId('job.run', slug))
+    if (run) toast(shared(rewrite ? 'rewrite.done' : 'job.done', { count: run.written ?? 0 }))
   }
 
   let actions: ReactNode
@@ -100,7 +98,7 @@ function Choices({ plan, start, setLimit }: ChoicesProps) {
       </>
     )
   }
-  const files = (plan.files ?? []).filter((path) => !path.startsWith('database://'))
+  const files = (plan.files ?? []).filter((path) => !isTable(path))
   const worthATrial = !plan.consent.rewrite && files.length > trialFiles && !plan.drafts?.length
   return (
     <>
