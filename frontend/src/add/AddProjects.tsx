@@ -42,7 +42,7 @@ export function AddProjects({ onAdded, children }: { onAdded: (slugs: string[]) 
           <Preview
             key={choice.path}
             choice={choice}
-            alone={choices.length === 1}
+            isOnlyChoice={choices.length === 1}
             onReady={(ok) => setPreviewed((others) => ({ ...others, [choice.path]: ok }))}
           >
             <Fault fault={add.result?.find(({ path }) => path === choice.path)?.failure} />

@@ -2,6 +2,7 @@ import { Button, Checkbox } from '@fluentui/react-components'
 import { ChevronDownRegular, ChevronRightRegular } from '@fluentui/react-icons'
 import { useState, type ReactNode } from 'react'
 import type { ScopeFolder } from '../api/types.gen'
+import { dotted } from '../i18n/format'
 import { LongList } from '../ui/LongList'
 import './add.css'
 import { afterTick, chainFrom, folderRows, type FolderRow } from './folderTree'
@@ -63,5 +64,5 @@ export function FolderTicks({ label, folders, exclude, onChange, fixed = [], bes
 function contents({ files, unsent }: ScopeFolder) {
   const described = files > 0 && t('folder_files', { count: files })
   const others = unsent > 0 && t('folder_unsent', { count: unsent })
-  return [described, others].filter(Boolean).join(' · ')
+  return dotted([described, others])
 }

@@ -12,7 +12,7 @@ import { TrustFolder } from '../steps/TrustFolder'
 import { SelectLine } from '../ui/controls'
 import { Activity, Fault, Note } from '../ui/feedback'
 import { Facts } from '../ui/layout'
-import { amend, requestOf, settle, subfoldersOf, unchoose, type Choice } from './chosen'
+import { amend, requestOf, noteRepository, subfoldersOf, unchoose, type Choice } from './chosen'
 import { allBut } from './folderTree'
 import { NestedRepositories, RepositoriesIn } from './Repositories'
 import { Folders, GeneratedFiles, SecretFiles } from './Scope'
@@ -21,15 +21,15 @@ import { Writes } from './Writes'
 
 const languages: Record<string, string> = { 'en-US': 'English', 'zh-CN': '简体中文' }
 
-type Props = { choice: Choice; alone: boolean; onReady: (ready: boolean) => void; children: ReactNode }
+type Props = { choice: Choice; isOnlyChoice: boolean; onReady: (ready: boolean) => void; children: ReactNode }
 
 /** What adding one folder would write, and the choices that are free only now. */
-export function Preview({ choice, alone, onReady, children }: Props) {
+export function Preview({ choice, isOnlyChoice, onReady, children }: Props) {
   const { adopt } = choice
   const { data, fault, fetching, retry } = useRead('project.preview', requestOf(choice), { inTurn: true })
   const plan = fault ? undefined : data
   useEffect(() => {
-    if (plan) settle(choice.path, plan.project.root, plan.subfolder ?? '')
+    if (plan) noteRepository(choice.path, plan.project.root, plan.subfolder ?? '')
   }, [choice.path, plan])
   const notRepository = fault?.code === 'git_not_repository' || fault?.code === 'folder_of_repositories'
   const track = useAction('folder.start_tracking', choice.path)
@@ -39,8 +39,8 @@ export function Preview({ choice, alone, onReady, children }: Props) {
   useEffect(() => report(ready), [ready])
   const card = useRef<HTMLElement>(null)
   useEffect(() => {
-    if (alone) card.current?.scrollIntoView({ block: 'nearest' })
-  }, [alone, ready])
+    if (isOnlyChoice) card.current?.scrollIntoView({ block: 'nearest' })
+  }, [isOnlyChoice, ready])
   const name = plan?.project.name ?? baseName(choice.path)
   return (
     <section ref={card} className="card stack preview">

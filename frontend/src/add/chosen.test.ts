@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest'
-import { amend, choose, chosen, settle, subfoldersOf, unchoose } from './chosen'
+import { amend, choose, chosen, noteRepository, subfoldersOf, unchoose } from './chosen'
 
 test('two folders of one repository become one choice, which keeps what was unticked', () => {
   choose(['/shop/web', '/shop/api', '/blog'])
-  settle('/shop/web', '/shop', 'web')
+  noteRepository('/shop/web', '/shop', 'web')
   amend('/shop/web', { exclude: ['docs'] })
-  settle('/shop/api', '/shop', 'api')
-  settle('/blog', '/blog', '')
+  noteRepository('/shop/api', '/shop', 'api')
+  noteRepository('/blog', '/blog', '')
   choose(['/shop/api'])
   expect(chosen.get().map((choice) => [choice.root, subfoldersOf(choice), choice.exclude])).toEqual([
     ['/shop', ['web', 'api'], ['docs']],

@@ -1,5 +1,6 @@
 import { cell } from '../api/cell'
 import type { EngineChosenFolder } from '../api/types.gen'
+import { go } from '../shell/route'
 
 export type Choice = EngineChosenFolder & {
   /** The repository's top folder, once the preview has found it. */
@@ -18,13 +19,19 @@ export function choose(paths: string[], options: Omit<Choice, 'path'> = {}) {
   chosen.set([...chosen.get(), ...fresh.map((path) => ({ ...options, path }))])
 }
 
+/** Leads to the page for adding projects, with this folder chosen. */
+export function proposeAdding(path: string) {
+  choose([path])
+  go('/add')
+}
+
 export const unchoose = (path: string) => chosen.set(chosen.get().filter((choice) => !standsFor(choice, path)))
 
 export const amend = (path: string, change: Partial<Choice>) =>
   chosen.set(chosen.get().map((choice) => (choice.path === path ? { ...choice, ...change } : choice)))
 
 /** Notes which repository a choice lies in. Two choices in one repository become one, since they are one project. */
-export function settle(path: string, root: string, subfolder: string) {
+export function noteRepository(path: string, root: string, subfolder: string) {
   const mine = chosen.get().find((choice) => choice.path === path)
   if (!mine || mine.root) return
   const first = chosen.get().find((choice) => choice.root === root) ?? mine

@@ -1,8 +1,9 @@
-import { Button, Select } from '@fluentui/react-components'
+import { Button } from '@fluentui/react-components'
 import { BotRegular, CopyRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { useRead } from '../api/hooks'
 import type { AgentsSnippet } from '../api/types.gen'
+import { DropDown } from '../ui/controls'
 import { Loaded } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
 import { copy } from '../ui/toast'
@@ -21,17 +22,11 @@ export function OtherAgents() {
 function Snippets({ all }: { all: AgentsSnippet[] }) {
   const [chosen, setChosen] = useState('')
   const snippet = all.find(({ id }) => id === chosen)
+  const names: Record<string, string> = Object.fromEntries(all.map(({ id, name }) => [id, name]))
   return (
     <div className="stack">
       <Line icon={<BotRegular />} title={t('connect')} text={t('connect.text')}>
-        <Select aria-label={t('connect')} value={chosen} onChange={(_, data) => setChosen(data.value)}>
-          <option value="">{t('choose')}</option>
-          {all.map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
-        </Select>
+        <DropDown<string> aria-label={t('connect')} options={{ '': t('choose'), ...names }} value={chosen} onChange={setChosen} />
       </Line>
       {snippet && (
         <div className="stack tight indented">

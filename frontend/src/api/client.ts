@@ -5,7 +5,7 @@ export type Request<Name extends Operation> = Operations[Name]['request']
 export type Response<Name extends Operation> = Operations[Name]['response']
 
 /** A failure that the backend named, or the lack of any answer. */
-export class Failure extends Error {
+class Failure extends Error {
   constructor(readonly fault: FaultError) {
     super(fault.code)
   }

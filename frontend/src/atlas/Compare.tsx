@@ -6,11 +6,11 @@ import { differences, spaced } from './words'
 
 const fields = ['purpose', 'offers', 'watch', 'related', 'tags'] as const
 
-function textOf(field: (typeof fields)[number], reading: AtlasPlainEntry | undefined) {
-  if (field === 'tags') return axes.flatMap((axis) => wordsOn(axis, reading)).join(' · ')
-  if (field === 'offers') return spaced(reading?.offers)
-  if (field === 'related') return reading?.related?.join(', ') ?? ''
-  return reading?.[field] ?? ''
+function textOf(field: (typeof fields)[number], entry: AtlasPlainEntry | undefined) {
+  if (field === 'tags') return axes.flatMap((axis) => wordsOn(axis, entry)).join(' · ')
+  if (field === 'offers') return spaced(entry?.offers)
+  if (field === 'related') return entry?.related?.join(', ') ?? ''
+  return entry?.[field] ?? ''
 }
 
 /** An old entry beside a new one, field by field, with the words that differ marked. Either may be missing. */

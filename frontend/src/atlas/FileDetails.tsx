@@ -8,7 +8,7 @@ import { bytes, list } from '../i18n/format'
 import { FileNotes } from '../notes/FileNotes'
 import { Note } from '../ui/feedback'
 import { Facts } from '../ui/layout'
-import { axes, stateOf, wordsOn, type Filter, type Standings, type State } from './filter'
+import { axes, freshnessOf, wordsOn, type Filter, type Standings, type State } from './filter'
 import { Relations } from './Relations'
 import { canRewrite } from './Rewrite'
 import { t } from './texts'
@@ -33,8 +33,8 @@ type Props = {
 
 /** One file or table, with its entry in plain words. */
 export function FileDetails({ project, file, tree, standings, stamp, onChoose, onFilter, onOpen, onRewrite }: Props) {
-  const { path, reading } = file
-  const state = stateOf(file, standings)
+  const { path, entry } = file
+  const state = freshnessOf(file, standings)
   const standing = standings.get(path)
   const head = useRef<HTMLDivElement>(null)
   useEffect(() => void head.current?.scrollIntoView({ block: 'nearest' }), [path])
@@ -44,7 +44,7 @@ export function FileDetails({ project, file, tree, standings, stamp, onChoose, o
         <div className="row">
           <div className="grow">
             <h2>
-              {file.name} {(standing || !reading) && <span className={`pill ${tones[state]}`}>{t(`state.${state}`)}</span>}
+              {file.name} {(standing || !entry) && <span className={`pill ${tones[state]}`}>{t(`state.${state}`)}</span>}
             </h2>
             <p className="quiet small">{file.size > 0 ? `${path} · ${bytes(file.size)}` : path}</p>
           </div>
@@ -59,7 +59,7 @@ export function FileDetails({ project, file, tree, standings, stamp, onChoose, o
             </Button>
           )}
         </div>
-        <p className="purpose">{reading ? reading.purpose : t('waiting')}</p>
+        <p className="purpose">{entry ? entry.purpose : t('waiting')}</p>
       </div>
       {standing && standing.state !== 'fresh' && <p className="quiet">{shared(`entries.state.${standing.state}`)}</p>}
       {(standing?.alike || standing?.gone) && (
@@ -68,11 +68,11 @@ export function FileDetails({ project, file, tree, standings, stamp, onChoose, o
           {standing.gone && <p>{shared('entries.gone', { names: list(standing.gone) })}</p>}
         </Note>
       )}
-      {reading && <Fields reading={reading} onFilter={onFilter} />}
+      {entry && <Fields entry={entry} onFilter={onFilter} />}
       <FileNotes project={project} path={path} />
       <h3>{t('field.related')}</h3>
       <Relations key={path} file={file} tree={tree} gone={standing?.gone ?? []} onChoose={onChoose} />
-      {reading && (
+      {entry && (
         <>
           <h3>{t('versions')}</h3>
           <Versions slug={project.slug} path={path} stamp={stamp} />
@@ -82,9 +82,9 @@ export function FileDetails({ project, file, tree, standings, stamp, onChoose, o
   )
 }
 
-function Fields({ reading, onFilter }: { reading: AtlasPlainEntry; onFilter: Props['onFilter'] }) {
+function Fields({ entry, onFilter }: { entry: AtlasPlainEntry; onFilter: Props['onFilter'] }) {
   const tags = axes.flatMap((axis) =>
-    wordsOn(axis, reading).map((words) => (
+    wordsOn(axis, entry).map((words) => (
       <span key={axis + words}>
         <span className="quiet">{t(`tag.${axis}`)}</span>{' '}
         <Link title={t('tag.others')} onClick={() => onFilter({ tag: `${axis}:${words}` })}>
@@ -96,8 +96,8 @@ function Fields({ reading, onFilter }: { reading: AtlasPlainEntry; onFilter: Pro
   return (
     <Facts
       items={[
-        [t('field.offers'), spaced(reading.offers)],
-        [t('field.watch'), reading.watch],
+        [t('field.offers'), spaced(entry.offers)],
+        [t('field.watch'), entry.watch],
         [t('field.tags'), tags.length > 0 && <span key="tags" className="atlas-tags">{tags}</span>],
       ]}
     />

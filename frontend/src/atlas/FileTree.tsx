@@ -3,7 +3,7 @@ import { useVirtualizer } from '@tanstack/react-virtual'
 import { useEffect, useId, useMemo, useRef, useState, type KeyboardEvent } from 'react'
 import { number } from '../i18n/format'
 import type { Palette } from './colours'
-import { deservesALook, stateOf, type Standings } from './filter'
+import { deservesALook, freshnessOf, type Standings } from './filter'
 import { t } from './texts'
 import { trailTo, type Place } from './tree'
 
@@ -142,7 +142,7 @@ function Folder({ place, open }: { place: Place; open: boolean }) {
 }
 
 function File({ place, palette, standings }: { place: Place; palette: Palette; standings: Standings }) {
-  const state = stateOf(place, standings)
+  const state = freshnessOf(place, standings)
   return (
     <>
       <i className="swatch" style={{ background: palette.colourOf(place) }} />

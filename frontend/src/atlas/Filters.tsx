@@ -1,9 +1,11 @@
 import { Button, Select } from '@fluentui/react-components'
 import { useMemo } from 'react'
-import { Filter as TextFilter } from '../ui/controls'
+import { DropDown, FilterBox, labelled } from '../ui/controls'
 import { axes, isFiltering, noFilter, states, tagCounts, type Filter } from './filter'
 import { t } from './texts'
 import type { Place } from './tree'
+
+const filterStates = [...states, 'findings' as const]
 
 type Props = { files: Place[]; matching: number; filter: Filter; onChange: (filter: Filter) => void }
 
@@ -14,7 +16,7 @@ export function Filters({ files, matching, filter, onChange }: Props) {
   )
   return (
     <div className="row atlas-filters">
-      <TextFilter label={t('filter.text')} value={filter.text} onChange={(text) => onChange({ ...filter, text })} />
+      <FilterBox label={t('filter.text')} value={filter.text} onChange={(text) => onChange({ ...filter, text })} />
       <Select aria-label={t('filter.tag')} value={filter.tag} onChange={(_, data) => onChange({ ...filter, tag: data.value })}>
         <option value="">{t('filter.any_tag')}</option>
         {tags.map(({ axis, counts }) => (
@@ -27,18 +29,12 @@ export function Filters({ files, matching, filter, onChange }: Props) {
           </optgroup>
         ))}
       </Select>
-      <Select
+      <DropDown
         aria-label={t('filter.state')}
+        options={{ '': t('filter.any_state'), ...labelled(filterStates, (state) => t(`state.${state}`)) }}
         value={filter.state}
-        onChange={(_, data) => onChange({ ...filter, state: data.value as Filter['state'] })}
-      >
-        <option value="">{t('filter.any_state')}</option>
-        {[...states, 'findings' as const].map((state) => (
-          <option key={state} value={state}>
-            {t(`state.${state}`)}
-          </option>
-        ))}
-      </Select>
+        onChange={(state) => onChange({ ...filter, state })}
+      />
       <output className="quiet small">{isFiltering(filter) && t('filter.matching', { matching, count: files.length })}</output>
       {isFiltering(filter) && (
         <Button size="small" appearance="subtle" onClick={() => onChange(noFilter)}>

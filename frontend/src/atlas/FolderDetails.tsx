@@ -1,6 +1,6 @@
 import { Button } from '@fluentui/react-components'
 import { EditRegular } from '@fluentui/react-icons'
-import { bytes } from '../i18n/format'
+import { bytes, dotted } from '../i18n/format'
 import type { Standings } from './filter'
 import { canRewrite } from './Rewrite'
 import { t } from './texts'
@@ -25,15 +25,15 @@ export function FolderDetails({ folder, tree, shown, standings, onChoose, onRewr
   const rewritable = files.filter((file) => canRewrite(file, standings))
   const timesNamed = (file: Place) => tree.namedBy.get(file.path)?.length ?? 0
   const leading = files
-    .filter((file) => file.reading)
-    .sort((a, b) => b.reading!.rank - a.reading!.rank || timesNamed(b) - timesNamed(a))
+    .filter((file) => file.entry)
+    .sort((a, b) => b.entry!.rank - a.entry!.rank || timesNamed(b) - timesNamed(a))
     .slice(0, mostLeading)
   return (
     <section className="stack atlas-details">
       <div className="row">
         <div className="grow">
           <h2>{folder.path || t('top')}</h2>
-          <p className="quiet small">{[t('folder.count', { count: files.length }), size > 0 && bytes(size)].filter(Boolean).join(' · ')}</p>
+          <p className="quiet small">{dotted([t('folder.count', { count: files.length }), size > 0 && bytes(size)])}</p>
         </div>
         {rewritable.length > 0 && (
           <Button icon={<EditRegular />} onClick={() => onRewrite(rewritable)}>
@@ -47,7 +47,7 @@ export function FolderDetails({ folder, tree, shown, standings, onChoose, onRewr
           <li key={file.path}>
             <button onClick={() => onChoose(file)}>
               <strong className="clip">{file.path.slice(folder.path.length)}</strong>
-              <span className="quiet small">{file.reading!.purpose}</span>
+              <span className="quiet small">{file.entry!.purpose}</span>
             </button>
           </li>
         ))}

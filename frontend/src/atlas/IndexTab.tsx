@@ -20,7 +20,7 @@ import { canRewrite, Rewrite } from './Rewrite'
 import { t } from './texts'
 import { TileMap } from './TileMap'
 import { isTable, trailTo, treeOf, withFolders, type Place, type Tree } from './tree'
-import { changeView, useView } from './view'
+import { changeView, useIndexView } from './view'
 
 /** Draws the entries first. Freshness and findings take a look at every file, and follow. */
 export function IndexTab({ project, runs }: { project: Project; runs: StoreRun[] }) {
@@ -42,9 +42,7 @@ export function IndexTab({ project, runs }: { project: Project; runs: StoreRun[]
     <Loaded reading={items}>
       {() =>
         tree.files.length === 0 ? (
-          <div className="card">
-            <Empty icon={<MapRegular />} tone="idle" title={t('empty')} text={t('empty.text')} />
-          </div>
+          <Empty icon={<MapRegular />} tone="idle" title={t('empty')} text={t('empty.text')} />
         ) : (
           <>
             <Fault fault={looked.fault} retry={looked.retry} tone="drift" />
@@ -59,7 +57,7 @@ export function IndexTab({ project, runs }: { project: Project; runs: StoreRun[]
 
 function Explorer({ project, tree, standings, stamp }: { project: Project; tree: Tree; standings: Standings; stamp: string }) {
   const { slug } = project
-  const view = useView(slug)
+  const view = useIndexView(slug)
   const [opened, setOpened] = useState<string>()
   const [rewriting, setRewriting] = useState<string[]>()
 
@@ -74,7 +72,7 @@ function Explorer({ project, tree, standings, stamp }: { project: Project; tree:
 
   const chosen = tree.byPath.get(view.chosen)
   const zoom = tree.byPath.get(view.zoom) ?? tree.top
-  const related = new Set([...(chosen?.reading?.related ?? []), ...(tree.namedBy.get(view.chosen) ?? [])])
+  const related = new Set([...(chosen?.entry?.related ?? []), ...(tree.namedBy.get(view.chosen) ?? [])])
 
   const choose = (place: Place) => {
     // A folder fills the map. For a file, the map draws back only as far as it must.

@@ -4,7 +4,7 @@ import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { AtlasPlainChange, StoreRun } from '../api/types.gen'
 import { shared } from '../i18n/backend'
-import { Filter, matches } from '../ui/controls'
+import { FilterBox, matches } from '../ui/controls'
 import { Loaded, Outcome } from '../ui/feedback'
 import { toast } from '../ui/toast'
 import { Compare } from './Compare'
@@ -27,7 +27,7 @@ export function JobEntries({ run }: { run: StoreRun }) {
           <>
             <div className="row">
               <h3 className="grow">{t('job.entries', { count: entries.length })}</h3>
-              {entries.length > entriesAtOnce && <Filter label={t('job.filter')} value={filter} onChange={setFilter} />}
+              {entries.length > entriesAtOnce && <FilterBox label={t('job.filter')} value={filter} onChange={setFilter} />}
               {can_undo && <Undo run={run} />}
             </div>
             <ul className="stack">

@@ -1,5 +1,5 @@
-import { Breadcrumb, BreadcrumbButton, BreadcrumbDivider, BreadcrumbItem, Select } from '@fluentui/react-components'
-import { Fragment } from 'react'
+import { DropDown, labelled } from '../ui/controls'
+import { Trail } from '../ui/Trail'
 import { colourings, type Colouring, type Key } from './colours'
 import type { Filter } from './filter'
 import { t } from './texts'
@@ -9,27 +9,13 @@ type HeadProps = { folder: Place; colouring: Colouring; onChoose: (place: Place)
 
 /** Above the map: the way back to the top, and what the colours stand for. */
 export function MapHead({ folder, colouring, onChoose, onColour }: HeadProps) {
+  const trail = trailTo(folder)
+  const names = trail.map(({ name }) => name || t('top'))
+  const options = labelled(colourings, (by) => t(`colour.${by}`))
   return (
     <div className="row">
-      <Breadcrumb className="grow" size="small" aria-label={t('map.folder')}>
-        {trailTo(folder).map((place) => (
-          <Fragment key={place.path}>
-            {place.parent && <BreadcrumbDivider />}
-            <BreadcrumbItem>
-              <BreadcrumbButton current={place === folder} onClick={() => onChoose(place)}>
-                {place.name || t('top')}
-              </BreadcrumbButton>
-            </BreadcrumbItem>
-          </Fragment>
-        ))}
-      </Breadcrumb>
-      <Select size="small" aria-label={t('colour')} value={colouring} onChange={(_, data) => onColour(data.value as Colouring)}>
-        {colourings.map((by) => (
-          <option key={by} value={by}>
-            {t(`colour.${by}`)}
-          </option>
-        ))}
-      </Select>
+      <Trail size="small" label={t('map.folder')} names={names} onChoose={(depth) => onChoose(trail[depth]!)} />
+      <DropDown size="small" aria-label={t('colour')} options={options} value={colouring} onChange={onColour} />
     </div>
   )
 }

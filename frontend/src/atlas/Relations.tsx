@@ -14,7 +14,7 @@ type Props = { file: Place; tree: Tree; gone: string[]; onChoose: (place: Place)
 export function Relations({ file, tree, gone, onChoose }: Props) {
   const [limit, setLimit] = useState(mostAtFirst)
   const naming = tree.namedBy.get(file.path) ?? []
-  const named = file.reading?.related ?? []
+  const named = file.entry?.related ?? []
   const longest = Math.max(naming.length, named.length)
   if (longest === 0) return <p className="quiet">{t('related.none')}</p>
 
@@ -56,7 +56,7 @@ function Node({ path, place, isGone, onChoose }: NodeProps) {
     )
   }
   return (
-    <button className="node" title={[path, place.reading?.purpose].join('\n')} aria-label={path} onClick={() => onChoose(place)}>
+    <button className="node" title={[path, place.entry?.purpose].join('\n')} aria-label={path} onClick={() => onChoose(place)}>
       {isTable(path) ? <TableRegular /> : <DocumentRegular />}
       <Name className="clip">{baseName(path)}</Name>
     </button>

@@ -3,14 +3,14 @@ import { useState } from 'react'
 import type { Project } from '../api/view'
 import { Job } from '../steps/dialogs/Job'
 import { Modal } from '../ui/Modal'
-import { stateOf, type Standings } from './filter'
+import { freshnessOf, type Standings } from './filter'
 import { t } from './texts'
 import { isTable, type Place } from './tree'
 
 const longestHint = 1000
 
 export const canRewrite = (file: Place, standings: Standings) =>
-  file.reading !== undefined && !isTable(file.path) && stateOf(file, standings) !== 'removed'
+  file.entry !== undefined && !isTable(file.path) && freshnessOf(file, standings) !== 'removed'
 
 /** Asks for a hint, and then leads to the usual confirmation of a job, with its cost. */
 export function Rewrite({ project, paths, onClose }: { project: Project; paths: string[]; onClose: () => void }) {

@@ -1,6 +1,6 @@
 import { useLayoutEffect, useMemo, useRef, useState, type MouseEvent } from 'react'
-import { bytes } from '../i18n/format'
-import type { Box } from '../project/folders'
+import { bytes, dotted } from '../i18n/format'
+import type { Box } from '../ui/tile'
 import { grey, type Palette } from './colours'
 import { layOut, tileAt, titleHeight, type Tile } from './layout'
 import { t } from './texts'
@@ -118,7 +118,7 @@ function curve(from: Box, to: Box) {
   return `M${x1} ${y1}Q${(x1 + x2) / 2 + (y2 - y1) / 6} ${(y1 + y2) / 2 - (x2 - x1) / 6} ${x2} ${y2}`
 }
 
-function captionOf({ path, children, count, size, reading }: Place) {
-  const about = children ? t('folder.count', { count }) : reading?.purpose
-  return [path, size > 0 && bytes(size), about].filter(Boolean).join(' · ')
+function captionOf({ path, children, count, size, entry }: Place) {
+  const about = children ? t('folder.count', { count }) : entry?.purpose
+  return dotted([path, size > 0 && bytes(size), about])
 }

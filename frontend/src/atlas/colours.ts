@@ -1,4 +1,4 @@
-import { stateOf, states, tagCounts, type Filter, type Standings, type State } from './filter'
+import { freshnessOf, states, tagCounts, type Filter, type Standings, type State } from './filter'
 import { t } from './texts'
 import type { Place } from './tree'
 
@@ -31,26 +31,26 @@ function byLayer(files: Place[]): Palette {
   const colours = new Map(tagCounts(files, 'layer').map(([layer], index) => [layer, ofHue(layerHues[index % layerHues.length]!)]))
   return {
     keys: [...colours].map(([label, colour]) => ({ label, colour, only: { tag: `layer:${label}` } })),
-    colourOf: ({ reading }) => colours.get(reading?.tags.layer ?? '') ?? grey,
+    colourOf: ({ entry }) => colours.get(entry?.tags.layer ?? '') ?? grey,
   }
 }
 
 function byImportance(files: Place[]): Palette {
   const ofRank = (rank: number) => `color-mix(in oklab, var(--tile-strong) ${Math.round((100 * rank ** 2) / 81)}%, var(--tile-weak))`
-  const ranks = new Map(files.flatMap(({ reading }) => (reading?.rank ? [[reading.tags.importance, reading.rank] as const] : [])))
+  const ranks = new Map(files.flatMap(({ entry }) => (entry?.rank ? [[entry.tags.importance, entry.rank] as const] : [])))
   const highestFirst = [...ranks].sort((a, b) => b[1] - a[1])
   return {
     keys: highestFirst.map(([label, rank]) => ({ label, colour: ofRank(rank), only: { tag: `importance:${label}` } })),
-    colourOf: ({ reading }) => (reading?.rank ? ofRank(reading.rank) : grey),
+    colourOf: ({ entry }) => (entry?.rank ? ofRank(entry.rank) : grey),
   }
 }
 
 function byFreshness(files: Place[], standings: Standings): Palette {
-  const present = new Set(files.map((file) => stateOf(file, standings)))
+  const present = new Set(files.map((file) => freshnessOf(file, standings)))
   return {
     keys: states
       .filter((state) => present.has(state))
       .map((state) => ({ label: t(`state.${state}`), colour: stateColours[state], only: { state } })),
-    colourOf: (file) => stateColours[stateOf(file, standings)],
+    colourOf: (file) => stateColours[freshnessOf(file, standings)],
   }
 }

@@ -1,4 +1,4 @@
-import { tile, type Box } from '../project/folders'
+import { tile, type Box } from '../ui/tile'
 import { isTable, type Place } from './tree'
 
 export type Tile = Box & { place: Place; titled: boolean }

@@ -8,9 +8,9 @@ export type Place = {
   size: number
   count: number
   parent?: Place
-  /** Only a folder has children, and only what has an entry has a reading. */
+  /** Only a folder has children, and a new file has no entry yet. */
   children?: Place[]
-  reading?: AtlasPlainEntry
+  entry?: AtlasPlainEntry
 }
 
 export type Tree = {
@@ -35,7 +35,7 @@ export function treeOf(items: AtlasItem[], waiting: Array<{ path: string; size: 
   const top: Place = { path: '', name: '', size: 0, count: 0, children: [] }
   const tree: Tree = { top, files: [], byPath: new Map([['', top]]), namedBy: new Map() }
 
-  const insert = (path: string, rest: Pick<Place, 'children' | 'reading'>): Place => {
+  const insert = (path: string, rest: Pick<Place, 'children' | 'entry'>): Place => {
     const folder = parentOf(path)
     const parent = tree.byPath.get(folder) ?? insert(folder, { children: [] })
     const place = { path, name: path.slice(folder.length).replace(/:?\/+$/, ''), size: 0, count: 0, parent, ...rest }
@@ -43,8 +43,8 @@ export function treeOf(items: AtlasItem[], waiting: Array<{ path: string; size: 
     tree.byPath.set(path, place)
     return place
   }
-  const addFile = (path: string, size: number, reading?: AtlasPlainEntry) => {
-    const file = insert(path, { reading })
+  const addFile = (path: string, size: number, entry?: AtlasPlainEntry) => {
+    const file = insert(path, { entry })
     tree.files.push(file)
     for (let place: Place | undefined = file; place; place = place.parent) {
       place.size += size

@@ -5,7 +5,7 @@ import { useAction, useRead } from '../api/hooks'
 import type { DatabaseDescription, DatabaseSource } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { shared } from '../i18n/backend'
-import { moment } from '../i18n/format'
+import { dotted, moment } from '../i18n/format'
 import { projectPage, redirect } from '../shell/route'
 import { Activity, Empty, Loaded } from '../ui/feedback'
 import { Line } from '../ui/layout'
@@ -31,7 +31,6 @@ export function Databases({ project, review }: { project: Project; review: boole
   const { slug } = project
   const sources = useRead('database.list', { project: slug }, { stamp: project.run_id })
   const check = useAction('database.check', slug)
-  const remove = useAction('database.remove', slug)
   const [dialog, setDialog] = useState<Dialog>()
   const close = () => {
     setDialog(undefined)
@@ -55,11 +54,9 @@ export function Databases({ project, review }: { project: Project; review: boole
       <Loaded reading={sources}>
         {() =>
           all.length === 0 ? (
-            <div className="card">
-              <Empty icon={<DatabaseRegular />} title={t('empty')} text={t('empty.text')}>
-                {add}
-              </Empty>
-            </div>
+            <Empty icon={<DatabaseRegular />} title={t('empty')} text={t('empty.text')}>
+              {add}
+            </Empty>
           ) : (
             <>
               <div className="card rows">
@@ -91,18 +88,18 @@ export function Databases({ project, review }: { project: Project; review: boole
         />
       )}
       {reviewed && <Review key={reviewed.settings.id} slug={slug} source={reviewed} onClose={close} />}
-      {dialog && 'remove' in dialog && (
-        <Confirm
-          title={t('remove.title', { source: dialog.remove })}
-          label={t('remove')}
-          action={remove}
-          onClose={close}
-          onConfirm={() => remove.run({ project: slug, source: dialog.remove })}
-        >
-          <p>{t('remove.text')}</p>
-        </Confirm>
-      )}
+      {dialog && 'remove' in dialog && <Remove slug={slug} source={dialog.remove} onClose={close} />}
     </>
+  )
+}
+
+function Remove({ slug, source, onClose }: { slug: string; source: string; onClose: () => void }) {
+  const remove = useAction('database.remove', slug)
+  const confirm = () => remove.run({ project: slug, source })
+  return (
+    <Confirm title={t('remove.title', { source })} label={t('remove')} action={remove} onClose={onClose} onConfirm={confirm}>
+      <p>{t('remove.text')}</p>
+    </Confirm>
   )
 }
 
@@ -123,7 +120,7 @@ function SourceLine({ source: { settings, state, outcome }, open }: { source: Da
           <strong>{id}</strong> <span className={`pill ${tones[state]}`}>{shared(`db.state.${state}`)}</span>
         </>
       }
-      text={about.filter(Boolean).join(' · ')}
+      text={dotted(about)}
     >
       {connected && outcome.snapshot && (
         <Button onClick={() => open({ review: id })}>

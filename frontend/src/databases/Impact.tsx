@@ -2,7 +2,7 @@ import { useState } from 'react'
 import { useRead } from '../api/hooks'
 import type { DatabaseImpact, DatabaseTable } from '../api/types.gen'
 import { list } from '../i18n/format'
-import { Filter, usePaused } from '../ui/controls'
+import { FilterBox, usePaused } from '../ui/controls'
 import { Loaded, Note } from '../ui/feedback'
 import { LongList } from '../ui/LongList'
 import { Modal } from '../ui/Modal'
@@ -24,7 +24,7 @@ export function Impact({ slug, stamp }: { slug: string; stamp: unknown }) {
           <h2>{t('impact')}</h2>
           <p className="quiet small">{t('impact.text')}</p>
         </div>
-        <Filter label={t('filter')} value={typed} onChange={setTyped} />
+        <FilterBox label={t('filter')} value={typed} onChange={setTyped} />
       </div>
       {notYet.includes(indexed.fault?.code ?? '') ? (
         none

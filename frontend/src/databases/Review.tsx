@@ -4,7 +4,7 @@ import { useAction, useRead } from '../api/hooks'
 import type { DatabaseSource, DatabaseTable } from '../api/types.gen'
 import { say, shared } from '../i18n/backend'
 import { list } from '../i18n/format'
-import { Filter, usePaused } from '../ui/controls'
+import { FilterBox, usePaused } from '../ui/controls'
 import { Loaded, Note } from '../ui/feedback'
 import { LongList } from '../ui/LongList'
 import { Confirm, Modal } from '../ui/Modal'
@@ -45,7 +45,7 @@ export function Review({
           : shared(`db.state.${state}`)}
       </p>
       {outcome.left_out && <Note tone="drift">{shared('db.left_out', { tables: list(outcome.left_out) })}</Note>}
-      <Filter label={t('filter')} value={typed} onChange={onFilter} />
+      <FilterBox label={t('filter')} value={typed} onChange={onFilter} />
       <Loaded reading={page}>
         {({ tables, total }) =>
           total === 0 ? (

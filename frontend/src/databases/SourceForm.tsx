@@ -1,8 +1,8 @@
-import { Button, Field, Input, Radio, RadioGroup, Select } from '@fluentui/react-components'
+import { Button, Field, Input, Radio, RadioGroup } from '@fluentui/react-components'
 import { useState, type KeyboardEvent } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { DatabaseServerKind, DatabaseForm, DatabaseDescription, DatabaseSource, DatabaseTLS } from '../api/types.gen'
-import { isEnter } from '../ui/controls'
+import { DropDown, isEnter, labelled } from '../ui/controls'
 import { Activity, Fault, Loaded, Note } from '../ui/feedback'
 import { More } from '../ui/layout'
 import { Modal } from '../ui/Modal'
@@ -16,28 +16,17 @@ const protections: DatabaseTLS[] = ['auto', 'verify', 'encrypt', 'off']
 type Way = (typeof ways)[number]
 type Draft = ReturnType<typeof draftOf>
 
-const draftOf = ({
-  id,
-  engine,
-  database,
-  namespaces = [],
-  host = '',
-  port,
-  user = '',
-  tls = 'auto',
-  authority = '',
-  variable = '',
-}: DatabaseDescription) => ({
-  id,
-  engine,
-  database,
-  namespaces: namespaces.join(', '),
-  host,
-  port: String(port ?? ''),
-  user,
-  tls,
-  authority,
-  variable,
+const draftOf = (saved: DatabaseDescription) => ({
+  id: saved.id,
+  engine: saved.engine,
+  database: saved.database,
+  namespaces: saved.namespaces?.join(', ') ?? '',
+  host: saved.host ?? '',
+  port: String(saved.port ?? ''),
+  user: saved.user ?? '',
+  tls: saved.tls ?? 'auto',
+  authority: saved.authority ?? '',
+  variable: saved.variable ?? '',
   password: '',
   pasted: '',
   // These complete a pasted string. They are apart from the form's, which would silently overrule it.
@@ -45,18 +34,16 @@ const draftOf = ({
   pasted_password: '',
 })
 
+const namesIn = (text: string) =>
+  text
+    .split(/[,，]/)
+    .map((name) => name.trim())
+    .filter(Boolean)
+
 /** Only the fields of the chosen way are sent, so that a hidden one decides nothing. */
-function formOf(
-  way: Way,
-  { id, engine, database, host, port, user, tls, authority, variable, password, pasted, ...draft }: Draft,
-): DatabaseForm {
-  const namespaces =
-    engine === 'mysql'
-      ? []
-      : draft.namespaces
-          .split(/[,，]/)
-          .map((name) => name.trim())
-          .filter(Boolean)
+function formOf(way: Way, draft: Draft): DatabaseForm {
+  const { id, engine, database, host, port, user, tls, authority, variable, password, pasted } = draft
+  const namespaces = engine === 'mysql' ? [] : namesIn(draft.namespaces)
   const common = { id, engine, database, namespaces }
   if (way === 'variable') return { settings: { ...common, variable } }
   if (way === 'pasted') return { settings: { ...common, database: '', user: draft.pasted_user }, password: draft.pasted_password, pasted }
@@ -73,9 +60,9 @@ type Props = {
 
 export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
   const [draft, setDraft] = useState(() => draftOf(initial))
-  const [wanted, setWanted] = useState<Way>(
-    initial.variable && initial.user === undefined && taken.includes(initial.id) ? 'variable' : 'fields',
-  )
+  const editing = taken.includes(initial.id)
+  const usesVariable = editing && initial.variable && initial.user === undefined
+  const [wanted, setWanted] = useState<Way>(usesVariable ? 'variable' : 'fields')
   const [tested, setTested] = useState<DatabaseForm>()
   const noKeyring = useRead('database.keyring', {}, { costly: true }).data?.problem
   const way = noKeyring ? 'variable' : wanted
@@ -83,10 +70,10 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
   const grants = useRead('database.grants', form.settings)
   const test = useAction('database.test', slug)
   const add = useAction('database.add', slug)
-  const editing = taken.includes(initial.id)
-  const nameProblem = !editing && taken.includes(draft.id.trim() || 'primary') ? t('id.taken') : undefined
+  const id = draft.id.trim() || 'primary'
+  const nameProblem = !editing && taken.includes(id) ? t('id.taken') : undefined
   const busy = test.pending || add.pending
-  const last = tested ? test : add
+  const lastAttempt = tested ? test : add
 
   const runTest = () => {
     setTested(form)
@@ -96,7 +83,7 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
     if (busy || nameProblem) return
     setTested(undefined)
     const report = await add.run({ project: slug, form })
-    if (report) onSaved(report.sources?.find(({ settings }) => settings.id === (draft.id.trim() || 'primary')))
+    if (report) onSaved(report.sources?.find(({ settings }) => settings.id === id))
   }
   const saveOnEnter = (event: KeyboardEvent) => isEnter(event) && save()
   const input = (
@@ -144,13 +131,7 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
       {way === 'variable' && input('variable')}
       <div className="fields">
         <Field label={t('field.engine')} hint={way === 'pasted' ? t('unsaid') : undefined}>
-          <Select value={draft.engine} onChange={(_, data) => setDraft({ ...draft, engine: data.value as DatabaseServerKind })}>
-            {Object.entries(engines).map(([value, name]) => (
-              <option key={value} value={value}>
-                {name}
-              </option>
-            ))}
-          </Select>
+          <DropDown options={engines} value={draft.engine} onChange={(engine) => setDraft({ ...draft, engine })} />
         </Field>
         {way === 'fields' && input('host', { placeholder: 'localhost' })}
         {way === 'fields' && input('port', { type: 'number', placeholder: draft.engine === 'mysql' ? '3306' : '5432' })}
@@ -162,13 +143,11 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
         {draft.engine !== 'mysql' && input('namespaces', { placeholder: 'public' })}
         {way === 'fields' && (
           <Field label={t('field.tls')}>
-            <Select value={draft.tls} onChange={(_, data) => setDraft({ ...draft, tls: data.value as DatabaseTLS })}>
-              {protections.map((value) => (
-                <option key={value} value={value}>
-                  {t(`tls.${value}`)}
-                </option>
-              ))}
-            </Select>
+            <DropDown
+              options={labelled(protections, (tls) => t(`tls.${tls}`))}
+              value={draft.tls}
+              onChange={(tls) => setDraft({ ...draft, tls })}
+            />
           </Field>
         )}
         {way === 'fields' && draft.tls === 'verify' && input('authority')}
@@ -182,11 +161,11 @@ export function SourceForm({ slug, initial, taken, onSaved, onClose }: Props) {
         </Field>
       </div>
       <p className="quiet small">{t(way === 'variable' ? 'variable.text' : 'keyring.text')}</p>
-      <Activity of={last} />
+      <Activity of={lastAttempt} />
       {test.result && JSON.stringify(tested) === JSON.stringify(form) && (
         <Note tone="good">{t('contact', { count: test.result.tables, version: test.result.server_version })}</Note>
       )}
-      <More title={t('grants')} open={last.fault?.code === 'db_no_tables'}>
+      <More title={t('grants')} open={lastAttempt.fault?.code === 'db_no_tables'}>
         <Loaded reading={grants}>
           {({ sql }) => (
             <>

@@ -39,4 +39,7 @@ export function lastDays(count: number) {
 
 export const list = (items: string[]) => new Intl.ListFormat(locale(), { style: 'narrow' }).format(items)
 
+/** Joins the parts that are there, as in "3 files · 2 kB". */
+export const dotted = (parts: Array<string | false | undefined>) => parts.filter(Boolean).join(' · ')
+
 export const baseName = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path

@@ -5,7 +5,7 @@ import { useAction } from '../api/hooks'
 import type { ReleaseInstalled, ReleaseOptions } from '../api/types.gen'
 import { useView } from '../api/view'
 import { shared } from '../i18n/backend'
-import { list } from '../i18n/format'
+import { dotted, list } from '../i18n/format'
 import { Activity, Fault, Note } from '../ui/feedback'
 import { Facts, Line, More } from '../ui/layout'
 import { Elsewhere } from './Elsewhere'
@@ -13,9 +13,7 @@ import { NetworkLines } from './NetworkLines'
 import { t } from './texts'
 
 export const describeInstalled = ({ version, vouch, failed_step }: ReleaseInstalled) =>
-  [`aoci ${version}`, shared(`vouch.${vouch}`), failed_step && t('failed_step', { step: failed_step })]
-    .filter(Boolean)
-    .join(' · ')
+  dotted([`aoci ${version}`, shared(`vouch.${vouch}`), failed_step && t('failed_step', { step: failed_step })])
 
 /** Installs, repairs or upgrades aoci. Each question that comes up is answered by asking again with more options. */
 export function Installer({ version, repair }: { version?: string; repair?: boolean }) {

@@ -4,7 +4,7 @@ import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { StoreChange } from '../api/types.gen'
 import { say } from '../i18n/backend'
-import { moment } from '../i18n/format'
+import { dotted, moment } from '../i18n/format'
 import { Empty, Loaded, Note, Outcome } from '../ui/feedback'
 import { Line, Title } from '../ui/layout'
 import { Confirm } from '../ui/Modal'
@@ -29,15 +29,17 @@ export default function Changes() {
       )}
       {!asking && result && <Outcome of={withdraw} />}
       <Loaded reading={changes}>
-        {(items) => (
-          <div className="card rows">
-            {items?.length ? (
-              items.map((change, index) => <Change key={index} {...change} />)
-            ) : (
-              <Empty icon={<LeafOneRegular />} tone="good" title={t('changes.none')} />
-            )}
-          </div>
-        )}
+        {(items) =>
+          items?.length ? (
+            <div className="card rows">
+              {items.map((change, index) => (
+                <Change key={index} {...change} />
+              ))}
+            </div>
+          ) : (
+            <Empty icon={<LeafOneRegular />} tone="good" title={t('changes.none')} />
+          )
+        }
       </Loaded>
       {asking && (
         <Confirm
@@ -65,7 +67,7 @@ export default function Changes() {
 function Change({ kind, project, target, id, at }: StoreChange) {
   const label = kind === 'secret' && !project ? `change.secret.${id}` : `change.${kind}`
   return (
-    <Line title={say({ key: label })} text={[target, id].filter(Boolean).join(' · ')}>
+    <Line title={say({ key: label })} text={dotted([target, id])}>
       <span className="quiet small">{moment(at)}</span>
     </Line>
   )

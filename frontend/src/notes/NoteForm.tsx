@@ -1,8 +1,9 @@
-import { Field, Input, Select, Textarea } from '@fluentui/react-components'
+import { Field, Input, Textarea } from '@fluentui/react-components'
 import { useState } from 'react'
 import { useAction } from '../api/hooks'
 import type { NotesKind } from '../api/types.gen'
 import type { Project } from '../api/view'
+import { DropDown, labelled } from '../ui/controls'
 import { Confirm } from '../ui/Modal'
 import { t } from './texts'
 
@@ -23,13 +24,7 @@ export function NoteForm({ project, onClose }: { project: Project; onClose: () =
     <Confirm title={t('write')} label={t('form.save')} action={publish} onConfirm={isComplete && save} onClose={onClose}>
       <p className="quiet">{t(project.notes === 'team' ? 'form.team' : 'form.private')}</p>
       <Field label={t('form.kind')}>
-        <Select value={kind} onChange={(_, { value }) => setKind(value as NotesKind)}>
-          {kinds.map((each) => (
-            <option key={each} value={each}>
-              {t(`kind.${each}`)}
-            </option>
-          ))}
-        </Select>
+        <DropDown options={labelled(kinds, (each) => t(`kind.${each}`))} value={kind} onChange={setKind} />
       </Field>
       <Field label={t('form.title')} required>
         <Input value={title} onChange={(_, { value }) => setTitle(value)} />

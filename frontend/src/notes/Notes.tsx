@@ -1,11 +1,11 @@
-import { Button, Select } from '@fluentui/react-components'
+import { Button } from '@fluentui/react-components'
 import { AddRegular, NotepadRegular, SearchRegular } from '@fluentui/react-icons'
 import { useState } from 'react'
 import { useAction, useRead } from '../api/hooks'
 import type { NotesFound, NotesNote, NotesTrust } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { advice, cause, shared } from '../i18n/backend'
-import { Filter, usePaused } from '../ui/controls'
+import { DropDown, FilterBox, labelled, usePaused } from '../ui/controls'
 import { Empty, Loaded, Note, Outcome } from '../ui/feedback'
 import { More } from '../ui/layout'
 import { Keeping } from './Keeping'
@@ -46,30 +46,20 @@ function TurnOn({ slug }: { slug: string }) {
 
 function NoteList({ project }: { project: Project }) {
   const [typed, setTyped] = useState('')
-  const [status, setStatus] = useState<NotesTrust>()
+  const [status, setStatus] = useState<NotesTrust | ''>('')
   const [limit, setLimit] = useState(firstLimit)
   const [opened, setOpened] = useState<NotesNote>()
   const [writing, setWriting] = useState(false)
   const query = usePaused(typed.trim())
   // Agents write notes, and files change, while this is on show.
-  const found = useRead('notes.search', { project: project.slug, query, status, limit }, { everySeconds: 5 })
-  const narrowed = query !== '' || status !== undefined
+  const found = useRead('notes.search', { project: project.slug, query, status: status || undefined, limit }, { everySeconds: 5 })
+  const narrowed = query !== '' || status !== ''
+  const statusOptions = { '': t('status.any'), ...labelled(statuses, (each) => shared(`note.status.${each}`)) }
   return (
     <>
       <div className="row">
-        <Filter label={t('search')} value={typed} onChange={setTyped} />
-        <Select
-          aria-label={t('status')}
-          value={status ?? ''}
-          onChange={(_, { value }) => setStatus(statuses.find((each) => each === value))}
-        >
-          <option value="">{t('status.any')}</option>
-          {statuses.map((each) => (
-            <option key={each} value={each}>
-              {shared(`note.status.${each}`)}
-            </option>
-          ))}
-        </Select>
+        <FilterBox label={t('search')} value={typed} onChange={setTyped} />
+        <DropDown aria-label={t('status')} options={statusOptions} value={status} onChange={setStatus} />
         <span className="grow" />
         <Button icon={<AddRegular />} onClick={() => setWriting(true)}>
           {t('write')}

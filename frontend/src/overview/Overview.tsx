@@ -10,7 +10,7 @@ import { endSnooze, isSnoozed } from '../settings/snooze'
 import { go } from '../shell/route'
 import { ThisMonth } from '../spend/Spending'
 import { openedStep } from '../steps/opened'
-import { Filter, matches } from '../ui/controls'
+import { FilterBox, matches } from '../ui/controls'
 import { Activity, Empty, Fault, Note, Outcome } from '../ui/feedback'
 import { Title } from '../ui/layout'
 import { isCurrent } from '../ui/state'
@@ -35,11 +35,9 @@ export function Overview() {
     return (
       <>
         <Title title={t('title')} />
-        <div className="card">
-          <Empty icon={<FolderAddRegular />} title={t('empty')} text={t(canDrop ? 'empty.drop' : 'empty.text')}>
-            {add}
-          </Empty>
-        </div>
+        <Empty icon={<FolderAddRegular />} title={t('empty')} text={t(canDrop ? 'empty.drop' : 'empty.text')}>
+          {add}
+        </Empty>
       </>
     )
   }
@@ -49,7 +47,7 @@ export function Overview() {
   return (
     <>
       <Title title={t('title')} text={waiting > 0 ? t('waiting', { count: waiting }) : calm}>
-        {(projects.length > fewProjects || filter) && <Filter label={t('filter')} value={filter} onChange={setFilter} />}
+        {(projects.length > fewProjects || filter) && <FilterBox label={t('filter')} value={filter} onChange={setFilter} />}
         <Button icon={<ArrowSyncRegular />} disabledFocusable={check.pending} onClick={() => check.run({ project: '' })}>
           {t('check_all')}
         </Button>

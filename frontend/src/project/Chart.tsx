@@ -1,10 +1,8 @@
-import { Select } from '@fluentui/react-components'
 import { useState } from 'react'
 import type { StoreRun } from '../api/types.gen'
 import { dateKey, day, lastDays, number } from '../i18n/format'
+import { DropDown, labelled } from '../ui/controls'
 import { t } from './texts'
-
-const spans = [30, 90, 365]
 
 export const driftOf = ({ added = 0, changed = 0, removed = 0 }: StoreRun) => added + changed + removed
 
@@ -23,7 +21,9 @@ function daily(runs: StoreRun[], span: number) {
 }
 
 export function Chart({ runs }: { runs: StoreRun[] }) {
-  const [span, setSpan] = useState(30)
+  const periods = labelled(['30', '90', '365'], (count) => t('chart.days', { count }))
+  const [period, setPeriod] = useState<keyof typeof periods>('30')
+  const span = Number(period)
   const days = daily(runs, span)
   const mostDrift = Math.max(1, ...days.map(({ drift }) => drift))
   const mostEntries = Math.max(1, ...days.map(({ entries }) => entries))
@@ -34,13 +34,7 @@ export function Chart({ runs }: { runs: StoreRun[] }) {
         <h2 className="grow">{t('chart')}</h2>
         <span className="key small drift">{t('chart.drift')}</span>
         <span className="key small accent">{t('chart.entries')}</span>
-        <Select size="small" aria-label={t('chart.span')} value={span} onChange={(_, data) => setSpan(Number(data.value))}>
-          {spans.map((count) => (
-            <option key={count} value={count}>
-              {t('chart.days', { count })}
-            </option>
-          ))}
-        </Select>
+        <DropDown size="small" aria-label={t('chart.span')} options={periods} value={period} onChange={setPeriod} />
       </figcaption>
       <div className="chart small">
         <div className="axis toned drift">

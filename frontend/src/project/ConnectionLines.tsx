@@ -3,7 +3,7 @@ import { useState } from 'react'
 import { useAction, useRead, type Action } from '../api/hooks'
 import type { ConnectionRef, DiagnoseConnection } from '../api/types.gen'
 import { advice, say } from '../i18n/backend'
-import { list, moment } from '../i18n/format'
+import { dotted, list, moment } from '../i18n/format'
 import { groupBy } from '../machine/groupBy'
 import { openedStep } from '../steps/opened'
 import { Mark } from '../ui/controls'
@@ -47,7 +47,7 @@ function ConnectionLine({ slug, connection, profiles }: { slug: string; connecti
   ]
   return (
     <div className="stack">
-      <Line icon={<Mark ok={ok} />} title={say(summary)} text={details.filter(Boolean).join(' · ')}>
+      <Line icon={<Mark ok={ok} />} title={say(summary)} text={dotted(details)}>
         {remedy_label && (
           <Button disabledFocusable={repair.pending} onClick={mend}>
             {say(remedy_label)}

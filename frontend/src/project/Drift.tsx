@@ -1,17 +1,18 @@
-import { Breadcrumb, BreadcrumbButton, BreadcrumbDivider, BreadcrumbItem } from '@fluentui/react-components'
 import { CheckmarkCircleRegular, DocumentSearchRegular } from '@fluentui/react-icons'
-import { Fragment, useDeferredValue, useMemo, useState } from 'react'
+import { useDeferredValue, useMemo, useState } from 'react'
 import { useRead } from '../api/hooks'
 import type { HistoryFileChange } from '../api/types.gen'
 import type { Project } from '../api/view'
 import { showInIndex } from '../atlas/view'
 import { number } from '../i18n/format'
-import { Filter, matches } from '../ui/controls'
+import { FilterBox, matches } from '../ui/controls'
 import { Empty, Loaded } from '../ui/feedback'
 import { FileList } from '../ui/FileList'
 import { kindLabel, kinds, kindTones } from '../ui/kinds'
 import { isCurrent, stateOf } from '../ui/state'
-import { groupByFolder, tile, trailWithChanges, type Group } from './folders'
+import { tile } from '../ui/tile'
+import { Trail } from '../ui/Trail'
+import { groupByFolder, trailWithChanges, type Group } from './folders'
 import { t } from './texts'
 
 const mostTiles = 12
@@ -23,12 +24,7 @@ export function Drift({ project }: { project: Project }) {
     { project: project.slug },
     { stamp: project.run_id, enabled: !!project.run_id, costly: true },
   )
-  const nothing = (
-    <div className="card">
-      <NoDrift project={project} />
-    </div>
-  )
-  if (!project.run_id) return nothing
+  if (!project.run_id) return <NoDrift project={project} />
   return (
     <Loaded reading={changes}>
       {({ files, tests }) => (
@@ -40,7 +36,7 @@ export function Drift({ project }: { project: Project }) {
               <FileList label={t('drift.tests')} files={tests} />
             </section>
           )}
-          {!files?.length && !tests?.length && nothing}
+          {!files?.length && !tests?.length && <NoDrift project={project} />}
         </>
       )}
     </Loaded>
@@ -71,27 +67,17 @@ function Explorer({ slug, files }: { slug: string; files: HistoryFileChange[] })
     [files, folder, filter],
   )
   const groups = useMemo(() => groupByFolder(shown, folder), [shown, folder])
+  const names = [t('drift.all'), ...trail.map((name) => name.replace(/\/$/, ''))]
   return (
     <section className="card stack">
       <div className="row">
-        <Breadcrumb className="grow" aria-label={t('drift.folder')}>
-          {[t('drift.all'), ...trail].map((name, depth) => (
-            <Fragment key={depth}>
-              {depth > 0 && <BreadcrumbDivider />}
-              <BreadcrumbItem>
-                <BreadcrumbButton current={depth === trail.length} onClick={() => setTrail(trail.slice(0, depth))}>
-                  {name.replace(/\/$/, '')}
-                </BreadcrumbButton>
-              </BreadcrumbItem>
-            </Fragment>
-          ))}
-        </Breadcrumb>
+        <Trail label={t('drift.folder')} names={names} onChoose={(depth) => setTrail(trail.slice(0, depth))} />
         {kinds.map((kind) => (
           <span key={kind} className={`key small ${kindTones[kind]}`}>
             {kindLabel(kind)} {number(groups.reduce((sum, group) => sum + group[kind], 0))}
           </span>
         ))}
-        <Filter label={t('drift.filter')} value={typed} onChange={setTyped} />
+        <FilterBox label={t('drift.filter')} value={typed} onChange={setTyped} />
       </div>
       {groups.some((group) => group.name) && <Picture groups={groups} onOpen={(name) => setTrail([...trail, name])} />}
       {shown.length === 0 && <p className="quiet">{t('drift.no_match')}</p>}

@@ -38,12 +38,7 @@ export function History({ slug, runs }: { slug: string; runs: StoreRun[] }) {
   const save = useAction('project.export_evidence', slug)
   const [opened, setOpened] = useState<StoreRun>()
   const newestFirst = useMemo(() => runs.toReversed(), [runs])
-  if (runs.length === 0)
-    return (
-      <div className="card">
-        <Empty icon={<HistoryRegular />} tone="idle" title={t('runs.none')} />
-      </div>
-    )
+  if (runs.length === 0) return <Empty icon={<HistoryRegular />} tone="idle" title={t('runs.none')} />
   return (
     <>
       <Chart runs={runs} />

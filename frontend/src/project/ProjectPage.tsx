@@ -55,7 +55,7 @@ function Page({ project, part }: { project: Project; part: string }) {
       <Outcome of={openFolder} />
       <Activity of={openPanel} />
       <Status project={project} runs={detail.data?.runs ?? []} />
-      <Worktrees key={slug} slug={slug} />
+      <Worktrees slug={slug} />
       <TabList className="tabs" selectedValue={tab} onTabSelect={(_, data) => redirect(projectPage(slug, String(data.value)))}>
         {tabs.map((name) => (
           <Tab key={name} value={name}>
@@ -65,11 +65,11 @@ function Page({ project, part }: { project: Project; part: string }) {
       </TabList>
       <div className="stack" role="tabpanel" aria-label={t(`tab.${tab}`)}>
         {tab === 'drift' && <Drift project={project} />}
-        {tab === 'index' && <IndexTab key={slug} project={project} runs={detail.data?.runs ?? []} />}
+        {tab === 'index' && <IndexTab project={project} runs={detail.data?.runs ?? []} />}
         {tab === 'history' && <Loaded reading={detail}>{({ runs }) => <History slug={slug} runs={runs ?? []} />}</Loaded>}
         {tab === 'spending' && <Spending project={project} />}
-        {tab === 'search' && <Search key={slug} slug={slug} />}
-        {tab === 'notes' && <Notes key={slug} project={project} />}
+        {tab === 'search' && <Search slug={slug} />}
+        {tab === 'notes' && <Notes project={project} />}
         {tab === 'databases' && <Databases project={project} review={part === 'review'} />}
         {tab === 'connection' && <Connection project={project} />}
         {tab === 'options' && <Options project={project} />}

@@ -3,7 +3,7 @@ import { useAction } from '../api/hooks'
 import type { StoreRun } from '../api/types.gen'
 import { useView, type Project } from '../api/view'
 import { advice, say, shared } from '../i18n/backend'
-import { moment, roughly } from '../i18n/format'
+import { dotted, moment, roughly } from '../i18n/format'
 import { Obstacles } from '../job/Obstacles'
 import { JobProgress } from '../job/Progress'
 import { projectPage, useRoute } from '../shell/route'
@@ -35,7 +35,7 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
             <p>
               {summaryOf(project)} {problem && !project.paused && advice(problem)}
             </p>
-            <p className="quiet small">{remarks.filter(Boolean).join(' · ')}</p>
+            <p className="quiet small">{dotted(remarks)}</p>
           </div>
           <NextStep project={project} appearance="primary" />
         </div>

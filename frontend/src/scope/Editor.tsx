@@ -7,7 +7,7 @@ import { toggled } from '../ui/controls'
 import { More } from '../ui/layout'
 import { LongList } from '../ui/LongList'
 import { t } from './texts'
-import { withFolders, type Wish } from './wish'
+import { withLeftOut, type Wish } from './wish'
 
 type Props = { folders: ScopeFolder[]; saved: Wish; wish: Wish; onChange: (wish: Wish) => void }
 
@@ -39,7 +39,7 @@ export function Editor({ folders, saved, wish, onChange }: Props) {
           exclude={wish.folders}
           fixed={saved.private.filter((path) => saved.folders.includes(path))}
           beside={privacy}
-          onChange={(exclude) => onChange(withFolders(saved, wish, exclude))}
+          onChange={(exclude) => onChange(withLeftOut(saved, wish, exclude))}
         />
       )}
       {saved.files.length > 0 && (

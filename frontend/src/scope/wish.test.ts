@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { changeBetween, isEmpty, withFolders } from './wish'
+import { changeBetween, isEmpty, withLeftOut } from './wish'
 
 const saved = { folders: ['docs/old', 'docs/hr'], files: ['go.sum'], private: ['docs/hr'], testsNeedNoReview: false }
 
@@ -8,9 +8,9 @@ test('the saved scope is no change', () => {
 })
 
 test('leaving a parent out takes none of its children in', () => {
-  expect(changeBetween(saved, withFolders(saved, saved, ['docs']))).toMatchObject({ leave_out: ['docs'], take_in: [], searchable: [] })
+  expect(changeBetween(saved, withLeftOut(saved, saved, ['docs']))).toMatchObject({ leave_out: ['docs'], take_in: [], searchable: [] })
 })
 
 test('a folder that comes back whole leaves its private part out', () => {
-  expect(changeBetween(saved, withFolders(saved, saved, []))).toMatchObject({ take_in: ['docs/old'], searchable: [] })
+  expect(changeBetween(saved, withLeftOut(saved, saved, []))).toMatchObject({ take_in: ['docs/old'], searchable: [] })
 })

@@ -24,7 +24,7 @@ export type Change = ReturnType<typeof changeBetween>
 export const isEmpty = (change: Change) => Object.values(change).every((part) => (Array.isArray(part) ? part.length === 0 : !part))
 
 /** The wish after a tick. A folder that is private stays out, and one that was about to be is so no longer. */
-export function withFolders(saved: Wish, wish: Wish, folders: string[]): Wish {
+export function withLeftOut(saved: Wish, wish: Wish, folders: string[]): Wish {
   const staysOut = (path: string) => folders.some((folder) => path === folder || isUnder(path, folder))
   const keptOut = saved.private.filter((path) => wish.folders.includes(path) && !staysOut(path))
   return {

@@ -19,14 +19,12 @@ export function FileView({ slug, path, hit, onClose }: Props) {
   return (
     <Modal title={path} actions={actions} onClose={onClose}>
       <Loaded reading={file}>
-        {({ text }) => {
-          return (
-            <>
-              {text.includes('•••') && <p className="quiet small">{t('file.masked')}</p>}
-              <pre className="file-text">{hit ? <Marked text={text} hit={hit} /> : text}</pre>
-            </>
-          )
-        }}
+        {({ text }) => (
+          <>
+            {text.includes('•••') && <p className="quiet small">{t('file.masked')}</p>}
+            <pre className="file-text">{hit ? <Marked text={text} hit={hit} /> : text}</pre>
+          </>
+        )}
       </Loaded>
     </Modal>
   )

@@ -1,5 +1,5 @@
 import { Button } from '@fluentui/react-components'
-import { choose } from '../add/chosen'
+import { proposeAdding } from '../add/chosen'
 import { useProject, useView } from '../api/view'
 import { shared } from '../i18n/backend'
 import { go, projectPage } from '../shell/route'
@@ -17,17 +17,13 @@ export function NotCovered({ slug, folders }: { slug: string; folders: string[] 
   const project = useProject(slug)
   const { projects } = useView()
   if (!project || folders.length === 0) return null
-  const add = (path: string) => {
-    choose([path])
-    go('/add')
-  }
   const rows = folders.map((folder) => {
     const path = `${withSlashes(project.root)}/${folder}`
     const attached = projects?.find(({ root }) => withSlashes(root) === path)
     return (
       <div key={folder} className="row">
         <strong className="grow">{folder}</strong>
-        <Button size="small" onClick={() => (attached ? go(projectPage(attached.slug, 'search')) : add(path))}>
+        <Button size="small" onClick={() => (attached ? go(projectPage(attached.slug, 'search')) : proposeAdding(path))}>
           {t(attached ? 'nested.search' : 'nested.add')}
         </Button>
       </div>

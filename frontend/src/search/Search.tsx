@@ -6,6 +6,7 @@ import { useRead } from '../api/hooks'
 import type { SearchHit } from '../api/types.gen'
 import { showInIndex } from '../atlas/view'
 import { say, shared } from '../i18n/backend'
+import { dotted } from '../i18n/format'
 import { usePaused } from '../ui/controls'
 import { Empty, Loaded } from '../ui/feedback'
 import { copy } from '../ui/toast'
@@ -77,7 +78,7 @@ function Hit({ slug, hit, onOpen }: { slug: string; hit: SearchHit; onOpen: () =
             <strong>{path}</strong>
           </Link>{' '}
           <span className="quiet">
-            · {[symbol, t('search.lines', { from: start_line, to: end_line })].filter(Boolean).join(' · ')}
+            · {dotted([symbol, t('search.lines', { from: start_line, to: end_line })])}
           </span>
         </p>
         {entry && (

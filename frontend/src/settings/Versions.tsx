@@ -9,7 +9,7 @@ import { moment } from '../i18n/format'
 import { describeInstalled, Installer } from '../install/Installer'
 import { openedStep } from '../steps/opened'
 import { Mark } from '../ui/controls'
-import { Activity, LineFault, LineOutcome, Note } from '../ui/feedback'
+import { Activity, LineActivity, LineFault, LineOutcome, Note } from '../ui/feedback'
 import { Line, More, Section } from '../ui/layout'
 import { Modal } from '../ui/Modal'
 import { t } from './texts'
@@ -30,12 +30,13 @@ export function AociVersions() {
   const { installed, problem, previous, newer } = release
   // The pinned version is the one that we recommend, however many have come out since.
   const offers = newer?.filter(({ version }, place) => place < releasesOffered || version === release.pinned)
-  const dialog = openedStep.useValue() ?? upgrade
+  const dialog = openedStep.useValue() ?? upgrade // It shows the installation itself.
+  const standing = installed ? describeInstalled(installed) : t('not_installed')
   return (
     <Section title="aoci">
       <Line
         icon={<Mark ok={!!installed && !problem} />}
-        title={problem ? cause(problem) : installed ? describeInstalled(installed) : t('not_installed')}
+        title={problem ? cause(problem) : standing}
         text={installed?.path}
       >
         <Button
@@ -45,11 +46,7 @@ export function AociVersions() {
           {installed ? shared('action.repair_aoci') : t('install')}
         </Button>
       </Line>
-      {install.pending && !dialog && (
-        <div>
-          <Activity of={install} />
-        </div>
-      )}
+      {install.pending && !dialog && <LineActivity of={install} />}
       {offers?.map((offered) => (
         <Line
           key={offered.version}
@@ -67,9 +64,7 @@ export function AociVersions() {
           </Button>
         </Line>
       )}
-      <div className="stack optional">
-        <Activity of={rollback} />
-      </div>
+      <LineActivity of={rollback} />
       <Line
         icon={<SearchRegular />}
         title={t(release.looked_at && !release.look_problem && !newer?.length ? 'newest' : 'look')}
@@ -79,11 +74,7 @@ export function AociVersions() {
           {t('look_now')}
         </Button>
       </Line>
-      {look.pending && (
-        <div>
-          <Activity of={look} />
-        </div>
-      )}
+      {look.pending && <LineActivity of={look} />}
       {upgrade && (
         <Modal title={t('upgrade', { version: upgrade.version })} onClose={() => setUpgrade(undefined)}>
           <Note tone="drift">
@@ -121,11 +112,7 @@ export function OwnUpdate() {
           </Button>
         )}
       </Line>
-      {look.pending && (
-        <div>
-          <Activity of={look} />
-        </div>
-      )}
+      {look.pending && <LineActivity of={look} />}
       {status?.installed ? (
         <Line icon={<Mark ok />} title={t('updated', { version: status.installed })} text={t('updated.text')}>
           <Button appearance="primary" onClick={() => restart.run({})}>

@@ -4,6 +4,7 @@ import { useState } from 'react'
 import { useChangeSettings, useRead } from '../api/hooks'
 import type { ModelListedModel, StoreModelChoice } from '../api/types.gen'
 import { useView } from '../api/view'
+import { dotted } from '../i18n/format'
 import { SelectSetting } from '../settings/fields'
 import { LineFault, LineOutcome } from '../ui/feedback'
 import { Line, Section } from '../ui/layout'
@@ -40,7 +41,7 @@ function ModelLines({ chosen }: { chosen: StoreModelChoice }) {
   const listing = useRead('dsh.models', {}, { enabled: choosing, costly: true })
   const change = useChangeSettings()
   if (listing.data) return <ModelSelects chosen={chosen} offers={listing.data.offers ?? []} />
-  const inForce = [chosen.model, chosen.reasoning_effort].filter(Boolean).join(' · ')
+  const inForce = dotted([chosen.model, chosen.reasoning_effort])
   return (
     <>
       <Line icon={<BrainCircuitRegular />} title={t('model')} text={inForce || t('model.dsh')}>

@@ -12,13 +12,7 @@ export function TrustFolder({ path, onTrusted, onClose }: { path: string; onTrus
     return answer
   }
   return (
-    <Confirm
-      title={shared('action.trust_folder')}
-      label={shared('action.trust_folder')}
-      action={trust}
-      onClose={onClose}
-      onConfirm={confirm}
-    >
+    <Confirm title={shared('action.trust_folder')} action={trust} onClose={onClose} onConfirm={confirm}>
       <pre>{path}</pre>
       <p>{t('trust.text')}</p>
     </Confirm>

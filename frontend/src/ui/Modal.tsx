@@ -47,7 +47,8 @@ export function Modal({ title, onClose, actions, busy, children }: Props) {
 }
 
 type ConfirmProps = Omit<Props, 'busy'> & {
-  label: string
+  /** The button's label, if it is not the title. */
+  label?: string
   action: ActionState
   /** Resolves to the action's answer. The button is off while this is missing. */
   onConfirm: (() => Promise<unknown>) | false | undefined
@@ -66,7 +67,7 @@ export function Confirm({ label, action, onConfirm, actions, children, ...modal 
   const buttons = (
     <>
       <Button appearance="primary" disabledFocusable={!onConfirm || action.pending} onClick={confirm}>
-        {label}
+        {label ?? modal.title}
       </Button>
       {actions}
     </>

@@ -1,4 +1,4 @@
-import { Button, Input, SearchBox, Select, Switch } from '@fluentui/react-components'
+import { Button, Input, SearchBox, Select, Switch, type SelectProps } from '@fluentui/react-components'
 import { CheckmarkCircleFilled, DismissCircleFilled, FolderOpenRegular } from '@fluentui/react-icons'
 import { useEffect, useState, type KeyboardEvent } from 'react'
 import { perform, type Action } from '../api/hooks'
@@ -18,26 +18,37 @@ export function SwitchLine({ value, onChange, ...line }: Setting<boolean>) {
   )
 }
 
-export function SelectLine<Value extends string>({
-  value,
-  onChange,
-  options,
-  ...line
-}: Setting<Value> & { options: Record<Value, string> }) {
+type DropDownProps<Value extends string> = Pick<SelectProps, 'size' | 'aria-label'> & {
+  /** Each value with its label. */
+  options: Record<Value, string>
+  value: Value
+  onChange: (value: Value) => unknown
+}
+
+export function DropDown<Value extends string>({ options, onChange, ...select }: DropDownProps<Value>) {
+  return (
+    <Select {...select} onChange={(_, data) => onChange(data.value as Value)}>
+      {Object.entries<string>(options).map(([option, label]) => (
+        <option key={option} value={option}>
+          {label}
+        </option>
+      ))}
+    </Select>
+  )
+}
+
+export const labelled = <Value extends string>(values: readonly Value[], labelOf: (value: Value) => string) =>
+  Object.fromEntries(values.map((value) => [value, labelOf(value)])) as Record<Value, string>
+
+export function SelectLine<Value extends string>({ value, onChange, options, ...line }: Setting<Value> & DropDownProps<Value>) {
   return (
     <Line {...line}>
-      <Select aria-label={line.title} value={value} onChange={(_, data) => onChange(data.value as Value)}>
-        {Object.entries<string>(options).map(([option, label]) => (
-          <option key={option} value={option}>
-            {label}
-          </option>
-        ))}
-      </Select>
+      <DropDown aria-label={line.title} options={options} value={value} onChange={onChange} />
     </Line>
   )
 }
 
-export function Filter({ label, value, onChange }: { label: string; value: string; onChange: (value: string) => void }) {
+export function FilterBox({ label, value, onChange }: { label: string; value: string; onChange: (value: string) => void }) {
   return (
     <SearchBox
       aria-label={label}
@@ -53,12 +64,12 @@ export const matches = (text: string, filter: string) => text.toLowerCase().incl
 
 /** The value as it was at the last pause in typing. */
 export function usePaused<Value>(value: Value) {
-  const [settled, setSettled] = useState(value)
+  const [atLastPause, setAtLastPause] = useState(value)
   useEffect(() => {
-    const timer = setTimeout(() => setSettled(value), 250)
+    const timer = setTimeout(() => setAtLastPause(value), 250)
     return () => clearTimeout(timer)
   }, [value])
-  return settled
+  return atLastPause
 }
 
 export const toggled = <Item,>(items: readonly Item[], item: Item) =>
@@ -76,10 +87,7 @@ export function FolderPicker({ label, onPick }: { label: string; onPick: (paths:
   }
   if (native.useValue()) {
     return (
-      <Button
-        icon={<FolderOpenRegular />}
-        onClick={() => browse().catch(toastError)}
-      >
+      <Button icon={<FolderOpenRegular />} onClick={() => browse().catch(toastError)}>
         {label}
       </Button>
     )

@@ -12,15 +12,10 @@ const noteIcons = { accent: InfoFilled, good: CheckmarkCircleFilled, drift: Warn
 
 const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' })
 
-export function Note({
-  tone = 'accent',
-  actions,
-  children,
-}: {
-  tone?: keyof typeof noteIcons
-  actions?: ReactNode
-  children: ReactNode
-}) {
+type NoteProps = { tone?: keyof typeof noteIcons; actions?: ReactNode; children: ReactNode }
+
+/** A message in a coloured box. A bad one scrolls itself into sight. */
+export function Note({ tone = 'accent', actions, children }: NoteProps) {
   const Icon = noteIcons[tone]
   return (
     <div ref={tone === 'bad' ? reveal : undefined} className={`note ${tone}`} role={tone === 'bad' ? 'alert' : 'status'}>
@@ -89,21 +84,12 @@ export function Loaded<Data>({
   return reading.data === undefined ? <Loading label={label} /> : children(reading.data)
 }
 
-export function Empty({
-  icon,
-  title,
-  text,
-  tone = 'accent',
-  children,
-}: {
-  icon: ReactNode
-  title: string
-  text?: string
-  tone?: string
-  children?: ReactNode
-}) {
+type EmptyProps = { icon: ReactNode; title: string; text?: string; tone?: string; children?: ReactNode }
+
+/** Stands in for a list that has nothing in it. */
+export function Empty({ icon, title, text, tone = 'accent', children }: EmptyProps) {
   return (
-    <div className="stack empty">
+    <div className="card stack empty">
       <span className={`medal ${tone}`}>{icon}</span>
       <h2>{title}</h2>
       {text && <p className="quiet">{text}</p>}
@@ -152,6 +138,15 @@ export function LineOutcome({ of }: { of: ActionState }) {
   return (
     <div className="stack optional">
       <Outcome of={of} />
+    </div>
+  )
+}
+
+/** The same for an Activity. */
+export function LineActivity({ of }: { of: ActionState }) {
+  return (
+    <div className="stack optional">
+      <Activity of={of} />
     </div>
   )
 }

@@ -7,7 +7,7 @@ export const FaultLayer = createContext('page')
 
 /** Where a fault is shown, from the least useful place to the most. */
 const places = ['toast', 'note', 'note with buttons'] as const
-export type Place = (typeof places)[number]
+type Place = (typeof places)[number]
 
 type Claim = { id: string; subject: string; place: Place }
 

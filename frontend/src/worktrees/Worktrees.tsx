@@ -1,9 +1,9 @@
 import { Button } from '@fluentui/react-components'
 import { BranchForkRegular, FolderOpenRegular } from '@fluentui/react-icons'
-import { choose } from '../add/chosen'
+import { proposeAdding } from '../add/chosen'
 import { useAction, useRead } from '../api/hooks'
 import type { Worktree } from '../api/types.gen'
-import { go } from '../shell/route'
+import { baseName } from '../i18n/format'
 import { Fault, LineOutcome } from '../ui/feedback'
 import { Line, More } from '../ui/layout'
 import { t } from './texts'
@@ -11,7 +11,7 @@ import { t } from './texts'
 const everySeconds = 10
 const namesInRow = 3
 
-const nameOf = ({ root, branch }: Worktree) => branch || (root.split(/[\\/]/).at(-1) ?? root)
+const nameOf = ({ root, branch }: Worktree) => branch || baseName(root)
 
 /** One line under a project in the list. All the rows share one request, and do without it if it fails. */
 export function WorktreeNames({ slug }: { slug: string }) {
@@ -47,14 +47,10 @@ export function Worktrees({ slug }: { slug: string }) {
 function Row({ worktree, onOpen }: { worktree: Worktree; onOpen: () => void }) {
   const { root, has_index } = worktree
   const name = nameOf(worktree)
-  const add = () => {
-    choose([root])
-    go('/add')
-  }
   return (
     <Line icon={<BranchForkRegular />} title={name} text={has_index ? root : `${root} · ${t('no_index')}`}>
       <Button appearance="subtle" icon={<FolderOpenRegular />} title={t('open', { name })} onClick={onOpen} />
-      <Button onClick={add}>{t('add')}</Button>
+      <Button onClick={() => proposeAdding(root)}>{t('add')}</Button>
     </Line>
   )
 }

@@ -8,9 +8,8 @@ import { t } from '../texts'
 /** For a sparse checkout that hides the index. */
 export function ShowIndex({ project: { slug: project }, onClose }: StepProps) {
   const show = useAction('index.show', project)
-  const title = shared('action.show_index')
   return (
-    <Confirm title={title} label={title} action={show} onClose={onClose} onConfirm={() => show.run({ project })}>
+    <Confirm title={shared('action.show_index')} action={show} onClose={onClose} onConfirm={() => show.run({ project })}>
       <p>{t('show.text')}</p>
     </Confirm>
   )
@@ -19,9 +18,8 @@ export function ShowIndex({ project: { slug: project }, onClose }: StepProps) {
 /** For an index that was committed without its .aoci folder. */
 export function AdoptIndex({ project: { slug: project }, onClose }: StepProps) {
   const adopt = useAction('index.adopt', project)
-  const title = shared('action.adopt_index')
   return (
-    <Confirm title={title} label={title} action={adopt} onClose={onClose} onConfirm={() => adopt.run({ project })}>
+    <Confirm title={shared('action.adopt_index')} action={adopt} onClose={onClose} onConfirm={() => adopt.run({ project })}>
       <p>{t('adopt.text')}</p>
       <Note>{t('adopt.limit')}</Note>
     </Confirm>

@@ -9,7 +9,6 @@ export function FinishSetup({ project, onClose }: StepProps) {
   return (
     <Confirm
       title={shared('action.finish_setup')}
-      label={shared('action.finish_setup')}
       action={attach}
       onClose={onClose}
       onConfirm={() => attach.run({ path: project.root })}

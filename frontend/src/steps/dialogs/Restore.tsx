@@ -2,7 +2,7 @@ import { Radio, RadioGroup } from '@fluentui/react-components'
 import { useState } from 'react'
 import { useAction, useRead } from '../../api/hooks'
 import { shared } from '../../i18n/backend'
-import { list, moment } from '../../i18n/format'
+import { dotted, list, moment } from '../../i18n/format'
 import { Loaded, Note } from '../../ui/feedback'
 import { Confirm } from '../../ui/Modal'
 import type { StepProps } from '../opened'
@@ -39,14 +39,12 @@ export function Restore({ project: { slug: project, state }, onClose }: StepProp
                   value={String(position)}
                   label={
                     <>
-                      {[
+                      {dotted([
                         moment(at),
                         shared('version.entries', { count: entries }),
                         branch && shared('version.branch', { branch }),
                         proposed && shared('version.proposed'),
-                      ]
-                        .filter(Boolean)
-                        .join(' · ')}
+                      ])}
                       <br />
                       <span className="quiet small">{shared(`version.${source}`, { subject })}</span>
                     </>
