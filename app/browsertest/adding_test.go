@@ -1,8 +1,6 @@
 package browsertest
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
 	"testing"
 
@@ -13,17 +11,11 @@ import (
 	"aocitray/backend/aoci/aocitest/knobs"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/source"
-	"aocitray/backend/store"
 )
 
-// AOCI_TRAY_TEST_LANGUAGE=zh runs this journey in Chinese, for its pictures.
 func TestFromASkippedInstallThroughUntidyFoldersToAChangeOfScope(t *testing.T) {
 	m := newMachine(t)
-	language := cmp.Or(os.Getenv("AOCI_TRAY_TEST_LANGUAGE"), "en")
-	require.NoError(t, m.Store.Settings.Update(func(settings *store.Settings) error {
-		settings.Language = language
-		return nil
-	}))
+	language := m.chooseLanguage()
 	shop := gittest.New(t, "shop", map[string]string{
 		"web/a.js": "export {}\n", "api/a.go": "package api\n", "docs/a.md": "a\n", "hr/pay.md": "b\n", ".gitignore": "AGENTS.md\n",
 	})

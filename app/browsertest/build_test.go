@@ -1,22 +1,17 @@
 package browsertest
 
 import (
-	"cmp"
 	"fmt"
-	"os"
 	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/state"
-	"aocitray/backend/store"
 )
 
-// AOCI_TRAY_TEST_LANGUAGE=zh runs this journey in Chinese, for its pictures.
 func TestAFirstBuildFromItsPreviewThroughATrialToAFileThatIsLeftOut(t *testing.T) {
 	m := newMachine(t)
 	dshtest.OnPath(t)
@@ -34,11 +29,8 @@ func TestAFirstBuildFromItsPreviewThroughATrialToAFileThatIsLeftOut(t *testing.T
 		}))
 	})
 	m.command("install")
-	language := cmp.Or(os.Getenv("AOCI_TRAY_TEST_LANGUAGE"), "en")
-	require.NoError(t, m.Store.Settings.Update(func(settings *store.Settings) error {
-		settings.Language, settings.Guide.Done = language, true
-		return nil
-	}))
+	language := m.chooseLanguage()
+	m.skipFirstRun()
 	files := map[string]string{
 		"api.pb.go": "package shop\n", "go.sum": "example.com/a v1.0.0 h1:x\n", "photos/cat.png": "\x89PNG\x00",
 		"app/[locale]/page.tsx": "export default 1\n", "app/shared/layout.tsx": "export default 2\n",

@@ -1,7 +1,6 @@
 package browsertest
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"testing"
@@ -11,7 +10,6 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/git/gittest"
-	"aocitray/backend/store"
 )
 
 func TestEverydayGitHasTrueStatesAndStepsThatWork(t *testing.T) {
@@ -42,8 +40,7 @@ func TestEverydayGitHasTrueStatesAndStepsThatWork(t *testing.T) {
 	m.command("locate", "older", twin)
 	m.command("check")
 
-	language := cmp.Or(os.Getenv("AOCI_TRAY_TEST_LANGUAGE"), "en")
-	put(t, m.Store.Settings, func(s *store.Settings) { s.Language = language })
+	language := m.chooseLanguage()
 	m.drive("everyday", map[string]any{"language": language})
 	p, _ := m.Project(older)
 	require.Equal(t, older, p.Root, "the wrong folder was taken back")

@@ -1,13 +1,9 @@
 package browsertest
 
-import (
-	"testing"
-
-	"aocitray/backend/store"
-)
+import "testing"
 
 func TestHelpShowsTheGuideOffline(t *testing.T) {
 	m := newMachine(t)
-	put(t, m.Store.Settings, func(settings *store.Settings) { settings.Guide.Done = true })
+	m.skipFirstRun()
 	m.drive("help", nil)
 }

@@ -18,7 +18,6 @@ import (
 	"aocitray/backend/dsh/dshtest"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/machinetest/traytest"
-	"aocitray/backend/store"
 )
 
 const sampleDictionary = `#[Tag dictionary: code]
@@ -74,7 +73,7 @@ func TestAPersonBrowsesTheIndexRewritesAnEntryAndSeesItsCost(t *testing.T) {
 	m.Aoci = aocitest.Program(t)
 	m.WithAoci()
 	dshtest.OnPath(t)
-	put(t, m.Store.Settings, func(s *store.Settings) { s.Guide.Done = true })
+	m.skipFirstRun()
 	repository := os.Getenv("AOCI_TRAY_TEST_REPOSITORY")
 	root := filepath.Join(t.TempDir(), "shop")
 	if repository == "" {

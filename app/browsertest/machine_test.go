@@ -1,6 +1,7 @@
 package browsertest
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"os/exec"
@@ -15,6 +16,7 @@ import (
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/release"
+	"aocitray/backend/store"
 )
 
 // machine is a scratch account with aoci-tray, a browser, and a release server that has the stand-in.
@@ -40,6 +42,25 @@ func newMachine(t testing.TB) *machine {
 	machinetest.NeedPrograms(t, "node")
 	machinetest.Need(t, paths.Exists(frontend("dist/index.html")) && paths.Exists(frontend("node_modules/playwright-core")), "the built page (go run ./build test builds it)")
 	return &machine{traytest.New(t, aocitest.As(t, release.Pinned)).WithReleases(), browser}
+}
+
+func put[T any](t testing.TB, doc *store.Doc[T], change func(*T)) {
+	require.NoError(t, doc.Update(func(value *T) error {
+		change(value)
+		return nil
+	}))
+}
+
+// chooseLanguage sets the window's language for a script that knows both. It is English unless
+// AOCI_TRAY_TEST_LANGUAGE says "zh", as when the Chinese pictures are made.
+func (m *machine) chooseLanguage() string {
+	language := cmp.Or(os.Getenv("AOCI_TRAY_TEST_LANGUAGE"), "en")
+	put(m.T, m.Store.Settings, func(s *store.Settings) { s.Language = language })
+	return language
+}
+
+func (m *machine) skipFirstRun() {
+	put(m.T, m.Store.Settings, func(s *store.Settings) { s.Guide.Done = true })
 }
 
 // command runs aoci-tray. Status 1 only says that a project needs attention.

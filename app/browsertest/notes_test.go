@@ -30,9 +30,6 @@ func TestNotesAreTurnedOnWrittenJudgedAndCarried(t *testing.T) {
 	gittest.Write(t, root, store.TeamNotesFolder+"/broken.json", "{")
 
 	m.drive("notes", map[string]any{"hostile": hostile})
-	require.NoError(t, m.Store.Settings.Update(func(s *store.Settings) error {
-		s.Language = "zh"
-		return nil
-	}))
+	put(t, m.Store.Settings, func(s *store.Settings) { s.Language = "zh" })
 	m.drive("notes", map[string]any{"hostile": hostile, "language": "zh"})
 }

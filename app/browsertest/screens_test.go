@@ -120,10 +120,3 @@ func TestTwoHundredProjectsAndFiftyThousandFilesStayLight(t *testing.T) {
 
 	m.drive("large", nil)
 }
-
-func put[T any](t testing.TB, doc *store.Doc[T], change func(*T)) {
-	require.NoError(t, doc.Update(func(value *T) error {
-		change(value)
-		return nil
-	}))
-}

@@ -1,8 +1,6 @@
 package browsertest
 
 import (
-	"cmp"
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,8 +21,7 @@ func TestAPersonChoosesAModelSeesWhatItCostsAndAllowsUpdates(t *testing.T) {
 	m.Must("call", "aoci_overview", "project=shop")
 	gittest.Write(t, root, "src/a.go", "package src // edited\n")
 	m.command("check")
-	language := cmp.Or(os.Getenv("AOCI_TRAY_TEST_LANGUAGE"), "en")
-	put(t, m.Store.Settings, func(s *store.Settings) { s.Language = language })
+	language := m.chooseLanguage()
 
 	m.drive("spending", map[string]any{"language": language})
 

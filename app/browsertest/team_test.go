@@ -1,8 +1,6 @@
 package browsertest
 
 import (
-	"cmp"
-	"os"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -10,15 +8,12 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/state"
-	"aocitray/backend/store"
 )
 
 func TestAConflictShowsByItselfAndASaveShowsItsHooks(t *testing.T) {
 	m := newMachine(t)
-	language := cmp.Or(os.Getenv("AOCI_TRAY_TEST_LANGUAGE"), "en")
-	put(t, m.Store.Settings, func(settings *store.Settings) {
-		settings.Language, settings.Guide.Done = language, true
-	})
+	language := m.chooseLanguage()
+	m.skipFirstRun()
 	m.command("install")
 	root := m.attached("shop", gittest.Sample())
 	gittest.Git(t, root, "switch", "--quiet", "--create", "theirs")

@@ -1,13 +1,10 @@
 package browsertest
 
 import (
-	"cmp"
-	"os"
 	"path/filepath"
 	"testing"
 
 	"aocitray/backend/git/gittest"
-	"aocitray/backend/store"
 )
 
 func TestWorktreesAreListedAndAnotherAgentsSnippetIsCopied(t *testing.T) {
@@ -16,7 +13,6 @@ func TestWorktreesAreListedAndAnotherAgentsSnippetIsCopied(t *testing.T) {
 	shop := m.attached("shop", gittest.Sample())
 	gittest.Git(t, shop, "worktree", "add", "-q", "-b", "fix/&amp;购物车", shop+"-cart")
 	gittest.Git(t, shop, "worktree", "add", "-q", "--detach", filepath.Join(filepath.Dir(shop), "older"), "HEAD~")
-	language := cmp.Or(os.Getenv("AOCI_TRAY_TEST_LANGUAGE"), "en")
-	put(t, m.Store.Settings, func(s *store.Settings) { s.Language = language })
+	language := m.chooseLanguage()
 	m.drive("worktrees", map[string]any{"language": language, "codex": m.Must("agents", "codex")})
 }

@@ -1,13 +1,20 @@
 import assert from 'node:assert/strict'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { button, clipboard, facts, inspect, journey, page, row, see } from './kit.mjs'
+import { button, clipboard, confirm, dialog, facts, inspect, journey, page, row, see } from './kit.mjs'
 
 await journey(async () => {
   await see('Welcome to AOCI Tray')
   assert.doesNotMatch(page.url(), /token/)
   await inspect('guide-1')
-  await page.getByRole('switch', { name: 'Start when I sign in' }).uncheck()
+  const atLogin = page.getByRole('switch', { name: 'Start when I sign in' })
+  await atLogin.uncheck()
+  await button('Help').click()
+  await dialog.getByLabel('Chapter').selectOption({ label: 'What is sent where' })
+  await see('Nothing is sent to the makers', dialog)
+  await inspect('guide-help')
+  await confirm('Close')
+  assert.ok(!(await atLogin.isChecked()), 'reading Help loses no choice')
   await button('Next').click()
 
   await see('Read FSL-1.1-MIT')

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { dialog, expectTidy, inspect, journey, page, picture, see, settled, visit, windowSize } from './kit.mjs'
 
-const tabs = ['drift', 'index', 'history', 'search', 'databases', 'connection', 'options']
+const tabs = ['drift', 'index', 'history', 'spending', 'search', 'notes', 'databases', 'connection', 'options']
 const screens = ['', 'add', 'changes', 'diagnostics', 'settings', 'guide', ...tabs.map((name) => `project/storefront/${name}`)]
 
 async function tour(look) {
@@ -23,6 +23,11 @@ await journey(async () => {
   await page.getByRole('button', { name: 'Check by you' }).first().click()
   await see('coupons/cart.ts', dialog)
   await inspect('en-run')
+
+  await page.setViewportSize({ width: 800, height: 600 })
+  await visit('/project/storefront')
+  const tops = await page.getByRole('tab').evaluateAll((all) => all.map((one) => one.getBoundingClientRect().top))
+  assert.deepEqual([tops.length, new Set(tops).size], [tabs.length, 1], 'all the tabs fit one line')
 
   // The window at 200% on a small screen.
   await page.setViewportSize({ width: 600, height: 400 })

@@ -49,7 +49,7 @@ export function Preview({ choice, isOnlyChoice, onReady, children }: Props) {
           <FolderRegular />
         </span>
         <div className="grow">
-          <h2 className="clip">{name}</h2>
+          <h2 className="large clip">{name}</h2>
           <p className="quiet small">{plan?.project.root ?? choice.path}</p>
         </div>
         {fetching && <Spinner size="tiny" aria-label={t('looking')} />}

@@ -43,7 +43,7 @@ export function FileDetails({ project, file, tree, standings, stamp, onChoose, o
       <div ref={head} className="stack">
         <div className="row">
           <div className="grow">
-            <h2>
+            <h2 className="large">
               {file.name} {(standing || !entry) && <span className={`pill ${tones[state]}`}>{t(`state.${state}`)}</span>}
             </h2>
             <p className="quiet small">{file.size > 0 ? `${path} · ${bytes(file.size)}` : path}</p>

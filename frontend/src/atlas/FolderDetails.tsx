@@ -32,7 +32,7 @@ export function FolderDetails({ folder, tree, shown, standings, onChoose, onRewr
     <section className="stack atlas-details">
       <div className="row">
         <div className="grow">
-          <h2>{folder.path || t('top')}</h2>
+          <h2 className="large">{folder.path || t('top')}</h2>
           <p className="quiet small">{dotted([t('folder.count', { count: files.length }), size > 0 && bytes(size)])}</p>
         </div>
         {rewritable.length > 0 && (

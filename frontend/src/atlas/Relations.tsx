@@ -50,7 +50,7 @@ function Node({ path, place, isGone, onChoose }: NodeProps) {
   const Name = isGone ? 's' : 'span'
   if (!place) {
     return (
-      <span className="node absent quiet" title={t(isGone ? 'related.gone' : 'related.outside', { path })}>
+      <span className="node absent" title={t(isGone ? 'related.gone' : 'related.outside', { path })}>
         <Name className="clip">{path}</Name>
       </span>
     )

@@ -92,7 +92,7 @@ function shapesOf(tiles: Tile[], palette: Palette, shown: Set<Place>) {
         <rect key={place.path} className="folder" x={x} y={y} width={width} height={height} rx={4} />
       ))}
       {[...byColour].map(([colour, shape]) => (
-        <path key={colour} className="files" d={shape} style={{ fill: colour }} />
+        <path key={colour} d={shape} style={{ fill: colour }} />
       ))}
     </>
   )

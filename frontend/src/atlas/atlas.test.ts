@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { filtered, noFilter } from './filter'
 import { layOut, tileAt } from './layout'
 import { filesIn, treeOf } from './tree'
-import { differences } from './words'
+import { differences, plainFields } from './words'
 
 const item = (path, size = 1000, rest = {}) => ({ path, size, rank: 5, purpose: '', tags: { layer: 'Code' }, ...rest })
 
@@ -44,4 +44,10 @@ test('new words are marked in both languages', () => {
   const marked = (text, other) => differences(text, other).map((part) => (part.differs ? `[${part.text}]` : part.text)).join('')
   expect(marked('Charges a saved bank card', 'Charges a card')).toBe('Charges a [saved bank ]card')
   expect(marked('处理用户退款', '处理用户订单')).toBe('处理用户[退款]')
+})
+
+test("an entry's line is read without aoci's marks", () => {
+  expect(plainFields('[id].ts[EB7S]: F:订单页 | R:code:a.ts | A:GET,POST | S:a | b')).toEqual({ purpose: '订单页', offers: 'GET, POST', watch: 'a | b' })
+  expect(plainFields('a.go[CG5T]: F:Sample | R:- | A:- | S:-')).toEqual({ purpose: 'Sample', offers: '', watch: '' })
+  expect(plainFields('no entry').purpose).toBe('no entry')
 })

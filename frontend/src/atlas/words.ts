@@ -18,3 +18,11 @@ export function differences(text: string, other: string): Stretch[] {
 
 /** aoci's lists have no space after a comma, and so no place to wrap. */
 export const spaced = (list = '') => list.replace(/,(?=\S)/g, ', ')
+
+/** The fields of an entry's line that people read. A line of another shape is given whole, as the purpose. */
+export function plainFields(line: string) {
+  const [, purpose = line, offers = '', watch = ''] = /\]: *F:(.*?)\| *R:.*?\| *A:(.*?)\| *S:(.*)/.exec(line) ?? []
+  // aoci writes a dash where there is nothing to say.
+  const said = (field: string) => field.trim().replace(/^-$/, '')
+  return { purpose: said(purpose), offers: spaced(said(offers)), watch: said(watch) }
+}

@@ -105,7 +105,7 @@ function TableRow({ name, change, parts = [], columns = [] }: DatabaseTable) {
   )
   return (
     <>
-      <div className="grow table-row">
+      <div className="grow two-lines">
         {columns.length === 0 ? (
           <p>
             {name} <span className="quiet small">{partNames}</span>

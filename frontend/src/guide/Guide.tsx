@@ -4,6 +4,7 @@ import { useEffect, useState } from 'react'
 import { AddProjects } from '../add/AddProjects'
 import { useChangeSettings } from '../api/hooks'
 import { useView } from '../api/view'
+import { HelpButton } from '../help/HelpButton'
 import { Installer } from '../install/Installer'
 import { LanguageSelect } from '../settings/lines'
 import { go } from '../shell/route'
@@ -53,6 +54,7 @@ export default function Guide() {
             </li>
           ))}
         </ol>
+        <HelpButton />
         <LanguageSelect />
       </div>
       <Title key={step} title={t(`${heading}.title`)} text={t(`${heading}.text`)} />

@@ -1,13 +1,10 @@
 import { Tab, TabList } from '@fluentui/react-components'
-import Markdown from 'markdown-to-jsx/react'
 import { useView } from '../api/view'
 import { redirect } from '../shell/route'
 import { t } from '../shell/texts'
 import { Title } from '../ui/layout'
-import { chapters, pictureAddress } from './chapters'
-import './help.css'
-
-const options = { overrides: { img: Picture } }
+import { chapters } from './chapters'
+import { ChapterText } from './ChapterText'
 
 /** The guide, a chapter at a time. Chapters go by number, as in "#/help/2", which holds in both languages. */
 export default function Help({ chapter }: { chapter: string }) {
@@ -31,13 +28,9 @@ export default function Help({ chapter }: { chapter: string }) {
           ))}
         </TabList>
         <div className="card" role="tabpanel" aria-label={shown.title}>
-          <Markdown options={options}>{shown.markdown}</Markdown>
+          <ChapterText of={shown} />
         </div>
       </div>
     </>
   )
-}
-
-function Picture({ src, alt }: { src: string; alt: string }) {
-  return <img src={pictureAddress(src)} alt={alt} />
 }

@@ -1,15 +1,15 @@
 import { Button } from '@fluentui/react-components'
 import type { AuthorWaitingEntry, AuthorPlan } from '../api/types.gen'
 import type { Project } from '../api/view'
+import { plainFields } from '../atlas/words'
 import { say, shared } from '../i18n/backend'
-import { number } from '../i18n/format'
+import { dotted, number } from '../i18n/format'
 import { openedStep } from '../steps/opened'
 import { Fault, Note } from '../ui/feedback'
 import { PathList } from '../ui/FileList'
 import { More } from '../ui/layout'
 import { LongList } from '../ui/LongList'
 import { CostFigures, FreePart } from './CostFigures'
-import './job.css'
 import { Obstacles } from './Obstacles'
 import { t } from './texts'
 
@@ -65,13 +65,20 @@ function Drafts({ drafts }: { drafts: AuthorWaitingEntry[] }) {
   return (
     <More title={t('drafts')} open>
       <LongList label={t('drafts')} items={drafts} rows={6}>
-        {({ path, entry }) => (
-          <div className="grow two-lines">
-            <p>{path}</p>
-            <p className="quiet small">{entry}</p>
-          </div>
-        )}
+        {(draft) => <Draft {...draft} />}
       </LongList>
     </More>
+  )
+}
+
+function Draft({ path, entry }: AuthorWaitingEntry) {
+  const { purpose, offers, watch } = plainFields(entry)
+  return (
+    <div className="grow two-lines">
+      <p>
+        <strong>{path}</strong> {purpose}
+      </p>
+      <p className="quiet small">{dotted([offers && t('draft.offers', { offers }), watch && t('draft.watch', { watch })])}</p>
+    </div>
   )
 }

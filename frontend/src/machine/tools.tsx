@@ -7,6 +7,7 @@ import { list } from '../i18n/format'
 import { FolderPicker, Mark, toggled } from '../ui/controls'
 import { Outcome } from '../ui/feedback'
 import { Line } from '../ui/layout'
+import { groupBy } from './groupBy'
 import { t } from './texts'
 
 export const gitDownload = 'https://git-scm.com/downloads'
@@ -77,10 +78,22 @@ export function Homes({ homes, canAdd }: { homes: DiscoverHome[]; canAdd?: boole
   )
 }
 
+/** What the DSH helper does. Parts that are on or off for the same reason stand together, under that reason. */
 export function BridgeLines({ report }: { report: BridgeReport }) {
-  return report.parts?.map(({ id, label, on, why, detail }) => (
-    <Line key={id} title={say(label)} text={`${say(why)} ${detail ?? ''}`}>
-      <span className={`pill ${on ? 'good' : 'idle'}`}>{t(on ? 'on' : 'off')}</span>
-    </Line>
-  ))
+  const groups = groupBy(report.parts ?? [], ({ on, why, detail }) => JSON.stringify([on, why, detail]))
+  return groups.map((parts) => {
+    const [{ id, on, why, detail }] = parts
+    return (
+      <div key={id} className="stack tight">
+        <Line title={say(why)} text={detail}>
+          <span className={`pill ${on ? 'good' : 'idle'}`}>{t(on ? 'on' : 'off')}</span>
+        </Line>
+        <ul className="bullets quiet small">
+          {parts.map((part) => (
+            <li key={part.id}>{say(part.label)}</li>
+          ))}
+        </ul>
+      </div>
+    )
+  })
 }

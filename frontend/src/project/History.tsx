@@ -53,7 +53,7 @@ export function History({ slug, runs }: { slug: string; runs: StoreRun[] }) {
         <LongList label={t('runs')} items={newestFirst}>
           {(run) => (
             <button className="list-button" onClick={() => setOpened(run)}>
-              <span className="when">{moment(run.started_at)}</span>
+              <span className="run-time">{moment(run.started_at)}</span>
               <span className="clip">{whatRan(run)}</span>
               <span className="grow clip quiet">{outcomeOf(run)}</span>
               {run.state && <StatePill state={run.state} />}

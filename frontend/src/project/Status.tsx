@@ -31,7 +31,7 @@ export function Status({ project, runs }: { project: Project; runs: StoreRun[] }
         <div className="row">
           <StateMedal state={state} />
           <div className="grow" aria-live="polite">
-            <h2>{shared(`state.${state}`)}</h2>
+            <h2 className="large">{shared(`state.${state}`)}</h2>
             <p>
               {summaryOf(project)} {problem && !project.paused && advice(problem)}
             </p>

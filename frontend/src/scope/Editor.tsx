@@ -30,7 +30,7 @@ export function Editor({ folders, saved, wish, onChange }: Props) {
     )
   }
   return (
-    <div className="stack preview">
+    <div className="stack">
       <p className="quiet small">{t('text')}</p>
       {folders.length > 0 && (
         <FolderTicks

@@ -11,7 +11,9 @@ export function Rules({ added, removed }: { added: AociWrittenRule[]; removed: A
     <LongList label={t('rules')} items={[...added, ...removed]} rows={4}>
       {(rule) => (
         <>
-          <span className="pill">{t(added.includes(rule) ? 'rule.added' : 'rule.removed')}</span>
+          <span className={`pill ${added.includes(rule) ? 'accent' : 'idle'}`}>
+            {t(added.includes(rule) ? 'rule.added' : 'rule.removed')}
+          </span>
           <span className="grow clip" title={rule.pattern}>
             {t(wordings[rule.action] ?? 'rule.index', { pattern: rule.pattern })}
           </span>

@@ -5,6 +5,7 @@ import { cell } from '../api/cell'
 import { useRead } from '../api/hooks'
 import type { SearchHit } from '../api/types.gen'
 import { showInIndex } from '../atlas/view'
+import { plainFields } from '../atlas/words'
 import { say, shared } from '../i18n/backend'
 import { dotted } from '../i18n/format'
 import { usePaused } from '../ui/controls'
@@ -108,7 +109,7 @@ function Hit({ slug, hit, onOpen }: { slug: string; hit: SearchHit; onOpen: () =
           onClick={() => copy(path)}
         />
       </div>
-      {entry && <p className="small">{entry}</p>}
+      {entry && <p>{plainFields(entry).purpose}</p>}
       {excerpt && <pre>{excerpt}</pre>}
       <p className="quiet small">
         {why?.map(({ signal, detail = '' }) => say({ key: `search.why.${signal}`, args: { detail } })).join(' · ')}
