@@ -47,6 +47,8 @@ async function chooseUntidyFolders() {
 async function reopenDuringAnAttachAndCancelIt() {
   await button(text('add', 'add.one')).click()
   await see(text('project.json', 'step.scanning'))
+  await visit('/diagnostics')
+  await see(text('project.json', 'step.scanning'), page.getByRole('navigation'))
   await visit('/')
   await page.reload()
   await see(text('project.json', 'step.scanning'))

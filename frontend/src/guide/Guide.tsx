@@ -45,8 +45,8 @@ export default function Guide() {
   const skip = <Button onClick={() => goTo('finish')}>{t('skip')}</Button>
   return (
     <div className="stack guide">
-      <div className="row top">
-        <ol className="row grow" aria-label={t('steps')}>
+      <div className="row">
+        <ol className="row grow steps" aria-label={t('steps')}>
           {steps.map((name, index) => (
             <li key={name} aria-current={name === step ? 'step' : undefined} className={ticked(name) ? 'passed' : undefined}>
               <span className="dot">{ticked(name) ? <CheckmarkRegular /> : index + 1}</span>

@@ -10,7 +10,7 @@ export function Toasts() {
     <div className="toasts" aria-live="polite">
       {text && <Note tone="good">{text}</Note>}
       <Fault fault={fault} inToast>
-        <Button appearance="subtle" icon={<DismissRegular />} aria-label={t('close')} onClick={dismissToast} />
+        <Button appearance="subtle" icon={<DismissRegular />} aria-label={t('dismiss')} onClick={dismissToast} />
       </Fault>
     </div>
   )
