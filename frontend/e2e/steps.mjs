@@ -64,6 +64,7 @@ await journey(async () => {
   await button('Copy the prompt and open DSH', dialog).click()
   await dialog.getByRole('alert').waitFor()
   assert.ok(!requested.includes('/api/dsh.open'))
+  await inspect('toast-in-dialog')
   await confirm('Close')
 
   await visit('/project/deleted')

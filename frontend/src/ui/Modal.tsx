@@ -34,13 +34,13 @@ export function Modal({ title, onClose, actions, busy, children }: Props) {
         <div className="modal-content" tabIndex={0}>
           <div className="stack">{children}</div>
         </div>
+        <Toasts />
         <footer className="row">
           {actions}
           <Button disabledFocusable={busy} onClick={onClose}>
             {t('close')}
           </Button>
         </footer>
-        <Toasts />
       </FaultLayer>
     </dialog>
   )
