@@ -10,6 +10,7 @@ import (
 
 	"aocitray/backend/archive"
 	"aocitray/backend/crash"
+	"aocitray/backend/fault"
 	"aocitray/backend/platform/lazy"
 	"aocitray/backend/store"
 )
@@ -34,12 +35,7 @@ func (e *Engine) SupportBundle(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	snapshot := e.Snapshot()
-	for _, address := range []*string{&snapshot.Settings.Network.Proxy, &snapshot.Settings.Network.Mirror} {
-		if *address != "" {
-			*address = "(set)"
-		}
-	}
+	snapshot := withoutPrivateWords(e.Snapshot())
 	files := map[string][]byte{}
 	for name, value := range map[string]any{"diagnosis.json": diagnosis, "snapshot.json": snapshot, "changes.json": changes} {
 		text, err := json.MarshalIndent(value, "", "  ")
@@ -58,6 +54,22 @@ func (e *Engine) SupportBundle(ctx context.Context) ([]byte, error) {
 		files[name] = urlSecrets().ReplaceAll(text, []byte("$1$2"))
 	}
 	return archive.Zip(files)
+}
+
+// withoutPrivateWords drops the addresses in the settings, and what tasks quote: a hook may print source.
+func withoutPrivateWords(snapshot Snapshot) Snapshot {
+	for _, setting := range addressSettings {
+		if address := setting.in(&snapshot.Settings.Network); *address != "" {
+			*address = "(set)"
+		}
+	}
+	for i := range snapshot.Tasks {
+		snapshot.Tasks[i].Progress.Step.Args = nil
+	}
+	for i, failure := range snapshot.Failures {
+		snapshot.Failures[i].Problem = fault.New(failure.Problem.Code)
+	}
+	return snapshot
 }
 
 // logFiles reads the logs that match a pattern, by their names in the bundle.
