@@ -5,9 +5,9 @@
 // decides those: the engine puts the answers into the snapshot, and the tray, the window and
 // the commands show them.
 //
-// A new state needs a constant and a row here, the verdict that returns it, and the text
-// "state.<name>". The exhaustive linter and the TypeScript compiler name whatever else lists
-// the states.
+// A new state needs a constant and a row here, the verdict in project/check that returns it, and
+// the texts "state.<name>" and "summary.<name>". After "go run ./build generate", the TypeScript
+// compiler names the window's tables that lack its picture.
 package state
 
 // State is the verdict on a project.

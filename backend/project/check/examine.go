@@ -49,16 +49,14 @@ func (s *Service) examine(ctx context.Context, p store.Project, options examineO
 
 	found.program = program
 	found.writeStuck = fault.Code(s.gate.Recover(ctx, p.Root)) == fault.WriteInterrupted
-	// Every check lets waiting tables in, or a build that an agent finished would look complete without them.
-	updateTables := s.databases.JoinTables
-	if options.withDatabases {
-		updateTables = s.databases.Refresh
+	if p.InWorktree() {
+		// The tables' evidence is not in Git, so no worktree has it.
+		found.databaseUnknown = s.databases.HasSources(p) || s.databases.Abandoned(p)
+	} else {
+		s.updateTables(ctx, p, options.withDatabases)
+		found.tablesToReview, found.databaseProblems = s.databases.Verdict(p)
+		found.databaseUnknown = len(found.databaseProblems) > 0 || s.databases.Abandoned(p)
 	}
-	if err := updateTables(ctx, p); err != nil {
-		slog.Warn("checking databases", "project", p.Slug, "error", err)
-	}
-	found.tablesToReview, found.databaseProblems = s.databases.Verdict(p)
-	found.databaseUnknown = len(found.databaseProblems) > 0 || s.databases.Abandoned(p)
 
 	repo := program.In(p.Root)
 	repo.Background = options.background
@@ -75,6 +73,18 @@ func (s *Service) examine(ctx context.Context, p store.Project, options examineO
 	found.legacy = err == nil && report.Governance == nil
 	found.verdict = judge(found.facts, err)
 	return found
+}
+
+// updateTables lets waiting tables into the index, also when it does not connect. Otherwise a build
+// that an agent has finished would look complete without them.
+func (s *Service) updateTables(ctx context.Context, p store.Project, connect bool) {
+	update := s.databases.JoinTables
+	if connect {
+		update = s.databases.Refresh
+	}
+	if err := update(ctx, p); err != nil {
+		slog.Warn("checking databases", "project", p.Slug, "error", err)
+	}
 }
 
 // judgeWithoutAoci finds the situations in which aoci must not run, or would only report damage.

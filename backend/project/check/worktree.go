@@ -16,26 +16,13 @@ func (s *Service) checkWorktree(ctx context.Context, p store.Project) (status st
 	if !worktree.HasIndex(p.Root) {
 		return state.Status{}, fault.New("worktree_no_index", "path", p.Root)
 	}
-	withoutTables := *s
-	withoutTables.databases = unknownDatabases{s.databases}
 	run := store.NewRun(p.Slug, store.RunCheck, store.TriggerAgent)
 	err = s.Hold(ctx, p.Root, func() error {
 		// Without the main folder's status, the check can still judge.
 		ofMainFolder, _ := s.store.Status(p.Slug)
-		found := withoutTables.examine(ctx, p, examineOptions{background: true, built: wasBuilt(ofMainFolder)})
+		found := s.examine(ctx, p, examineOptions{background: true, built: wasBuilt(ofMainFolder)})
 		status = nextStatus(state.Status{}, run, found, time.Now())
 		return ctx.Err()
 	})
 	return status, err
-}
-
-// unknownDatabases leaves tables out of a verdict. Their evidence is not in Git, so no worktree has it.
-type unknownDatabases struct{ Databases }
-
-func (unknownDatabases) JoinTables(context.Context, store.Project) error { return nil }
-
-func (unknownDatabases) Verdict(store.Project) ([]string, map[string]*fault.Error) { return nil, nil }
-
-func (u unknownDatabases) Abandoned(p store.Project) bool {
-	return u.HasSources(p) || u.Databases.Abandoned(p)
 }
