@@ -158,7 +158,8 @@ func bestAgent(slug string, hasIndex bool) dshtest.Script {
 		case last != "aoci_maintain":
 			return call("aoci_maintain", map[string]any{})
 		}
-		if batch, _ = aocitest.ParseMaintenance(said); len(batch.Candidates) == 0 {
+		batch, _ = aocitest.ParseMaintenance(said)
+		if len(batch.Candidates) == 0 {
 			return dshtest.Say("done")
 		}
 		var reads []any

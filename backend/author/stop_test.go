@@ -131,10 +131,10 @@ func TestWhatIsMadePrivateDuringAJobIsNeitherSentNorIndexed(t *testing.T) {
 
 func TestRemovalsEndAtOnceOnAnotherBranch(t *testing.T) {
 	calls := aocitest.LogCalls(t)
-	r := unindexedWith(t, aocitest.StandIn(t), manyFiles(4))
+	r := unindexedWith(t, aocitest.StandIn(t), manyFiles(11))
 	r.use(placeholders)
 	r.mustRun()
-	r.git("rm", "--quiet", "src/f000.go", "src/f001.go", "src/f002.go")
+	r.git("rm", "--quiet", "-r", "src")
 	consent := r.plan().Consent
 	aocitest.SetFaults(t, r.project.Root, aocitest.Faults{Delay: map[string]time.Duration{aoci.RemoveTool: 500 * time.Millisecond}})
 	ended := make(chan error)

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -33,24 +32,16 @@ func (v Version) Described() []Described { return NewSeries().Next(v) }
 type Series struct {
 	// records holds the baseline's files, by their text in the baseline.
 	records map[string]baselineRecord
-	// folders holds the code volume's sections by heading, and votes the evidence for each root.
-	folders map[string]*folder
-	votes   map[string]int
+	volumes *volumeReader
 	// latest is the version before, by path.
 	latest map[string]Described
 }
 
 type baselineRecord struct{ path, content string }
 
-type folder struct {
-	path string
-	// entries is keyed by the line. It is zero for a line that is no entry.
-	entries map[string]Entry
-}
-
 // NewSeries returns a series that has seen no version.
 func NewSeries() *Series {
-	return &Series{records: map[string]baselineRecord{}, folders: map[string]*folder{}, votes: map[string]int{}}
+	return &Series{records: map[string]baselineRecord{}, volumes: newVolumeReader()}
 }
 
 // Next returns what a version describes and the one before did not, sorted by path.
@@ -84,7 +75,8 @@ func (s *Series) describe(v Version) map[string]Described {
 	}
 	code, tables := plainText(v[aoci.CodeFile]), plainText(v[aoci.DatabaseFile])
 	if hashOf(code) == contents[aoci.CodeFile] {
-		for _, entry := range s.readCode(code, contents) {
+		isBaselined := func(file string) bool { return contents[file] != "" }
+		for _, entry := range s.volumes.fileEntries(code, isBaselined) {
 			add(entry, contents[entry.Path])
 		}
 	}
@@ -92,7 +84,7 @@ func (s *Series) describe(v Version) map[string]Described {
 		var bindings tableBindings
 		_ = json.Unmarshal(otherKeys, &bindings) // Without them, no table is described.
 		definitions := byTable(bindings.Tables.Entries)
-		for _, entry := range tableEntries(string(tables)) {
+		for _, entry := range s.volumes.tableEntries(tables) {
 			add(entry, definitions[entry.Path])
 		}
 	}
@@ -157,69 +149,4 @@ func (s *Series) readRecord(text []byte) (record baselineRecord, isValid bool) {
 	}
 	s.records[string(text)] = record
 	return record, true
-}
-
-// readCode returns a code volume's entries in their order.
-func (s *Series) readCode(volume []byte, contents map[string]string) []Entry {
-	entries, isComplete := s.readKnownFolders(volume)
-	if !isComplete {
-		s.placeNewFolders(volume, contents)
-		entries, _ = s.readKnownFolders(volume)
-	}
-	return entries
-}
-
-// readKnownFolders is not complete if a line stands under a heading whose folder is not known.
-func (s *Series) readKnownFolders(volume []byte) (entries []Entry, isComplete bool) {
-	entries = make([]Entry, 0, len(s.latest))
-	isComplete = true
-	var current *folder
-	for text := range bytes.Lines(volume) {
-		text = bytes.TrimSpace(text)
-		switch {
-		case len(text) == 0:
-		case bytes.HasPrefix(text, []byte("===")) && bytes.HasSuffix(text, []byte("===")):
-			current = s.folders[string(bytes.Trim(text, "= \t"))]
-		case current != nil:
-			entries = append(entries, current.entry(text))
-		case text[0] != '#':
-			isComplete = false
-		}
-	}
-	return entries, isComplete
-}
-
-func (f *folder) entry(text []byte) Entry {
-	entry, isKnown := f.entries[string(text)]
-	if isKnown {
-		return entry
-	}
-	line := string(text)
-	if match := entryStart().FindStringSubmatch(line); match != nil {
-		entry = Entry{Path: path.Join(f.path, strings.TrimSpace(match[1])), Text: line}
-	}
-	f.entries[line] = entry
-	return entry
-}
-
-// placeNewFolders finds the folders of new headings, as fileEntries does.
-func (s *Series) placeNewFolders(volume []byte, contents map[string]string) {
-	isBaselined := func(file string) bool { return contents[file] != "" }
-	readings := map[string][]reading{}
-	for _, section := range sectionsOf(string(volume)) {
-		if s.folders[section.heading] != nil {
-			continue
-		}
-		found := section.readings(isBaselined)
-		for _, r := range found {
-			s.votes[r.root] += r.knownFiles
-		}
-		heading := strings.Clone(section.heading) // A part would keep the whole volume in memory.
-		readings[heading] = append(readings[heading], found...)
-	}
-	for heading, candidates := range readings {
-		if best, found := likeliest(candidates, s.votes); found && best.knownFiles > 0 {
-			s.folders[heading] = &folder{path: best.folder, entries: map[string]Entry{}}
-		}
-	}
 }

@@ -117,11 +117,11 @@ func FuzzFileEntries(f *testing.F) {
 	}
 	known := func(file string) bool { return file == "main.go" || file == "src/main.go" }
 	f.Fuzz(func(t *testing.T, volume string) {
-		entries := fileEntries(volume, known)
+		entries := newVolumeReader().fileEntries([]byte(volume), known)
 		for _, entry := range entries {
 			require.True(t, fs.ValidPath(entry.Path))
 			require.Contains(t, volume, entry.Text)
 		}
-		require.Equal(t, entries, fileEntries(strings.ReplaceAll(volume, "\n", "\r\n"), known))
+		require.Equal(t, entries, newVolumeReader().fileEntries([]byte(strings.ReplaceAll(volume, "\n", "\r\n")), known))
 	})
 }

@@ -13,6 +13,7 @@ import (
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/lists"
 )
 
 // Version is the index's files at one moment, by their names in the repository. They only make
@@ -93,14 +94,8 @@ func countEntries(volume []byte) int {
 // Differences names the files in which two versions differ. What an unfinished write has left
 // comes last.
 func (v Version) Differences(other Version) []string {
-	names := aoci.IndexFiles()
-	for _, version := range []Version{v, other} {
-		for _, name := range slices.Sorted(maps.Keys(version)) {
-			if !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
+	present := lists.SortedSet(slices.Collect(maps.Keys(v)), slices.Collect(maps.Keys(other)))
+	names := append(aoci.IndexFiles(), lists.Without(present, aoci.IndexFiles())...)
 	return slices.DeleteFunc(names, func(name string) bool {
 		mine, here := v[name]
 		theirs, there := other[name]
