@@ -107,9 +107,8 @@ func TestInstallUpgradeAndUninstallUnderWine(t *testing.T) {
 	require.NoError(t, os.MkdirAll(filepath.Dir(patch), 0o755))
 	require.NoError(t, os.WriteFile(patch, []byte(theirPatch), 0o644))
 	// Wine has no Git to attach with. The tray writes the row of a recorded project as it starts.
-	require.NoError(t, data.Projects.Update(func(projects *store.Projects) error {
+	require.NoError(t, data.Projects.Update(func(projects *store.Projects) {
 		projects.Items = []store.Project{{Slug: "shop", Name: "R&D shop", Root: `C:\dsh`, Entry: store.EntryShared}}
-		return nil
 	}))
 
 	// NSIS takes the rest of its command line, unquoted, as the folder.

@@ -30,7 +30,7 @@ func withShop(t *testing.T, p store.Project) (e *engine.Engine, address apiclien
 	require.NoError(t, err)
 	e.DSH.Self = program.Path // Any program will do, since the shared row is not started.
 	p.Slug, p.Name, p.Root, p.Entry = "shop", "shop", aocitest.Indexed(t, program, "shop"), store.EntryShared
-	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) error { all.Items = []store.Project{p}; return nil }))
+	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) { all.Items = []store.Project{p} }))
 	return e, address, filepath.Join(discover.DefaultHome(), "cordis.patch.yml")
 }
 

@@ -19,10 +19,7 @@ func indexedProject(t *testing.T, e *engine.Engine) store.Project {
 	_, err := e.Release.Use(t.Context(), program.Path)
 	require.NoError(t, err)
 	p := store.Project{Slug: "shop", Name: "shop", Root: aocitest.Indexed(t, program, "shop"), Entry: store.EntryShared}
-	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) error {
-		all.Items = []store.Project{p}
-		return nil
-	}))
+	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) { all.Items = []store.Project{p} }))
 	return p
 }
 

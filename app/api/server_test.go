@@ -102,9 +102,8 @@ func TestTheSupportBundleHoldsNoSecret(t *testing.T) {
 	const trace = "panic: cannot read\n\tSECRET\n\ngoroutine 1 [running]:\nmain.crashed()\n"
 	require.NoError(t, os.WriteFile(e.Store.Path(store.LogsFolder, "crash-1.txt"), []byte(trace), 0o600))
 	require.NoError(t, e.Store.Record(store.Change{Kind: store.ChangeRow, Target: "patch.yml", Data: json.RawMessage(`"SECRET"`)}))
-	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) error {
+	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) {
 		all.Items = []store.Project{{Slug: "app", Root: t.TempDir()}}
-		return nil
 	}))
 	require.NoError(t, e.Store.UpdateStatus("app", func(s *state.Status) {
 		s.State = state.Unreachable

@@ -45,10 +45,7 @@ func newMachine(t testing.TB) *machine {
 }
 
 func put[T any](t testing.TB, doc *store.Doc[T], change func(*T)) {
-	require.NoError(t, doc.Update(func(value *T) error {
-		change(value)
-		return nil
-	}))
+	require.NoError(t, doc.Update(func(value *T) { change(value) }))
 }
 
 // chooseLanguage sets the window's language for a script that knows both. It is English unless

@@ -94,7 +94,7 @@ func TestTheResidentTakesDroppedFilesUpdatesItselfAndRestarts(t *testing.T) {
 	for _, name := range []string{"new.zip", "feed.json"} {
 		m.Releases.Put("/"+name, []byte(gittest.Read(t, dist, name)))
 	}
-	require.NoError(t, m.Store.Settings.Update(func(s *store.Settings) error { s.Network.Proxy = m.Releases.URL; return nil }))
+	require.NoError(t, m.Store.Settings.Update(func(s *store.Settings) { s.Network.Proxy = m.Releases.URL }))
 
 	var resident apiclient.Address
 	runs := func(version string) func() bool {

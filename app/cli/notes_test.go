@@ -16,10 +16,7 @@ func TestAnExportBringsADeletedNoteBackAndReplacesNoOtherFile(t *testing.T) {
 	t.Setenv("AOCI_TRAY_HOME", t.TempDir())
 	data := store.Open(store.DefaultDir())
 	p := store.Project{Slug: "shop", Root: gittest.New(t, "shop", map[string]string{"mine.json": "{}"}), Notes: store.NotesPrivate}
-	require.NoError(t, data.Projects.Update(func(projects *store.Projects) error {
-		projects.Items = []store.Project{p}
-		return nil
-	}))
+	require.NoError(t, data.Projects.Update(func(projects *store.Projects) { projects.Items = []store.Project{p} }))
 	book := notes.New(data).Of(p)
 	note, err := book.Publish(t.Context(), notes.Content{Title: "Cents", Summary: "Never floats"}, notes.Person)
 	require.NoError(t, err)

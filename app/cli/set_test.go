@@ -13,9 +13,8 @@ func TestSetStoresAllOfItsKeysOrNone(t *testing.T) {
 	t.Setenv("DSH_HOME", t.TempDir())
 	t.Setenv("AOCI_TRAY_HOME", t.TempDir())
 	data := store.Open(store.DefaultDir())
-	require.NoError(t, data.Projects.Update(func(projects *store.Projects) error {
+	require.NoError(t, data.Projects.Update(func(projects *store.Projects) {
 		projects.Items = []store.Project{{Slug: "shop", Root: t.TempDir(), Paused: true}}
-		return nil
 	}))
 
 	for _, wrong := range []string{"notes=all", "notes=", "notes", "colour=red", "note_commands=1", "auto_update=on", "monthly_tokens=-1", "monthly_tokens=1e6"} {

@@ -68,10 +68,7 @@ func (m *machine) settledIn(projects int) (roots []string) {
 		roots = append(roots, aocitest.IndexedWith(m.T, m.Aoci, fmt.Sprint("app", i), sources(40)))
 		m.Must("attach", roots[i])
 	}
-	require.NoError(m.T, m.Store.Settings.Update(func(s *store.Settings) error {
-		s.Guide.Done = true
-		return nil
-	}))
+	require.NoError(m.T, m.Store.Settings.Update(func(s *store.Settings) { s.Guide.Done = true }))
 	return roots
 }
 
@@ -212,8 +209,8 @@ func BenchmarkStatusWith200ProjectsAndAYearOfRuns(b *testing.B) {
 		line, _ := json.Marshal(runs[0])
 		history = append(history, slices.Repeat(append(line, '\n'), 365)...)
 	}
-	require.NoError(b, m.Store.Projects.Update(func(all *store.Projects) error { *all = projects; return nil }))
-	require.NoError(b, m.Store.States.Update(func(all *store.States) error { all.Projects = states; return nil }))
+	require.NoError(b, m.Store.Projects.Update(func(all *store.Projects) { *all = projects }))
+	require.NoError(b, m.Store.States.Update(func(all *store.States) { all.Projects = states }))
 	require.NoError(b, os.WriteFile(m.Store.Path(store.RunsFile), history, 0o600))
 	require.Len(b, m.status().Projects, 200)
 

@@ -55,11 +55,10 @@ func (m *machine) measureNight(b *testing.B, running *desktoptest.Process) {
 	}
 	checksBefore, ledgerBefore := checks(), ledgerLines()
 	ownBefore, childrenBefore := machinetest.CPU(running.Pid)
-	require.NoError(b, m.Store.Projects.Update(func(all *store.Projects) error {
+	require.NoError(b, m.Store.Projects.Update(func(all *store.Projects) {
 		for i := range all.Items {
 			all.Items[i].AttachedAt = time.Now().AddDate(0, 0, -2)
 		}
-		return nil
 	}))
 	require.Eventually(b, func() bool { return checks() >= checksBefore+20 }, 20*time.Minute, time.Second)
 	time.Sleep(settle)

@@ -30,10 +30,7 @@ func BenchmarkTenProjects(t *testing.B) {
 	dshtest.Need(t)
 	b := build(t, aocitest.Program(t))
 	// The bridge would hide nine of the ten direct rows, and rows written by hand come without it.
-	require.NoError(t, b.Store.Settings.Update(func(s *store.Settings) error {
-		s.DSH.Bridge = false
-		return nil
-	}))
+	require.NoError(t, b.Store.Settings.Update(func(s *store.Settings) { s.DSH.Bridge = false }))
 	var roots []string
 	for i := range 10 {
 		roots = append(roots, aocitest.Indexed(t, b.Aoci, fmt.Sprint("demo", i)))
@@ -62,12 +59,11 @@ func BenchmarkTenProjects(t *testing.B) {
 
 // enlist makes these the attached projects and writes their rows, without attach's slow checks.
 func (b *built) enlist(entry store.EntryMode, roots ...string) {
-	require.NoError(b.T, b.Store.Projects.Update(func(p *store.Projects) error {
+	require.NoError(b.T, b.Store.Projects.Update(func(p *store.Projects) {
 		p.Items = nil
 		for _, root := range roots {
 			p.Items = append(p.Items, store.Project{Slug: filepath.Base(root), Root: root, Entry: entry})
 		}
-		return nil
 	}))
 	rows := engine.New(b.Store).DSH
 	rows.Self = b.Program

@@ -74,9 +74,8 @@ func serve(t *testing.T, program *aoci.Program) *served {
 }
 
 func (s *served) attach(t *testing.T, slug, root string) {
-	require.NoError(t, s.store.Projects.Update(func(p *store.Projects) error {
+	require.NoError(t, s.store.Projects.Update(func(p *store.Projects) {
 		p.Items = append(p.Items, store.Project{Slug: slug, Root: root})
-		return nil
 	}))
 }
 

@@ -42,9 +42,8 @@ func BenchmarkSearch(b *testing.B) {
 			}
 			program := build(b, aocitest.StandIn(b))
 			root := largeRepository(b, files)
-			require.NoError(b, program.Store.Projects.Update(func(p *store.Projects) error {
+			require.NoError(b, program.Store.Projects.Update(func(p *store.Projects) {
 				p.Items = []store.Project{{Slug: "large", Root: root}}
-				return nil
 			}))
 			gateway := proc.Command(program.Program, "mcp")
 			session, err := aoci.Connect(b.Context(), aoci.NewClient(nil), gateway)

@@ -22,9 +22,8 @@ func TestCallWorksFromCmd(t *testing.T) {
 	wine.Build("./app/aoci-tray", wine.Path(`C:\My Apps\aoci-tray-cli.exe`))
 	// Wine has no Git, so the project and aoci are put on record from here.
 	require.NoError(t, os.CopyFS(wine.Path(`C:\code\my shop`), os.DirFS(aocitest.Indexed(t, aocitest.StandIn(t), "shop"))))
-	require.NoError(t, store.Open(wine.Path(`C:\data`)).Projects.Update(func(p *store.Projects) error {
+	require.NoError(t, store.Open(wine.Path(`C:\data`)).Projects.Update(func(p *store.Projects) {
 		p.Items = []store.Project{{Slug: "shop", Root: `C:\code\my shop`}}
-		return nil
 	}))
 	gittest.Write(t, wine.Path(`C:\code\my shop`), "src/args.json", "\ufeff{\"project\": \"c:/CODE/My Shop/src\"}\r\n")
 	aociExe := desktoptest.WindowsPath(aocitest.Build(t, "windows", aocitest.Version))

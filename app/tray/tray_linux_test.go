@@ -78,22 +78,20 @@ func TestTheMenuFollowsAProjectAndActsOnIt(t *testing.T) {
 func TestNamesStayTextInAChineseMenuThatOpensUnderThePointer(t *testing.T) {
 	m := traytest.New(t, aocitest.Program(t))
 	session, opened := desktoptest.Start(t), desktoptest.Browser(t)
-	require.NoError(t, m.Store.Settings.Update(func(settings *store.Settings) error {
+	require.NoError(t, m.Store.Settings.Update(func(settings *store.Settings) {
 		settings.Language, settings.Guide.Done, settings.Monitor.Paused = "zh", true, true
-		return nil
 	}))
 	shown := map[string]string{
 		"R&D <b>my_app</b> {count}": "R&D <b>my_app</b> {count}",
 		"两\n行\t\x00\u202egpj.exe":   "两 行   gpj.exe",
 		strings.Repeat("长", 300):    strings.Repeat("长", maxName-1) + "…",
 	}
-	require.NoError(t, m.Store.Projects.Update(func(projects *store.Projects) error {
+	require.NoError(t, m.Store.Projects.Update(func(projects *store.Projects) {
 		for name := range shown {
 			slug := strings.Repeat("p", len(projects.Items)+1)
 			projects.Items = append(projects.Items, store.Project{Slug: slug, Name: name, Root: filepath.Join(m.Home, slug)})
 			require.NoError(t, os.Mkdir(filepath.Join(m.Home, slug), 0o755))
 		}
-		return nil
 	}))
 
 	tray := desktoptest.Run(t, proc.Command(m.Program))

@@ -52,12 +52,11 @@ func lastSize(s *store.Store) size {
 }
 
 func rememberSize(s *store.Store, now size) {
-	err := memoryIn(s).Update(func(m *memory) error {
+	err := memoryIn(s).Update(func(m *memory) {
 		if now.Maximised {
 			now.Width, now.Height = m.Size.Width, m.Size.Height
 		}
 		m.Size = now
-		return nil
 	})
 	if err != nil {
 		slog.Warn("remembering the window's size", "error", err)

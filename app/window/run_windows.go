@@ -50,10 +50,9 @@ func (w *window) useBrowser() error {
 		return err
 	}
 	var explainedBefore bool
-	err = memoryIn(w.store).Update(func(m *memory) error {
+	err = memoryIn(w.store).Update(func(m *memory) {
 		explainedBefore = m.ExplainedBrowser
 		m.ExplainedBrowser = true
-		return nil
 	})
 	if explainedBefore {
 		return err

@@ -58,12 +58,11 @@ func (r *Runner) Running() map[string]Progress {
 func (r *Runner) recordKilled(slug string, job posting) error {
 	// Of several processes that notice, the one that takes the posting down records it.
 	tookItDown := false
-	err := r.board().Update(func(b *board) error {
+	err := r.board().Update(func(b *board) {
 		if now, posted := b.Jobs[slug]; posted && now.RunID == job.RunID {
 			job, tookItDown = now, true
 			delete(b.Jobs, slug)
 		}
-		return nil
 	})
 	if err != nil || !tookItDown || job.Run.ID == "" {
 		return err
@@ -75,12 +74,11 @@ func (r *Runner) recordKilled(slug string, job posting) error {
 // Stop asks a project's job, in whichever process, to stop. It returns at once, and does nothing
 // if no job is running.
 func (r *Runner) Stop(slug string) error {
-	return r.board().Update(func(b *board) error {
+	return r.board().Update(func(b *board) {
 		if job, posted := b.Jobs[slug]; posted {
 			job.Stopping = true
 			b.Jobs[slug] = job
 		}
-		return nil
 	})
 }
 
@@ -93,11 +91,10 @@ func (j *job) post(ctx context.Context) {
 		return
 	}
 	j.posted = posting{Progress: now, Root: j.project.Root, Run: run}
-	err := j.board().Update(func(b *board) error {
+	err := j.board().Update(func(b *board) {
 		latest := j.posted
 		latest.Stopping = b.Jobs[j.project.Slug].Stopping
 		b.Jobs[j.project.Slug] = latest
-		return nil
 	})
 	if err != nil {
 		slog.Warn("could not post a job's progress", "project", j.project.Slug, "error", err)
@@ -107,10 +104,7 @@ func (j *job) post(ctx context.Context) {
 }
 
 func (j *job) takeDownPosting() {
-	err := j.board().Update(func(b *board) error {
-		delete(b.Jobs, j.project.Slug)
-		return nil
-	})
+	err := j.board().Update(func(b *board) { delete(b.Jobs, j.project.Slug) })
 	if err != nil {
 		slog.Warn("could not take down a job's progress", "project", j.project.Slug, "error", err)
 	}

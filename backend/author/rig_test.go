@@ -102,10 +102,7 @@ func newRig(t testing.TB, program aoci.Program, root string) *rig {
 	_, err := e.Release.Install(t.Context(), release.Options{Use: program.Path})
 	require.NoError(t, err)
 	p := store.Project{Slug: "demo", Name: "demo", Root: root, Entry: store.EntryShared}
-	require.NoError(t, s.Projects.Update(func(all *store.Projects) error {
-		all.Items = append(all.Items, p)
-		return nil
-	}))
+	require.NoError(t, s.Projects.Update(func(all *store.Projects) { all.Items = append(all.Items, p) }))
 	return &rig{t: t, engine: e, runner: e.Jobs, project: p, program: program}
 }
 

@@ -122,10 +122,7 @@ func TestAModelThatCannotWorkCostsOnlyItsFirstRequests(t *testing.T) {
 
 func TestRequestsRunSideBySideUpToTheSettingAndFewerAfterARateLimit(t *testing.T) {
 	r := unindexed(t, manyFiles(150))
-	require.NoError(t, r.engine.Store.Settings.Update(func(settings *store.Settings) error {
-		settings.Jobs.RequestsAtOnce = 8
-		return nil
-	}))
+	require.NoError(t, r.engine.Store.Settings.Update(func(settings *store.Settings) { settings.Jobs.RequestsAtOnce = 8 }))
 	const providerAllows = 2
 	var inFlight, most, refused, started atomic.Int32
 	var wave sync.WaitGroup

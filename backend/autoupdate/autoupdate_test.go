@@ -51,10 +51,7 @@ func newRig(t *testing.T) *rig {
 
 	r.project = store.Project{Slug: "shop", Name: "shop", Root: aocitest.Indexed(t, program, "shop")}
 	r.project.StandingConsent = store.StandingConsent{AutoUpdate: store.AutoNightly, AutoAccount: new(r.account)}
-	require.NoError(t, r.Store.Projects.Update(func(all *store.Projects) error {
-		all.Items = []store.Project{r.project}
-		return nil
-	}))
+	require.NoError(t, r.Store.Projects.Update(func(all *store.Projects) { all.Items = []store.Project{r.project} }))
 	_, err = r.Checks.Check(t.Context(), r.project, store.TriggerPerson)
 	require.NoError(t, err)
 	r.edit("one")

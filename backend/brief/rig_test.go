@@ -36,10 +36,7 @@ func newRig(t testing.TB, entries map[string]string) *rig {
 	}
 	data := store.Open(t.TempDir())
 	project := store.Project{Slug: "shop", Root: gittest.New(t, "shop", files), Notes: store.NotesPrivate}
-	require.NoError(t, data.Projects.Update(func(projects *store.Projects) error {
-		projects.Items = []store.Project{project}
-		return nil
-	}))
+	require.NoError(t, data.Projects.Update(func(projects *store.Projects) { projects.Items = []store.Project{project} }))
 	r := &rig{Service: Service{Store: data, Notes: notes.New(data)}, t: t, project: project, entries: entries}
 	r.writeIndex()
 	return r

@@ -21,10 +21,7 @@ func openConversation(t *testing.T) *rig {
 		entries[name] = fields("CG5T", "Works")
 	}
 	r := newRig(t, entries)
-	require.NoError(t, r.Store.Settings.Update(func(settings *store.Settings) error {
-		settings.DSH.TellChangesOver = 2
-		return nil
-	}))
+	require.NoError(t, r.Store.Settings.Update(func(settings *store.Settings) { settings.DSH.TellChangesOver = 2 }))
 	require.Empty(t, r.turn(Turn{}))
 	return r
 }

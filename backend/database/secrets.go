@@ -71,12 +71,11 @@ func (s *Service) forgetSource(ctx context.Context, slug, id string) error {
 // The connections go even if the keyring is locked, so that a later project with the same slug
 // inherits none.
 func (s *Service) ForgetSecrets(slug string) error {
-	unlinked := s.doc.Update(func(doc *document) error {
+	unlinked := s.doc.Update(func(doc *document) {
 		delete(doc.Projects, slug)
 		if slug == "" {
 			clear(doc.Projects)
 		}
-		return nil
 	})
 	reviewsRemoved := os.RemoveAll(s.store.Path(store.ReviewsFolder, slug))
 	forgotten := s.forget(context.Background(), func(item store.Change) bool { return slug == "" || item.Project == slug })

@@ -94,20 +94,16 @@ func (s *Service) link(p store.Project, id string) (link, error) {
 }
 
 func (s *Service) save(p store.Project, l link) error {
-	return s.doc.Update(func(doc *document) error {
+	return s.doc.Update(func(doc *document) {
 		if doc.Projects[p.Slug] == nil {
 			doc.Projects[p.Slug] = map[string]link{}
 		}
 		doc.Projects[p.Slug][l.ID] = l
-		return nil
 	})
 }
 
 func (s *Service) unlink(p store.Project, id string) error {
-	return s.doc.Update(func(doc *document) error {
-		delete(doc.Projects[p.Slug], id)
-		return nil
-	})
+	return s.doc.Update(func(doc *document) { delete(doc.Projects[p.Slug], id) })
 }
 
 // lock lets one process at a time work on a project's databases.

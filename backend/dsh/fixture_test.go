@@ -75,17 +75,11 @@ func (w *world) project(slug string, entry store.EntryMode, profiles ...string) 
 }
 
 func (w *world) setProjects(projects ...store.Project) {
-	require.NoError(w.t, w.store.Projects.Update(func(all *store.Projects) error {
-		all.Items = projects
-		return nil
-	}))
+	require.NoError(w.t, w.store.Projects.Update(func(all *store.Projects) { all.Items = projects }))
 }
 
 func (w *world) configure(change func(*store.DSHSettings)) {
-	require.NoError(w.t, w.store.Settings.Update(func(s *store.Settings) error {
-		change(&s.DSH)
-		return nil
-	}))
+	require.NoError(w.t, w.store.Settings.Update(func(s *store.Settings) { change(&s.DSH) }))
 }
 
 // codes gives the codes of a report's problems.

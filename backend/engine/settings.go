@@ -80,12 +80,11 @@ func applyPatch(patch json.RawMessage, settings *store.Settings) error {
 // saveSettings applies the patch once more, because the tray's menu may have saved meanwhile.
 // What was typed is stored as it was tidied.
 func (e *Engine) saveSettings(patch json.RawMessage, tidied store.Settings) error {
-	return e.Store.Settings.Update(func(settings *store.Settings) error {
-		err := applyPatch(patch, settings)
+	return e.Store.Settings.Update(func(settings *store.Settings) {
+		_ = applyPatch(patch, settings) // It has been applied once without an error.
 		settings.Network.Proxy = tidied.Network.Proxy
 		settings.Network.Mirror = tidied.Network.Mirror
 		settings.DSH.Homes = tidied.DSH.Homes
-		return err
 	})
 }
 
@@ -117,16 +116,10 @@ func (e *Engine) FirstRun() bool {
 
 // Snooze holds back notifications for a while. Checks go on. A length of 0 ends a snooze.
 func (e *Engine) Snooze(length time.Duration) error {
-	return e.Store.Settings.Update(func(settings *store.Settings) error {
-		settings.Monitor.SnoozedUntil = time.Now().Add(length)
-		return nil
-	})
+	return e.Store.Settings.Update(func(settings *store.Settings) { settings.Monitor.SnoozedUntil = time.Now().Add(length) })
 }
 
 // PauseMonitor stops every automatic check, update and notification, or resumes them.
 func (e *Engine) PauseMonitor(paused bool) error {
-	return e.Store.Settings.Update(func(settings *store.Settings) error {
-		settings.Monitor.Paused = paused
-		return nil
-	})
+	return e.Store.Settings.Update(func(settings *store.Settings) { settings.Monitor.Paused = paused })
 }

@@ -92,10 +92,9 @@ func (e *Engine) moveStoredPasswords(ctx context.Context) error {
 	}
 	moved := stored.Network
 	failure := e.keepPasswords(ctx, store.NetworkSettings{}, &moved, &undoList{})
-	return errors.Join(failure, e.Store.Settings.Update(func(settings *store.Settings) error {
+	return errors.Join(failure, e.Store.Settings.Update(func(settings *store.Settings) {
 		settings.Network.Proxy = moved.Proxy
 		settings.Network.Mirror = moved.Mirror
-		return nil
 	}))
 }
 

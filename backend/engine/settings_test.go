@@ -111,9 +111,8 @@ func TestAPasswordStaysInTheKeyringAndWithItsAccount(t *testing.T) {
 
 func TestAPasswordInTheFileIsNeverShownAndMovesToTheKeyring(t *testing.T) {
 	e, _ := settingsScreen(t)
-	require.NoError(t, e.Store.Settings.Update(func(settings *store.Settings) error {
+	require.NoError(t, e.Store.Settings.Update(func(settings *store.Settings) {
 		settings.Network.Mirror = "https://me:SECRET@127.0.0.1"
-		return nil
 	}))
 	assert.Equal(t, "https://me@127.0.0.1", e.Snapshot().Settings.Network.Mirror)
 	require.NoError(t, e.moveStoredPasswords(t.Context()))

@@ -71,19 +71,15 @@ func (e *Engine) Withdraw(ctx context.Context, keepDirect bool) (Withdrawal, err
 
 // pauseEverything keeps the next start from writing it all again.
 func (e *Engine) pauseEverything() error {
-	err := e.Store.Projects.Update(func(projects *store.Projects) error {
+	err := e.Store.Projects.Update(func(projects *store.Projects) {
 		for i := range projects.Items {
 			projects.Items[i].Paused = true
 		}
-		return nil
 	})
 	if err != nil {
 		return err
 	}
-	return e.Store.Settings.Update(func(settings *store.Settings) error {
-		settings.StartAtLogin = false
-		return nil
-	})
+	return e.Store.Settings.Update(func(settings *store.Settings) { settings.StartAtLogin = false })
 }
 
 // removeUnusedAoci keeps an aoci that a row still runs, or may run if some rows could not be taken out.

@@ -122,12 +122,12 @@ func joinProofs(s *store.Store, request Request) Request {
 	}
 	reader := request.Project.NameForTools()
 	doc := store.NewDoc(s, store.ProofsFile, func() halfProofs { return halfProofs{Projects: map[string]Arguments{}} })
-	_ = doc.Update(func(kept *halfProofs) error {
+	_ = doc.Update(func(kept *halfProofs) {
 		earlier := kept.Projects[reader]
 		delete(kept.Projects, reader)
 		// An opening starts afresh, and two proofs together lack nothing.
 		if confirms == attests {
-			return nil
+			return
 		}
 		given, other := confirmation, attestation
 		if attests {
@@ -140,7 +140,6 @@ func joinProofs(s *store.Store, request Request) Request {
 		kept.Projects[reader] = proofs
 		request.Arguments = maps.Clone(request.Arguments)
 		maps.Copy(request.Arguments, proofs)
-		return nil
 	})
 	return request
 }

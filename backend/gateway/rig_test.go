@@ -60,10 +60,7 @@ func newRig(t *testing.T, change func(*Options)) *rig {
 
 func (r *rig) attach(root string) store.Project {
 	project := store.Project{Slug: filepath.Base(root), Root: root}
-	require.NoError(r.t, r.store.Projects.Update(func(p *store.Projects) error {
-		p.Items = append(p.Items, project)
-		return nil
-	}))
+	require.NoError(r.t, r.store.Projects.Update(func(p *store.Projects) { p.Items = append(p.Items, project) }))
 	r.t.Cleanup(func() {
 		aocitest.SetFaults(r.t, root, aocitest.Faults{})
 		r.Close()

@@ -127,11 +127,14 @@ func (l *toolList) load(ctx context.Context, program aoci.Program, locale, root 
 	if err != nil {
 		return nil, err
 	}
+	list, err := json.Marshal(tools)
+	if err != nil {
+		return nil, err
+	}
 	// A list that cannot be saved only costs the next start a moment.
-	_ = doc.Update(func(saved *savedTools) (err error) {
+	_ = doc.Update(func(saved *savedTools) {
 		maps.DeleteFunc(saved.Lists, func(key string, _ json.RawMessage) bool { return !strings.HasPrefix(key, program.SHA256) })
-		saved.Lists[listKey(program, locale)], err = json.Marshal(tools)
-		return err
+		saved.Lists[listKey(program, locale)] = list
 	})
 	return tools, nil
 }

@@ -103,10 +103,7 @@ func (m *Monitor) loadTold() error {
 }
 
 func (m *Monitor) saveTold() error {
-	return m.announced.Update(func(all *announcements) error {
-		all.Projects = m.told
-		return nil
-	})
+	return m.announced.Update(func(all *announcements) { all.Projects = m.told })
 }
 
 // raiseAlarm makes the icon say what the notification does.

@@ -53,10 +53,7 @@ func newLife(t *testing.T, slugs ...string) *life {
 	})
 	for _, slug := range slugs {
 		p := store.Project{Slug: slug, Name: slug, Root: gittest.New(t, slug, nil), AttachedAt: l.now, Schedule: store.Nightly()}
-		require.NoError(t, l.store.Projects.Update(func(all *store.Projects) error {
-			all.Items = append(all.Items, p)
-			return nil
-		}))
+		require.NoError(t, l.store.Projects.Update(func(all *store.Projects) { all.Items = append(all.Items, p) }))
 		l.finds(slug, state.Status{State: state.Aligned})
 	}
 	l.checks = nil
@@ -98,10 +95,7 @@ func (l *life) after(d time.Duration) []notify.Notification {
 }
 
 func (l *life) set(change func(*store.MonitorSettings)) {
-	require.NoError(l.t, l.store.Settings.Update(func(s *store.Settings) error {
-		change(&s.Monitor)
-		return nil
-	}))
+	require.NoError(l.t, l.store.Settings.Update(func(s *store.Settings) { change(&s.Monitor) }))
 }
 
 func drifted(changed, added int) state.Status {

@@ -24,7 +24,7 @@ func (m *Monitor) countEdits() {
 	if len(counts) == 0 {
 		return
 	}
-	err := m.store.States.Update(func(states *store.States) error {
+	err := m.store.States.Update(func(states *store.States) {
 		for slug, s := range counts {
 			// A check that has just finished wakes us again, with its own start to count from.
 			status, known := states.Projects[slug]
@@ -33,7 +33,6 @@ func (m *Monitor) countEdits() {
 				states.Projects[slug] = status
 			}
 		}
-		return nil
 	})
 	if err != nil {
 		slog.Warn("storing edit counts", "error", err)

@@ -16,10 +16,9 @@ import (
 const summaryEvery = 24 * time.Hour
 
 func (m *Monitor) keepForSummary(job store.Run, nightly bool) {
-	err := m.autoUpdates.Update(func(all *store.AutoUpdates) error {
+	err := m.autoUpdates.Update(func(all *store.AutoUpdates) {
 		all.Untold = append(all.Untold, job.ID)
 		all.SummaryDue = all.SummaryDue || nightly
-		return nil
 	})
 	if err != nil {
 		slog.Warn("keeping an update for the summary", "project", job.Project, "error", err)
@@ -38,11 +37,10 @@ func (m *Monitor) summarizeUpdates(settings store.MonitorSettings, now time.Time
 		return err
 	}
 	// Stored first: a summary that is lost is still in the history, and one that repeats is a nuisance.
-	err = m.autoUpdates.Update(func(all *store.AutoUpdates) error {
+	err = m.autoUpdates.Update(func(all *store.AutoUpdates) {
 		all.Untold = nil
 		all.SummaryDue = false
 		all.ToldAt = now
-		return nil
 	})
 	if err != nil || len(summary.projects) == 0 {
 		return err

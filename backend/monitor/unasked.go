@@ -142,10 +142,7 @@ func afterJob(attempt store.AutoAttempt, job store.Run, err error) store.AutoAtt
 }
 
 func (m *Monitor) saveAttempt(slug string, attempt store.AutoAttempt) (saved bool) {
-	err := m.autoUpdates.Update(func(all *store.AutoUpdates) error {
-		all.Projects[slug] = attempt
-		return nil
-	})
+	err := m.autoUpdates.Update(func(all *store.AutoUpdates) { all.Projects[slug] = attempt })
 	if err != nil {
 		slog.Warn("storing how an update went", "project", slug, "error", err)
 	}

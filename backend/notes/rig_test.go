@@ -28,10 +28,7 @@ func newRig(t testing.TB, mode store.NotesMode) *rig {
 func rigAt(t testing.TB, root string, mode store.NotesMode) *rig {
 	data := store.Open(t.TempDir())
 	p := store.Project{Slug: "shop", Root: root, Notes: mode, NoteCommands: true}
-	require.NoError(t, data.Projects.Update(func(projects *store.Projects) error {
-		projects.Items = []store.Project{p}
-		return nil
-	}))
+	require.NoError(t, data.Projects.Update(func(projects *store.Projects) { projects.Items = []store.Project{p} }))
 	return &rig{Book: New(data).Of(p), t: t, root: root}
 }
 

@@ -103,10 +103,7 @@ func (b *bench) indexed() store.Project {
 
 func (b *bench) list(root string) store.Project {
 	p := store.Project{Slug: "app", Name: filepath.Base(root), Root: root, AttachedAt: time.Now(), Entry: store.EntryDirect}
-	require.NoError(b.t, b.store.Projects.Update(func(all *store.Projects) error {
-		all.Items = append(all.Items, p)
-		return nil
-	}))
+	require.NoError(b.t, b.store.Projects.Update(func(all *store.Projects) { all.Items = append(all.Items, p) }))
 	return p
 }
 

@@ -107,7 +107,7 @@ func (w *world) rollBack() {
 }
 
 func (w *world) network(change func(*store.NetworkSettings)) {
-	require.NoError(w.t, w.store.Settings.Update(func(s *store.Settings) error { change(&s.Network); return nil }))
+	require.NoError(w.t, w.store.Settings.Update(func(s *store.Settings) { change(&s.Network) }))
 }
 
 func (w *world) sums(version string) []byte {

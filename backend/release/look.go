@@ -98,10 +98,7 @@ func (m *Manager) RecommendPinned() error {
 	if err != nil || seen.Recommended == Pinned {
 		return err
 	}
-	err = m.listing.Update(func(l *listing) error {
-		l.Recommended = Pinned
-		return nil
-	})
+	err = m.listing.Update(func(l *listing) { l.Recommended = Pinned })
 	if err != nil {
 		return err
 	}
@@ -130,10 +127,7 @@ func (m *Manager) LookIfDue(ctx context.Context, now time.Time) error {
 	if newest == seen.Announced || newest == seen.Recommended {
 		return nil
 	}
-	err = m.listing.Update(func(l *listing) error {
-		l.Announced = newest
-		return nil
-	})
+	err = m.listing.Update(func(l *listing) { l.Announced = newest })
 	if err != nil {
 		return err
 	}
@@ -145,12 +139,11 @@ func (m *Manager) look(ctx context.Context, now time.Time) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	err := m.listing.Update(func(l *listing) error {
+	err := m.listing.Update(func(l *listing) {
 		l.Note(now, failure)
 		if failure == nil {
 			l.Releases = toKeep(releases, l.Releases)
 		}
-		return nil
 	})
 	return cmp.Or(failure, err)
 }

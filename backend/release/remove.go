@@ -39,7 +39,7 @@ func (m *Manager) Remove(ctx context.Context, keep ...string) error {
 
 // removePlacement drops a path from the record before its files go, so that a crash never looks like a virus scanner's work.
 func (m *Manager) removePlacement(p placement) error {
-	err := m.record.Update(func(r *record) error {
+	err := m.record.Update(func(r *record) {
 		if r.Current != nil && r.Current.Path == p.target && slices.Contains(p.Hashes, r.Current.SHA256) {
 			r.Current = nil
 			r.Previous = nil
@@ -47,7 +47,6 @@ func (m *Manager) removePlacement(p placement) error {
 		if r.Previous != nil && r.Previous.Path == p.target {
 			r.Previous = nil
 		}
-		return nil
 	})
 	if err != nil {
 		return err

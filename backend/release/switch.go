@@ -110,10 +110,7 @@ func (r record) previousAfter(next Installed, file *swap.Replacement) *kept {
 }
 
 func (m *Manager) setPending(plan *journal) error {
-	return m.record.Update(func(r *record) error {
-		r.Pending = plan
-		return nil
-	})
+	return m.record.Update(func(r *record) { r.Pending = plan })
 }
 
 // finish completes a journalled switch or, failing that, undoes it. Cancelling does not leave it half done.
@@ -152,10 +149,7 @@ func (m *Manager) complete(ctx context.Context, plan journal) error {
 	if err := confirmInPlace(ctx, plan.Next.Program); err != nil {
 		return err
 	}
-	return m.record.Update(func(r *record) error {
-		*r = record{Current: &plan.Next, Previous: plan.Previous, Stamp: stampOf(info)}
-		return nil
-	})
+	return m.record.Update(func(r *record) { *r = record{Current: &plan.Next, Previous: plan.Previous, Stamp: stampOf(info)} })
 }
 
 // sweep removes old programs, but for the one to go back to.

@@ -170,9 +170,8 @@ func (l Ledger) ForgetPrice(model string) error { return l.replaceOwn(model) }
 
 func (l Ledger) replaceOwn(model string, with ...Price) error {
 	currency := l.currency()
-	return l.own().Update(func(own *ownPrices) error {
+	return l.own().Update(func(own *ownPrices) {
 		others := slices.DeleteFunc(own.Prices, func(p Price) bool { return p.Model == model && p.Currency == currency })
 		own.Prices = slices.Concat(others, with)
-		return nil
 	})
 }

@@ -32,10 +32,7 @@ func newBook(t *testing.T, currency store.Currency, jobs ...store.Run) Ledger {
 }
 
 func (b Ledger) use(t *testing.T, currency store.Currency) {
-	require.NoError(t, b.Store.Settings.Update(func(s *store.Settings) error {
-		s.Jobs.Currency = string(currency)
-		return nil
-	}))
+	require.NoError(t, b.Store.Settings.Update(func(s *store.Settings) { s.Jobs.Currency = string(currency) }))
 }
 
 func job(model string, at time.Time, input, cached, output int64) store.Run {

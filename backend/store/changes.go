@@ -81,16 +81,10 @@ func (c Changes) OfKind(kind ChangeKind) []Change {
 
 // Record notes a change. Call it before making the change, so that a crash cannot hide it.
 func (s *Store) Record(change Change) error {
-	return s.Changes.Update(func(changes *Changes) error {
-		changes.Put(change)
-		return nil
-	})
+	return s.Changes.Update(func(changes *Changes) { changes.Put(change) })
 }
 
 // Forget drops the record of a change that has been undone.
 func (s *Store) Forget(change Change) error {
-	return s.Changes.Update(func(changes *Changes) error {
-		changes.Drop(change)
-		return nil
-	})
+	return s.Changes.Update(func(changes *Changes) { changes.Drop(change) })
 }

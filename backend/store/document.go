@@ -94,11 +94,11 @@ func (d *Doc[T]) readFile() ([]byte, error) {
 
 // Update applies change to the stored value under the data lock, and saves it if it differs.
 // change must be quick, and must not use any document.
-func (d *Doc[T]) Update(change func(*T) error) error {
+func (d *Doc[T]) Update(change func(*T)) error {
 	return d.store.locked(func() error { return d.update(change) })
 }
 
-func (d *Doc[T]) update(change func(*T) error) error {
+func (d *Doc[T]) update(change func(*T)) error {
 	found, err := d.load()
 	if err != nil {
 		return err
@@ -107,9 +107,7 @@ func (d *Doc[T]) update(change func(*T) error) error {
 	if err != nil {
 		return err
 	}
-	if err := change(&found.value); err != nil {
-		return err
-	}
+	change(&found.value)
 	after, err := d.encode(found.value)
 	if err != nil || bytes.Equal(before, after) {
 		return err
@@ -187,8 +185,5 @@ func (d *Doc[T]) restore(ifRestored, ifLost i18n.Message) (decoded[T], error) {
 	if d.store.OnRestore != nil {
 		d.store.OnRestore(notice)
 	}
-	return found, d.store.Notices.update(func(n *Notices) error {
-		n.add(notice)
-		return nil
-	})
+	return found, d.store.Notices.update(func(n *Notices) { n.add(notice) })
 }

@@ -19,10 +19,7 @@ func textOf(t *testing.T, path string) string {
 }
 
 func addProject(t *testing.T, s *Store, slug string) {
-	require.NoError(t, s.Projects.Update(func(all *Projects) error {
-		all.Items = append(all.Items, Project{Slug: slug})
-		return nil
-	}))
+	require.NoError(t, s.Projects.Update(func(all *Projects) { all.Items = append(all.Items, Project{Slug: slug}) }))
 }
 
 func TestADeletedFileComesBackWhetherItIsReadOrWrittenFirst(t *testing.T) {
@@ -65,12 +62,11 @@ func TestASaveKeepsWhatANewerReleaseStored(t *testing.T) {
 	s := Open(t.TempDir())
 	overwrite(t, s.Projects.Path(), `{"format": 1, "new": 9007199254740993, "projects": [
 		{"slug": "a", "new": "of a"}, {"slug": "b", "Muted": true, "new": "of b", "schedule": {"hour": 4, "new": [1]}}]}`)
-	require.NoError(t, s.Projects.Update(func(all *Projects) error {
+	require.NoError(t, s.Projects.Update(func(all *Projects) {
 		all.Items = slices.Delete(all.Items, 0, 1)
 		all.Items[0].Muted = false
 		all.Items[0].Schedule.Hour = 5
 		all.Items = append(all.Items, Project{Slug: "c"})
-		return nil
 	}))
 	text := textOf(t, s.Projects.Path())
 	assert.Contains(t, text, `"new": 9007199254740993`)
@@ -112,10 +108,7 @@ func TestEachDocumentMigratesFromItsOwnFormat(t *testing.T) {
 		assert.Equal(t, "x", value.Title)
 		assert.Equal(t, stored, textOf(t, doc.Path()), "reading changes nothing")
 
-		require.NoError(t, doc.Update(func(value *third) error {
-			value.Count++
-			return nil
-		}))
+		require.NoError(t, doc.Update(func(value *third) { value.Count++ }))
 		assert.JSONEq(t, `{"format": 3, "title": "x", "count": 1}`, textOf(t, doc.Path()))
 		assert.Equal(t, stored, textOf(t, doc.copyPath()+".format-"+format))
 		assert.Equal(t, settings, textOf(t, s.Settings.Path()))

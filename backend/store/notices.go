@@ -29,16 +29,12 @@ func (n *Notices) add(message i18n.Message) {
 
 // Tell keeps a notice for the person.
 func (s *Store) Tell(message i18n.Message) error {
-	return s.Notices.Update(func(n *Notices) error {
-		n.add(message)
-		return nil
-	})
+	return s.Notices.Update(func(n *Notices) { n.add(message) })
 }
 
 // Dismiss forgets a notice.
 func (s *Store) Dismiss(id string) error {
-	return s.Notices.Update(func(n *Notices) error {
+	return s.Notices.Update(func(n *Notices) {
 		n.Items = slices.DeleteFunc(n.Items, func(notice Notice) bool { return notice.ID == id })
-		return nil
 	})
 }

@@ -75,12 +75,15 @@ func (s *Store) Project(slugOrPath string) (Project, error) {
 
 // UpdateProject changes one project's record.
 func (s *Store) UpdateProject(slug string, change func(*Project)) error {
-	return s.Projects.Update(func(projects *Projects) error {
-		i := slices.IndexFunc(projects.Items, func(p Project) bool { return p.Slug == slug })
-		if i < 0 {
-			return fault.New("project_unknown", "project", slug)
+	found := false
+	err := s.Projects.Update(func(projects *Projects) {
+		if i := slices.IndexFunc(projects.Items, func(p Project) bool { return p.Slug == slug }); i >= 0 {
+			found = true
+			change(&projects.Items[i])
 		}
-		change(&projects.Items[i])
-		return nil
 	})
+	if err == nil && !found {
+		return fault.New("project_unknown", "project", slug)
+	}
+	return err
 }

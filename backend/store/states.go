@@ -32,10 +32,9 @@ func (s *Store) Status(slug string) (state.Status, error) {
 
 // UpdateStatus changes one project's status.
 func (s *Store) UpdateStatus(slug string, change func(*state.Status)) error {
-	return s.States.Update(func(states *States) error {
+	return s.States.Update(func(states *States) {
 		status := states.Of(slug)
 		change(&status)
 		states.Projects[slug] = status
-		return nil
 	})
 }

@@ -17,10 +17,7 @@ import (
 
 func saved(t *testing.T) (*Store, string) {
 	s := Open(t.TempDir())
-	require.NoError(t, s.Settings.Update(func(settings *Settings) error {
-		settings.Language = "zh"
-		return nil
-	}))
+	require.NoError(t, s.Settings.Update(func(settings *Settings) { settings.Language = "zh" }))
 	text, err := os.ReadFile(s.Settings.Path())
 	require.NoError(t, err)
 	return s, string(text)
@@ -70,7 +67,7 @@ func TestANewerFormatIsRefusedUntouched(t *testing.T) {
 	overwrite(t, s.Settings.Path(), newer)
 	_, err := s.Settings.Read()
 	assert.Equal(t, "data_newer", fault.Code(err))
-	assert.Equal(t, "data_newer", fault.Code(s.Settings.Update(func(*Settings) error { return nil })))
+	assert.Equal(t, "data_newer", fault.Code(s.Settings.Update(func(*Settings) {})))
 	text, _ := os.ReadFile(s.Settings.Path())
 	assert.Equal(t, newer, string(text))
 }
@@ -119,10 +116,7 @@ func TestAPathFindsItsProjectButNotPastANestedRepository(t *testing.T) {
 	s, _ := saved(t)
 	root, _ := filepath.EvalSymlinks(t.TempDir())
 	require.NoError(t, os.MkdirAll(filepath.Join(root, "nested", ".git"), 0o755))
-	require.NoError(t, s.Projects.Update(func(all *Projects) error {
-		all.Items = []Project{{Slug: "app", Root: root}}
-		return nil
-	}))
+	require.NoError(t, s.Projects.Update(func(all *Projects) { all.Items = []Project{{Slug: "app", Root: root}} }))
 	t.Chdir(root)
 	for name, want := range map[string]string{
 		"app": "app", ".": "app", filepath.Join(root, "not", "yet.go"): "app",

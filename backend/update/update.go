@@ -126,12 +126,11 @@ func (u *Updater) look(ctx context.Context, now time.Time) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	err := u.lastLook.Update(func(s *lastLook) error {
+	err := u.lastLook.Update(func(s *lastLook) {
 		s.Note(now, failure)
 		if failure == nil {
 			s.Offer = offer
 		}
-		return nil
 	})
 	if failure != nil {
 		return failure

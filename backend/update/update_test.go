@@ -71,7 +71,7 @@ func TestNothingIsAskedOrFetchedWithoutConsent(t *testing.T) {
 	require.NoError(t, updater.LookIfDue(t.Context(), now))
 	assert.Empty(t, w.server.Requests())
 
-	require.NoError(t, s.Settings.Update(func(s *store.Settings) error { s.Network.CheckReleases = true; return nil }))
+	require.NoError(t, s.Settings.Update(func(s *store.Settings) { s.Network.CheckReleases = true }))
 	for hour := range time.Duration(48) {
 		require.NoError(t, updater.LookIfDue(t.Context(), now.Add(hour*time.Hour)))
 	}

@@ -37,10 +37,7 @@ func Expected(s *store.Store, options Options) Choice {
 // Remember notes the model that Start named, for Expected.
 func Remember(s *store.Store, options Options, named Choice) error {
 	answer := lastAnswer{Written: writtenChoice(options), Named: named}
-	return answerDoc(s).Update(func(last *lastAnswer) error {
-		*last = answer
-		return nil
-	})
+	return answerDoc(s).Update(func(last *lastAnswer) { *last = answer })
 }
 
 // writtenChoice is the model that our settings or DSH's files name, if any does.

@@ -92,10 +92,7 @@ func (d disk) replace(f *file, data []byte, stays bool) error {
 }
 
 func (d disk) record(f *file, next ledger) error {
-	return d.store.Changes.Update(func(changes *store.Changes) error {
-		next.putIn(changes, f.Path)
-		return nil
-	})
+	return d.store.Changes.Update(func(changes *store.Changes) { next.putIn(changes, f.Path) })
 }
 
 func (d disk) setEntry(slug string, entry store.EntryMode) error {

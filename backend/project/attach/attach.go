@@ -139,10 +139,7 @@ func (s *Service) enlist(ctx context.Context, request Request) (Plan, error) {
 	if err := s.forgetStatus(p.Slug); err != nil {
 		return plan, err
 	}
-	return plan, s.store.Projects.Update(func(projects *store.Projects) error {
-		projects.Items = append(projects.Items, p)
-		return nil
-	})
+	return plan, s.store.Projects.Update(func(projects *store.Projects) { projects.Items = append(projects.Items, p) })
 }
 
 // connect writes the rows, then starts the server from the row as DSH would.

@@ -74,9 +74,8 @@ func (s *Service) delist(p store.Project) error {
 	if err := s.forgetStatus(p.Slug); err != nil {
 		return err
 	}
-	err := s.store.Projects.Update(func(projects *store.Projects) error {
+	err := s.store.Projects.Update(func(projects *store.Projects) {
 		projects.Items = slices.DeleteFunc(projects.Items, func(other store.Project) bool { return other.Slug == p.Slug })
-		return nil
 	})
 	if err != nil || index.At(p.Root).Has(aoci.RootFile) {
 		return err
@@ -86,8 +85,5 @@ func (s *Service) delist(p store.Project) error {
 }
 
 func (s *Service) forgetStatus(slug string) error {
-	return s.store.States.Update(func(states *store.States) error {
-		delete(states.Projects, slug)
-		return nil
-	})
+	return s.store.States.Update(func(states *store.States) { delete(states.Projects, slug) })
 }

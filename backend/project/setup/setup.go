@@ -60,28 +60,21 @@ func (s *Service) journalOf(root string) (journal, bool) {
 }
 
 func (s *Service) save(root string, j journal) error {
-	return s.journals.Update(func(all *journals) error {
-		all.ByRoot[root] = j
-		return nil
-	})
+	return s.journals.Update(func(all *journals) { all.ByRoot[root] = j })
 }
 
 // Forget drops a repository's journal.
 func (s *Service) Forget(root string) error {
-	return s.journals.Update(func(all *journals) error {
-		delete(all.ByRoot, root)
-		return nil
-	})
+	return s.journals.Update(func(all *journals) { delete(all.ByRoot, root) })
 }
 
 // Move follows a repository to another folder.
 func (s *Service) Move(from, to string) error {
-	return s.journals.Update(func(all *journals) error {
+	return s.journals.Update(func(all *journals) {
 		if j, known := all.ByRoot[from]; known {
 			delete(all.ByRoot, from)
 			all.ByRoot[to] = j
 		}
-		return nil
 	})
 }
 

@@ -31,7 +31,7 @@ func main() {
 		sync(nil)
 	}
 	for _, step := range os.Args[3:] {
-		sync(s.Projects.Update(func(projects *store.Projects) error {
+		sync(s.Projects.Update(func(projects *store.Projects) {
 			slug := step[1:]
 			projects.Items = slices.DeleteFunc(projects.Items, func(p store.Project) bool { return p.Slug == slug })
 			if step[0] == '+' {
@@ -39,7 +39,6 @@ func main() {
 					Slug: slug, Root: filepath.Join(s.Dir, slug), Entry: store.EntryDirect, Profiles: []string{"web"},
 				})
 			}
-			return nil
 		}))
 	}
 }
