@@ -32,33 +32,26 @@ func newWriter(t *testing.T, program aoci.Program) writer {
 	return writer{t, program.In(root), aocitest.Connect(t, program, root)}
 }
 
-// due is what a job reads of aoci_maintain's answer.
+// due is aoci_maintain's answer, as an agent and as a job read it.
 type due struct {
 	aocitest.Maintenance
-	Instructions []string `json:"instructions"`
-	Meta         string   `json:"authoring_meta"`
+	aoci.AuthoringRules
 }
 
-func (w writer) maintain() (answer due) {
-	require.NoError(w.t, json.Unmarshal([]byte(aocitest.CallTool(w.t, w.session, aoci.MaintainTool, nil)), &answer))
-	return answer
+func (w writer) maintain() due {
+	text := aocitest.CallTool(w.t, w.session, aoci.MaintainTool, nil)
+	work, err := aocitest.ParseMaintenance(text)
+	require.NoError(w.t, err)
+	batch, err := aoci.ParseBatch(text)
+	require.NoError(w.t, err)
+	return due{work, batch.Rules}
 }
 
-// outcome is what a job reads of aoci_update_entry's answer.
+// outcome is what the gateway reads of aoci_update_entry's answer.
 type outcome struct {
 	Status  string
 	Applied int
 	Aligned bool
-	// Findings are strings after a write, and objects otherwise.
-	Findings json.RawMessage
-}
-
-type flaw struct {
-	Index int    `json:"candidate_index"`
-	Path  string `json:"path"`
-	Ref   string `json:"object_ref"`
-	Rule  string `json:"rule_code"`
-	Cause string `json:"cause"`
 }
 
 func (w writer) update(arguments object) (answer outcome) {
@@ -66,15 +59,15 @@ func (w writer) update(arguments object) (answer outcome) {
 	return answer
 }
 
-// refused sends an update that must change nothing, and returns why.
-func (w writer) refused(arguments object, status string) (flaws []flaw) {
+// refused sends an update that must change nothing, and returns the answer as a job reads it.
+func (w writer) refused(arguments object) aoci.UpdateOutcome {
 	w.t.Helper()
 	before := gittest.Read(w.t, w.repo.Root, aoci.CodeFile)
-	answer := w.update(arguments)
-	require.Equal(w.t, status, answer.Status, string(answer.Findings))
+	text := aocitest.CallTool(w.t, w.session, aoci.UpdateTool, arguments)
 	assert.Equal(w.t, before, gittest.Read(w.t, w.repo.Root, aoci.CodeFile))
-	require.NoError(w.t, json.Unmarshal(answer.Findings, &flaws))
-	return flaws
+	answer := aoci.ParseOutcome(text, aoci.MostEntriesInAnUpdate)
+	require.False(w.t, answer.Applied, text)
+	return answer
 }
 
 func (w writer) save(file, content string) { gittest.Write(w.t, w.repo.Root, file, content) }
@@ -113,53 +106,50 @@ func TestMaintainHandsOutCandidatesWithTheRules(t *testing.T) {
 		assert.Equal(t, []string{"code:lib/c.go", hash("package c\n"), ""}, []string{added.ObjectRef, added.SourceSHA256, added.ExistingEntry})
 		assert.Contains(t, edited.ExistingEntry, "a.go[CG5T]: F:Sample item")
 
-		again := w.maintain()
-		assert.Equal(t, got.Maintenance, again.Maintenance)
-		assert.Equal(t, program.Version == aocitest.V02, len(again.Instructions) == 0, "0.2 sends its rules once")
+		assert.Equal(t, got.Maintenance, w.maintain().Maintenance)
 
 		batch := got.Update(aocitest.Placeholder)
-		assert.Equal(t, outcome{"applied", 2, true, json.RawMessage("[]")}, w.update(batch))
-		assert.Equal(t, outcome{"applied", 0, true, json.RawMessage("[]")}, w.update(batch), "sent twice")
+		assert.Equal(t, outcome{"applied", 2, true}, w.update(batch))
+		assert.Equal(t, outcome{"applied", 0, true}, w.update(batch), "sent twice")
 	})
 }
 
 func TestOneBadEntryRefusesItsWholeBatch(t *testing.T) {
-	bad := map[string]string{
-		"fras_structure_invalid":          "Here is the entry.",
-		"impact_object_identity_invalid":  line("other.go", "Item"),
-		"object_tag_dictionary_violation": "b.go[QQ5T]: F:Item | R:- | A:- | S:-",
-		"fras_f_too_long":                 line("b.go", strings.Repeat("x", 161)),
-		"fras_a_too_many_items":           "b.go[CG5T]: F:Item | R:- | A:a,b,c,d,e,f,g | S:-",
-		"fras_s_too_long":                 "b.go[CG3T]: F:Item | R:- | A:- | S:" + strings.Repeat("x", 51),
-	}
 	agreement(t, func(t *testing.T, program aoci.Program) {
+		bad := []string{"Here is the entry.", line("other.go", "Item"), line("b.go", strings.Repeat("x", 161))}
+		if isReal(program) {
+			bad = append(bad,
+				"b.go[QQ5T]: F:Letters that are not in the dictionary | R:- | A:- | S:-",
+				"b.go[CG5T]: F:Offers too much | R:- | A:a,b,c,d,e,f,g | S:-",
+				"b.go[CG3T]: F:Warns too long for its importance | R:- | A:- | S:"+strings.Repeat("x", 51))
+		}
 		w := newWriter(t, program)
 		w.save("src/a.go", "package a\n")
 		w.save("src/b.go", "package b\n")
 		work := w.maintain()
-		for rule, entry := range bad {
-			flaws := w.refused(work.Update(func(c aocitest.Candidate) string {
+		for _, entry := range bad {
+			answer := w.refused(work.Update(func(c aocitest.Candidate) string {
 				if c.Path == "src/b.go" {
 					return entry
 				}
 				return aocitest.Placeholder(c)
-			}), "repair_required")
-			require.Len(t, flaws, 1, rule)
-			assert.NotEmpty(t, flaws[0].Cause)
-			assert.Equal(t, flaw{2, "src/b.go", "code:src/b.go", rule, flaws[0].Cause}, flaws[0])
+			}))
+			require.Len(t, answer.Refused, 1, entry)
+			assert.NotEmpty(t, answer.Refused[1], entry)
 		}
-		assert.Len(t, w.refused(w.byPath(strings.Repeat("x", 161), "src/a.go", "src/b.go"), "repair_required"), 2)
+		assert.Len(t, w.refused(w.byPath(strings.Repeat("x", 161), "src/a.go", "src/b.go")).Refused, 2)
 
 		half := work.Maintenance
 		half.Candidates = half.Candidates[:1]
-		assert.Equal(t, "write_conflict", w.refused(half.Update(aocitest.Placeholder), "stopped")[0].Rule)
+		assert.True(t, w.refused(half.Update(aocitest.Placeholder)).Conflict)
 
 		late := []object{work.Update(aocitest.Placeholder), w.byPath("Item", "src/a.go", "src/b.go")}
 		w.save("src/b.go", "package later\n")
 		for _, update := range late {
-			flaws := w.refused(update, "stopped")
-			assert.Equal(t, flaw{Rule: "write_conflict", Cause: flaws[0].Cause}, flaws[0], "only the cause names the file")
-			assert.True(t, strings.HasSuffix(flaws[0].Cause, "code:src/b.go"), flaws[0].Cause)
+			answer := w.refused(update)
+			assert.True(t, answer.Conflict)
+			assert.Empty(t, answer.Refused, "only the cause names the file")
+			assert.ErrorContains(t, answer.Problem, "code:src/b.go")
 		}
 	})
 }
@@ -171,14 +161,12 @@ func TestEntriesGoInByPathWhileThereAreOrphans(t *testing.T) {
 		w.save("src/a.go", "package a\r\n")
 		got := w.maintain()
 		assert.Equal(t, []string{"code:src/b.go"}, got.Orphans)
-		if program.Version != aocitest.V02 {
-			assert.Equal(t, "blocked", got.Result)
-			assert.Empty(t, got.Candidates)
-			assert.Empty(t, got.Instructions)
-		}
+		assert.Equal(t, "blocked", got.Result)
+		assert.Empty(t, got.Candidates)
+		assert.Empty(t, got.Instructions)
 
 		first := w.byPath("First", "src/a.go", "README.md")
-		assert.Equal(t, outcome{"applied", 2, false, json.RawMessage(`["orphan: src/b.go"]`)}, w.update(first))
+		assert.Equal(t, outcome{"applied", 2, false}, w.update(first))
 		baseline, err := index.At(w.repo.Root).Baseline()
 		require.NoError(t, err)
 		assert.Equal(t, index.Baselined{SHA256: hash("package a\r\n"), NormalizedSHA256: hash("package a\n"), Size: 11}, baseline["src/a.go"])
@@ -191,7 +179,7 @@ func TestEntriesGoInByPathWhileThereAreOrphans(t *testing.T) {
 		aocitest.CallTool(t, w.session, aoci.RemoveTool, object{"path": "code:src/b.go"})
 		assert.True(t, w.maintain().Aligned)
 
-		assert.Equal(t, "write_conflict", w.refused(first, "stopped")[0].Rule, "an old update cannot be sent again")
+		assert.True(t, w.refused(first).Conflict, "an old update cannot be sent again")
 	})
 }
 
@@ -222,10 +210,8 @@ func TestFilesThatCannotBeDescribed(t *testing.T) {
 		require.Len(t, got.Candidates, 1)
 		batch := got.Update(aocitest.Placeholder)
 		if program.Version == aocitest.RC5 {
-			assert.Equal(t, "blocked", got.Result)
-			assert.Empty(t, got.Instructions)
-			assert.Equal(t, []string{"pending_curation:empty.txt", "pending_curation:logo.png", "pending_curation:rows.txt"}, got.Orphans)
-			assert.Equal(t, "[id].ts", w.refused(batch, "repair_required")[0].Path)
+			assert.NotEmpty(t, w.refused(batch).Refused[0], "a name with brackets")
+			assert.Equal(t, []string{"[id].ts", "empty.txt", "logo.png", "rows.txt"}, verdict(t, w.repo).CodeDrift.Missing)
 			return
 		}
 		assert.True(t, w.update(batch).Aligned)
@@ -248,7 +234,7 @@ func TestOnlyTheSameUpdateFinishesAnInterruptedWrite(t *testing.T) {
 		cut := w.byPath("Cut short", "src/a.go")
 		aocitest.InterruptWrite(t, w.repo.Root, func() { w.update(cut) })
 		assert.Equal(t, "applied", w.update(w.byPath("Another", "src/b.go")).Status)
-		assert.Equal(t, "write_conflict", w.refused(cut, "stopped")[0].Rule, "another write in between blocks it for good")
+		assert.True(t, w.refused(cut).Conflict, "another write in between blocks it for good")
 	})
 }
 

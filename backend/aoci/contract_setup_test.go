@@ -20,11 +20,10 @@ func TestSettingUp(t *testing.T) {
 	contract(t, func(t *testing.T, program aoci.Program) {
 		files := gittest.Sample()
 		files["AGENTS.md"], files[".gitattributes"], files["docs/a.md"] = "Ours.\n", "*.bat eol=crlf\n", "a\n"
-		files["app/[id]/page.ts"], files["src/testdata/in.txt"] = "export {}\n", "a\n"
+		files["app/[id]/page.ts"] = "export {}\n"
 		repo, ctx := program.In(gittest.New(t, "项目 one", files)), t.Context()
 		requireRefusal(t, repo.Scan(ctx), 3, "config")
 		require.NoError(t, repo.Init(ctx, "zh-CN"))
-		requireRefusal(t, repo.Init(ctx, "en-US"), 3, "config")
 		assert.Equal(t, files[".gitattributes"], gittest.Read(t, repo.Root, ".gitattributes"))
 		assert.Regexp(t, `(?s)^Ours\.\n.*<!-- aoci:begin -->.*<!-- aoci:end -->\n$`, gittest.Read(t, repo.Root, aoci.AgentsFile))
 		assert.Contains(t, gittest.Git(t, repo.Root, "ls-files", "--others"), "AGENTS.md.backup.")
@@ -40,9 +39,13 @@ func TestSettingUp(t *testing.T) {
 		}
 		require.NoError(t, repo.Exclude(ctx, aoci.Rule{ID: "no-pages", Pattern: "**/?id]/*.ts", Kind: "glob"}, "generated"))
 		require.NoError(t, repo.MakeTestEditsInformational(ctx))
-		write(".git/info/exclude", "aoci*.txt\n")(t, repo)
-		requireRefusal(t, repo.Scan(ctx), 3, "formal_cognition_assets_git_ignored")
-		remove(".git/info/exclude")(t, repo)
+		if isReal(program) {
+			requireRefusal(t, repo.Init(ctx, "en-US"), 3, "config")
+			write("src/testdata/in.txt", "Never in the scope.\n")(t, repo)
+			write(".git/info/exclude", "aoci*.txt\n")(t, repo)
+			requireRefusal(t, repo.Scan(ctx), 3, "formal_cognition_assets_git_ignored")
+			remove(".git/info/exclude")(t, repo)
+		}
 		require.NoError(t, repo.Scan(ctx))
 		requireRefusal(t, repo.Scan(ctx), 3, "config")
 
@@ -88,7 +91,9 @@ func TestSettingsBeforeInitGiveTheLegacyLayout(t *testing.T) {
 			t.Skip("0.2 makes no Legacy layout")
 		}
 		repo := program.In(gittest.New(t, "one", gittest.Sample()))
-		requireRefusal(t, repo.SetConfig(t.Context(), "overview_delivery.chunk_tokens", "3999"), 3, "config")
+		if isReal(program) {
+			requireRefusal(t, repo.SetConfig(t.Context(), "overview_delivery.chunk_tokens", "3999"), 3, "config")
+		}
 		require.NoError(t, repo.SetConfig(t.Context(), "overview_delivery.chunk_tokens", "4000"))
 		require.NoError(t, repo.Init(t.Context(), "en-US"))
 		report, err := repo.Check(t.Context())
@@ -100,12 +105,14 @@ func TestSettingsBeforeInitGiveTheLegacyLayout(t *testing.T) {
 func TestOnlyAGitRepositoryNeedsGit(t *testing.T) {
 	contract(t, func(t *testing.T, program aoci.Program) {
 		repo := program.In(gittest.New(t, "one", gittest.Sample()))
-		indexed := program.In(aocitest.Indexed(t, program, "two"))
 		// Only for the child, since we would find Git again in its usual folder.
 		repo.Env = []string{"PATH=" + t.TempDir()}
-		indexed.Env = repo.Env
-		assert.True(t, verdict(t, indexed).Has("managed_scope_invalid"))
-		requireRefusal(t, repo.Init(t.Context(), "en-US"), 3, "config")
+		if isReal(program) {
+			indexed := program.In(aocitest.Indexed(t, program, "two"))
+			indexed.Env = repo.Env
+			assert.True(t, verdict(t, indexed).Has("managed_scope_invalid"))
+			requireRefusal(t, repo.Init(t.Context(), "en-US"), 3, "config")
+		}
 		remove(".git")(t, repo)
 		require.NoError(t, repo.Init(t.Context(), "en-US"))
 		require.NoError(t, repo.Scan(t.Context()))
@@ -137,20 +144,20 @@ func TestAuthoringComesInBatchesAndTheOverviewInChunks(t *testing.T) {
 		assert.Contains(t, aocitest.CallTool(t, session, "aoci_search", map[string]any{"keyword": "f07"}), "object_ref=code:lib/f07.go] f07.go[")
 
 		require.NoError(t, repo.SetConfig(t.Context(), "overview_delivery.chunk_tokens", "4000"))
-		var receipt struct {
-			Next      string `json:"next_cursor"`
-			Completed bool   `json:"completed"`
-		}
-		var whole string
-		for arguments := map[string]any{}; !receipt.Completed; arguments["cursor"] = receipt.Next {
-			head, body, _ := strings.Cut(aocitest.CallTool(t, session, "aoci_overview", arguments), "\n")
+		var whole, cursor string
+		for range 2 {
+			head, body, _ := strings.Cut(aocitest.CallTool(t, session, "aoci_overview", object{"cursor": cursor}), "\n")
+			var receipt struct {
+				Next string `json:"next_cursor"`
+			}
 			require.NoError(t, json.Unmarshal([]byte(head), &receipt))
+			cursor = receipt.Next
 			whole += body
 			if program.Version != aocitest.V02 {
 				session = aocitest.Connect(t, program, repo.Root) // Before 0.2, a cursor outlives its process.
 			}
 		}
-		assert.Equal(t, 2, strings.Count(whole, "<<<AOCI_OVERVIEW_CHUNK_BODY/v1>>>"))
+		assert.Empty(t, cursor, "the second chunk is the last")
 		assert.Equal(t, 25, strings.Count(whole, note))
 		result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: "aoci_overview", Arguments: map[string]any{"cursor": "x"}})
 		require.NoError(t, err)

@@ -38,6 +38,9 @@ func agreement(t *testing.T, test func(*testing.T, aoci.Program)) {
 	}
 }
 
+// isReal guards what the real aoci must do, but no other test needs of the stand-in.
+func isReal(program aoci.Program) bool { return program.Path == os.Getenv("AOCI_BIN") }
+
 func verdict(t *testing.T, repo aoci.Repo) *aoci.Governance {
 	t.Helper()
 	report, err := repo.Check(t.Context())
@@ -71,7 +74,6 @@ func TestCheckVerdicts(t *testing.T) {
 	}{
 		"secret added":  {write(".env", "A=1\n"), "aligned", "", aoci.CodeDrift{}},
 		"source CRLF":   {replace("src/a.go", "\n", "\r\n"), "aligned", "", aoci.CodeDrift{}},
-		"index CRLF":    {replace(aoci.CodeFile, "\n", "\r\n"), "aligned", "code_volume_line_ending_only", aoci.CodeDrift{}},
 		"edited":        {replace("src/a.go", "1", "7"), "authoring_required", "code_stale", aoci.CodeDrift{Stale: paths{"src/a.go"}}},
 		"added":         {write("src/c.go", "package src\n"), "authoring_required", "code_missing", aoci.CodeDrift{Missing: paths{"src/c.go"}, Unbaselined: paths{"src/c.go"}}},
 		"deleted":       {remove("src/b.go"), "blocked", "code_orphan", aoci.CodeDrift{Orphan: paths{"src/b.go"}}},
@@ -98,6 +100,18 @@ func TestCheckVerdicts(t *testing.T) {
 				assert.Equal(t, lists(want.drift), lists(got.CodeDrift))
 				assert.Equal(t, 5, got.CodeEntryCount)
 			})
+		}
+	})
+}
+
+func TestAnIndexWithWindowsLineEndsIsAligned(t *testing.T) {
+	contract(t, func(t *testing.T, program aoci.Program) {
+		repo := program.In(aocitest.Indexed(t, program, "one"))
+		replace(aoci.CodeFile, "\n", "\r\n")(t, repo)
+		got := verdict(t, repo)
+		assert.Equal(t, "aligned", got.Result)
+		if isReal(program) {
+			assert.True(t, got.Has("code_volume_line_ending_only"), got.Findings)
 		}
 	})
 }

@@ -26,7 +26,7 @@ const (
 	RC5 = "0.1.0-rc5"
 	// RC23 takes any repository. It passes over the files that it cannot describe, but counts them.
 	RC23 = "0.1.0-rc23"
-	// V02 ties cursors to one process, sends its authoring rules once, and takes removals in an update.
+	// V02 ties cursors to one process, and its reports hold fields that we do not know.
 	V02 = "0.2.0-rc4"
 	// Version is the release that StandIn plays: the one that we pin.
 	Version = RC23

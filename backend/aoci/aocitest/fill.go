@@ -5,12 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
+	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/stretchr/testify/require"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/platform/digest"
 )
 
 // Candidate is a file or a table that wants an entry.
@@ -96,7 +99,7 @@ func CallTool(t testing.TB, session *aoci.RunningServer, name string, arguments 
 	}
 	result, err := session.CallTool(t.Context(), &mcp.CallToolParams{Name: name, Arguments: arguments})
 	require.NoError(t, err)
-	text := result.Content[0].(*mcp.TextContent).Text
+	text := aoci.Text(result)
 	require.False(t, result.IsError, text)
 	return text
 }
@@ -120,11 +123,42 @@ func FillWith(t testing.TB, program aoci.Program, root string, write func(Candid
 			return
 		}
 		if update != nil {
-			require.Contains(t, CallTool(t, session, "aoci_update_entry", update), `"status":"applied"`)
+			// An old aoci counts as missing even the files that must not get an entry.
+			if apply(t, session, update) > aoci.MostEntriesInAnUpdate && program.Version != RC5 {
+				fillMissing(t, program.In(root), session, write)
+			}
 			continue
 		}
 		for _, orphan := range m.Orphans {
 			CallTool(t, session, "aoci_remove_entry", map[string]any{"path": orphan})
 		}
+	}
+}
+
+// apply sends an update that must be taken, and returns how many entries are still wanted.
+func apply(t testing.TB, session *aoci.RunningServer, update map[string]any) (remaining int) {
+	t.Helper()
+	text := CallTool(t, session, aoci.UpdateTool, update)
+	require.Contains(t, text, `"status":"applied"`)
+	var answer struct{ Remaining int }
+	require.NoError(t, json.Unmarshal([]byte(text), &answer))
+	return answer.Remaining
+}
+
+// fillMissing writes first entries in the largest updates that aoci takes. Each call makes aoci
+// compare the whole repository, so its own small batches are slow in a large one.
+func fillMissing(t testing.TB, repo aoci.Repo, session *aoci.RunningServer, write func(Candidate) string) {
+	t.Helper()
+	report, err := repo.Check(t.Context())
+	require.NoError(t, err)
+	for files := range slices.Chunk(report.Governance.CodeDrift.Missing, aoci.MostEntriesInAnUpdate) {
+		var entries []aoci.NewEntry
+		for _, file := range files {
+			hash, err := digest.File(filepath.Join(repo.Root, file))
+			require.NoError(t, err)
+			entry := write(Candidate{Domain: "code", ObjectRef: "code:" + file, Path: file, SourceSHA256: hash})
+			entries = append(entries, aoci.NewEntry{Text: entry, Path: file, SHA256: hash})
+		}
+		apply(t, session, map[string]any{"entries": entries})
 	}
 }

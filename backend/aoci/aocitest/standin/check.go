@@ -1,70 +1,96 @@
 package main
 
 import (
-	"math"
+	"io/fs"
+	"maps"
 	"os"
 	"slices"
 	"strings"
-	"time"
 )
 
-type finding struct {
-	Code    string `json:"code"`
-	Domain  string `json:"domain,omitempty"`
-	Target  string `json:"target,omitempty"`
-	verdict verdict
-}
-
 // The verdicts, mildest first.
-var verdicts = []string{"aligned", "authoring_required", "evidence_required", "blocked"}
-
-type verdict int
-
 const (
-	aligned verdict = iota
+	aligned = iota
 	authoringRequired
 	evidenceRequired
 	blocked
 )
 
+var verdictNames = []string{"aligned", "authoring_required", "evidence_required", "blocked"}
+
+// baseline says which bytes of each file, and which evidence of each table, the index describes.
+type baseline struct {
+	Files  map[string]fingerprint `json:"files"`
+	Policy string                 `json:"policy_identity"`
+	Tables struct {
+		Entries []tableHash `json:"entries"`
+	} `json:"database_cognition,omitzero"`
+}
+
 // state is a repository compared with its baseline.
 type state struct {
-	repo
 	settings config
 	base     baseline
 	files    map[string]fingerprint
-	code     codeVolume
-	// tables holds the entries of tables, by reference.
-	tables map[string]string
-	// gitFailed is true if the files could not be listed.
-	gitFailed bool
-	// evidenced maps tables to the hash of their saved evidence.
-	evidenced map[string]string
-	drift     map[string][]string
-	findings  []finding
-	verdict   verdict
+	// root is where the index was begun, with a slash at its end. A clone keeps it.
+	root string
+	// entries holds each entry's line by its reference, such as "code:src/a.go".
+	entries map[string]string
+	// evidence holds the hash of each table's saved definition.
+	evidence map[string]string
+
+	// findings lists, for each code, what the findings with that code are about.
+	findings map[string][]string
+	verdict  int
 }
 
-func (s *state) note(v verdict, code, domain, target string) {
-	s.verdict = max(s.verdict, v)
-	s.findings = append(s.findings, finding{Code: code, Domain: domain, Target: target, verdict: v})
-}
-
-func (s *state) found(code string) bool {
-	return len(s.targets(code)) > 0
-}
-
-// targets lists what the findings with these codes are about.
-func (s *state) targets(codes ...string) (targets []string) {
-	for _, f := range s.findings {
-		if slices.Contains(codes, f.Code) {
-			targets = append(targets, f.Target)
+// assess reads the repository and compares it with its baseline.
+func assess() *state {
+	replaceLostConfig()
+	s := &state{settings: readConfig()}
+	for _, name := range volumeFiles {
+		declared := name == rootFile || strings.Contains(read(rootFile), "path="+name)
+		if declared && !has(name) {
+			refuse(3, "config", "declared_volume_missing: "+name)
 		}
 	}
-	return targets
+	if !load(baselineFile, &s.base) {
+		refuse(2, "invalid", "volumes_governance_baseline_invalid")
+	}
+	s.readVolumes()
+	s.files = s.settings.Scope.inventory()
+	s.compare()
+	return s
 }
 
-func (r repo) legacy() bool { return r.has(rootFile) && !strings.HasPrefix(r.text(rootFile), rootMark) }
+func (s *state) note(verdict int, code, target string) {
+	s.verdict = max(s.verdict, verdict)
+	s.findings[code] = append(s.findings[code], target)
+}
+
+// compare works out the findings and the verdict afresh.
+func (s *state) compare() {
+	s.verdict, s.findings = aligned, map[string][]string{}
+	if s.base.Files == nil {
+		s.note(blocked, "baseline_missing", "")
+	}
+	if s.base.Policy != digest(s.settings.Scope) {
+		s.note(blocked, "scope_change_required", "")
+		return
+	}
+	s.compareSources()
+	s.compareTests()
+	s.compareTables()
+	for id, name := range map[string]string{"code": codeFile, "database": databaseFile} {
+		if has(name) && s.base.Files[name].Normalized != fingerprintOf(name).Normalized {
+			s.note(blocked, id+"_volume_unbaselined", name)
+		}
+	}
+	receipts, _ := fs.Glob(os.DirFS(inRepo(pendingDir)), "*.json")
+	if len(receipts) > 0 {
+		s.note(blocked, "recovery_pending", "")
+	}
+}
 
 // sources lists the files that count towards the index, whether or not they can have an entry.
 func (s *state) sources() []string {
@@ -76,184 +102,89 @@ func (s *state) sources() []string {
 // cannotDescribe finds a file without an entry that is empty, binary or too large to get one.
 func (s *state) cannotDescribe(name string) bool {
 	file := s.files[name]
-	return s.code.entries[name] == "" && (file.Size == 0 || file.binary || file.Size > 1<<20)
-}
-
-// assess reads a repository and compares it with its baseline.
-func (r repo) assess() (*state, error) {
-	r.replaceLostConfig()
-	settings, err := r.config()
-	if err != nil {
-		return nil, err
-	}
-	if !r.has(rootFile) {
-		return nil, refuse(3, "config", "open %s: no such file or directory", r.path(rootFile))
-	}
-	for _, name := range volumeFiles[1:] {
-		if strings.Contains(r.text(rootFile), "path="+name) && !r.has(name) {
-			return nil, refuse(3, "config", "declared_volume_missing: %s", r.path(name))
-		}
-	}
-	s := &state{repo: r, settings: settings, code: r.codeVolume(), tables: parseTables(r.text(databaseFile))}
-	if err := r.load(baselineFile, &s.base); err != nil {
-		return nil, refuse(2, "invalid", "volumes_governance_baseline_invalid baseline.json")
-	}
-	s.files, err = r.inventory(settings)
-	s.gitFailed = err != nil
-	s.compare()
-	return s, nil
-}
-
-// compare works out the findings and the verdict afresh.
-func (s *state) compare() {
-	s.verdict, s.findings = aligned, []finding{}
-	s.evidenced, s.drift = map[string]string{}, map[string][]string{}
-	for kind := range strings.FieldsSeq("missing orphan stale unbaselined line_ending_only observed_new observed_changed observed_removed") {
-		s.drift[kind] = []string{}
-	}
-	switch {
-	case s.gitFailed:
-		s.note(blocked, "managed_scope_invalid", "code", "")
-	case s.base.Files == nil:
-		s.note(blocked, "baseline_missing", "", "")
-		s.note(blocked, "scope_change_required", "code", "")
-	case s.base.Scope.Policy != s.settings.policyIdentity():
-		s.note(blocked, "scope_change_required", "code", "")
-	}
-	if s.verdict == blocked {
-		s.note(blocked, "business_source_manifest_invalid", "", "")
-		return
-	}
-	s.compareSources()
-	s.compareTests()
-	s.compareVolumes()
-	s.compareTables()
-	pending, _ := os.ReadDir(s.path(pendingDir))
-	if slices.ContainsFunc(pending, func(e os.DirEntry) bool { return !e.IsDir() }) {
-		s.note(blocked, "recovery_pending", "", "")
-	}
-}
-
-func (s *state) noteDrift(v verdict, kind, name string) {
-	s.drift[kind] = append(s.drift[kind], name)
-	s.note(v, "code_"+kind, "code", name)
+	return s.entries[codePrefix+name] == "" && (file.Size == 0 || file.binary || file.Size > 1<<20)
 }
 
 func (s *state) compareSources() {
 	for _, name := range s.sources() {
 		if s.cannotDescribe(name) && since(mended) {
-			s.noteDrift(aligned, "skipped", name)
-		} else {
-			s.compareSource(name)
+			s.note(aligned, "code_skipped", name)
+			continue
+		}
+		if s.entries[codePrefix+name] == "" {
+			s.note(authoringRequired, "code_missing", name)
+		}
+		was, known := s.base.Files[name]
+		if !known {
+			s.note(authoringRequired, "code_unbaselined", name)
+		} else if was.Normalized != s.files[name].Normalized {
+			s.note(authoringRequired, "code_stale", name)
 		}
 	}
-	for _, name := range sorted(s.code.entries) {
+	for _, name := range s.described(codePrefix) {
 		if s.files[name].Role != indexed {
-			s.noteDrift(blocked, "orphan", name)
+			s.note(blocked, "code_orphan", name)
 		}
 	}
 }
 
-func (s *state) compareSource(name string) {
-	now := s.files[name]
-	was, known := s.base.Files[name]
-	if s.code.entries[name] == "" {
-		s.noteDrift(authoringRequired, "missing", name)
+// testChanges lists the tests that differ from the baseline, by the kind of change.
+func (s *state) testChanges() map[string][]string {
+	changes := map[string][]string{}
+	all := maps.Clone(s.files)
+	maps.Copy(all, s.base.Files)
+	for _, name := range sorted(all) {
+		was, now := s.base.Files[name], s.files[name]
+		switch {
+		case was.Role == observed && now.Role != observed:
+			changes["observed_removed"] = append(changes["observed_removed"], name)
+		case now.Role == observed && was.SHA256 == "":
+			changes["observed_new"] = append(changes["observed_new"], name)
+		case now.Role == observed && was.Normalized != now.Normalized:
+			changes["observed_changed"] = append(changes["observed_changed"], name)
+		}
 	}
-	switch {
-	case !known:
-		s.noteDrift(authoringRequired, "unbaselined", name)
-	case was.Normalized != now.Normalized:
-		s.noteDrift(authoringRequired, "stale", name)
-	case was.SHA256 != now.SHA256:
-		s.drift["line_ending_only"] = append(s.drift["line_ending_only"], name)
-	}
+	return changes
 }
 
 func (s *state) compareTests() {
-	pending := false
-	drifted := func(kind, name string) {
-		s.drift[kind] = append(s.drift[kind], name)
-		pending = true
-	}
-	for _, name := range sorted(s.files) {
-		was, known := s.base.Files[name]
-		switch {
-		case s.files[name].Role != observed:
-		case !known:
-			drifted("observed_new", name)
-		case was.Normalized != s.files[name].Normalized:
-			drifted("observed_changed", name)
-		}
-	}
-	for _, name := range sorted(s.base.Files) {
-		if s.base.Files[name].Role == observed && s.files[name].Role != observed {
-			drifted("observed_removed", name)
-		}
-	}
-	if pending && s.settings.Scope.Observe != "informational" {
-		s.note(blocked, "observed_pending", "code", "")
+	if s.settings.Scope.Observe != "informational" && len(s.testChanges()) > 0 {
+		s.note(blocked, "observed_pending", "")
 	}
 }
 
-func (s *state) compareVolumes() {
-	for i, id := range []string{"root", "meta", "code", "database"} {
-		name := volumeFiles[i]
-		switch was, now := s.base.Files[name], s.fingerprint(name, indexed); {
-		case was.SHA256 == now.SHA256 || !s.has(name):
-		case was.Normalized == now.Normalized:
-			s.note(aligned, id+"_volume_line_ending_only", "", name)
-		case name == rootFile || name == metaFile:
-			s.note(aligned, id+"_volume_baseline_drift", "", name)
-		default:
-			s.note(blocked, id+"_volume_unbaselined", id, name)
+// wholeIndex is the text of all the volumes.
+func wholeIndex() string {
+	return read(rootFile) + read(metaFile) + read(codeFile) + read(databaseFile)
+}
+
+func check() any {
+	s := assess()
+	appendLine(inRepo(".aoci/ledger.jsonl"), object{"op": "check"})
+	if s.verdict != aligned {
+		exitStatus = 1
+	}
+	if !has(codeFile) {
+		return object{"score": object{}} // The Legacy layout has no verdict.
+	}
+	var findings []object
+	for _, code := range sorted(s.findings) {
+		for _, target := range s.findings[code] {
+			findings = append(findings, object{"code": code, "target": target})
 		}
 	}
-}
-
-func (s *state) index() (text string) {
-	for _, name := range volumeFiles {
-		text += s.text(name)
-	}
-	return text
-}
-
-func (s *state) identity() string { return digest(s.index()) }
-
-// governance reports the state, with at most limit items in each list.
-func (s *state) governance(limit int) object {
 	drift := map[string][]string{}
-	for kind, names := range s.drift {
-		drift[kind] = head(names, limit)
+	if s.findings["scope_change_required"] == nil {
+		drift = s.testChanges()
 	}
-	budget := object{"whole_index_tokens": len(s.index()) / bytesPerToken}
-	switch {
-	case since(secondLine): // The whole index has no limit.
-	case since(mended):
-		budget["max_tokens"] = 400000
-	default:
-		budget["max_tokens"] = 240000
+	for kind := range strings.FieldsSeq("missing unbaselined stale orphan skipped") {
+		drift[kind] = s.findings["code_"+kind]
 	}
-	return object{
-		"version": "volumes-governance-facts/v1", "layout": "volumes-v1", "composite_identity": s.identity(),
-		"result": verdicts[s.verdict], "findings": head(s.findings, limit), "recovery_pending": s.found("recovery_pending"),
-		"code_source_count": len(s.sources()), "code_entry_count": len(s.code.entries), "database_entry_count": len(s.tables),
-		"code_drift": drift, "budget": budget,
-	}
-}
-
-func check(c call) (any, error) {
-	s, err := c.assess()
-	if err != nil {
-		return nil, err
-	}
-	appendLine(c.path(".aoci/ledger.jsonl"), object{"op": "check", "ts": time.Now()})
-	if c.legacy() {
-		return exiting{1, object{"ok": false, "issues": []string{"no entries"}, "score": object{"dimensions": []any{}}}}, nil
-	}
-	status := 1
-	if s.verdict == aligned {
-		status = 0
-	}
-	return exiting{status, object{"ok": status == 0, "exit_code": status, "governance": s.governance(math.MaxInt)}}, nil
+	budget := object{"whole_index_tokens": len(wholeIndex()) / bytesPerToken, "max_tokens": 400000}
+	return object{"governance": object{
+		"result": verdictNames[s.verdict], "findings": findings, "code_drift": drift, "budget": budget,
+		"composite_identity": digest(wholeIndex()), "recovery_pending": s.findings["recovery_pending"] != nil,
+		"code_source_count": len(s.sources()), "code_entry_count": len(s.described(codePrefix)),
+		"database_entry_count": len(s.described(tablePrefix)),
+	}}
 }

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
 	"maps"
 	"net"
 	"net/url"
@@ -30,62 +28,57 @@ type source struct {
 	Enabled       bool     `json:"enabled"`
 }
 
-// snapshot maps each table's reference to the hash of its evidence.
+// snapshot is a source's schema at one time.
 type snapshot struct {
-	Hash   string            `json:"source_snapshot_sha256"`
-	Tables map[string]string `json:"table_hashes"`
+	Hash   string      `json:"source_snapshot_sha256"`
+	Tables []tableHash `json:"tables"`
 }
 
-func (r repo) evidence(id string) (saved snapshot) {
-	_ = r.load(evidenceDir+id+"/snapshot.json", &saved)
+type tableHash struct {
+	Ref  string `json:"object_ref"`
+	Hash string `json:"table_evidence_sha256"`
+}
+
+func (s snapshot) byTable() map[string]string {
+	hashes := map[string]string{}
+	for _, table := range s.Tables {
+		hashes[table.Ref] = table.Hash
+	}
+	return hashes
+}
+
+func savedSnapshot(id string) (saved snapshot) {
+	load(evidenceDir+id+"/snapshot.json", &saved)
 	return saved
 }
 
-func (r repo) accepted() map[string]snapshot {
+func acceptedSnapshots() map[string]snapshot {
 	all := map[string]snapshot{}
-	_ = r.load(acceptedFile, &all)
+	load(acceptedFile, &all)
 	return all
 }
 
-func tableEvidenceFile(sourceID, hash string) string {
-	return evidenceDir + sourceID + "/tables/" + hash + ".json"
+func (s source) isAccepted() bool {
+	saved := savedSnapshot(s.ID).Hash
+	return saved != "" && saved == acceptedSnapshots()[s.ID].Hash
 }
 
-func inspectSource(_ call, s source) (any, error) {
-	tables, err := s.read()
-	return object{"source_id": s.ID, "server_version": "stand-in", "visible_tables": len(tables)}, err
-}
-
-func snapshotSource(c call, s source) (any, error) {
-	taken, err := c.takeSnapshot(s)
-	return object{"source_snapshot_sha256": taken.Hash, "visible_tables": len(taken.Tables)}, err
-}
-
-func addSource(c call, settings config) (any, error) {
-	s := source{ID: c.flag("source-id"), Engine: c.flag("engine"), Database: c.flag("database-name"), Enabled: true}
-	s.Variable = cmp.Or(c.flag("credential-env"), "AOCI_DB_"+strings.ToUpper(strings.ReplaceAll(s.ID, "-", "_"))+"_DSN")
-	s.ExcludeTables, _ = c.flags.GetStringSlice("exclude-table")
-	s.Namespaces, _ = c.flags.GetStringSlice("namespace")
-	if len(s.Namespaces) == 0 {
-		s.Namespaces = []string{cmp.Or(map[string]string{"mysql": s.Database}[s.Engine], "public")}
+func addSource() any {
+	s := source{
+		ID: flag("source-id"), Engine: flag("engine"), Database: flag("database-name"), Variable: flag("credential-env"),
+		Namespaces: *namespaces, ExcludeTables: *excludeTables, Enabled: true,
 	}
-	others := slices.DeleteFunc(slices.Clone(settings.Sources), func(other source) bool { return other.ID == s.ID })
-	if len(others) < len(settings.Sources) && !c.on("replace") {
-		return nil, refuse(3, "database_source_exists", "%s exists", s.ID)
-	}
-	settings.Sources = slices.Concat(others, []source{s})
-	return object{"source": s}, c.save(configFile, settings)
+	settings := readConfig()
+	settings.Sources = slices.DeleteFunc(settings.Sources, func(other source) bool { return other.ID == s.ID })
+	settings.Sources = append(settings.Sources, s)
+	save(configFile, settings)
+	return "added"
 }
 
-func withSource(command func(call, source) (any, error)) func(call) (any, error) {
-	return configured(func(c call, settings config) (any, error) {
-		for _, s := range settings.Sources {
-			if s.ID == c.flag("source") {
-				return command(c, s)
-			}
-		}
-		return nil, refuse(3, "database_source_not_found", "no such source")
-	})
+// namedSource is the source that the command names.
+func namedSource() source {
+	sources := readConfig().Sources
+	return sources[slices.IndexFunc(sources, func(s source) bool { return s.ID == flag("source") })]
 }
 
 var (
@@ -93,95 +86,102 @@ var (
 	demandsTLS  = regexp.MustCompile(`sslmode=(require|verify)|tls=(true|skip-verify)`)
 )
 
-// read asks a stand-in database on loopback for its tables. Such a database has no TLS.
-func (s source) read() (map[string][]string, error) {
+// connection reads the source's connection string.
+func (s source) connection() (login knobs.Login, address, options string) {
 	text := os.Getenv(s.Variable)
-	if text == "" {
-		return nil, refuse(3, "database_credential_env_missing", "%s is not set", s.Variable)
+	match := mysqlString.FindStringSubmatch(text)
+	if s.Engine == "mysql" && match != nil {
+		return knobs.Login{User: match[1], Password: match[2], Database: match[4]}, match[3], match[5]
 	}
-	var login knobs.Login
-	var address, query string
-	if match := mysqlString.FindStringSubmatch(text); match != nil && s.Engine == "mysql" {
-		login, address, query = knobs.Login{User: match[1], Password: match[2], Database: match[4]}, match[3], match[5]
-	} else if u, err := url.Parse(text); err == nil && s.Engine != "mysql" {
-		password, _ := u.User.Password()
-		login, address, query = knobs.Login{User: u.User.Username(), Password: password, Database: strings.TrimPrefix(u.Path, "/")}, u.Host, u.RawQuery
+	u, err := url.Parse(text)
+	if s.Engine == "mysql" || err != nil {
+		return login, "", ""
 	}
+	password, _ := u.User.Password()
+	return knobs.Login{User: u.User.Username(), Password: password, Database: strings.TrimPrefix(u.Path, "/")}, u.Host, u.RawQuery
+}
+
+// tables asks a stand-in database on loopback for its tables and their columns. Such a database has no TLS.
+func (s source) tables() map[string][]string {
+	login, address, options := s.connection()
 	catalog := knobs.Catalog{Refusal: "connection_failed"}
-	if strings.HasPrefix(address, "127.0.0.1:") && !demandsTLS.MatchString(query) {
-		if conn, err := net.Dial("tcp", address); err == nil {
+	if strings.HasPrefix(address, "127.0.0.1:") && !demandsTLS.MatchString(options) {
+		conn, err := net.Dial("tcp", address)
+		if err == nil {
 			defer conn.Close()
 			_ = json.NewEncoder(conn).Encode(login)
 			_ = json.NewDecoder(conn).Decode(&catalog)
 		}
 	}
 	if catalog.Refusal != "" {
-		return nil, refuse(10, "database_"+catalog.Refusal, "%s could not be read", s.ID)
+		refuse(10, "database_"+catalog.Refusal, s.ID+" could not be read")
 	}
 	maps.DeleteFunc(catalog.Tables, func(name string, _ []string) bool { return slices.Contains(s.ExcludeTables, name) })
-	return catalog.Tables, nil
+	return catalog.Tables
 }
 
-func (r repo) takeSnapshot(s source) (snapshot, error) {
-	taken := snapshot{Tables: map[string]string{}}
-	tables, err := s.read()
-	if err == nil {
-		err = os.MkdirAll(r.path(evidenceDir+s.ID+"/tables"), 0o755)
-	}
-	if err != nil {
-		return taken, err
-	}
-	for name, names := range tables {
+func inspectSource() any {
+	return object{"server_version": "stand-in", "visible_tables": len(namedSource().tables())}
+}
+
+// takeSnapshot replaces the named source's evidence.
+func takeSnapshot() (taken snapshot) {
+	s := namedSource()
+	tables := s.tables()
+	must(os.MkdirAll(inRepo(evidenceDir+s.ID+"/tables"), 0o755))
+	for _, name := range sorted(tables) {
 		var columns []object
-		for i, column := range names {
-			columns = append(columns, object{"ordinal": i + 1, "name": column, "native_type": "text", "nullable": true})
+		for _, column := range tables[name] {
+			columns = append(columns, object{"name": column, "native_type": "text", "nullable": true})
 		}
 		ref := tablePrefix + s.ID + "/" + url.PathEscape(s.Namespaces[0]) + "/" + url.PathEscape(name)
-		taken.Tables[ref] = digest(ref, names)
-		evidence := object{
-			"object_ref": ref, "engine": s.Engine, "source_id": s.ID, "database": s.Database,
-			"namespace": s.Namespaces[0], "name": name, "kind": "base_table", "columns": columns,
-		}
-		file := r.path(tableEvidenceFile(s.ID, taken.Tables[ref]))
-		err = errors.Join(err, os.WriteFile(file, []byte(encode(evidence)), 0o644))
+		hash := digest(ref, tables[name])
+		taken.Tables = append(taken.Tables, tableHash{ref, hash})
+		// Not through save, which would sync each of a thousand files.
+		definition := encode(object{"name": name, "columns": columns})
+		must(os.WriteFile(inRepo(evidenceDir+s.ID+"/tables/"+hash+".json"), []byte(definition), 0o644))
 	}
 	taken.Hash = digest(s.Database, taken.Tables)
-	return taken, errors.Join(err, r.save(evidenceDir+s.ID+"/snapshot.json", taken))
+	save(evidenceDir+s.ID+"/snapshot.json", taken)
+	return taken
 }
 
-func verifySource(c call, s source) (any, error) {
-	now, err := c.takeSnapshot(s)
-	if r, refused := errors.AsType[refusal](err); refused && r.status == 10 {
-		return exiting{1, object{"source_status": "source_unavailable", "error_code": r.code, "items": []object{}}}, nil
+func verifySource() any {
+	taken, refused := try(func() any { return takeSnapshot() })
+	if refused != nil {
+		exitStatus = 1
+		return object{"source_status": "source_unavailable", "error_code": refused.Code}
 	}
-	was, known := c.accepted()[s.ID]
-	all := maps.Clone(now.Tables)
-	maps.Copy(all, was.Tables)
-	items := []object{}
+	live := taken.(snapshot)
+	accepted, known := acceptedSnapshots()[flag("source")]
+	if live.Hash != accepted.Hash {
+		exitStatus = 1
+	}
+	was, now := accepted.byTable(), live.byTable()
+	all := maps.Clone(now)
+	maps.Copy(all, was)
+	var items []object
 	for _, ref := range sorted(all) {
-		item := object{"object_ref": ref, "status": "unchanged", "baseline_sha256": was.Tables[ref], "current_sha256": now.Tables[ref]}
+		item := object{"object_ref": ref, "status": "unchanged", "baseline_sha256": was[ref], "current_sha256": now[ref]}
 		switch {
-		case was.Tables[ref] == "":
+		case was[ref] == "":
 			item["status"] = "new"
-		case now.Tables[ref] == "":
+		case now[ref] == "":
 			item["status"] = "removed"
-		case was.Tables[ref] != now.Tables[ref]:
+		case was[ref] != now[ref]:
 			item["status"], item["changed_components"] = "changed", []string{"columns"}
 		}
 		items = append(items, item)
 	}
-	report := object{"source_status": "available", "source_snapshot_sha256": now.Hash, "baseline_present": known, "items": items}
-	if was.Hash != now.Hash {
-		return exiting{1, report}, err
-	}
-	return report, err
+	return object{"source_status": "available", "source_snapshot_sha256": live.Hash, "baseline_present": known, "items": items}
 }
 
-func acceptSnapshot(c call, s source) (any, error) {
-	all := c.accepted()
-	all[s.ID] = c.evidence(s.ID)
-	if all[s.ID].Hash == "" || all[s.ID].Hash != c.flag("snapshot-sha") {
-		return nil, refuse(2, "database_snapshot_binding_mismatch", "not the saved snapshot")
+func acceptSnapshot() any {
+	id, all := namedSource().ID, acceptedSnapshots()
+	all[id] = savedSnapshot(id)
+	if all[id].Hash == "" || all[id].Hash != flag("snapshot-sha") {
+		refuse(2, "database_snapshot_binding_mismatch", "not the saved snapshot")
 	}
-	return object{"accepted_tables": len(all[s.ID].Tables)}, c.save(acceptedFile, all)
+	save(acceptedFile, all)
+	return "accepted"
 }

@@ -11,21 +11,21 @@ import (
 )
 
 // reach logs a step and acts out the faults that a test has set for it.
-func (r repo) reach(step string) knobs.Faults {
-	if path := os.Getenv(knobs.LogVariable); path != "" {
-		entry := knobs.Call{Step: step, Root: r.root, PID: os.Getpid(), Args: os.Args[1:]}
-		for _, variable := range os.Environ() {
-			if name, value, _ := strings.Cut(variable, "="); strings.HasPrefix(name, "AOCI_") && value != "" {
-				entry.Variables = append(entry.Variables, name)
-			}
+func reach(step string) knobs.Faults {
+	call := knobs.Call{Step: step, Root: flag("repo"), PID: os.Getpid(), Args: os.Args[1:]}
+	for _, variable := range os.Environ() {
+		name, value, _ := strings.Cut(variable, "=")
+		if strings.HasPrefix(name, "AOCI_") && value != "" {
+			call.Variables = append(call.Variables, name)
 		}
-		appendLine(path, entry)
 	}
-	faults := r.faults()
+	appendLine(os.Getenv(knobs.LogVariable), call)
+
+	faults := readFaults()
 	time.Sleep(faults.Delay[step])
 	for slices.Contains(faults.Hold, step) {
 		time.Sleep(20 * time.Millisecond)
-		faults = r.faults()
+		faults = readFaults()
 	}
 	if slices.Contains(faults.Crash, step) {
 		os.Exit(70)
@@ -33,14 +33,16 @@ func (r repo) reach(step string) knobs.Faults {
 	return faults
 }
 
-func (r repo) faults() (faults knobs.Faults) {
-	text, _ := os.ReadFile(knobs.FaultsFile(r.root))
+func readFaults() (faults knobs.Faults) {
+	text, _ := os.ReadFile(knobs.FaultsFile(flag("repo")))
 	_ = json.Unmarshal(text, &faults)
 	return faults
 }
 
+// appendLine does nothing where it cannot, as for the path "".
 func appendLine(path string, value any) {
-	if file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644); err == nil {
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
+	if err == nil {
 		_ = json.NewEncoder(file).Encode(value)
 		_ = file.Close()
 	}

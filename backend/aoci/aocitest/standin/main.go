@@ -1,106 +1,121 @@
 // Command standin takes the place of aoci in tests. It hashes real files and answers in aoci's
-// shapes, in words of its own. The contract suite in backend/aoci holds it to the real program.
+// shapes, in words of its own. It does only what our tests need, and prints only the fields that
+// we read. The contract suite in backend/aoci holds it to the real program.
 //
-// Every command and tool starts by comparing the repository with its baseline (check.go), and
-// keeps nothing else between calls. The version that it was built as picks the behaviour of one
-// of aoci's releases (release.go). A test can make any step slow or fail (faults.go).
+// A process serves one repository. A command or a tool compares it with its baseline afresh
+// (check.go), and returns its answer or ends with a call of refuse. The version that it was built
+// as picks one of aoci's releases to play. A test can make any step slow or fail (faults.go).
 package main
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
+
+	semver "aocitray/backend/platform/version"
 )
+
+// version is the release that this build plays. It is set with -ldflags -X.
+var version = "0.1.0-rc23"
+
+// The releases at which aoci changed something that we depend on.
+const (
+	// From here on aoci takes any file name, passes over files that it cannot describe, and sets
+	// up repositories that track links and secrets.
+	mended = "0.1.0-rc15"
+	// From here on a cursor belongs to one process, and a read writes no configuration.
+	secondLine = "0.2.0-rc1"
+)
+
+// since reports whether this build plays that release or a later one.
+func since(release string) bool { return semver.Compare(version, release) >= 0 }
 
 type object = map[string]any
 
-// call is one run of a command.
-type call struct {
-	repo
-	flags *pflag.FlagSet
-	args  []string
-}
-
-func (c call) flag(name string) string { return c.flags.Lookup(name).Value.String() }
-func (c call) on(name string) bool     { return c.flag(name) == "true" }
-
-// A command returns prose as a string, or a report; exiting wraps either.
-var commands = map[string]func(call) (any, error){
-	"init":                         configured(initialise),
-	"scan":                         configured(scan),
+// A command returns prose as a string, or a report.
+var commands = map[string]func() any{
+	"init":                         initialise,
+	"scan":                         scan,
 	"check":                        check,
 	"mcp":                          serve,
-	"ui":                           ui,
-	"config list":                  configured(listConfig),
-	"config get":                   configured(getConfig),
-	"config set":                   configured(setConfig),
-	"scope rule list":              configured(listRules),
-	"scope rule remove":            configured(removeRule),
-	"scope rule add":               configured(addRule),
-	"scope observe-policy":         configured(setObservePolicy),
-	"scope approval-mode":          configured(setApprovalMode),
-	"scope preview":                configured(preview),
-	"scope acknowledge":            acknowledge,
+	"ui":                           panel,
+	"config list":                  func() any { return readConfig() },
+	"config get":                   getConfig,
+	"config set":                   setConfig,
+	"scope rule list":              func() any { return readConfig().Scope.Rules },
+	"scope rule add":               editScope(addRule),
+	"scope rule remove":            editScope(removeRule),
+	"scope observe-policy":         editScope(func(p *policy) { p.Observe = operands[0] }),
+	"scope approval-mode":          editScope(func(p *policy) { p.Approval = operands[0] }),
+	"scope preview":                previewScope,
+	"scope acknowledge":            acknowledgeTests,
 	"scope apply":                  applyScope,
-	"database source add":          configured(addSource),
-	"database source inspect":      withSource(inspectSource),
-	"database snapshot":            withSource(snapshotSource),
-	"database verify":              withSource(verifySource),
-	"database baseline accept":     withSource(acceptSnapshot),
+	"database source add":          addSource,
+	"database source inspect":      inspectSource,
+	"database snapshot":            func() any { return takeSnapshot() },
+	"database verify":              verifySource,
+	"database baseline accept":     acceptSnapshot,
 	"database cognition bootstrap": bootstrap,
 	"cognition system lineage":     projection,
 	"cognition system relations":   projection,
 	"cognition system impact":      impact,
 }
 
-// exiting is an answer that comes with an exit status other than 0.
-type exiting struct {
-	status int
-	answer any
-}
+var (
+	// operands are the words that follow the command.
+	operands []string
+	// exitStatus is set by a command whose report comes with a status other than 0.
+	exitStatus int
 
-// refusal is printed as aoci's error envelope.
-type refusal struct {
-	status        int
-	code, message string
-}
+	namespaces    = pflag.StringSlice("namespace", []string{"public"}, "")
+	excludeTables = pflag.StringSlice("exclude-table", nil, "")
+)
 
-func (r refusal) Error() string { return r.message }
-
-func refuse(status int, code, format string, args ...any) refusal {
-	return refusal{status: status, code: code, message: fmt.Sprintf(format, args...)}
-}
+func flag(name string) string { return pflag.Lookup(name).Value.String() }
 
 func main() {
-	answer, err := run(os.Args[1:])
-	if err != nil {
-		answer = envelope(err)
+	for name := range strings.FieldsSeq("json version detach stop replace") {
+		pflag.Bool(name, false, "")
 	}
-	if exit, ok := answer.(exiting); ok {
-		show(exit.answer)
-		os.Exit(exit.status)
+	for name := range strings.FieldsSeq(`repo locale action pattern pattern-kind reason reviewed-by
+		candidate-file preview-file approval-file source source-id engine database-name credential-env
+		snapshot-sha object connect-timeout query-timeout`) {
+		pflag.String(name, "", "")
 	}
-	show(answer)
-}
+	pflag.Parse()
 
-func envelope(err error) exiting {
-	r, known := errors.AsType[refusal](err)
-	if !known {
-		r = refuse(1, "command_failed", "%v", err)
+	answer, refused := try(run)
+	if refused != nil {
+		answer, exitStatus = refused, refused.Status
 	}
-	return exiting{r.status, object{"version": 1, "ok": false, "exit_code": r.status, "error_code": r.code, "message": r.message}}
-}
-
-func show(answer any) {
 	if answer != nil {
 		fmt.Println(encode(answer))
 	}
+	os.Exit(exitStatus)
+}
+
+func run() any {
+	if flag("version") == "true" {
+		reach("--version")
+		return fmt.Sprintf("aoci version %s (commit standin, built never)", version)
+	}
+	words := pflag.Args()
+	for n := range len(words) + 1 {
+		name := strings.Join(words[:n], " ")
+		if commands[name] == nil {
+			continue
+		}
+		if slices.Contains(reach(name).Garble, name) {
+			return "<<garbled>>"
+		}
+		operands = words[n:]
+		return commands[name]()
+	}
+	panic(fmt.Sprintf("the stand-in has no command %q", words))
 }
 
 // encode leaves prose as it is. Reports of the newest release gain a field that no client knows.
@@ -115,53 +130,31 @@ func encode(answer any) string {
 	return string(text)
 }
 
-func parseFlags(args []string) (*pflag.FlagSet, error) {
-	flags := pflag.NewFlagSet("aoci", pflag.ContinueOnError)
-	for name := range strings.FieldsSeq("json version detach stop replace") {
-		flags.Bool(name, false, "")
-	}
-	for name := range strings.FieldsSeq(`repo locale action pattern pattern-kind reason reviewed-by candidate-file preview-file approval-file
-		source source-id engine database-name credential-env snapshot-sha object connect-timeout query-timeout`) {
-		flags.String(name, "", "")
-	}
-	flags.StringSlice("namespace", nil, "")
-	flags.StringSlice("exclude-table", nil, "")
-	return flags, flags.Parse(args)
+// refusal is aoci's error envelope.
+type refusal struct {
+	Status  int    `json:"exit_code"`
+	Code    string `json:"error_code"`
+	Message string `json:"message"`
 }
 
-// findCommand splits words into the longest command that they begin with, and its arguments.
-func findCommand(words []string) (name string, args []string) {
-	for n := len(words); n > 0; n-- {
-		name = strings.Join(words[:n], " ")
-		if commands[name] != nil {
-			return name, words[n:]
-		}
-	}
-	return "", nil
-}
+// refuse ends the command or the tool that try is running.
+func refuse(status int, code, message string) { panic(&refusal{status, code, message}) }
 
-func run(args []string) (any, error) {
-	flags, err := parseFlags(args)
+// must refuses if a file or the network has failed.
+func must(err error) {
 	if err != nil {
-		return nil, err
+		refuse(1, "command_failed", err.Error())
 	}
-	c := call{flags: flags}
-	c.root, _ = filepath.Abs(c.flag("repo"))
-	if c.on("version") {
-		c.reach("--version")
-		return fmt.Sprintf("aoci version %s (commit standin, built never)", version), nil
-	}
-	name, args := findCommand(flags.Args())
-	if name == "" || name == "ui" && !since(mended) {
-		return nil, fmt.Errorf("unknown command %q", strings.Join(flags.Args(), " "))
-	}
-	faults := c.reach(name)
-	if slices.Contains(faults.Garble, name) {
-		return "<<garbled>>", nil
-	}
-	if info, err := os.Stat(c.root); err != nil || !info.IsDir() {
-		return nil, refuse(3, "config", "no folder at --repo %s", c.root)
-	}
-	c.args = args
-	return commands[name](c)
+}
+
+// try returns a step's answer, or its refusal.
+func try(step func() any) (answer any, refused *refusal) {
+	defer func() {
+		cause := recover()
+		refused, _ = cause.(*refusal)
+		if cause != nil && refused == nil {
+			panic(cause)
+		}
+	}()
+	return step(), nil
 }

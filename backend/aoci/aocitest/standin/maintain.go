@@ -1,179 +1,70 @@
 package main
 
-import (
-	"slices"
-	"strings"
-)
+import "slices"
 
-const (
-	batchLimit = 20
-	// sampleLimit is how much of each of its lists a tool's answer shows. Only check shows all.
-	sampleLimit = 20
-)
+const batchLimit = 20
 
-// candidate is a file or a table that wants an entry.
-type candidate struct {
-	Domain         string `json:"domain"`
-	Change         string `json:"change"`
-	ObjectRef      string `json:"object_ref"`
-	Path           string `json:"path,omitempty"`
-	ExistingEntry  string `json:"existing_entry,omitempty"`
-	SourceSHA256   string `json:"source_sha256,omitempty"`
-	EvidenceSHA256 string `json:"evidence_sha256,omitempty"`
-	CandidateID    string `json:"candidate_id"`
-	BatchID        string `json:"batch_id,omitempty"`
-}
-
-func newCandidate(domain, ref, existing, hash string) candidate {
-	c := candidate{Domain: domain, Change: "update", ObjectRef: ref, ExistingEntry: existing, CandidateID: digest(ref, hash)}
-	if existing == "" {
-		c.Change = "create"
-	}
-	return c
-}
-
-// batchID follows from the index and the candidates, so a batch can be checked without being stored.
-func (s *state) batchID(candidateIDs []string) string {
-	return digest(s.identity(), slices.Sorted(slices.Values(candidateIDs)))
+var instructions = []string{
+	"Write one line for each candidate: its name, its tag in square brackets, and the fields F, R, A and S in that order.",
+	"F says what it is for, in 160 characters at most. R names related objects, A what it offers, and S what cannot be guessed.",
+	"cart.go[DB7S]: F:Adds up an order | R:code:shop/price.go | A:Total | S:Amounts are in cents",
 }
 
 // wantedFiles lists the files that wait for an entry, in path order.
-func (s *state) wantedFiles() (wanted []candidate) {
-	names := slices.Concat(s.drift["missing"], s.drift["stale"], s.drift["unbaselined"])
+func (s *state) wantedFiles() []string {
+	names := slices.Concat(s.findings["code_missing"], s.findings["code_stale"], s.findings["code_unbaselined"])
 	slices.Sort(names)
-	for _, name := range slices.Compact(names) {
-		if s.cannotDescribe(name) {
-			continue
-		}
-		hash := s.files[name].SHA256
-		c := newCandidate("code", codePrefix+name, s.code.entries[name], hash)
-		c.Path, c.SourceSHA256 = name, hash
-		wanted = append(wanted, c)
-	}
-	return wanted
+	return slices.DeleteFunc(slices.Compact(names), s.cannotDescribe)
 }
 
-func (s *state) wantedTables() (wanted []candidate) {
-	for _, ref := range s.targets("database_cognition_missing", "database_cognition_stale") {
-		c := newCandidate("database", ref, s.tables[ref], s.evidenced[ref])
-		c.EvidenceSHA256 = s.evidenced[ref]
-		wanted = append(wanted, c)
-	}
-	return wanted
+func (s *state) wantedTables() []string {
+	return slices.Concat(s.findings["database_cognition_missing"], s.findings["database_cognition_stale"])
 }
 
-// orphans lists the entries whose file or table is gone.
+// orphans lists the references of the entries whose file or table is gone.
 func (s *state) orphans() []string {
-	refs := append([]string{}, s.targets("database_cognition_orphan")...)
-	for _, name := range s.drift["orphan"] {
+	refs := slices.Clone(s.findings["database_cognition_orphan"])
+	for _, name := range s.findings["code_orphan"] {
 		refs = append(refs, codePrefix+name)
 	}
 	return refs
 }
 
-// undescribable lists the files that old releases want an entry for, and yet never hand out.
-func (s *state) undescribable() (marked []string) {
-	for _, name := range s.drift["missing"] {
-		if s.cannotDescribe(name) {
-			marked = append(marked, "pending_curation:"+name)
-		}
-	}
-	return marked
-}
-
-// handsOutWork is false while anything blocks the repository, except that the newest release
-// lets deleted files be removed together with a batch.
-func (s *state) handsOutWork() bool {
-	return !slices.ContainsFunc(s.findings, func(f finding) bool {
-		removable := f.Code == "code_orphan" && since(secondLine)
-		return f.verdict > authoringRequired && !removable
-	})
+// batchID follows from the index and the candidates, so a batch can be checked without being stored.
+func batchID(candidateIDs []string) string {
+	return digest(wholeIndex(), slices.Sorted(slices.Values(candidateIDs)))
 }
 
 // maintain answers with the next batch: files first, and then tables if there is room.
-func maintain(s *state, a arguments) (any, error) {
+// It hands out no work while anything blocks the repository.
+func maintain(s *state, _ arguments) any {
+	answer := object{"result": verdictNames[s.verdict], "aligned": s.verdict == aligned, "orphan_remove_candidates": s.orphans()}
+	if s.verdict != authoringRequired {
+		return answer
+	}
 	files, tables := s.wantedFiles(), s.wantedTables()
-	total := len(files) + len(tables)
-	room := 0
-	if s.handsOutWork() {
-		room = batchLimit
-	}
-	files = head(files, room)
-	tables = head(tables, room-len(files))
-	included := len(files) + len(tables)
+	files = files[:min(len(files), batchLimit)]
+	tables = tables[:min(len(tables), batchLimit-len(files))]
 
-	answer := object{
-		"version": 1, "aligned": s.verdict == aligned, "governance": s.governance(sampleLimit),
-		"orphan_remove_candidates": append(s.orphans(), s.undescribable()...),
-		"authoring_batch":          object{"total_targets": total, "included": included, "remaining": total - included},
-	}
-	if len(files) > 0 {
-		answer["code_plan"] = s.codePlan(files)
-	}
-	if len(tables) > 0 {
-		answer["database_plan"] = s.tablePlan(tables)
-	}
-	answer["candidates"] = append(append([]candidate{}, files...), tables...)
-
-	switch {
-	case len(s.undescribable()) > 0:
-		answer["status"], answer["result"] = "stopped", verdicts[blocked]
-	case included > 0:
-		answer["status"], answer["result"] = "repair_required", verdicts[authoringRequired]
-		s.addRules(answer, a.IncludeInstructions)
-	case s.verdict == aligned:
-		answer["status"], answer["result"] = "applied", verdicts[aligned]
-	default:
-		answer["status"], answer["result"] = "stopped", verdicts[s.verdict]
-	}
-	return answer, nil
-}
-
-// stampBatch gives the candidates their batch's id, and returns it.
-func (s *state) stampBatch(batch []candidate) string {
-	var ids []string
-	for _, c := range batch {
-		ids = append(ids, c.CandidateID)
-	}
-	id := s.batchID(ids)
-	for i, c := range batch {
-		if c.Domain == "database" || !since(secondLine) {
-			batch[i].BatchID = id
-		}
-	}
-	return id
-}
-
-func (s *state) codePlan(files []candidate) object {
-	return object{"batch_id": s.stampBatch(files), "included": len(files)}
-}
-
-// tablePlan carries each table's evidence, which is all that its writer gets to see.
-func (s *state) tablePlan(tables []candidate) object {
-	var evidenced []object
-	for _, c := range tables {
-		sourceID, _, _ := strings.Cut(strings.TrimPrefix(c.ObjectRef, tablePrefix), "/")
-		var evidence object
-		_ = s.load(tableEvidenceFile(sourceID, c.EvidenceSHA256), &evidence)
-		evidenced = append(evidenced, object{
-			"candidate_id": c.CandidateID, "object_ref": c.ObjectRef, "source_id": sourceID,
-			"table_evidence_sha256": c.EvidenceSHA256, "existing_database_entry": c.ExistingEntry,
-			"evidence_bundle": object{"object_ref": c.ObjectRef, "table_evidence_sha256": c.EvidenceSHA256, "table_evidence": evidence},
+	var candidates []object
+	var fileIDs, tableIDs []string
+	for _, name := range files {
+		ref, hash := codePrefix+name, s.files[name].SHA256
+		fileIDs = append(fileIDs, digest(ref, hash))
+		candidates = append(candidates, object{
+			"domain": "code", "object_ref": ref, "candidate_id": digest(ref, hash),
+			"path": name, "source_sha256": hash, "existing_entry": s.entries[ref],
 		})
 	}
-	return object{"batch_id": s.stampBatch(tables), "target_count": len(tables), "candidates": evidenced}
-}
-
-// rulesSent is true once this process has sent the authoring rules.
-var rulesSent bool
-
-// addRules tells the writer how to write. The newest release does so once, and then only when asked.
-func (s *state) addRules(answer object, asked bool) {
-	if since(secondLine) && rulesSent && !asked {
-		answer["instructions_ref"] = object{"recall_input": "include_instructions"}
-		return
+	for _, ref := range tables {
+		hash := s.evidence[ref]
+		tableIDs = append(tableIDs, digest(ref, hash))
+		candidates = append(candidates, object{"domain": "database", "object_ref": ref, "candidate_id": digest(ref, hash), "evidence_sha256": hash})
 	}
-	rulesSent = true
+	answer["candidates"] = candidates
+	answer["code_plan"] = object{"batch_id": batchID(fileIDs)}
+	answer["database_plan"] = object{"batch_id": batchID(tableIDs)}
 	answer["instructions"] = instructions
-	answer["authoring_meta"] = s.text(metaFile)
+	answer["authoring_meta"] = read(metaFile)
+	return answer
 }

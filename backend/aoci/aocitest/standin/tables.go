@@ -6,112 +6,103 @@ import (
 	"strings"
 )
 
-func bootstrap(c call) (any, error) {
-	s, err := c.assess()
-	if err != nil {
-		return nil, err
+// bootstrap adds the volume of tables.
+func bootstrap() any {
+	s := assess()
+	unready := slices.ContainsFunc(s.settings.Sources, func(source source) bool { return !source.isAccepted() })
+	if unready || len(s.settings.Sources) == 0 || s.verdict != aligned || has(databaseFile) {
+		refuse(2, "database_bootstrap_stopped", "not ready")
 	}
-	unready := func(source source) bool {
-		saved := c.evidence(source.ID).Hash
-		return saved == "" || saved != c.accepted()[source.ID].Hash
-	}
-	if s.verdict != aligned || c.has(databaseFile) || len(s.settings.Sources) == 0 || slices.ContainsFunc(s.settings.Sources, unready) {
-		return nil, refuse(2, "database_bootstrap_stopped", "not ready")
-	}
-	root := c.text(rootFile) + volumeLine("database", databaseFile, "table-fras-v2", "meta")
-	return object{"status": "applied"}, s.saveIndex(map[string]string{databaseFile: databaseMark, rootFile: root})
+	s.writeVolumes(map[string]string{databaseFile: databaseMark, rootFile: read(rootFile) + volumeLine("database", databaseFile)})
+	save(baselineFile, s.base)
+	return "added"
 }
 
 // compareTables holds the entries against the saved evidence. The live database is no input.
 func (s *state) compareTables() {
-	if !s.has(databaseFile) {
+	if !has(databaseFile) {
 		return
 	}
-	accepted, seen := s.accepted(), map[string]bool{}
+	s.evidence = map[string]string{}
+	hasEvidence := map[string]bool{}
 	for _, source := range s.settings.Sources {
-		saved := s.evidence(source.ID)
-		seen[source.ID] = saved.Hash != ""
-		if !seen[source.ID] || saved.Hash != accepted[source.ID].Hash {
-			s.note(evidenceRequired, "database_evidence_baseline_stale", "database", source.ID)
-		}
-		maps.Copy(s.evidenced, saved.Tables)
-	}
-	for _, ref := range sorted(s.evidenced) {
-		if s.tables[ref] == "" {
-			s.note(authoringRequired, "database_cognition_missing", "database", ref)
-		} else if !slices.Contains(s.base.Tables.Bindings, binding{ref, s.evidenced[ref]}) {
-			s.note(authoringRequired, "database_cognition_stale", "database", ref)
+		saved := savedSnapshot(source.ID)
+		hasEvidence[source.ID] = saved.Hash != ""
+		maps.Copy(s.evidence, saved.byTable())
+		if !source.isAccepted() {
+			s.note(evidenceRequired, "database_evidence_baseline_stale", source.ID)
 		}
 	}
-	for _, ref := range sorted(s.tables) {
-		sourceID, _, _ := strings.Cut(strings.TrimPrefix(ref, tablePrefix), "/")
-		if !seen[sourceID] {
-			s.note(evidenceRequired, "database_evidence_unavailable", "database", ref)
-		} else if s.evidenced[ref] == "" {
-			s.note(blocked, "database_cognition_orphan", "database", ref)
+	describedAs := snapshot{Tables: s.base.Tables.Entries}.byTable()
+	for _, ref := range sorted(s.evidence) {
+		if s.entries[ref] == "" {
+			s.note(authoringRequired, "database_cognition_missing", ref)
+		} else if describedAs[ref] != s.evidence[ref] {
+			s.note(authoringRequired, "database_cognition_stale", ref)
+		}
+	}
+	for _, name := range s.described(tablePrefix) {
+		sourceID, _, _ := strings.Cut(name, "/")
+		if !hasEvidence[sourceID] {
+			s.note(evidenceRequired, "database_evidence_unavailable", tablePrefix+name)
+		} else if s.evidence[tablePrefix+name] == "" {
+			s.note(blocked, "database_cognition_orphan", tablePrefix+name)
 		}
 	}
 }
 
-type relation struct {
-	From string `json:"from"`
-	To   string `json:"to"`
-	Kind string `json:"kind"`
+// related lists the entries that an entry names in its field R.
+func (s *state) related(ref string) []string {
+	fields := entryShape.FindStringSubmatch(s.entries[ref])
+	if fields == nil {
+		return nil
+	}
+	return slices.DeleteFunc(strings.Split(fields[2], ","), func(target string) bool { return s.entries[target] == "" })
 }
 
-func (s *state) relations() []relation {
-	entries, all := s.entries(), []relation{}
-	for _, ref := range sorted(entries) {
-		parsed, _ := parseEntry(entries[ref])
-		for target := range strings.SplitSeq(parsed.fields["R"], ",") {
-			if entries[target] != "" {
-				all = append(all, relation{ref, target, "cognition_relation"})
-			}
-		}
-	}
-	return all
-}
-
-func projection(c call) (any, error) {
-	s, err := c.assess()
-	if err != nil {
-		return nil, err
-	}
-	lineage := []object{}
-	for _, ref := range sorted(s.entries()) {
+func projection() any {
+	s := assess()
+	var lineage, relations []object
+	for _, ref := range sorted(s.entries) {
 		status := "current"
-		if slices.Contains(s.drift["stale"], strings.TrimPrefix(ref, "code:")) {
+		if slices.Contains(s.findings["code_stale"], strings.TrimPrefix(ref, codePrefix)) {
 			status = "stale"
 		}
 		lineage = append(lineage, object{"object_ref": ref, "status": status})
+		for _, target := range s.related(ref) {
+			relations = append(relations, object{"from": ref, "to": target, "kind": "cognition_relation"})
+		}
 	}
-	return object{"lineage": lineage, "relations": s.relations()}, nil
+	return object{"lineage": lineage, "relations": relations}
 }
 
-// impact follows relations in both directions.
-func impact(c call) (any, error) {
-	s, err := c.assess()
-	table := c.flag("object")
-	if err != nil || !strings.HasPrefix(table, tablePrefix) || s.entries()[table] == "" {
-		return nil, refuse(2, "database_impact_invalid", "not a table with an entry")
+// impact follows relations from a table, in both directions.
+func impact() any {
+	s, table := assess(), flag("object")
+	if s.entries[table] == "" {
+		refuse(2, "database_impact_invalid", "not a table with an entry")
 	}
 	neighbours := map[string][]string{}
-	for _, r := range s.relations() {
-		neighbours[r.From], neighbours[r.To] = append(neighbours[r.From], r.To), append(neighbours[r.To], r.From)
+	for _, ref := range sorted(s.entries) {
+		for _, target := range s.related(ref) {
+			neighbours[ref] = append(neighbours[ref], target)
+			neighbours[target] = append(neighbours[target], ref)
+		}
 	}
-	paths := map[string][]string{table: {table}}
+	routes := map[string][]string{table: {table}}
 	for queue := []string{table}; len(queue) > 0; queue = queue[1:] {
 		for _, next := range neighbours[queue[0]] {
-			if paths[next] == nil {
-				paths[next], queue = append(slices.Clone(paths[queue[0]]), next), append(queue, next)
+			if routes[next] == nil {
+				routes[next] = append(slices.Clone(routes[queue[0]]), next)
+				queue = append(queue, next)
 			}
 		}
 	}
-	affected := []object{}
-	for _, ref := range sorted(paths) {
-		if strings.HasPrefix(ref, "code:") {
-			affected = append(affected, object{"object_ref": ref, "distance": len(paths[ref]) - 1, "path": paths[ref]})
+	var affected []object
+	for _, ref := range sorted(routes) {
+		if strings.HasPrefix(ref, codePrefix) {
+			affected = append(affected, object{"object_ref": ref, "distance": len(routes[ref]) - 1, "path": routes[ref]})
 		}
 	}
-	return object{"complete": true, "affected_code_objects": affected}, nil
+	return object{"complete": true, "affected_code_objects": affected}
 }

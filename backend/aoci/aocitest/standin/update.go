@@ -2,16 +2,22 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"maps"
+	"os"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
+
+	"aocitray/backend/aoci/aocitest/knobs"
 )
 
-// updateLimit is the most entries that one call may carry.
-const updateLimit = 200
+const (
+	// updateLimit is the most entries that one call may carry.
+	updateLimit = 200
+	pendingDir  = ".aoci/transactions/"
+	historyDir  = pendingDir + "history/"
+)
 
 // submission is one entry of an update. A file is named by Path, and a table by ObjectRef.
 type submission struct {
@@ -22,194 +28,162 @@ type submission struct {
 	NewEntry     string `json:"new_entry"`
 }
 
-func (e submission) subject() string { return cmp.Or(e.Path, e.ObjectRef) }
+func (e submission) ref() string { return cmp.Or(e.ObjectRef, codePrefix+e.Path) }
 
-func (e submission) domain() string {
-	if e.Path != "" {
-		return "code"
+// line is the entry as it is stored.
+func (e submission) line() string { return strings.TrimSpace(e.NewEntry) }
+
+// entryShape captures an entry's fields F and R.
+var entryShape = regexp.MustCompile(`^.+\[[A-Z]{2}[1-9][LMST]\]: F:(.+) \| R:(.+) \| A:.+ \| S:.+$`)
+
+// flaw says why an entry is refused, or is "".
+func (e submission) flaw() string {
+	fields, name := entryShape.FindStringSubmatch(e.line()), entryName(e.line())
+	switch {
+	case fields == nil || strings.Contains(name, "[") && !since(mended):
+		return "This is not one line with a name, a tag and four fields."
+	case name != path.Base(cmp.Or(e.Path, e.ObjectRef)):
+		return "The line begins with another name."
+	case utf8.RuneCountInString(fields[1]) > 160:
+		return "F has more than 160 characters."
 	}
-	return "database"
+	return ""
 }
 
-func (e submission) ref() string {
-	if e.Path != "" {
-		return codePrefix + e.Path
-	}
-	return e.ObjectRef
-}
-
-// line is the entry as it is stored. One that begins with its file's whole path keeps only the name.
-func (e submission) line() string {
-	line := strings.TrimSpace(e.NewEntry)
-	if rest, ok := strings.CutPrefix(line, e.Path+"["); ok && e.Path != "" {
-		return path.Base(e.Path) + "[" + rest
-	}
-	return line
-}
-
-// stop ends an update for a reason that no rewritten entry would cure.
-type stop struct{ code, reason string }
-
-func (s stop) Error() string { return "[" + s.code + "] " + s.reason }
-
-func conflict(reason string) error { return stop{"write_conflict", reason} }
+func conflict(reason string) { refuse(3, "write_conflict", reason) }
 
 // update stores all of a call's entries, or none. They are either a batch from maintain with its
 // ids, or any files, each with the hash of the bytes that its entry describes.
-func update(s *state, a arguments) (any, error) {
+func update(s *state, a arguments) any {
 	if a.NewEntry != "" {
 		a.Entries = append(a.Entries, a.submission)
 	}
-	if len(a.Entries)+len(a.Removals) == 0 {
-		return nil, errors.New("[bad_args] there are no entries")
-	}
-	answer := object{"version": 1, "aligned": false, "attempted": len(a.Entries), "applied": 0}
-	flaws, wrote, err := s.take(a)
-	if stopped, ok := errors.AsType[stop](err); ok {
-		answer["status"] = "stopped"
-		answer["findings"] = []flaw{{RuleCode: stopped.code, Cause: err.Error(), Message: err.Error()}}
-		return answer, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	if len(flaws) > 0 {
-		var retry []string
-		for _, f := range flaws {
-			retry = append(retry, f.ObjectRef)
-		}
-		maps.Copy(answer, object{"status": "repair_required", "findings": flaws, "retry_scope": retry})
-		return answer, nil
-	}
-
-	s.compare()
-	// After a write the findings are plain strings, which say what is left to do.
-	left := []string{}
-	for _, kind := range []string{"stale", "missing", "orphan"} {
-		for _, name := range head(s.drift[kind], sampleLimit) {
-			left = append(left, kind+": "+name)
+	var flaws []object
+	for i, e := range a.Entries {
+		if e.flaw() != "" {
+			flaws = append(flaws, object{"candidate_index": i + 1, "cause": e.flaw()})
 		}
 	}
-	remaining := len(s.wantedFiles()) + len(s.wantedTables()) + len(s.orphans())
-	maps.Copy(answer, object{"status": "applied", "aligned": s.verdict == aligned, "findings": left, "remaining": remaining})
-	if wrote {
-		answer["applied"] = len(a.Entries)
+	if flaws != nil {
+		return object{"status": "repair_required", "findings": flaws}
 	}
-	return answer, nil
+	answer, stopped := try(func() any { return s.take(a) })
+	if stopped != nil {
+		return object{"status": "stopped", "findings": []object{{"cause": "[" + stopped.Code + "] " + stopped.Message}}}
+	}
+	return answer
 }
 
-// take checks an update and writes it. wrote is false if the index already held these entries.
-func (s *state) take(a arguments) (flaws []flaw, wrote bool, err error) {
-	if len(a.Entries) > updateLimit {
-		return nil, false, stop{"bad_args", "cognition_candidate_batch_too_large"}
+// take writes sound entries. It refuses for a reason that no rewritten entry would cure.
+func (s *state) take(a arguments) any {
+	if len(a.Entries) > updateLimit || s.base.Files == nil {
+		refuse(3, "bad_args", "the batch is too large, or there is no baseline")
 	}
-	if s.base.Files == nil {
-		return nil, false, conflict("There is no baseline.")
-	}
-	key := digest(a.Entries, a.Removals)
+	receipt := "entries-" + digest(a.Entries, a.Removals) + ".json"
 	// An update that was begun before is past this check: it has changed the index that its ids follow from.
-	if _, begun := s.receipt(key); !begun {
-		if err := s.checkBatches(a); err != nil {
-			return nil, false, err
-		}
-	}
-	if flaws = judgeAll(a.Entries); len(flaws) > 0 {
-		return flaws, false, nil
+	if !has(pendingDir+receipt) && !has(historyDir+receipt) {
+		checkBatches(a)
 	}
 	for _, e := range a.Entries {
-		if err := s.put(e); err != nil {
-			return nil, false, err
-		}
+		s.put(e)
 	}
 	for _, removal := range a.Removals {
-		if s.drop(removal.Path) != nil {
-			return nil, false, stop{"bad_args", "remove_target_not_proven_orphan"}
-		}
+		s.drop(removal.Path)
 	}
-	wrote, err = s.commit(key)
-	return nil, wrote, err
+	applied := 0
+	if s.commit(receipt) {
+		applied = len(a.Entries)
+	}
+	s.compare()
+	remaining := len(s.wantedFiles()) + len(s.wantedTables()) + len(s.orphans())
+	return object{"status": "applied", "applied": applied, "remaining": remaining, "aligned": s.verdict == aligned}
 }
 
 // plainTable matches the only tables that aoci takes.
 var plainTable = regexp.MustCompile(`^database:/(/[A-Za-z_][\w$-]*){3}$`)
 
-// checkBatches makes sure that entries with ids are a whole batch, for the index as it is now.
-func (s *state) checkBatches(a arguments) error {
-	ids := map[string][]string{}
+// checkBatches makes sure that tables, and files with ids, are a whole batch for the index as it is now.
+func checkBatches(a arguments) {
+	var fileIDs, tableIDs []string
 	for _, e := range a.Entries {
-		if e.domain() == "database" && (e.CandidateID == "" || !plainTable.MatchString(e.ObjectRef)) {
-			return stop{"bad_args", "candidate_batch_fields_invalid"}
-		}
-		if e.CandidateID != "" {
-			ids[e.domain()] = append(ids[e.domain()], e.CandidateID)
-		}
-	}
-	for domain, given := range map[string]string{"code": a.CodeBatchID, "database": a.BatchID} {
-		byBatch := given != "" || len(ids[domain]) > 0
-		if byBatch && given != s.batchID(ids[domain]) {
-			return conflict(domain + "_candidate_batch_incomplete")
+		switch {
+		case plainTable.MatchString(e.ObjectRef):
+			tableIDs = append(tableIDs, e.CandidateID)
+		case e.ObjectRef != "":
+			refuse(3, "bad_args", "candidate_batch_fields_invalid")
+		case e.CandidateID != "":
+			fileIDs = append(fileIDs, e.CandidateID)
 		}
 	}
-	return nil
-}
-
-func judgeAll(entries []submission) (flaws []flaw) {
-	for i, e := range entries {
-		f := judge(e)
-		if f == nil {
-			continue
-		}
-		f.CandidateIndex, f.Domain = i+1, e.domain()
-		f.Path, f.Identity, f.ObjectRef = e.subject(), e.ref(), e.ref()
-		f.Message, f.Repair = f.Cause, "Write this entry again, and send the whole batch."
-		flaws = append(flaws, *f)
+	if fileIDs != nil && a.CodeBatchID != batchID(fileIDs) || tableIDs != nil && a.TableBatchID != batchID(tableIDs) {
+		conflict("candidate_batch_incomplete")
 	}
-	return flaws
 }
 
 // put takes an entry into the state, unless its subject has changed since it was written.
-func (s *state) put(e submission) error {
-	changed := conflict("This has changed since its entry was written: " + e.ref())
-	if e.domain() == "database" {
-		if e.CandidateID != digest(e.ObjectRef, s.evidenced[e.ObjectRef]) {
-			return changed
-		}
-		s.tables[e.ObjectRef] = e.line()
-		s.base.bind(e.ObjectRef, s.evidenced[e.ObjectRef])
-		return nil
+func (s *state) put(e submission) {
+	ref, file := e.ref(), fingerprintOf(e.Path)
+	switch {
+	case e.ObjectRef != "" && e.CandidateID == digest(ref, s.evidence[ref]):
+		s.unbind(ref)
+		s.base.Tables.Entries = append(s.base.Tables.Entries, tableHash{ref, s.evidence[ref]})
+	case file.SHA256 != "" && file.SHA256 == e.SourceSHA256:
+		s.base.Files[e.Path] = file
+	default:
+		conflict("This has changed since its entry was written: " + ref)
 	}
-	now := s.fingerprint(e.Path, "")
-	if now.SHA256 == "" || now.SHA256 != e.SourceSHA256 {
-		return changed
-	}
-	s.code.entries[e.Path] = e.line()
-	s.base.Files[e.Path] = now
-	return nil
+	s.entries[ref] = e.line()
+}
+
+func (s *state) unbind(table string) {
+	s.base.Tables.Entries = slices.DeleteFunc(s.base.Tables.Entries, func(bound tableHash) bool { return bound.Ref == table })
 }
 
 // drop takes the entry of a file or a table that is gone out of the state.
-func (s *state) drop(ref string) error {
+func (s *state) drop(ref string) {
 	if !slices.Contains(s.orphans(), ref) {
-		return refuse(3, "config", "[bad_args] %s is not the entry of something deleted", ref)
+		refuse(3, "bad_args", ref+" is not the entry of something deleted")
 	}
-	if name, isCode := strings.CutPrefix(ref, codePrefix); isCode {
-		for other, entry := range s.code.entries {
-			if other != name && entry == s.code.entries[name] && !since(mended) {
-				return refuse(3, "config", "[write_conflict] Could not construct the index without the Entry")
-			}
+	for other, line := range s.entries {
+		if other != ref && line == s.entries[ref] && !since(mended) {
+			conflict("Could not construct the index without the Entry")
 		}
-		delete(s.code.entries, name)
-		delete(s.base.Files, name)
-		return nil
 	}
-	delete(s.tables, ref)
-	s.base.unbind(ref)
-	return nil
+	delete(s.entries, ref)
+	delete(s.base.Files, strings.TrimPrefix(ref, codePrefix))
+	s.unbind(ref)
 }
 
-func removeEntry(s *state, a arguments) (any, error) {
-	if err := s.drop(a.Path); err != nil {
-		return nil, err
+func removeEntry(s *state, a arguments) any {
+	s.drop(a.Path)
+	s.writeVolumes(s.formatVolumes())
+	save(baselineFile, s.base)
+	return "Removed " + a.Path
+}
+
+// commit writes the state's entries, and reports whether a volume changed. Its steps are lock,
+// receipt, volumes, baseline, and the receipt moved to the history. A kill between them leaves the
+// receipt, which blocks the repository until the very same update is sent again.
+func (s *state) commit(receipt string) (changed bool) {
+	texts := s.formatVolumes()
+	outcome := digest(texts)
+	earlier := cmp.Or(read(pendingDir+receipt), read(historyDir+receipt))
+	if earlier != "" && earlier != outcome {
+		conflict("This update was sent before, and the index has moved on since.")
 	}
-	return "Removed " + a.Path, s.saveIndex(s.volumes())
+	write(knobs.LockFile, "")
+	defer os.Remove(inRepo(knobs.LockFile))
+
+	changed = texts[codeFile] != read(codeFile) || texts[databaseFile] != read(databaseFile)
+	if !changed && earlier == "" {
+		save(baselineFile, s.base)
+		return false
+	}
+	write(pendingDir+receipt, outcome)
+	s.writeVolumes(texts)
+	reach(knobs.MidWrite)
+	save(baselineFile, s.base)
+	write(historyDir+receipt, outcome)
+	must(os.Remove(inRepo(pendingDir + receipt)))
+	return changed
 }

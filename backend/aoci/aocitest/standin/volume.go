@@ -3,6 +3,7 @@ package main
 import (
 	"path"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -15,88 +16,89 @@ const (
 	tablePrefix  = "database://"
 )
 
-// eachEntry visits a volume's entries, each with the header of its section.
-func eachEntry(text string, visit func(header, name, line string)) {
-	header := ""
-	for line := range strings.SplitSeq(text, "\n") {
-		if strings.HasPrefix(line, "===") && strings.HasSuffix(line, "/===") {
-			header = strings.TrimSuffix(strings.TrimPrefix(line, "==="), "===")
-		} else if name, _, _, ok := splitName(line); ok {
-			visit(header, name, line)
+// entryName is the text before a line's tag, or "" for a line that is no entry. It may hold brackets of its own.
+func entryName(line string) string {
+	before, _, found := strings.Cut(line, "]: F:")
+	if !found {
+		return ""
+	}
+	return before[:max(strings.LastIndex(before, "["), 0)]
+}
+
+// described lists the files or the tables that have an entry, without the prefix of their references.
+func (s *state) described(prefix string) (names []string) {
+	for _, ref := range sorted(s.entries) {
+		name, found := strings.CutPrefix(ref, prefix)
+		if found {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+var fromFirstGap = regexp.MustCompile(`/?[ =(（].*|/$`)
+
+// shortRoot begins the header of every folder but the top one. It is the root as aoci reads it
+// back, which is up to its first space, equals sign or bracket.
+func (s *state) shortRoot() string { return fromFirstGap.ReplaceAllString(s.root, "") + "/" }
+
+func (s *state) readVolumes() {
+	s.root = filepath.ToSlash(inRepo(".")) + "/"
+	_, firstSection, found := strings.Cut(read(codeFile), "\n===")
+	if found {
+		s.root, _, _ = strings.Cut(firstSection, "===\n")
+	}
+	s.entries = map[string]string{}
+	section := ""
+	for line := range strings.SplitSeq(read(codeFile)+read(databaseFile), "\n") {
+		header := strings.Trim(line, "=")
+		_, namespace, ofTables := strings.Cut(header, tablePrefix)
+		switch {
+		case entryName(line) != "":
+			s.entries[section+entryName(line)] = line
+		case !strings.HasPrefix(line, "==="):
+		case ofTables:
+			section = tablePrefix + namespace
+		case header == s.root:
+			section = codePrefix
+		default:
+			section = codePrefix + strings.TrimPrefix(header, s.shortRoot())
 		}
 	}
 }
 
-// formatVolume groups entries by folder. The given folders get a section even if it is empty.
-func formatVolume(mark string, entries map[string]string, folders []string, header func(folder string) string) string {
-	sections := map[string][]string{}
-	for _, folder := range folders {
-		sections[folder] = nil
+// formatVolumes returns the text that the entries give each volume.
+func (s *state) formatVolumes() map[string]string {
+	code := codeMark + "\n===" + s.root + "===\n"
+	code += s.formatSections(codePrefix, func(folder string) string { return s.shortRoot() + folder })
+	if !has(databaseFile) {
+		return map[string]string{codeFile: code}
 	}
-	for _, name := range sorted(entries) {
+	tables := s.formatSections(tablePrefix, func(namespace string) string { return namespace + tablePrefix + namespace })
+	return map[string]string{codeFile: code, databaseFile: databaseMark + tables}
+}
+
+// formatSections groups entries by folder. Those of the top folder come first, with no header.
+func (s *state) formatSections(prefix string, header func(folder string) string) string {
+	sections := map[string][]string{}
+	for _, name := range s.described(prefix) {
 		folder, _ := path.Split(name)
-		sections[folder] = append(sections[folder], entries[name]+"\n")
+		sections[folder] = append(sections[folder], s.entries[prefix+name]+"\n")
 	}
 	var text strings.Builder
-	text.WriteString(mark)
 	for _, folder := range sorted(sections) {
-		text.WriteString("\n===" + header(folder) + "===\n")
+		if folder != "" {
+			text.WriteString("\n===" + header(folder) + "===\n")
+		}
 		text.WriteString(strings.Join(sections[folder], ""))
 	}
 	return text.String()
 }
 
-// codeVolume holds the entries of files, by path.
-type codeVolume struct {
-	// root is where the index was begun, with a slash at its end. A clone keeps it.
-	root    string
-	entries map[string]string
-}
-
-// header names a folder's section. Only the first has the whole root: the others continue it as
-// aoci reads it back, which is up to its first space, equals sign or bracket.
-func (v codeVolume) header(folder string) string {
-	cut := strings.IndexAny(v.root, " =(（")
-	if folder == "" || cut < 0 {
-		return v.root + folder
+// writeVolumes also enters them in the state's baseline, which is not saved yet.
+func (s *state) writeVolumes(texts map[string]string) {
+	for name, text := range texts {
+		write(name, text)
+		s.base.Files[name] = fingerprintOf(name)
 	}
-	return strings.TrimSuffix(v.root[:cut], "/") + "/" + folder
-}
-
-func (r repo) codeVolume() codeVolume {
-	text := r.text(codeFile)
-	v := codeVolume{root: filepath.ToSlash(r.root) + "/", entries: map[string]string{}}
-	if _, firstSection, found := strings.Cut(text, "\n==="); found {
-		v.root, _, _ = strings.Cut(firstSection, "===\n")
-	}
-	const anyFolder = "folder/"
-	beforeFolders := strings.TrimSuffix(v.header(anyFolder), anyFolder)
-	eachEntry(text, func(header, name, line string) {
-		folder := ""
-		if header != v.root {
-			folder = strings.TrimPrefix(header, beforeFolders)
-		}
-		v.entries[folder+name] = line
-	})
-	return v
-}
-
-func (v codeVolume) String() string {
-	return formatVolume(codeMark, v.entries, []string{""}, v.header)
-}
-
-// parseTables returns the entries of tables, by reference.
-func parseTables(text string) map[string]string {
-	entries := map[string]string{}
-	eachEntry(text, func(header, name, line string) {
-		_, namespace, _ := strings.Cut(header, "/"+tablePrefix)
-		entries[tablePrefix+namespace+name] = line
-	})
-	return entries
-}
-
-func formatTables(entries map[string]string) string {
-	return formatVolume(databaseMark, entries, nil, func(namespace string) string {
-		return strings.TrimPrefix(namespace, tablePrefix) + namespace
-	})
 }
