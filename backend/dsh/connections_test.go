@@ -46,6 +46,9 @@ func TestEachTroubleIsNamedAndRepairedInOneStep(t *testing.T) {
 		"pointed elsewhere by hand": {func(w *world) { w.edit(w.web, "tray app", "nowhere") }, diagnose.ProgramMissing, diagnose.RemedyReset, diagnose.Saved},
 		"edited":                    {func(w *world) { w.edit(w.web, "120000", "5\n        extra: 1") }, diagnose.Edited, diagnose.RemedyReset, diagnose.Saved},
 		"doubled":                   {func(w *world) { w.write(w.web, w.read(w.web)+w.read(w.web)) }, diagnose.Clashing, diagnose.RemedyReset, diagnose.Saved},
+		"server renamed": {func(w *world) {
+			w.edit(w.web, "serverName: aoci-tray", "serverName: mine")
+		}, diagnose.Failing, diagnose.RemedyReset, diagnose.Saved},
 		"name taken": {func(w *world) {
 			w.write(w.home, theirs+"- insert: [{id: x, config: {serverName: aoci-tray}}]\n")
 			w.codes(w.Sync(t.Context()))

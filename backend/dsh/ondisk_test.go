@@ -87,6 +87,27 @@ func TestSomebodyElsesRowIsValidatedToo(t *testing.T) {
 	assert.Equal(t, []any{diagnose.Invalid, diagnose.RemedyOpenFile, "env"}, []any{c.State, c.Remedy, c.Summary.Args["key"]})
 }
 
+func TestASlipInAnotherServersRowThatStopsDSHIsNamed(t *testing.T) {
+	const row = "id: docs\n    name: '" + discover.MCPClient + "'\n    config: {serverName: docs, transport: stdio, command: docs}\n"
+	const sound = "- insert:\n  - " + row
+	w := newWorld(t)
+	w.write(w.web, sound)
+	w.attach(w.project("one", store.EntryShared))
+	require.True(t, w.connection("web").OK)
+	for text, code := range map[string]string{
+		"- insert:\n    " + row: "dsh_patch_invalid",
+		sound + "  -\n":         "dsh_patch_invalid",
+		sound + sound:           "dsh_row_twice",
+		strings.Replace(sound, "client", "clinet", 1): "dsh_row_invalid",
+	} {
+		w.write(w.web, text)
+		c := w.connection("web")
+		require.False(t, c.OK, text)
+		assert.Equal(t, []any{code, w.web}, []any{c.Problem.Code, c.File})
+		assert.True(t, w.connection("headless").OK)
+	}
+}
+
 func TestTheBridgeIsOnOnlyWhileItsRowLoadsIt(t *testing.T) {
 	for name, harm := range map[string]func(w *world){
 		"row deleted": func(w *world) {

@@ -31,7 +31,7 @@ type Inspector struct {
 
 // profileTroubles are the same for every project of a profile.
 type profileTroubles struct {
-	unreadable, bridge *Connection
+	unreadable, bridge, twins *Connection
 	// refused is a row that DSH would refuse. Whichever project it is for, it can stop DSH.
 	refused *discover.Plugin
 }
@@ -41,7 +41,7 @@ func (in *Inspector) troublesOf(s *discover.Stack) profileTroubles {
 	if known {
 		return found
 	}
-	found = profileTroubles{unreadable: in.unreadable(s), bridge: in.bridgeTrouble(s)}
+	found = profileTroubles{unreadable: in.unreadable(s), bridge: in.bridgeTrouble(s), twins: twins(s)}
 	if i := slices.IndexFunc(s.Rows, func(r *discover.Plugin) bool { return in.mistake(r) != "" }); i >= 0 {
 		found.refused = s.Rows[i]
 	}
@@ -115,12 +115,12 @@ func (in *Inspector) diagnose(p store.Project, s *discover.Stack) *Connection {
 	}
 	if other != nil {
 		c := foreign(other)
-		return cmp.Or(in.failedTrial(other, c.Remedy), c.fine())
+		return cmp.Or(profile.twins, in.failedTrial(other, c.Remedy), c.fine())
 	}
 	if r == nil {
 		return in.explainAbsence(p, s)
 	}
-	return cmp.Or(in.serverTrouble(p, r), profile.bridge, in.knownUse(p, r))
+	return cmp.Or(in.serverTrouble(p, r), profile.bridge, profile.twins, in.knownUse(p, r))
 }
 
 // unreadable finds a file of the profile that cannot be read.

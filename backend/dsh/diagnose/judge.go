@@ -34,10 +34,15 @@ func (in *Inspector) mistake(r *discover.Plugin) string {
 	case r.Disabled(): // DSH does not look at it.
 	case ours && r.ID == rows.BridgeID:
 		return bridgeMistake(r, in.picture.Base(r))
-	case ours || r.ServesAoci() || r.Module() == discover.MCPClient && r.Config("transport") == "stdio":
+	case ours || r.ServesAoci() || runsToolServer(r):
 		return r.Mistake()
 	}
 	return ""
+}
+
+// runsToolServer also takes in a row of the person's in which the client's name is misspelled.
+func runsToolServer(r *discover.Plugin) bool {
+	return r.Config("transport") == "stdio" && (r.Module() == discover.MCPClient || !r.Layer.Bundle)
 }
 
 // bridgeMistake names the key that keeps the bridge from working. base is the row as we wrote it.
@@ -89,6 +94,21 @@ func doubled(s *discover.Stack, r *discover.Plugin) *Connection {
 	return nil
 }
 
+// twins finds two rows with one id. Whoever they belong to, they stop DSH.
+func twins(s *discover.Stack) *Connection {
+	seen := map[string]bool{}
+	for _, r := range s.Rows {
+		if r.ID == "" || r.Grouped {
+			continue
+		}
+		if seen[r.ID] {
+			return inRow(Invalid, RemedyOpenFile, r).because(fault.New("dsh_row_twice", "id", r.ID, "path", r.Layer.Path))
+		}
+		seen[r.ID] = true
+	}
+	return nil
+}
+
 // serverTrouble finds what keeps our row from giving DSH the project's tools.
 func (in *Inspector) serverTrouble(p store.Project, r *discover.Plugin) *Connection {
 	if c := switchedOff(r); c != nil {
@@ -105,6 +125,10 @@ func (in *Inspector) serverTrouble(p store.Project, r *discover.Plugin) *Connect
 		remedy = RemedyReset
 		if in.leadsElsewhere(p, r) {
 			return inRow(Failing, remedy, r).saying(i18n.M("dsh.state.failing.elsewhere"))
+		}
+		// The bridge tells the tools apart by this name, and could no longer keep a conversation to its project.
+		if in.picture.Settings.Bridge && r.Config("serverName") != patch.Lookup[string](in.picture.Base(r), "config", "serverName") {
+			return inRow(Failing, remedy, r).saying(i18n.M("dsh.state.failing.renamed"))
 		}
 	}
 	return in.failedTrial(r, remedy)

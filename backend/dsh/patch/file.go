@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -128,11 +129,27 @@ func Parse(data []byte) (*Document, error) {
 	}
 	f.root, f.Entries = root, value.([]any)
 	for i, entry := range f.Entries {
-		if _, ok := entry.(Map); !ok {
+		if !isMap(entry) {
 			return nil, &SyntaxError{root.Content[i].Line, "each item of the list must be a mapping"}
+		}
+		if !insertsOnlyRows(entry) {
+			return nil, &SyntaxError{root.Content[i].Line, `"insert" must hold a list of mappings, each after a dash`}
 		}
 	}
 	return f, nil
+}
+
+func isMap(value any) bool {
+	_, ok := value.(Map)
+	return ok
+}
+
+// insertsOnlyRows is false where a row has lost its dash, or a dash its row.
+func insertsOnlyRows(entry any) bool {
+	if isMap(Lookup[any](entry, "insert")) {
+		return false
+	}
+	return !slices.ContainsFunc(inserted(entry), func(item any) bool { return !isMap(item) })
 }
 
 // Rows lists the rows of every insert list, in order.
@@ -140,9 +157,7 @@ func (f *Document) Rows() []Row {
 	var rows []Row
 	for i, entry := range f.Entries {
 		for j, item := range inserted(entry) {
-			if value, ok := item.(Map); ok {
-				rows = append(rows, Row{Place{i, j}, value})
-			}
+			rows = append(rows, Row{Place{i, j}, item.(Map)})
 		}
 	}
 	return rows
