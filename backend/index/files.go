@@ -132,7 +132,8 @@ func (f Files) ConfigLost() bool {
 
 // Damaged reports whether the configuration, the baseline or a volume is unreadable or out of step.
 func (f Files) Damaged() bool {
-	if !json.Valid(f.Bytes(aoci.ConfigFile)) {
+	// aoci takes neither file with a byte order mark, although we could read it.
+	if !json.Valid(f.Bytes(aoci.ConfigFile)) || !json.Valid(f.Bytes(aoci.BaselineFile)) {
 		return true
 	}
 	baseline, _ := f.Baseline()

@@ -66,6 +66,9 @@ var situations = map[string]situation{
 	"index edited by hand": {func(t *testing.T, _ *bench, root string) {
 		gittest.Write(t, root, aoci.CodeFile, strings.Replace(gittest.Read(t, root, aoci.CodeFile), "F:", "F:Edited ", 1))
 	}, state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
+	"baseline saved with a byte order mark": {func(t *testing.T, _ *bench, root string) {
+		gittest.Write(t, root, aoci.BaselineFile, "\ufeff"+gittest.Read(t, root, aoci.BaselineFile))
+	}, state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
 	"index emptied":       {writing(aoci.CodeFile, ""), state.Broken, state.ActionRestoreIndex, "index_damaged", "*"},
 	"volume deleted":      {removing(aoci.CodeFile), state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
 	"baseline conflicted": {writing(aoci.BaselineFile, "<<<<<<< HEAD\n"), state.Broken, state.ActionRestoreIndex, "index_damaged", ""},
