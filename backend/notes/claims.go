@@ -15,6 +15,8 @@ type claim struct {
 	dependants int
 	// doubt is the Order of the latest refutation beneath the note, or 0.
 	doubt int64
+	// unsure is true while a verdict on the note, or on one beneath it, cannot be read.
+	unsure bool
 	// traced is true once doubt has been worked out.
 	traced bool
 }
@@ -26,6 +28,8 @@ type claims struct {
 	published []*claim
 	// statePage is the newest state note that is neither a draft nor refuted.
 	statePage *claim
+	// unread has the ids of the notes with a verdict that cannot be read. It may be a refutation.
+	unread    map[string]bool
 	lastOrder int64
 }
 
@@ -45,6 +49,7 @@ func (all *claims) take(records []*record) {
 	for _, c := range all.published {
 		c.traced = false
 		c.doubt = 0
+		c.unsure = all.unread[c.id]
 		c.dependants = 0
 	}
 	for _, c := range all.published {
@@ -90,6 +95,7 @@ func (all *claims) trace(c *claim) {
 		}
 		all.trace(basis)
 		basis.dependants++
+		c.unsure = c.unsure || basis.unsure
 		if basis.isRefuted() {
 			c.doubt = max(c.doubt, basis.lastVerdict().Order)
 		}
@@ -164,7 +170,7 @@ const (
 	Verified Trust = "verified"
 	// Proposed notes have not been.
 	Proposed Trust = "proposed"
-	// NeedsVerification marks a note that rests on a refuted one.
+	// NeedsVerification marks a note that rests on a refuted one, or may do so.
 	NeedsVerification Trust = "needs_verification"
 	// Stale marks a note whose files have changed.
 	Stale Trust = "stale"
@@ -184,7 +190,7 @@ func (c *claim) status(files *workTree) Trust {
 	switch {
 	case c.isRefuted():
 		return Refuted
-	case c.isInDoubt():
+	case c.isInDoubt(), c.unsure:
 		return NeedsVerification
 	case c.isDraft():
 		return Draft

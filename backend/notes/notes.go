@@ -98,7 +98,9 @@ func (c *collection) settle() {
 		c.claims = newClaims()
 		arrived = slices.AppendSeq(slices.Collect(maps.Values(c.private.records)), maps.Values(c.team.records))
 	}
-	if len(arrived) > 0 {
+	unread := unreadVerdicts(slices.Concat(c.private.skipped, c.team.skipped))
+	if len(arrived) > 0 || !maps.Equal(unread, c.claims.unread) {
+		c.claims.unread = unread
 		c.claims.take(arrived)
 	}
 	for _, s := range []*shelf{c.private, c.team} {

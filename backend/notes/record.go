@@ -17,6 +17,8 @@ const (
 	format = 1
 	// maxRecordSize is more than a note takes that is at every limit.
 	maxRecordSize = 256 << 10
+	// verdictInfix follows the note's id in the name of a verdict's file.
+	verdictInfix = "-verification-"
 )
 
 var idShape = lazy.Regexp(`^[0-9a-f]{16}$`)
@@ -89,7 +91,7 @@ func (r *record) fileName() string {
 		return r.ID + "-note-" + hash.short() + ".json"
 	}
 	hash.add(strconv.FormatBool(r.Verdict.Holds), r.Verdict.Evidence)
-	return r.ID + "-verification-" + hash.short() + ".json"
+	return r.ID + verdictInfix + hash.short() + ".json"
 }
 
 // check refuses a record that we would not have written.

@@ -33,6 +33,17 @@ type Skipped struct {
 	Cause *fault.Error `json:"cause"`
 }
 
+// unreadVerdicts tells from the files' names which notes have a verdict among them.
+func unreadVerdicts(skipped []Skipped) map[string]bool {
+	ids := map[string]bool{}
+	for _, s := range skipped {
+		if id, _, isVerdict := strings.Cut(filepath.Base(s.File), verdictInfix); isVerdict {
+			ids[id] = true
+		}
+	}
+	return ids
+}
+
 // shelf is one folder of records.
 type shelf struct {
 	folder               string

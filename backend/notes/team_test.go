@@ -14,6 +14,7 @@ import (
 
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/store"
 )
 
@@ -80,6 +81,22 @@ func TestADamagedFileIsSkippedAndNamedUntilItIsMended(t *testing.T) {
 	require.NoError(t, os.WriteFile(file, []byte("\ufeff"+strings.ReplaceAll(whole, "\n", " \r\n")), 0o644))
 	assert.Len(t, r.find(Query{}).Notes, 2)
 	assert.Empty(t, r.find(Query{}).Skipped)
+}
+
+func TestARefutationThatCannotBeReadLeavesNothingVerified(t *testing.T) {
+	r := newRig(t, store.NotesTeam)
+	wrong := r.write(Content{Title: "Wrong"})
+	resting := r.write(Content{Title: "Resting", Basis: []string{wrong}})
+	r.judge(wrong, true)
+	r.judge(resting, true)
+	earlier := r.teamFiles()
+	r.judge(wrong, false)
+	refutation := lists.Without(r.teamFiles(), earlier)[0]
+
+	require.NoError(t, os.WriteFile(refutation, []byte(`{"format": 2}`), 0o644))
+	assert.Equal(t, []Trust{NeedsVerification, NeedsVerification}, []Trust{r.status(wrong), r.status(resting)})
+	require.NoError(t, os.Remove(refutation))
+	assert.Equal(t, []Trust{Verified, Verified}, []Trust{r.status(wrong), r.status(resting)})
 }
 
 func TestNothingIsWrittenThroughALinkedNotesFolder(t *testing.T) {
