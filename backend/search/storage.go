@@ -19,7 +19,7 @@ import (
 const (
 	// format rises whenever the files' layout, the making of terms or the rule for reading changes.
 	// Versions of the program with different formats keep separate indexes, and pruning removes the older.
-	format = 3
+	format = 4
 	// keepUnused is how long an index outlives its last query.
 	keepUnused = 30 * 24 * time.Hour
 )

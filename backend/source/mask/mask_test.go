@@ -15,7 +15,7 @@ var secretForms = map[string][]string{
 	"a.sh": {
 		`export DB_PASSWORD=§`, `DB_PASSWORD="§"`, `PGPASSWORD=§ psql shop`, `: "${DB_PASSWORD:-§}"`, `docker run -e MYSQL_ROOT_PASSWORD=§ mysql`,
 		`login --password § --verbose`, `login --password=§`, `mysql -u root -p§ shop`, `curl -u admin:§ https://example.invalid`,
-		`curl -H "Authorization: Bearer §" x`, `sshpass -p '§' ssh x`,
+		`curl -H "Authorization: Bearer §" x`, `sshpass -p '§' ssh x`, `redis-cli -h db -a § ping`, `docker login -u ann -p § hub`,
 	},
 	"a.bat":      {`set DB_PASSWORD=§`, `set "DB_PASSWORD=§"`},
 	"a.ps1":      {`$password = "§"`, `$env:API_KEY = '§'`, `$pwd = ConvertTo-SecureString "§" -AsPlainText`, `Connect -Password '§'`},
@@ -138,7 +138,7 @@ var ordinaryCode = map[string][]string{
 		`password_file: /run/secrets/db`, `secretName: shop-tls`, `# Password: the one that you chose`, `key: cache-v2`,
 		`password: ${DB_PASSWORD:?Variable not set}`, `test: ping --password="$$(cat /run/secrets/db)"`, `credentials: $HOME/.config/key.json`,
 	},
-	"a.sh":  {`PASSWORD=$1`, `PASSWORD="$DB_PASSWORD"`, `TOKEN=$(cat file)`, `echo "Password: "`, `mysql -p shop`, `cd "$PWD" && ls "a"`},
+	"a.sh":  {`PASSWORD=$1`, `PASSWORD="$DB_PASSWORD"`, `TOKEN=$(cat file)`, `echo "Password: "`, `mysql -p shop`, `docker login hub && docker run -p 80:80 web`, `cd "$PWD" && ls "a"`},
 	"a.xml": {`password = #{password}`, `<result property="password" column="password"/>`, `<password>${env.PW}</password>`},
 	"a.rs":  {`let token: Token<'a> = lexer.next();`, `Token::Word => "word",`, `fn f(password: &'a str, b: &'a str)`, `Vec<Token>, a < b`},
 	"a.sql": {`password varchar(100) default '' comment '密码',`},

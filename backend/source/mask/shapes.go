@@ -31,6 +31,8 @@ var shapes = []shape{
 	{starts: []string{"mysql"}, pattern: lazy.Regexp(`^mysql(?:dump|admin)? (?:[^\n]* )?-p["']?([^\s"']+)`)},
 	{starts: []string{"curl "}, pattern: lazy.Regexp(`^curl (?:[^\n]* )?(?:-u|--user) ["']?[^\s:]+:([^\s"']+)`)},
 	{starts: []string{"sshpass "}, pattern: lazy.Regexp(`^sshpass -p ?["']?([^\s"']+)`)},
+	{starts: []string{"redis-cli "}, pattern: lazy.Regexp(`^redis-cli (?:[^\n;|&]* )?(?:-a|--pass) ["']?([^\s"']+)`)},
+	{starts: []string{"docker login "}, pattern: lazy.Regexp(`^docker login (?:[^\n;|&]* )?-p ["']?([^\s"']+)`)},
 	// A login given as two arguments: NetworkCredential("admin", "…").
 	{
 		starts:  []string{"Credential(", "Credentials(", "BasicAuth(", "DigestAuth(", "UserPassword(", "PasswordAuthentication(", "auth=("},
