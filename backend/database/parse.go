@@ -23,6 +23,9 @@ var (
 	queryLogin = lazy.Regexp(`(?is)^(?:jdbc:)?([a-z0-9]+)(?:\+\w+)?://()([^@/?&=]*)/([^@?]*)\?((?:.*&)?user=.*)$`)
 	driverForm = lazy.Regexp(`(?s)^([^:]*)(?::(.*))?@(?:tcp|unix)\((.*)\)/([^/?]*)(?:\?([^/]*))?$`)
 	parameter  = lazy.Regexp(`\?[\w-]+=`)
+	// runsOn finds the end of an address inside an account. The last "@" then belongs to a comment
+	// or to the next setting, and the password would go to the host named there.
+	runsOn = lazy.Regexp(`(?s)[@/].*\s`)
 
 	schemes = map[string]ServerKind{
 		"postgres": PostgreSQL, "postgresql": PostgreSQL, "pgsql": PostgreSQL, "mysql": MySQL, "mysql2": MySQL, "opengauss": OpenGauss,
@@ -90,7 +93,7 @@ func readURL(text string) (c connection, fits bool) {
 	}
 	scheme, account, address, database, query := match[1], match[2], match[3], match[4], match[5]
 	// An "@" in a parameter would pass for the end of the account, and the password would go to the wrong host.
-	if parameter().MatchString(account) {
+	if parameter().MatchString(account) || runsOn().MatchString(account) {
 		return c, false
 	}
 	user, password, _ := strings.Cut(account, ":")

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/google/shlex"
+
+	"aocitray/backend/platform/lazy"
 )
 
 // client is a database's own command.
@@ -21,12 +23,13 @@ var clients = map[string]client{
 	"mysql": {MySQL, map[string]string{"-h": "host", "-P": "port", "-u": "user", "-D": "database", "-p": "password"}},
 }
 
-// joinLines drops the backslash that continues a command, also where the line end has become a space.
-var joinLines = strings.NewReplacer("\\\r\n", " ", "\\\n", " ", ` \ `, " ")
+// continuation is the mark with which sh, cmd or PowerShell continues a command, also where the
+// line end has become a space.
+var continuation = lazy.Regexp(`\\\r?\n| [\\^\x60]\s`)
 
 // readCommand reads the line that a console offers: PGPASSWORD=p psql -h db -U u app.
 func readCommand(text string) (c connection, fits bool) {
-	words, err := shlex.Split(joinLines.Replace(text))
+	words, err := shlex.Split(continuation().ReplaceAllString(text, " "))
 	if err != nil {
 		return c, false
 	}

@@ -15,7 +15,8 @@ var (
 	semicolonPair  = lazy.Regexp(`^\s*([\w ]+)=\s*(?:"((?:[^"]|"")*)"\s*|'((?:[^']|'')*)'\s*|([^;]*))(?:;+|$)`)
 
 	// A text box turns the line ends between variables into spaces. The first group is a comment's mark.
-	variable     = lazy.Regexp(`(?:^|\s)(#[ \t]*(?:export )?)?([A-Z_]+)=("[^"]*"|'[^']*'|\S*)`)
+	variable     = lazy.Regexp(`(?:^|\s)(#[ \t]*(?:export )?)?([A-Z_]+)(?:=| = )("[^"]*"|'[^']*'|\S*)`)
+	commentLine  = lazy.Regexp(`(?m)^[ \t]*#.*`)
 	variableName = lazy.Regexp(`^(PG|POSTGRES_|MYSQL_|DB_|DATABASE_)(\w+)$`)
 )
 
@@ -60,6 +61,10 @@ func readSemicolons(text string) (c connection, fits bool) {
 
 // readVariables reads lines of a .env file: PGHOST=db, or DB_HOST=db.
 func readVariables(text string) (c connection, fits bool) {
+	// Only text that still has its line ends shows how far a comment goes.
+	if strings.Contains(text, "\n") {
+		text = commentLine().ReplaceAllString(text, "")
+	}
 	for _, match := range variable().FindAllStringSubmatch(text, -1) {
 		commentMark, name, value := match[1], match[2], match[3]
 		if commentMark == "" {
