@@ -6,8 +6,7 @@
 // the commands show them.
 //
 // A new state needs a constant and a row here, the verdict in project/check that returns it, and
-// the texts "state.<name>" and "summary.<name>". After "go run ./build generate", the TypeScript
-// compiler names the window's tables that lack its picture.
+// the texts "state.<name>" and "summary.<name>". "go run ./build generate" takes it to the window.
 package state
 
 // State is the verdict on a project.

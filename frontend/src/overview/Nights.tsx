@@ -1,7 +1,7 @@
-import type { State } from '../api/types.gen'
+import { type State, stateLooks } from '../api/types.gen'
 import { shared } from '../i18n/backend'
 import { dateKey, lastDays } from '../i18n/format'
-import { looks } from '../ui/state'
+import type { Look } from '../ui/state'
 import { t } from './texts'
 
 const count = 30
@@ -9,24 +9,14 @@ const pitch = 5
 const height = 22
 
 // Worse nights stand taller, so that the strip reads without colour too.
-const heights = {
-  unchecked: 3,
-  not_on_branch: 6,
-  aligned: 10,
-  needs_index: 6,
-  busy: 6,
-  drifted: 16,
-  needs_review: 16,
-  broken: 21,
-  unreachable: 21,
-}
+const heights: Record<Look, number> = { idle: 3, accent: 6, good: 10, drift: 16, review: 16, bad: 21 }
 
 /** The verdicts of the last nights, with one path for each state so that hundreds of strips stay light. */
 export function Nights({ nights }: { nights: Record<string, State> | undefined }) {
   const bars = new Map<State, string[]>()
   lastDays(count).forEach((date, index) => {
     const state = nights?.[dateKey(date)] ?? 'unchecked'
-    const stroke = `M${index * pitch + 2} ${height - 2}v${3 - heights[state]}`
+    const stroke = `M${index * pitch + 2} ${height - 2}v${3 - heights[stateLooks[state]]}`
     const earlier = bars.get(state) ?? []
     bars.set(state, [...earlier, stroke])
   })
@@ -35,7 +25,7 @@ export function Nights({ nights }: { nights: Record<string, State> | undefined }
     <svg className="nights" width={count * pitch} height={height}>
       <title>{t('nights', { count, tally })}</title>
       {[...bars].map(([state, days]) => (
-        <path key={state} className={looks[state].tone} d={days.join('')} />
+        <path key={state} className={stateLooks[state]} d={days.join('')} />
       ))}
     </svg>
   )

@@ -4,6 +4,7 @@ import {
   CheckmarkCircleRegular,
   ClockRegular,
   EyeRegular,
+  type FluentIcon,
   PauseRegular,
   PlugDisconnectedRegular,
   SparkleRegular,
@@ -17,19 +18,27 @@ import { t } from './texts'
 
 type Shown = State | 'paused'
 
-/** Each state has a shape as well as a colour. */
-export const looks = {
-  aligned: { tone: stateLooks.aligned, Icon: CheckmarkCircleRegular },
-  drifted: { tone: stateLooks.drifted, Icon: WarningRegular },
-  needs_review: { tone: stateLooks.needs_review, Icon: EyeRegular },
-  broken: { tone: stateLooks.broken, Icon: WrenchRegular },
-  unreachable: { tone: stateLooks.unreachable, Icon: PlugDisconnectedRegular },
-  needs_index: { tone: stateLooks.needs_index, Icon: SparkleRegular },
-  busy: { tone: stateLooks.busy, Icon: ArrowSyncRegular },
-  unchecked: { tone: stateLooks.unchecked, Icon: ClockRegular },
-  not_on_branch: { tone: stateLooks.not_on_branch, Icon: BranchRegular },
-  paused: { tone: 'idle', Icon: PauseRegular },
-} satisfies Record<Shown, unknown>
+export type Look = (typeof stateLooks)[State]
+
+const lookOf = (state: Shown): Look => (state === 'paused' ? 'idle' : stateLooks[state])
+
+/** Each look has a shape as well as a colour. */
+const lookIcons = {
+  good: CheckmarkCircleRegular,
+  drift: WarningRegular,
+  review: EyeRegular,
+  bad: WrenchRegular,
+  accent: SparkleRegular,
+  idle: ClockRegular,
+} satisfies Record<Look, FluentIcon>
+
+/** These states are told from others of the same look by a shape of their own. */
+const ownIcons: Partial<Record<Shown, FluentIcon>> = {
+  unreachable: PlugDisconnectedRegular,
+  busy: ArrowSyncRegular,
+  not_on_branch: BranchRegular,
+  paused: PauseRegular,
+}
 
 export const stateOf = (project: Project): Shown => (project.paused ? 'paused' : project.shown_state)
 
@@ -49,13 +58,14 @@ export const coverageOf = ({ entries, files, drift }: Project) =>
   files > 0 ? Math.min(Math.max(entries - drift.removed_total, 0) / files, 1) : 0
 
 export function StatePill({ state }: { state: Shown }) {
-  return <span className={`pill ${looks[state].tone}`}>{shared(`state.${state}`)}</span>
+  return <span className={`pill ${lookOf(state)}`}>{shared(`state.${state}`)}</span>
 }
 
 export function StateMedal({ state }: { state: Shown }) {
-  const { tone, Icon } = looks[state]
+  const look = lookOf(state)
+  const Icon = ownIcons[state] ?? lookIcons[look]
   return (
-    <span className={`medal ${tone}`}>
+    <span className={`medal ${look}`}>
       <Icon />
     </span>
   )
