@@ -127,8 +127,8 @@ func withoutSecrets(text string) string {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	text = terminalCodes().ReplaceAllString(text, "")
 	text = privateKey().ReplaceAllString(text, mask.Hidden)
-	// As in a settings file, a value in a note needs no quotes to be a literal.
-	return strings.TrimSpace(mask.Text("note.ini", text))
+	// As in a script, a value in a note needs no quotes to be a literal, and a command may follow it.
+	return strings.TrimSpace(mask.Text("note.sh", text))
 }
 
 // refuseKeys refuses a private key whose end could not be found, and which is therefore not masked.

@@ -68,6 +68,7 @@ func TestSecretsNeverReachTheDisk(t *testing.T) {
 	for _, text := range []string{
 		"DB_PASSWORD=" + secret, "Run DB_PASSWORD=" + secret + " make test", "password: " + secret, `token = "` + secret + `"`,
 		"use postgres://app:" + secret + "@db/shop", "mysql --password=" + secret + " shop", "curl -H 'Authorization: Bearer " + secret + secret + "' x", key,
+		"password = " + secret + " ; the old one", "api_key = " + secret + " ; the old one", "redis-cli -a " + secret,
 	} {
 		id := r.write(Content{Title: text, Summary: text, Body: "See:\n" + text})
 		_, err := r.Verify(t.Context(), id, true, text, Agent)
@@ -78,6 +79,8 @@ func TestSecretsNeverReachTheDisk(t *testing.T) {
 	}
 	prose := "The password is read in auth.go, and the token expires after an hour."
 	assert.Equal(t, prose, r.get(r.write(Content{Title: "t", Body: prose})).Body)
+	command := Content{Title: "t", Body: "DB_PASSWORD=" + secret + " make test"}
+	assert.Equal(t, "DB_PASSWORD=••• make test", r.get(r.write(command)).Body)
 }
 
 func TestANoteIsBoundToTheBytesOfItsFiles(t *testing.T) {
