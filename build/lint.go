@@ -1,9 +1,6 @@
 package main
 
-import (
-	"errors"
-	"runtime"
-)
+import "errors"
 
 const golangciLint = "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.15.0"
 
@@ -29,13 +26,8 @@ func findLinter() (string, error) {
 
 func lintGo(linter, system string) error {
 	say("linting the Go code for %s", system)
-	// Only Linux has code that needs cgo, and it can be read only where GTK's headers are.
-	cgo := "0"
-	if system == "linux" && runtime.GOOS == "linux" && hasToolkit() {
-		cgo = "1"
-	}
 	cmd := command(linter, "run", "--allow-parallel-runners", "./...")
 	// The linter's usual cache is shared by all checkouts, and reports another one's files as ours.
 	cache := absolute("build/cache/lint")
-	return run(withEnv(cmd, "GOOS="+system, "CGO_ENABLED="+cgo, "GOLANGCI_LINT_CACHE="+cache))
+	return run(withEnv(cmd, "GOOS="+system, "CGO_ENABLED=0", "GOLANGCI_LINT_CACHE="+cache))
 }
