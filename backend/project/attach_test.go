@@ -28,6 +28,20 @@ func sampleWithDocs() map[string]string {
 	return files
 }
 
+func TestTeamNotesAreSavedBeforeTheFirstEntry(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	root := gittest.New(t, "app", gittest.Sample())
+	b.attach(root)
+	p := b.listed()[0]
+	assert.False(t, b.checked(p).Uncommitted)
+
+	const note = store.TeamNotesFolder + "/one.json"
+	gittest.Write(t, root, note, "{}")
+	require.NoError(t, b.save(p))
+	assert.Contains(t, lastCommitted(t, root), note)
+	assert.False(t, b.stored(p).Uncommitted)
+}
+
 func TestAttachingANewRepository(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	root := gittest.New(t, "我的 项目", sampleWithDocs())

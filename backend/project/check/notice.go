@@ -51,7 +51,7 @@ func (s *Service) noticeConflict(ctx context.Context, p store.Project) error {
 // own Git client, or taken such a commit back. Neither changes a file of the project.
 func (s *Service) NoticeCommit(ctx context.Context, p store.Project) error {
 	last, err := s.store.Status(p.Slug)
-	if err != nil || last.Entries == 0 {
+	if err != nil || !worthSaving(index.At(p.Root), last.Entries) {
 		return err
 	}
 	uncommitted, gitFailure := index.At(p.Root).Uncommitted(ctx)
@@ -59,6 +59,11 @@ func (s *Service) NoticeCommit(ctx context.Context, p store.Project) error {
 		return nil //nolint:nilerr // The next check names whatever is wrong with Git.
 	}
 	return s.amend(p, last, func(status *state.Status) { status.Uncommitted = uncommitted })
+}
+
+// worthSaving is false while there is nothing but the set-up, which can still be undone.
+func worthSaving(files index.Files, entries int) bool {
+	return entries > 0 || files.Has(store.TeamNotesFolder)
 }
 
 // amend changes the status that was read as last. A check that has ended meanwhile knows better.

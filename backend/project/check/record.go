@@ -88,7 +88,7 @@ func nextStatus(last state.Status, run store.Run, found examination, now time.Ti
 		DatabaseReview:   found.tablesToReview[:min(pathsInStatus, len(found.tablesToReview))],
 		DatabaseProblems: found.databaseProblems,
 		IndexHash:        found.report.CompositeIdentity,
-		Uncommitted:      found.uncommitted && found.report.CodeEntryCount > 0,
+		Uncommitted:      found.uncommitted && worthSaving(found.files, found.report.CodeEntryCount),
 		Landmarks:        found.landmarks,
 		RunID:            run.ID,
 		StartedAt:        run.StartedAt,
