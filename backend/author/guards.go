@@ -26,6 +26,8 @@ func refuseState(ctx context.Context, p store.Project, status state.Status) erro
 		return fault.New("job_paused", "project", p.Name)
 	case status.Problem != nil:
 		return status.Problem
+	case status.State == state.NotOnBranch:
+		return fault.New("index_on_other_branch", "branch", status.Summary.Args["branch"])
 	case !wantsEntries:
 		return fault.New("job_not_ready", "project", p.Name)
 	}

@@ -120,7 +120,7 @@ func (l *toolList) load(ctx context.Context, program aoci.Program, locale, root 
 	if err != nil {
 		return nil, err
 	}
-	if err := index.At(root).FitForAoci(); err != nil {
+	if err := index.At(root).FitForAoci(ctx); err != nil {
 		return nil, err
 	}
 	tools, err = aoci.Handshake(ctx, program.In(root).ServerCommand())

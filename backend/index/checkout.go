@@ -15,6 +15,22 @@ import (
 
 // Ordinary Git work can look like damage to the index. This file tells the two apart.
 
+// KeptAway says why Git has left the index's files off the disk, and is nil if it has not. aoci must
+// not run there: it would leave files behind that stand in Git's way when they come back.
+func (f Files) KeptAway(ctx context.Context) *fault.Error {
+	isMissing := func(name string) bool { return !f.Has(name) }
+	if !slices.ContainsFunc([]string{aoci.RootFile, aoci.CodeFile, aoci.ConfigFile, aoci.BaselineFile}, isMissing) {
+		return nil
+	}
+	if f.Hidden(ctx) {
+		return fault.New(fault.IndexHidden)
+	}
+	if branch := f.OnlyOn(ctx); branch != "" {
+		return fault.New("index_on_other_branch", "branch", branch)
+	}
+	return nil
+}
+
 // Hidden reports whether a sparse checkout keeps any of the index's files off the disk.
 func (f Files) Hidden(ctx context.Context) bool {
 	hidden, _ := f.repository().Hidden(ctx, aoci.IndexFiles()...)

@@ -38,14 +38,17 @@ func (g *Gate) Repo(ctx context.Context, root string) (aoci.Repo, error) {
 	if err != nil {
 		return aoci.Repo{}, err
 	}
-	if err := At(root).FitForAoci(); err != nil {
+	if err := At(root).FitForAoci(ctx); err != nil {
 		return aoci.Repo{}, err
 	}
 	return program.In(root), nil
 }
 
 // FitForAoci says why aoci must not be run in the repository, if it must not.
-func (f Files) FitForAoci() error {
+func (f Files) FitForAoci(ctx context.Context) error {
+	if cause := f.KeptAway(ctx); cause != nil {
+		return cause
+	}
 	if f.ConfigLost() {
 		return fault.New("config_lost")
 	}

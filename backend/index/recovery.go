@@ -49,7 +49,7 @@ func (g *Gate) admit(ctx context.Context, root string, write notedWrite) error {
 	if err := g.refuseOpenWrite(root); err != nil {
 		return err
 	}
-	if err := files.FitForAoci(); err != nil {
+	if err := files.FitForAoci(ctx); err != nil {
 		return err
 	}
 	if err := files.refuseRemovingHidden(ctx, write); err != nil {

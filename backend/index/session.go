@@ -89,7 +89,7 @@ func (s *Session) Send(ctx context.Context, call *mcp.CallToolParams) (*mcp.Call
 		return s.write(ctx, call)
 	}
 	// The configuration may have been lost since the server started.
-	if err := At(s.root).FitForAoci(); err != nil {
+	if err := At(s.root).FitForAoci(ctx); err != nil {
 		return nil, fault.From(err)
 	}
 	return s.server.CallTool(ctx, call)

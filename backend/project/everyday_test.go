@@ -14,6 +14,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/project/repair"
+	"aocitray/backend/scope"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -101,8 +102,24 @@ func TestABranchOlderThanTheIndexIsNoAlarmAndGitCanSwitchBack(t *testing.T) {
 	assert.Empty(t, versions)
 	_, err = b.Restore(t.Context(), p, repair.FromGit, onMain)
 	assert.Equal(t, "index_on_other_branch", fault.Code(err))
+	_, err = b.LeaveOut(t.Context(), p, []string{"src"}, nil)
+	assert.Equal(t, "index_on_other_branch", fault.Code(err))
+	_, err = b.ForeseeScope(t.Context(), p, scope.Adjustment{})
+	assert.Equal(t, "index_on_other_branch", fault.Code(err))
+	// An agent would be told by aoci to make a second index.
+	_, err = b.gate.Open(t.Context(), p.Root)
+	assert.Equal(t, "index_on_other_branch", fault.Code(err))
 	gittest.Git(t, p.Root, "switch", "-q", "main")
 	assert.Equal(t, state.Aligned, b.checked(p).State)
+}
+
+func TestLeavingOutMakesNoConfigurationWhereTheSetUpWasDiscarded(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	p := b.attach(gittest.New(t, "app", gittest.Sample())).Project
+	gittest.Git(t, p.Root, "clean", "-fdxq")
+	_, err := b.LeaveOut(t.Context(), p, []string{"src"}, nil)
+	require.Error(t, err)
+	assert.Equal(t, state.ActionFinishSetup, b.checked(p).Next)
 }
 
 func TestRestoreProposesThisBranchsOwnVersion(t *testing.T) {

@@ -6,6 +6,7 @@ import (
 	"errors"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/fault"
 	"aocitray/backend/index"
 )
 
@@ -37,6 +38,9 @@ func (e RuleEdit) Make(ctx context.Context, gate *index.Gate, root string, apply
 	var before, after []byte
 	err := gate.Change(ctx, root, func(repo aoci.Repo) error {
 		before = files.Bytes(aoci.ConfigFile)
+		if before == nil {
+			return fault.New("index_absent") // aoci would make a configuration up.
+		}
 		err := e.write(ctx, repo)
 		after = files.Bytes(aoci.ConfigFile)
 		return err

@@ -19,18 +19,12 @@ import (
 // aoci sees only the disk, so it takes much of Git's everyday work for damage or for deleted
 // files. This file asks Git.
 
-// keptAwayByGit judges an index whose files Git has left off the disk. aoci is not run there: it
-// would leave files behind that stand in Git's way when they come back.
-func keptAwayByGit(ctx context.Context, files index.Files) (v verdict, away bool) {
-	isMissing := func(name string) bool { return !files.Has(name) }
-	if !slices.ContainsFunc([]string{aoci.RootFile, aoci.CodeFile, aoci.ConfigFile, aoci.BaselineFile}, isMissing) {
-		return verdict{}, false
+// keptAwayByGit judges an index whose files Git has left off the disk.
+func keptAwayByGit(cause *fault.Error) verdict {
+	if cause.Code == fault.IndexHidden {
+		return unreachable(cause)
 	}
-	if files.Hidden(ctx) {
-		return unreachable(fault.New(fault.IndexHidden)), true
-	}
-	branch := files.OnlyOn(ctx)
-	return verdict{state: state.NotOnBranch, summary: i18n.M("summary.not_on_branch", "branch", branch)}, branch != ""
+	return verdict{state: state.NotOnBranch, summary: i18n.M("summary.not_on_branch", "branch", cause.Args["branch"])}
 }
 
 // unlessCommittedBare corrects a verdict of damage where the .aoci folder was never committed.

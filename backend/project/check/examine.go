@@ -101,8 +101,8 @@ func (s *Service) judgeWithoutAoci(ctx context.Context, root string, settingUp b
 		return conflicted(problem), true
 	}
 	if !settingUp {
-		if v, away := keptAwayByGit(ctx, files); away {
-			return v, true
+		if cause := files.KeptAway(ctx); cause != nil {
+			return keptAwayByGit(cause), true
 		}
 	}
 	switch {
