@@ -57,9 +57,18 @@ type session struct {
 // usageError is a mistake in the command line that only the command itself could see.
 type usageError struct{ error }
 
+// stopSignals cancel a command, which then puts back what it must. Closing the terminal sends
+// SIGHUP, and nohup asks us to go on all the same.
+func stopSignals() []os.Signal {
+	if signal.Ignored(syscall.SIGHUP) {
+		return []os.Signal{os.Interrupt, syscall.SIGTERM}
+	}
+	return []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGHUP}
+}
+
 // Main runs the command line and returns the exit status.
 func Main(args []string) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	ctx, stop := signal.NotifyContext(context.Background(), stopSignals()...)
 	defer stop()
 	git.LeaveCallersRepository()
 	s := newSession()

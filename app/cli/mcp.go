@@ -34,7 +34,8 @@ func (s *session) mcpCommand() *cobra.Command {
 
 func (s *session) toolServer(options gateway.Options) *mcpserver.Server {
 	// A client or a terminal that goes away must not end us before a write is over and recorded.
-	// Notify, because children would inherit an ignored signal.
+	// Reset keeps SIGHUP from cancelling us. Notify, because children would inherit an ignored signal.
+	signal.Reset(syscall.SIGHUP)
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE, syscall.SIGHUP)
 	options.Offered = diagnose.OfferedHere
 	options.Folder = diagnose.AgentsFolder()
