@@ -46,6 +46,7 @@ const (
 // Faults of projects and their jobs.
 const (
 	ProjectBusy        = "project_busy"
+	IndexDamaged       = "index_damaged"
 	IndexHidden        = "index_hidden"
 	IndexConflict      = "index_conflict"
 	ConflictsComeFirst = "conflicts_come_first"

@@ -138,7 +138,7 @@ func (d *Draft) Commit(ctx context.Context, message string) (string, error) {
 		return "", err
 	}
 	if tree == d.repo.ID(ctx, d.parent+"^{tree}") {
-		return "", d.repo.SetStaged(context.WithoutCancel(ctx), d.files, versions)
+		return "", d.stage(context.WithoutCancel(ctx), versions)
 	}
 	message, err = d.approveMessage(ctx, message)
 	if err != nil {
@@ -183,14 +183,20 @@ func (d *Draft) publish(ctx context.Context, commit, message string, versions []
 	if err != nil {
 		return err
 	}
-	if err := d.repo.SetStaged(ctx, d.files, versions); err != nil {
+	if err := d.stage(ctx, versions); err != nil {
 		return err
 	}
 	subject, _, _ := strings.Cut(message, "\n")
 	if err := d.moveBranch(ctx, d.parent, commit, "commit: "+subject); err != nil {
-		return errors.Join(err, d.repo.SetStaged(ctx, d.files, before))
+		return errors.Join(err, d.stage(ctx, before))
 	}
 	return nil
+}
+
+// stage puts these versions of the draft's files in the person's staging area.
+func (d *Draft) stage(ctx context.Context, versions []Staged) error {
+	defer d.repo.Refresh(ctx)
+	return d.repo.SetStaged(ctx, d.files, versions)
 }
 
 // isOnTip is false if the person has committed, switched or begun a merge while a hook waited.

@@ -24,6 +24,8 @@ const hookAlias = `alias.hook=!run() { hook="$(git rev-parse --git-path hooks)/$
 // hookAction marks the commits that a hook of ours makes, in Git's reflog.
 const hookAction = "aoci-tray hook"
 
+const latestStash = "refs/stash"
+
 // PreCommit runs the hook that may refuse or rewrite the draft's files.
 func (d *Draft) PreCommit(ctx context.Context) error {
 	work, err := d.stagingArea(ctx, "work")
@@ -34,9 +36,10 @@ func (d *Draft) PreCommit(ctx context.Context) error {
 		// A file that another program has locked is no reason not to commit.
 		_, _ = work.Run(ctx, "add", "--update", "--ignore-errors")
 	}
+	stash := d.repo.ID(ctx, latestStash)
 	err = d.hook(ctx, "pre-commit")
 	if ctx.Err() != nil {
-		return errors.Join(d.putBackWork(context.WithoutCancel(ctx), work), ctx.Err())
+		return errors.Join(d.putBackWork(context.WithoutCancel(ctx), work, stash), ctx.Err())
 	}
 	return err
 }
@@ -46,23 +49,54 @@ func (d *Draft) hasHookFile(ctx context.Context, name string) bool {
 	return paths.Exists(d.repo.absolute(file))
 }
 
-// putBackWork follows a hook that was cancelled. Some set the person's edits aside while they run,
-// and one that is ended cannot bring them back. work holds the tracked files as they were before.
-func (d *Draft) putBackWork(ctx context.Context, work Repo) error {
+// putBackWork follows a hook that was cancelled. Some set the person's work aside while they run,
+// and one that is ended cannot bring it back. work holds the tracked files as they were before, and
+// stash is what was stashed last before.
+func (d *Draft) putBackWork(ctx context.Context, work Repo, stash string) error {
 	if d.parent == "" {
 		return nil
 	}
-	edited, err := work.List(ctx, "diff", "-z", "--name-only", "--no-renames", "--cached", "--diff-filter=M", d.parent, "--")
+	disk, err := d.stagingArea(ctx, "disk")
 	if err != nil {
 		return err
 	}
-	stillEdited, err := work.List(ctx, "diff", "-z", "--name-only", "--no-renames", d.parent, "--")
+	diff := []string{"diff", "-z", "--name-only", "--no-renames", d.parent}
+	edited, editedErr := work.List(ctx, append(diff, "--cached", "--diff-filter=MT", "--")...)
+	deleted, deletedErr := work.List(ctx, append(diff, "--cached", "--diff-filter=D", "--")...)
+	stillChanged, err := disk.List(ctx, append(diff, "--")...)
 	// Edits that vanish as the person commits or switches are not lost.
-	if err != nil || !d.isOnTip(ctx, d.parent) {
+	if err := errors.Join(editedErr, deletedErr, err); err != nil || !d.isOnTip(ctx, d.parent) {
 		return err
 	}
-	vanished := lists.Without(edited, stillEdited)
-	_, err = work.Feed(ctx, []byte(strings.Join(vanished, "\x00")), "checkout-index", "--force", "-z", "--stdin")
+	err = errors.Join(work.checkOut(ctx, lists.Without(edited, stillChanged)), d.putBackNewFiles(ctx, disk, stash))
+	// These are as the parent commit has them, so deleting them again loses nothing.
+	for _, file := range lists.Without(deleted, stillChanged) {
+		err = errors.Join(err, os.Remove(d.repo.absolute(file)))
+	}
+	return err
+}
+
+// putBackNewFiles takes the files that no commit has yet out of a stash that the hook has made.
+// It overwrites the staging area of scratch.
+func (d *Draft) putBackNewFiles(ctx context.Context, scratch Repo, earlierStash string) error {
+	// Git keeps them in a stash's third parent.
+	newFiles := d.repo.ID(ctx, latestStash+"^3")
+	if newFiles == "" || d.repo.ID(ctx, latestStash) == earlierStash {
+		return nil
+	}
+	if _, err := scratch.Run(ctx, "read-tree", "--no-recurse-submodules", newFiles); err != nil {
+		return err
+	}
+	missing, err := scratch.List(ctx, "ls-files", "-z", "--deleted")
+	if err != nil {
+		return err
+	}
+	return scratch.checkOut(ctx, missing)
+}
+
+// checkOut writes files to the disk as they are staged.
+func (r Repo) checkOut(ctx context.Context, files []string) error {
+	_, err := r.Feed(ctx, []byte(strings.Join(files, "\x00")), "checkout-index", "--force", "-z", "--stdin")
 	return err
 }
 

@@ -29,7 +29,7 @@ func (f Files) SetNumber(key string, value int) error {
 		edited = bytes.Replace(text, []byte("{"), []byte("{\n  "+member+","), 1)
 	}
 	if !json.Valid(edited) {
-		return fault.New("index_damaged")
+		return fault.New(fault.IndexDamaged)
 	}
 	return f.Put(aoci.ConfigFile, edited)
 }

@@ -16,6 +16,8 @@ import (
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/progress"
 	"aocitray/backend/project/repair"
+	"aocitray/backend/project/setup"
+	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
 
@@ -64,6 +66,8 @@ func TestNoHookBringsThePersonsWorkIntoOurCommit(t *testing.T) {
 	require.NoError(t, err)
 	saved, err := b.SaveToGit(t.Context(), p, " chore: 更新 $(index)\r\n")
 	require.NoError(t, err)
+	// Unlike "git status", this goes by what Git has noted of each file, as many of its commands do.
+	assert.Empty(t, gittest.Git(t, p.Root, "diff-files", "--name-only", "--", aoci.CodeFile, aoci.BaselineFile))
 	assert.Equal(t, repair.Saved{Commit: gittest.Git(t, p.Root, "rev-parse", "HEAD"), Said: aoci.CodeFile}, saved)
 	assert.Equal(t, before, gittest.Git(t, p.Root, "rev-parse", "HEAD^"))
 	assert.Equal(t, []string{aoci.BaselineFile, aoci.CodeFile}, lastCommitted(t, p.Root))
@@ -127,15 +131,44 @@ func TestARefusedSaveGivesTheWordsAndChangesNothing(t *testing.T) {
 	gittest.Git(t, p.Root, "config", "commit.gpgSign", "false")
 
 	script(t, p.Root, ".git/hooks/pre-commit", "echo 'not an entry' >> aoci.code.txt; git add -u")
-	refuses("index_damaged", "")
+	refuses("git_hook_damaged", "")
+}
+
+func TestAHookThatDamagesTheIndexAndRefusesIsNamedAsTheCause(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	p := b.unsaved()
+	script(t, p.Root, ".git/hooks/pre-commit", "echo >> aoci.code.txt; echo 'Fixing aoci.code.txt'; exit 1")
+	problem := fault.From(b.save(p))
+	require.NotNil(t, problem)
+	assert.Equal(t, []string{"git_hook_damaged", "Fixing aoci.code.txt"}, []string{problem.Code, problem.Detail})
+	status, err := b.store.Status(p.Slug)
+	require.NoError(t, err)
+	assert.Equal(t, state.ActionRestoreIndex, status.Next)
+}
+
+func TestOurAttributesAreSavedWhateverTheirLineEnds(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	root := gittest.New(t, "app", gittest.Sample())
+	p := b.attach(root).Project
+	gittest.Write(t, root, setup.AttributesFile, strings.ReplaceAll(setup.Attributes, "\n", "\r\n"))
+	aocitest.Fill(t, b.aoci, root)
+	require.NoError(t, b.save(p))
+	assert.Contains(t, lastCommitted(t, root), setup.AttributesFile)
 }
 
 func TestAWaitingHookHoldsNoLockAndCanBeCancelled(t *testing.T) {
+	// Hook managers set the person's work aside in these ways.
+	for _, setAside := range []string{"git checkout -- .", "git stash --quiet --keep-index --include-untracked"} {
+		t.Run(setAside, func(t *testing.T) { cancelWaitingHook(t, setAside) })
+	}
+}
+
+func cancelWaitingHook(t *testing.T, setAside string) {
 	b := newBench(t, aocitest.StandIn)
 	p := b.unsaved()
+	gittest.Git(t, p.Root, "mv", "README.md", "说明.md")
 	status, files := gitStatus(t, p.Root), contents(t, p.Root)
-	// Like some hook managers, it sets the person's edits aside first.
-	script(t, p.Root, ".git/hooks/pre-commit", "git checkout -- .; echo 'Touch your key'; sleep 120")
+	script(t, p.Root, ".git/hooks/pre-commit", setAside+"; echo 'Touch your key'; sleep 120")
 
 	waiting := make(chan struct{}, 1)
 	ctx, cancel := context.WithCancel(progress.Listen(t.Context(), func(update progress.Update) {

@@ -136,7 +136,7 @@ func (f *forecast) rulesNaming(names []string) (rules []aoci.Rule) {
 func withoutRules(config []byte, unwanted []aoci.Rule) ([]byte, error) {
 	var whole map[string]any
 	if err := json.Unmarshal(config, &whole); err != nil {
-		return nil, fault.Wrap(err, "index_damaged")
+		return nil, fault.Wrap(err, fault.IndexDamaged)
 	}
 	policy, _ := whole["managed_scope"].(map[string]any)
 	if rules, hasRules := policy["rules"].([]any); hasRules {

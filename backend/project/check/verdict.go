@@ -111,7 +111,7 @@ func judgeFailure(f facts, failure error) verdict {
 	case !f.files.Has(aoci.RootFile):
 		return restorable(fault.New("index_absent"))
 	case f.files.Damaged():
-		return restorable(fault.Wrap(aoci.Refused(failure), "index_damaged"))
+		return restorable(fault.Wrap(aoci.Refused(failure), fault.IndexDamaged))
 	}
 	return unreachable(failure)
 }
@@ -132,9 +132,9 @@ func judgeFindings(f facts) verdict {
 	case f.aociTooOld:
 		return unreachable(fault.New(fault.AociTooOld))
 	case report.Has("code_volume_unbaselined"), report.Has("database_volume_unbaselined"):
-		return restorable(fault.New("index_damaged"))
+		return restorable(fault.New(fault.IndexDamaged))
 	case report.Has("scope_change_required") && f.configMadeUp():
-		return restorable(fault.New("index_damaged"))
+		return restorable(fault.New(fault.IndexDamaged))
 	case report.Has("root_locale_mismatch"):
 		return restorable(fault.New("locale_mismatch"))
 	case report.Has("scope_change_required"):

@@ -78,8 +78,9 @@ func (s *Service) SaveToGit(ctx context.Context, p store.Project, message string
 	defer draft.Close()
 
 	progress.Step(ctx, "step.committing")
-	if err := draft.PreCommit(ctx); err != nil {
-		return Saved{}, err
+	refusal := draft.PreCommit(ctx)
+	if ctx.Err() != nil {
+		return Saved{}, cmp.Or(refusal, ctx.Err())
 	}
 	// A formatter may have rewritten files without staging them, and an agent may have written meanwhile.
 	if files.Stamp() != stamp {
@@ -87,7 +88,13 @@ func (s *Service) SaveToGit(ctx context.Context, p store.Project, message string
 	} else {
 		err = draft.Retake(ctx, sharedFilesToCommit(ctx, repo))
 	}
-	if err != nil {
+	// This outweighs a refusal, after which the person would only save again.
+	if fault.Code(err) == fault.IndexDamaged {
+		damage := fault.New("git_hook_damaged")
+		damage.Detail = draft.Said()
+		return Saved{}, damage
+	}
+	if err := cmp.Or(refusal, err); err != nil {
 		return Saved{}, err
 	}
 	// The person may have written in a shared file while the hook waited, and the hook may have staged that.
@@ -133,7 +140,7 @@ func sharedFilesToCommit(ctx context.Context, repo git.Repo) []string {
 		return content
 	}
 	var names []string
-	if string(files.Bytes(setup.AttributesFile)) == setup.Attributes {
+	if setup.HasOnlyOurAttributes(files) {
 		names = append(names, setup.AttributesFile)
 	}
 	committed, staged := stored("HEAD:"+aoci.AgentsFile), stored(":"+aoci.AgentsFile)

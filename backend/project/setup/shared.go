@@ -24,6 +24,11 @@ const (
 		"/aoci*.txt text eol=lf\n/.aoci/** text eol=lf\n"
 )
 
+// HasOnlyOurAttributes reports whether that file is as we wrote it. Git may have changed its line ends.
+func HasOnlyOurAttributes(files index.Files) bool {
+	return index.ContentOf(files.Bytes(AttributesFile)) == index.ContentOf([]byte(Attributes))
+}
+
 // aociBlock is what aoci adds to AGENTS.md.
 var aociBlock = lazy.Regexp(`(?s)(\r?\n)?<!-- aoci:begin -->.*?<!-- aoci:end -->(\r?\n)?`)
 

@@ -59,7 +59,7 @@ func (s *Service) Undo(ctx context.Context, root string) error {
 			return err
 		}
 		added := append(newAgentsBackups(files, j), aoci.CodeFile, aoci.MetaFile, aoci.RootFile)
-		if j.WroteAttributes && string(files.Bytes(AttributesFile)) == Attributes {
+		if j.WroteAttributes && HasOnlyOurAttributes(files) {
 			added = append(added, AttributesFile)
 		}
 		return errors.Join(removeAll(files, added), clearStateFolder(files, j))
