@@ -7,8 +7,6 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
-
-	"aocitray/backend/fault"
 )
 
 // MostEntriesInAnUpdate is the most that one call of aoci_update_entry takes.
@@ -68,7 +66,7 @@ func ParseBatch(text string) (Batch, error) {
 		} `json:"governance"`
 	}
 	if json.Unmarshal([]byte(text), &answer) != nil {
-		return Batch{}, fault.Wrap(fmt.Errorf("%.400s", text), "aoci_not_understood", "command", MaintainTool)
+		return Batch{}, notUnderstood(MaintainTool, "%.400s", text)
 	}
 	answer.Limits = answer.Governance.Budget
 	isFile := func(candidate TableCandidate) bool { return !strings.HasPrefix(candidate.Ref, "database://") }
@@ -143,7 +141,7 @@ func ParseOutcome(text string, entries int) UpdateOutcome {
 		general = []string{fmt.Sprintf("%.400s", text)}
 	}
 	if len(outcome.Refused) == 0 {
-		outcome.Problem = fault.Wrap(errors.New(strings.Join(general, " ")), "aoci_refused", "command", UpdateTool)
+		outcome.Problem = refusedFault(UpdateTool, errors.New(strings.Join(general, " ")))
 	}
 	return outcome
 }

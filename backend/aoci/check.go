@@ -3,10 +3,7 @@ package aoci
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
-
-	"aocitray/backend/fault"
 )
 
 // CheckReport is the answer of "aoci check".
@@ -85,7 +82,7 @@ func (r Repo) Check(ctx context.Context) (CheckReport, error) {
 	err := r.Report(ctx, &report, "check")
 	legacy := report.Governance == nil && report.Score != nil
 	if err == nil && !legacy && (report.Governance == nil || report.Governance.Result == "") {
-		err = fault.Wrap(errors.New("the report holds no verdict"), "aoci_not_understood", "command", "check")
+		err = notUnderstood("check", "the report holds no verdict")
 	}
 	return report, err
 }

@@ -7,11 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
 
 	"aocitray/backend/fault"
 	"aocitray/backend/git"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/proc"
 )
 
@@ -51,7 +52,7 @@ func Refused(err error) *Refusal {
 	return refusal
 }
 
-var versionLine = regexp.MustCompile(`^aoci version v?(\S+)`)
+var versionLine = lazy.Regexp(`^aoci version v?(\S+)`)
 
 // VersionOf asks an executable for its version: the only self-test that needs no repository.
 func VersionOf(ctx context.Context, path string) (string, error) {
@@ -59,9 +60,9 @@ func VersionOf(ctx context.Context, path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	match := versionLine.FindSubmatch(result.Stdout)
+	match := versionLine().FindSubmatch(result.Stdout)
 	if match == nil {
-		return "", notUnderstood(result, "--version")
+		return "", notUnderstood("--version", "exit %d: %s", result.Exit, excerpt(result))
 	}
 	return string(match[1]), nil
 }
@@ -71,7 +72,7 @@ func VersionOf(ctx context.Context, path string) (string, error) {
 func (r Repo) Report(ctx context.Context, report any, args ...string) error {
 	result, err := r.call(ctx, args)
 	if err == nil && json.Unmarshal(result.Stdout, report) != nil {
-		return notUnderstood(result, commandName(args))
+		return notUnderstood(commandName(args), "exit %d: %s", result.Exit, excerpt(result))
 	}
 	return err
 }
@@ -90,14 +91,14 @@ func (r Repo) Do(ctx context.Context, args ...string) error {
 func (r Repo) DoInScratch(ctx context.Context, args ...string) error {
 	result, err := r.call(ctx, args)
 	if err == nil && result.Exit != 0 {
-		return fault.Wrap(&Refusal{Exit: result.Exit, Message: excerpt(result)}, "aoci_refused", "command", commandName(args))
+		return refusedFault(commandName(args), &Refusal{Exit: result.Exit, Message: excerpt(result)})
 	}
 	return err
 }
 
 func (r Repo) call(ctx context.Context, args []string) (proc.Result, error) {
 	result, err := run(ctx, proc.Spec{
-		Path: r.Program.Path, Args: append(append([]string{"--repo", r.Root}, args...), "--json"),
+		Path: r.Program.Path, Args: slices.Concat([]string{"--repo", r.Root}, args, []string{"--json"}),
 		Env: r.Env, Background: r.Background,
 	})
 	if err != nil {
@@ -109,7 +110,7 @@ func (r Repo) call(ctx context.Context, args []string) (proc.Result, error) {
 		SourceStatus string `json:"source_status"`
 	}
 	if json.Unmarshal(result.Stdout, &envelope) == nil && envelope.Code != "" && envelope.SourceStatus == "" {
-		return result, fault.Wrap(&envelope.Refusal, "aoci_refused", "command", commandName(args))
+		return result, refusedFault(commandName(args), &envelope.Refusal)
 	}
 	return result, nil
 }
@@ -123,7 +124,8 @@ func run(ctx context.Context, spec proc.Spec) (proc.Result, error) {
 	return result, err
 }
 
-// offerGit puts a Git that is off PATH on the one that aoci inherits. Without any, aoci says so.
+// offerGit lets aoci find a Git that is installed but not on PATH: git.Find adds its folder to our
+// PATH, which aoci inherits. If there is no Git at all, aoci says so itself.
 func offerGit() { _, _ = git.Find() }
 
 func commandName(args []string) string {
@@ -131,8 +133,13 @@ func commandName(args []string) string {
 	return name
 }
 
-func notUnderstood(result proc.Result, command string) error {
-	return fault.Wrap(fmt.Errorf("exit %d: %s", result.Exit, excerpt(result)), "aoci_not_understood", "command", command)
+func refusedFault(command string, cause error) error {
+	return fault.Wrap(cause, "aoci_refused", "command", command)
+}
+
+// notUnderstood is the fault for an answer in a shape that we do not know. The text goes into its details.
+func notUnderstood(command, format string, args ...any) error {
+	return fault.Wrap(fmt.Errorf(format, args...), "aoci_not_understood", "command", command)
 }
 
 func excerpt(result proc.Result) string {

@@ -46,6 +46,8 @@ func TestSettingUp(t *testing.T) {
 			requireRefusal(t, repo.Scan(ctx), 3, "formal_cognition_assets_git_ignored")
 			remove(".git/info/exclude")(t, repo)
 		}
+		covered, err := repo.Indexed(ctx)
+		require.NoError(t, err)
 		require.NoError(t, repo.Scan(ctx))
 		requireRefusal(t, repo.Scan(ctx), 3, "config")
 
@@ -56,6 +58,7 @@ func TestSettingUp(t *testing.T) {
 			Missing:         []string{".gitattributes", "AGENTS.md", "README.md", "src/a.go", "src/b.go"},
 			ObservedChanged: []string{"src/a_test.go"},
 		}), lists(got.CodeDrift))
+		assert.ElementsMatch(t, got.CodeDrift.Missing, covered)
 	})
 }
 

@@ -5,15 +5,13 @@ import (
 	"context"
 	"encoding/csv"
 	"encoding/json"
-	"errors"
 	"net/url"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
-	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
+	"aocitray/backend/platform/lazy"
 )
 
 const evidenceDir = ".aoci/database/evidence"
@@ -117,9 +115,9 @@ func (r Repo) Compare(ctx context.Context, source string) (Comparison, error) {
 	switch {
 	case err != nil:
 	case report.Code != "":
-		err = fault.Wrap(&Refusal{Code: report.Code}, "aoci_refused", "command", "database verify")
+		err = refusedFault("database verify", &Refusal{Code: report.Code})
 	case report.Snapshot == "":
-		err = fault.Wrap(errors.New("the report names no snapshot"), "aoci_not_understood", "command", "database verify")
+		err = notUnderstood("database verify", "the report names no snapshot")
 	}
 	return report.Comparison, err
 }
@@ -178,10 +176,10 @@ func Columns(root, source, evidence string) ([]Column, error) {
 	return table.Columns, err
 }
 
-var plainName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_$-]*$`)
+var plainName = lazy.Regexp(`^[A-Za-z_][A-Za-z0-9_$-]*$`)
 
 // IsPlainName reports whether aoci can write an entry for a table, or in a namespace, of that name.
-func IsPlainName(name string) bool { return plainName.MatchString(name) }
+func IsPlainName(name string) bool { return plainName().MatchString(name) }
 
 // TableRef is "database://source/namespace/table", with the last two escaped as in a URL.
 type TableRef string

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"aocitray/backend/fault"
+	"aocitray/backend/platform/lists"
 )
 
 // Policy is the scope, as the configuration holds it.
@@ -38,6 +38,82 @@ func (p Policy) Has(id string) bool {
 // TestsNeedReview reports whether an edit to a test file blocks the index until someone has seen it.
 func (p Policy) TestsNeedReview() bool { return p.Tests != "informational" }
 
+// Rule takes a folder or a file out of the index's scope.
+type Rule struct {
+	ID      string `json:"rule_id"`
+	Pattern string `json:"pattern"`
+	// Kind is "directory" or "file".
+	Kind string `json:"pattern_kind"`
+}
+
+// Rules lists the repository's own scope rules.
+func (r Repo) Rules(ctx context.Context) ([]Rule, error) {
+	var rules []Rule
+	err := r.Report(ctx, &rules, "scope", "rule", "list")
+	return rules, err
+}
+
+// Exclude adds a scope rule. After the scan, a new rule blocks the repository until it is approved.
+func (r Repo) Exclude(ctx context.Context, rule Rule, reason string) error {
+	return r.addRule(ctx, "exclude", rule, reason)
+}
+
+// Include is Exclude's opposite, for what aoci would leave out by itself.
+func (r Repo) Include(ctx context.Context, rule Rule, reason string) error {
+	return r.addRule(ctx, "index", rule, reason)
+}
+
+func (r Repo) addRule(ctx context.Context, action string, rule Rule, reason string) error {
+	return r.Do(ctx, "scope", "rule", "add", rule.ID, "--action", action,
+		"--pattern="+rule.Pattern, "--pattern-kind", rule.Kind, "--reason", reason)
+}
+
+// RemoveRule takes a scope rule out again.
+func (r Repo) RemoveRule(ctx context.Context, id string) error {
+	return r.Do(ctx, "scope", "rule", "remove", id)
+}
+
+// MakeTestEditsInformational stops edits to test files from blocking the repository.
+func (r Repo) MakeTestEditsInformational(ctx context.Context) error {
+	return r.Do(ctx, "scope", "observe-policy", "informational")
+}
+
+// AcknowledgeTests records that a person has seen the changes to test files.
+func (r Repo) AcknowledgeTests(ctx context.Context, reviewer string) error {
+	return r.Do(ctx, "scope", "acknowledge", "--reviewed-by="+reviewer)
+}
+
+// listedFile is a file in one of the lists of a preview.
+type listedFile struct {
+	Path string `json:"path"`
+}
+
+func pathsOf(files []listedFile) []string {
+	paths := []string{}
+	for _, file := range files {
+		paths = append(paths, file.Path)
+	}
+	return paths
+}
+
+// Indexed lists the files that the scope, as it is written now, would give an entry.
+// It goes by names alone, so pictures and empty files are among them.
+func (r Repo) Indexed(ctx context.Context) ([]string, error) {
+	var preview struct {
+		Evaluation *struct {
+			Index []listedFile `json:"index"`
+		} `json:"evaluation"`
+	}
+	if err := r.Report(ctx, &preview, "scope", "preview"); err != nil {
+		return nil, err
+	}
+	if preview.Evaluation == nil {
+		return nil, notUnderstood("scope preview", "the preview lists no files")
+	}
+	// aoci fingerprints its own volumes, but they get no entry.
+	return lists.Without(pathsOf(preview.Evaluation.Index), IndexFiles()), nil
+}
+
 // ScopePlan is what applying a pending scope edit would do.
 type ScopePlan struct {
 	// Enters and Leaves list the files that would join the index and drop out of it.
@@ -64,28 +140,21 @@ func (r Repo) PlanScope(ctx context.Context, scratch string) (ScopePlan, error) 
 	if err := r.Report(ctx, &raw, "scope", "preview", "--candidate-file", candidates); err != nil {
 		return plan, err
 	}
-	type file struct {
-		Path string `json:"path"`
-	}
 	var preview struct {
-		Plan struct {
-			IndexAdded          []file `json:"index_added"`
-			IndexRemoved        []file `json:"index_removed"`
-			InteractionRequired bool   `json:"interaction_required"`
+		Plan *struct {
+			IndexAdded          []listedFile `json:"index_added"`
+			IndexRemoved        []listedFile `json:"index_removed"`
+			InteractionRequired bool         `json:"interaction_required"`
 			Risk                struct {
 				CoversLess bool `json:"cognition_coverage_reduction"`
 			} `json:"risk"`
 		} `json:"plan"`
 	}
-	if err := json.Unmarshal(raw, &preview); err != nil {
-		return plan, fault.Wrap(err, "aoci_not_understood", "command", "scope preview")
+	if json.Unmarshal(raw, &preview) != nil || preview.Plan == nil {
+		return plan, notUnderstood("scope preview", "the preview holds no plan: %.400s", raw)
 	}
-	for _, added := range preview.Plan.IndexAdded {
-		plan.Enters = append(plan.Enters, added.Path)
-	}
-	for _, removed := range preview.Plan.IndexRemoved {
-		plan.Leaves = append(plan.Leaves, removed.Path)
-	}
+	plan.Enters = pathsOf(preview.Plan.IndexAdded)
+	plan.Leaves = pathsOf(preview.Plan.IndexRemoved)
 	plan.NeedsApproval = preview.Plan.InteractionRequired
 	plan.CoversLess = preview.Plan.Risk.CoversLess
 	return plan, os.WriteFile(plan.previewFile, raw, 0o600)
