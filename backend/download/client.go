@@ -67,12 +67,13 @@ type answer struct {
 }
 
 func (c Client) open(ctx context.Context, address string, header http.Header, believed bool) (*answer, error) {
-	ctx, cancel := context.WithCancelCause(ctx)
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil || believed && !Secure(request.URL) {
-		cancel(nil)
-		return nil, fault.New("address_insecure", "address", address)
+		// A name and a password come before the last @, even in an address that cannot be parsed.
+		return nil, fault.New("address_insecure", "address", address[strings.LastIndex(address, "@")+1:])
 	}
+	ctx, cancel := context.WithCancelCause(ctx)
+	request = request.WithContext(ctx)
 	request.Header = header
 	header.Set("User-Agent", "aoci-tray/"+buildinfo.Version)
 	watch := &watchdog{ctx: ctx, host: request.URL.Host, patience: cmp.Or(c.Stall, defaultStall)}

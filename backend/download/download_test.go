@@ -144,3 +144,12 @@ func TestAFailedLookIsRepeatedSoonerThanAGoodOne(t *testing.T) {
 	assert.False(t, looks.Due(now.Add(23*time.Hour)))
 	assert.True(t, looks.Due(now.AddDate(-1, 0, 0)))
 }
+
+func TestARefusedAddressIsNamedWithoutItsPassword(t *testing.T) {
+	for _, address := range []string{"ftp://me:hush@127.0.0.1:1/sums", "https://me:hush %@127.0.0.1:1/sums"} {
+		_, err := download.Client{}.Bytes(t.Context(), address, size)
+		require.Equal(t, "address_insecure", fault.Code(err))
+		assert.ErrorContains(t, err, "127.0.0.1:1/sums")
+		assert.NotContains(t, err.Error(), "hush")
+	}
+}

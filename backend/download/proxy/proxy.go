@@ -30,7 +30,8 @@ func For(setting string) func(*http.Request) (*url.URL, error) {
 		}
 		env := httpproxy.FromEnvironment()
 		all := cmp.Or(os.Getenv("ALL_PROXY"), os.Getenv("all_proxy"))
-		env.HTTPSProxy, env.HTTPProxy = cmp.Or(env.HTTPSProxy, all), cmp.Or(env.HTTPProxy, all)
+		env.HTTPSProxy = cmp.Or(env.HTTPSProxy, all)
+		env.HTTPProxy = cmp.Or(env.HTTPProxy, all)
 		if request.URL.Scheme == "https" && env.HTTPSProxy != "" || request.URL.Scheme == "http" && env.HTTPProxy != "" {
 			return env.ProxyFunc()(request.URL)
 		}
