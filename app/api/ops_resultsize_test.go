@@ -9,6 +9,7 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/engine"
 	"aocitray/backend/fault"
+	"aocitray/backend/release"
 	"aocitray/backend/resultsize"
 	"aocitray/backend/store"
 )
@@ -16,7 +17,7 @@ import (
 // indexedProject installs aoci, and lists an aligned project called shop.
 func indexedProject(t *testing.T, e *engine.Engine) store.Project {
 	program := aocitest.Program(t)
-	_, err := e.Release.Use(t.Context(), program.Path)
+	_, err := e.Release.Install(t.Context(), release.Options{Use: program.Path})
 	require.NoError(t, err)
 	p := store.Project{Slug: "shop", Name: "shop", Root: aocitest.Indexed(t, program, "shop"), Entry: store.EntryShared}
 	require.NoError(t, e.Store.Projects.Update(func(all *store.Projects) { all.Items = []store.Project{p} }))

@@ -17,7 +17,7 @@ import (
 func BenchmarkProgram(b *testing.B) {
 	program := aocitest.Program(b)
 	manager := release.New(store.Open(machinetest.Isolate(b).DataDir))
-	_, err := manager.Use(b.Context(), program.Path)
+	_, err := manager.Install(b.Context(), release.Options{Use: program.Path})
 	require.NoError(b, err)
 	each := func(calls int, call func() error) float64 {
 		require.NoError(b, call())

@@ -48,7 +48,7 @@ type Options struct {
 func (m *Manager) Install(ctx context.Context, o Options) (Installed, error) {
 	o.Version = tidyVersion(o.Version)
 	o.SHA256 = strings.TrimPrefix(strings.ToLower(strings.TrimSpace(o.SHA256)), "sha256:")
-	if o.SHA256 != "" && !bareHash.MatchString(o.SHA256) {
+	if o.SHA256 != "" && !bareHash().MatchString(o.SHA256) {
 		return Installed{}, fault.New(fault.HashInvalid)
 	}
 	if o.Version != "" {
@@ -65,14 +65,6 @@ func (m *Manager) Install(ctx context.Context, o Options) (Installed, error) {
 		}
 		return m.install(ctx, o, r, work)
 	})
-}
-
-// Use adopts a copy of aoci that the person already has. It runs that copy, so ask first.
-func (m *Manager) Use(ctx context.Context, path string) (Installed, error) {
-	if path == "" {
-		return Installed{}, fault.New("release_file_missing", "path", path)
-	}
-	return m.Install(ctx, Options{Use: path})
 }
 
 func tidyVersion(v string) string { return strings.TrimPrefix(strings.TrimSpace(v), "v") }

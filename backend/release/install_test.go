@@ -191,7 +191,7 @@ func TestSomebodyElsesFileIsAskedAboutKeptAndPutBack(t *testing.T) {
 		calls := aocitest.LogCalls(t)
 		assert.Contains(t, w.Status().Found, w.target)
 		assert.Empty(t, calls.Calls(""))
-		_, err := w.Use(t.Context(), w.BinDir)
+		_, err := w.Install(t.Context(), release.Options{Use: w.BinDir})
 		require.NoError(t, err)
 
 		w.refuses("aoci_foreign", release.Options{Version: first})

@@ -5,13 +5,13 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"time"
 
 	"aocitray/backend/download"
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/version"
 )
 
@@ -164,7 +164,7 @@ func toKeep(found, earlier []listed) []listed {
 	return found
 }
 
-var feedTag = regexp.MustCompile(`<link [^>]*href="[^"]*/tag/(v[^"/]+)"`)
+var feedTag = lazy.Regexp(`<link [^>]*href="[^"]*/tag/(v[^"/]+)"`)
 
 // list asks for all releases, since a prerelease is never "the latest". People behind one proxy share the
 // API's rate limit, so the feed stands in for it, without notes.
@@ -178,7 +178,7 @@ func (m *Manager) list(ctx context.Context) (releases []listed, failure error) {
 		return releases, nil
 	}
 	data, _ = m.client().Bytes(ctx, feed, maxListSize)
-	for _, match := range feedTag.FindAllSubmatch(data, -1) {
+	for _, match := range feedTag().FindAllSubmatch(data, -1) {
 		releases = append(releases, listed{Tag: string(match[1])})
 	}
 	if len(releases) == 0 {

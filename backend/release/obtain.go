@@ -9,7 +9,6 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 
 	"aocitray/backend/archive"
@@ -17,6 +16,7 @@ import (
 	"aocitray/backend/fault"
 	"aocitray/backend/i18n"
 	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/progress"
 	"aocitray/backend/store"
@@ -58,7 +58,7 @@ type vouchedArchive struct {
 }
 
 // Browsers add " (1)" to the name of a second download.
-var versionInName = regexp.MustCompile(`aoci_([^_]+)_[a-z]+_[a-z0-9]+`)
+var versionInName = lazy.Regexp(`aoci_([^_]+)_[a-z]+_[a-z0-9]+`)
 
 // download fetches the archive of a version, from the mirror first if there is one.
 func (m *Manager) download(ctx context.Context, o Options, supplied sums) (vouchedArchive, error) {
@@ -164,7 +164,7 @@ func copyArchive(file GivenFile, path string) (string, error) {
 
 // versionNamedBy gives the version in an archive's name, or "". It refuses another system's archive.
 func versionNamedBy(name string) (string, error) {
-	match := versionInName.FindStringSubmatch(name)
+	match := versionInName().FindStringSubmatch(name)
 	if match == nil {
 		return "", nil
 	}
@@ -187,7 +187,7 @@ func identify(file GivenFile, hash string, tables ...sums) string {
 			if table[name] != hash {
 				continue
 			}
-			version := archiveName.FindStringSubmatch(name)[1]
+			version := archiveName().FindStringSubmatch(name)[1]
 			if name == ownAsset(version) {
 				return name
 			}

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"regexp"
 	"runtime"
 	"strings"
 
 	"aocitray/backend/download"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lazy"
 	"aocitray/backend/platform/urltext"
 	"aocitray/backend/secrets"
 )
@@ -22,7 +22,7 @@ const (
 	sumsName       = "SHA256SUMS"
 )
 
-var archiveName = regexp.MustCompile(`^aoci_([^_]+)_([a-z]+)_([a-z0-9]+)\.(?:zip|tar\.gz)$`)
+var archiveName = lazy.Regexp(`^aoci_([^_]+)_([a-z]+)_([a-z0-9]+)\.(?:zip|tar\.gz)$`)
 
 // Links are the two files of a release, for fetching on another computer.
 type Links struct {

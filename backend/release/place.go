@@ -15,6 +15,7 @@ import (
 	"aocitray/backend/platform/atomicfile"
 	"aocitray/backend/platform/crashpoint"
 	"aocitray/backend/platform/digest"
+	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/paths"
 	"aocitray/backend/store"
 	"aocitray/backend/swap"
@@ -118,9 +119,7 @@ func (m *Manager) place(ctx context.Context, r record, next Installed, source st
 		p.Hashes = append(slices.Clone(p.Hashes), next.SHA256)
 	}
 	newFolders := missingFolders(filepath.Dir(p.target))
-	p.Folders = slices.Concat(p.Folders, newFolders)
-	slices.Sort(p.Folders)
-	p.Folders = slices.Compact(p.Folders)
+	p.Folders = lists.SortedSet(p.Folders, newFolders)
 	if err := m.store.Record(p.change()); err != nil {
 		return err
 	}

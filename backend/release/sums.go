@@ -3,7 +3,6 @@ package release
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 
 	"aocitray/backend/download"
 	"aocitray/backend/fault"
+	"aocitray/backend/platform/lazy"
 )
 
 // PinnedSums is a table of official hashes, which a build sets with -X to what FetchPinnedSums returned.
@@ -20,8 +20,8 @@ var PinnedSums string
 const maxSumsSize = 1 << 20
 
 var (
-	sumsLine = regexp.MustCompile(`^([0-9A-Fa-f]{64})[\s\p{Zs}]+\*?(?:\./)?(\S.*)$`)
-	bareHash = regexp.MustCompile(`^[0-9a-f]{64}$`)
+	sumsLine = lazy.Regexp(`^([0-9A-Fa-f]{64})[\s\p{Zs}]+\*?(?:\./)?(\S.*)$`)
+	bareHash = lazy.Regexp(`^[0-9a-f]{64}$`)
 )
 
 // sums maps whole file names to hashes. An archive's name is a prefix of its SBOM's.
@@ -34,7 +34,7 @@ func parseSums(data []byte) (sums, error) {
 	data, _, _ = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
 	table := sums{}
 	for _, line := range strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		match := sumsLine.FindStringSubmatch(strings.Trim(strings.TrimSpace(line), "\x1a"))
+		match := sumsLine().FindStringSubmatch(strings.Trim(strings.TrimSpace(line), "\x1a"))
 		if match == nil {
 			continue
 		}
@@ -52,7 +52,7 @@ func parseSums(data []byte) (sums, error) {
 
 // archives lists the names of the release archives in the table.
 func (s sums) archives() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(name string) bool { return !archiveName.MatchString(name) })
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s)), func(name string) bool { return !archiveName().MatchString(name) })
 }
 
 func pinnedSums() sums {
@@ -71,12 +71,12 @@ func FetchPinnedSums(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if table[ownAsset(Pinned)] == "" {
+		return "", fault.New("sums_no_line", "name", ownAsset(Pinned))
+	}
 	var pairs []string
 	for _, name := range table.archives() {
 		pairs = append(pairs, name+":"+table[name])
-	}
-	if table[ownAsset(Pinned)] == "" {
-		return "", fault.New("sums_no_line", "name", ownAsset(Pinned))
 	}
 	return strings.Join(pairs, ","), nil
 }

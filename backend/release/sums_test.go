@@ -48,7 +48,7 @@ func FuzzParseSums(f *testing.F) {
 		table, err := parseSums(data)
 		require.Equal(t, err != nil, len(table) == 0)
 		for name, hash := range table {
-			require.Regexp(t, bareHash, hash)
+			require.Regexp(t, bareHash(), hash)
 			identify(GivenFile{Name: name}, hash, table)
 			again, err := parseSums(fmt.Appendf(nil, "%s  ./%s\n", hash, name))
 			require.NoError(t, err)

@@ -1,5 +1,5 @@
 // Package swap replaces programs that may be running. The caller stages the new file, writes the
-// File to its journal, and commits. Commit and Undo can each be repeated after a crash at any point.
+// Replacement to its journal, and commits. Commit and Undo can each be repeated after a crash at any point.
 package swap
 
 import (

@@ -10,6 +10,7 @@
 package update
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"net/url"
@@ -132,10 +133,7 @@ func (u *Updater) look(ctx context.Context, now time.Time) error {
 			s.Offer = offer
 		}
 	})
-	if failure != nil {
-		return failure
-	}
-	return err
+	return cmp.Or(failure, err)
 }
 
 // readFeed returns the newest entry for this platform, or nil when there is none.
