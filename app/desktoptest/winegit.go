@@ -7,7 +7,6 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/stretchr/testify/require"
@@ -37,8 +36,14 @@ func (w *Wine) LendGit() {
 		for i, arg := range call.Args {
 			call.Args[i] = translate(arg)
 		}
-		call.Env = slices.DeleteFunc(call.Env, func(variable string) bool { return !strings.HasPrefix(variable, "GIT_") })
-		call.Env = append(call.Env, "LC_ALL=C")
+		env := []string{"LC_ALL=C"}
+		for _, variable := range call.Env {
+			name, value, _ := strings.Cut(variable, "=")
+			if strings.HasPrefix(name, "GIT_") {
+				env = append(env, name+"="+translate(value))
+			}
+		}
+		call.Env = env
 		result, _ := proc.Run(r.Context(), call)
 		result.Stdout = bytes.ReplaceAll(result.Stdout, []byte(drive), []byte("C:"))
 		_ = json.NewEncoder(out).Encode(result)

@@ -8,15 +8,11 @@ import (
 	"log"
 	"net/http"
 	"os"
-	"slices"
 )
 
 func main() {
 	dir, _ := os.Getwd()
-	var stdin []byte
-	if slices.Contains(os.Args, "--stdin") {
-		stdin, _ = io.ReadAll(os.Stdin)
-	}
+	stdin, _ := io.ReadAll(os.Stdin)
 	call, _ := json.Marshal(map[string]any{"Args": os.Args[1:], "Dir": dir, "Env": os.Environ(), "Stdin": stdin})
 	answer, err := http.Post(os.Getenv("GIT_RELAY"), "application/json", bytes.NewReader(call))
 	if err != nil {
