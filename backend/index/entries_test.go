@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"aocitray/backend/aoci"
+	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/fault"
 	"aocitray/backend/git/gittest"
 )
@@ -101,6 +102,18 @@ func TestAMissingFileIsEmptyAndADamagedOneIsNamed(t *testing.T) {
 	_, err = At(root).Baseline()
 	assert.Equal(t, "index_damaged", fault.Code(err))
 	assert.ErrorContains(t, err, aoci.BaselineFile)
+}
+
+func TestLineEndsAloneAreNoDamage(t *testing.T) {
+	program := aocitest.Program(t)
+	root := aocitest.Indexed(t, program, "shop")
+	for _, name := range []string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile} {
+		gittest.Write(t, root, name, strings.ReplaceAll(gittest.Read(t, root, name), "\n", "\r\n"))
+	}
+	assert.False(t, At(root).Damaged())
+
+	gittest.Write(t, root, aoci.CodeFile, gittest.Read(t, root, aoci.CodeFile)+"typed by hand\r\n")
+	assert.True(t, At(root).Damaged())
 }
 
 func TestSetNumberChangesNoOtherByte(t *testing.T) {

@@ -15,7 +15,6 @@ import (
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
 	"aocitray/backend/platform/atomicfile"
-	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/paths"
 )
 
@@ -138,7 +137,8 @@ func (f Files) Damaged() bool {
 	}
 	baseline, _ := f.Baseline()
 	for _, name := range []string{aoci.RootFile, aoci.MetaFile, aoci.CodeFile} {
-		if !digest.Matches(f.Path(name), baseline[name].SHA256) {
+		// Git for Windows checks the volumes out with CRLF, unless .gitattributes forbids it.
+		if ContentOf(f.Bytes(name)) != baseline[name].Content() {
 			return true
 		}
 	}
