@@ -3,6 +3,7 @@ package atlas
 import (
 	"cmp"
 	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -46,7 +47,7 @@ func Inspect(ctx context.Context, root, under string) ([]Inspected, error) {
 	alike := c.alike(parts)
 
 	// Only the files that were asked for are read.
-	under = c.files.Name(under)
+	under = index.InCaseOf(slices.Collect(maps.Keys(parts)), c.files.Name(under))
 	chosen := slices.DeleteFunc(slices.Clone(c.entries), func(entry index.Entry) bool { return !index.IsUnder(entry.Path, under) })
 	d := newDisk(ctx, c)
 	inspected := make([]Inspected, len(chosen))

@@ -34,6 +34,7 @@ func chosenFiles(root string, chosen []string, entries map[string]string, gone [
 		candidates := []string{wanted}
 		if entries[wanted] == "" {
 			candidates = slices.Collect(maps.Keys(entries))
+			wanted = index.InCaseOf(candidates, wanted)
 		}
 		found := slices.DeleteFunc(candidates, func(file string) bool {
 			return !index.IsUnder(file, wanted) || state.IsTable(file) || slices.Contains(gone, file)

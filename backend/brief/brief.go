@@ -108,6 +108,7 @@ func (w *writer) wholeProject(ctx context.Context, status state.Status, book not
 }
 
 func (w *writer) oneFolder(folder string) error {
+	folder = index.InCaseOf(pathsOf(w.entries), folder)
 	entries := slices.DeleteFunc(w.entries, func(e entry) bool { return !index.IsUnder(e.Path, folder) })
 	if len(entries) == 0 {
 		return fault.New("brief_folder_empty", "folder", fmt.Sprintf("%.200s", folder))

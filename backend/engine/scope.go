@@ -39,7 +39,7 @@ func (e *Engine) ForeseeScope(ctx context.Context, p store.Project, change scope
 // ChangeScope carries out a change, and checks the project. What is made private is so at once,
 // also during a job, and whatever aoci then says about the index.
 func (e *Engine) ChangeScope(ctx context.Context, p store.Project, change scope.Adjustment, console repair.Console) (state.Status, error) {
-	change, err := change.Clean(p.Root)
+	change, err := change.Clean(ctx, p.Root)
 	if err != nil {
 		return state.Status{}, err
 	}

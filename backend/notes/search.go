@@ -123,8 +123,10 @@ func (c *collection) narrow(ctx context.Context, matches []match, places []strin
 }
 
 func (c *collection) isAboutAny(note *claim, places []string) bool {
-	for _, file := range c.pathsOf(note) {
-		for _, place := range places {
+	files := c.pathsOf(note)
+	for _, place := range places {
+		place = index.InCaseOf(files, place)
+		for _, file := range files {
 			if index.IsUnder(file, place) {
 				return true
 			}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/index"
 	"aocitray/backend/store"
 )
 
@@ -20,7 +21,8 @@ func (b Book) publish(ctx context.Context, content Content, r record) (note Note
 	if err := fewEnough("files", content.Files); err != nil {
 		return Note{}, err
 	}
-	content.Files = inRepository(b.project.Root, content.Files)
+	root := b.project.Root
+	content.Files = index.At(root).InGitsCase(ctx, inRepository(root, content.Files))
 	content, err = content.cleaned()
 	if err != nil {
 		return Note{}, err

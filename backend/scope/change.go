@@ -1,10 +1,12 @@
 package scope
 
 import (
+	"context"
 	"path/filepath"
 	"slices"
 
 	"aocitray/backend/fault"
+	"aocitray/backend/index"
 	"aocitray/backend/platform/lists"
 	"aocitray/backend/platform/paths"
 )
@@ -25,13 +27,13 @@ func (c Adjustment) IsEmpty() bool {
 }
 
 // Clean spells each path as Git does, and refuses a change that names nothing real or contradicts itself.
-func (c Adjustment) Clean(root string) (Adjustment, error) {
+func (c Adjustment) Clean(ctx context.Context, root string) (Adjustment, error) {
 	for _, list := range []*[]string{&c.LeaveOut, &c.TakeIn, &c.Private, &c.Searchable} {
 		cleaned, err := cleanParts(*list)
 		if err != nil {
 			return c, err
 		}
-		*list = cleaned
+		*list = lists.SortedSet(index.At(root).InGitsCase(ctx, cleaned))
 	}
 	out := slices.Concat(c.LeaveOut, c.Private)
 	for _, name := range slices.Concat(out, c.TakeIn) {
@@ -49,5 +51,8 @@ func (c Adjustment) Clean(root string) (Adjustment, error) {
 
 // PrivateAfter returns the private paths as the change leaves them.
 func (c Adjustment) PrivateAfter(private []string) []string {
-	return lists.SortedSet(lists.Without(private, c.Searchable), c.Private)
+	isFreed := func(name string) bool {
+		return slices.ContainsFunc(c.Searchable, func(freed string) bool { return paths.Same(name, freed) })
+	}
+	return lists.SortedSet(slices.DeleteFunc(slices.Clone(private), isFreed), c.Private)
 }

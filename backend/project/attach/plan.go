@@ -104,8 +104,8 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, error) {
 		Resumes:         resumes,
 		Subfolder:       subfolderOf(repo, request.Path),
 		Entries:         files.CountEntries(),
-		Exclude:         choices.Exclude,
-		Include:         choices.Include,
+		Exclude:         files.InGitsCase(ctx, choices.Exclude),
+		Include:         files.InGitsCase(ctx, choices.Include),
 		Locale:          cmp.Or(config.Locale, request.Locale, earlierLocale, localeOf(s.store.Lang())),
 		LocaleFixed:     config.Locale != "",
 	}

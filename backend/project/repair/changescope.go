@@ -15,7 +15,7 @@ import (
 
 // ForeseeScope previews ChangeScope.
 func (s *Service) ForeseeScope(ctx context.Context, p store.Project, change scope.Adjustment) (scope.Outlook, error) {
-	change, err := change.Clean(p.Root)
+	change, err := change.Clean(ctx, p.Root)
 	if err != nil {
 		return scope.Outlook{}, err
 	}
@@ -41,7 +41,7 @@ func (s *Service) ChangeScope(ctx context.Context, p store.Project, change scope
 // LeaveOut takes files or folders out of the index's scope. aoci allows that by itself for files
 // that came after its scan. For the others it wants an approval typed, in the console.
 func (s *Service) LeaveOut(ctx context.Context, p store.Project, names []string, console Console) (state.Status, error) {
-	change, err := scope.Adjustment{LeaveOut: names}.Clean(p.Root)
+	change, err := scope.Adjustment{LeaveOut: names}.Clean(ctx, p.Root)
 	if err != nil {
 		return state.Status{}, err
 	}
