@@ -195,7 +195,7 @@ func (d *Draft) publish(ctx context.Context, commit, message string, versions []
 
 // stage puts these versions of the draft's files in the person's staging area.
 func (d *Draft) stage(ctx context.Context, versions []Staged) error {
-	defer d.repo.Refresh(ctx)
+	defer d.repo.Refresh(ctx, d.files)
 	return d.repo.SetStaged(ctx, d.files, versions)
 }
 

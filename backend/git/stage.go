@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"aocitray/backend/platform/lists"
 )
 
 // Side says whose version of a file is meant. Git keeps up to three of a file in conflict.
@@ -91,8 +93,17 @@ func (r Repo) SetStaged(ctx context.Context, files []string, wanted []Staged) er
 	return err
 }
 
-// Refresh has Git look at files that were written again with the content that it has staged. It
-// would otherwise take them for edited, and refuse to abort a merge.
-func (r Repo) Refresh(ctx context.Context) {
-	_, _ = r.Run(ctx, "update-index", "-q", "--unmerged", "--refresh")
+// Refresh has Git look at those of the files that were written again with the content that it has
+// staged. It would otherwise take them for edited, and refuse to abort a merge or to switch branches.
+//
+// "update-index --refresh" would not do. It trusts a change of size, which other line ends bring too.
+func (r Repo) Refresh(ctx context.Context, files []string) {
+	// Once begun it finishes: a git that is killed leaves its lock behind.
+	ctx = context.WithoutCancel(ctx)
+	names := append([]string{"-z", "--name-only", "--"}, files...)
+	written, _ := r.List(ctx, append([]string{"diff-files"}, names...)...)
+	edited, err := r.List(ctx, append([]string{"-c", "diff.autoRefreshIndex=true", "diff"}, names...)...)
+	if err == nil {
+		_ = r.Stage(ctx, lists.Without(written, edited))
+	}
 }

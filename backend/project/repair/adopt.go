@@ -45,7 +45,7 @@ func (s *Service) AdoptIndex(ctx context.Context, p store.Project) (state.Status
 			if err != nil {
 				return err
 			}
-			return s.gate.Restore(ctx, p.Root, whole)
+			return s.putBack(ctx, p.Root, whole)
 		})
 	})
 }

@@ -83,10 +83,10 @@ func (s *Service) combine(ctx context.Context, root string, conflict sides) erro
 	})
 }
 
-// putBack restores the files of a conflict, so that the merge can also be aborted again.
-func (s *Service) putBack(ctx context.Context, root string, found index.Version) error {
-	defer git.Repo{Root: root}.Refresh(ctx)
-	return s.gate.Restore(ctx, root, found)
+// putBack restores a version, and keeps Git from taking a file that it has staged just so for edited.
+func (s *Service) putBack(ctx context.Context, root string, version index.Version) error {
+	defer git.Repo{Root: root}.Refresh(ctx, aoci.IndexFiles())
+	return s.gate.Restore(ctx, root, version)
 }
 
 // stageResult stages the result, and notes how to undo that.

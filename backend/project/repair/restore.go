@@ -152,7 +152,7 @@ func (s *Service) Restore(ctx context.Context, p store.Project, source VersionSo
 		if err := s.bringBack(ctx, p.Root, shared); err != nil {
 			return err
 		}
-		return s.gate.Restore(ctx, p.Root, saved)
+		return s.putBack(ctx, p.Root, saved)
 	})
 }
 
