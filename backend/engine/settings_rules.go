@@ -79,6 +79,9 @@ func (e *Engine) validateHomes(current store.DSHSettings, wanted *store.DSHSetti
 		if !isOffered && !paths.IsDir(folder) {
 			return fault.New(fault.FolderMissing, "path", folder)
 		}
+		if !isOffered && discover.IsProfile(folder) {
+			return fault.New("dsh_home_is_profile", "path", folder, "home", filepath.Dir(filepath.Dir(folder)))
+		}
 		if !slices.ContainsFunc(homes, func(other string) bool { return paths.Same(other, folder) }) {
 			homes = append(homes, folder)
 		}

@@ -17,6 +17,7 @@ import (
 	"aocitray/backend/desktop/autostart"
 	"aocitray/backend/download"
 	"aocitray/backend/fault"
+	"aocitray/backend/git/gittest"
 	"aocitray/backend/machinetest"
 	"aocitray/backend/release"
 	"aocitray/backend/secrets"
@@ -44,11 +45,15 @@ func assertStoredNowhere(t *testing.T, e *Engine, secret string) {
 func TestARefusedSettingChangesNothingAnywhere(t *testing.T) {
 	e, change := settingsScreen(t)
 	missing, _ := json.Marshal(filepath.Join(t.TempDir(), "missing"))
+	home := t.TempDir()
+	gittest.Write(t, home, "profiles/web/package.json", "{}")
+	profile, _ := json.Marshal(filepath.Join(home, "profiles", "web"))
 	for bad, code := range map[string]string{
 		`"theme": "purple"`:                           "value_invalid",
 		`"them": "dark"`:                              "request_invalid",
 		`"monitor": {"changed": 0}`:                   "number_out_of_range",
 		`"dsh": {"homes": [` + string(missing) + `]}`: "folder_missing",
+		`"dsh": {"homes": [` + string(profile) + `]}`: "dsh_home_is_profile",
 		`"dsh": {"homes": ["dsh"]}`:                   "folder_not_absolute",
 		`"network": {"proxy": "7890"}`:                "proxy_invalid",
 		`"network": {"proxy": "127.0.0.1:99999"}`:     "proxy_invalid",

@@ -71,13 +71,19 @@ func profilesOf(home string) []string {
 	names := []string{}
 	entries, _ := os.ReadDir(filepath.Join(home, "profiles"))
 	for _, entry := range entries {
-		dir := ProfileDir(home, entry.Name())
-		isProfile := paths.Exists(filepath.Join(dir, "package.json")) || paths.Exists(filepath.Join(dir, patchName))
-		if isProfile && entry.Name() != "node_modules" {
+		if IsProfile(ProfileDir(home, entry.Name())) {
 			names = append(names, entry.Name())
 		}
 	}
 	return names
+}
+
+// IsProfile reports whether a folder is that of a profile in some home.
+func IsProfile(dir string) bool {
+	if filepath.Base(filepath.Dir(dir)) != "profiles" || filepath.Base(dir) == "node_modules" {
+		return false
+	}
+	return paths.Exists(filepath.Join(dir, "package.json")) || paths.Exists(filepath.Join(dir, patchName))
 }
 
 // Offered lists the profiles that the home has, and those that DSH would make on first use.
