@@ -8,6 +8,7 @@ import (
 
 	"aocitray/backend/dsh/discover"
 	"aocitray/backend/dsh/rows"
+	"aocitray/backend/fault"
 	"aocitray/backend/store"
 )
 
@@ -19,6 +20,18 @@ func (m *Manager) ChosenHomes() (chosen []string) {
 		}
 	}
 	return chosen
+}
+
+// RefuseUnknownProfiles fails on the first name that none of the chosen homes offers.
+func (m *Manager) RefuseUnknownProfiles(profiles []string) error {
+	homes := m.Homes()
+	for _, profile := range profiles {
+		offersIt := func(home discover.Home) bool { return home.Chosen && slices.Contains(home.Offered(), profile) }
+		if !slices.ContainsFunc(homes, offersIt) {
+			return fault.New("dsh_profile_unknown", "profile", profile)
+		}
+	}
+	return nil
 }
 
 // ToolRowIDs lists the ids of a profile's MCP clients and of our bridge, in any layer and whoever

@@ -160,6 +160,16 @@ func TestARefusedSetUpLeavesNothing(t *testing.T) {
 	assert.Empty(t, b.listed())
 }
 
+func TestAMisspelledProfileIsRefusedBeforeAnythingIsWritten(t *testing.T) {
+	b := newBench(t, aocitest.StandIn)
+	root := gittest.New(t, "app", gittest.Sample())
+	before := contents(t, root)
+	_, err := b.Attach(t.Context(), attach.Request{Path: root, Profiles: []string{"web", "wbe"}})
+	assert.Equal(t, "dsh_profile_unknown", fault.Code(err))
+	assert.Equal(t, before, contents(t, root))
+	assert.Empty(t, b.listed())
+}
+
 func TestEachObstacleHasItsOwnMessage(t *testing.T) {
 	b := newBench(t, aocitest.Program)
 	repository := func(name, content string) string {

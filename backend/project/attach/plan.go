@@ -77,6 +77,9 @@ func (s *Service) plan(ctx context.Context, request Request) (Plan, error) {
 	if err != nil {
 		return Plan{}, err
 	}
+	if err := s.dsh.RefuseUnknownProfiles(request.Profiles); err != nil {
+		return Plan{}, err
+	}
 	repo, err := open(ctx, request.Path)
 	if err != nil {
 		return Plan{}, err
