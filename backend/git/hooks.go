@@ -35,6 +35,7 @@ func (d *Draft) PreCommit(ctx context.Context) error {
 	if d.hasHookFile(ctx, "pre-commit") {
 		// A file that another program has locked is no reason not to commit.
 		_, _ = work.Run(ctx, "add", "--update", "--ignore-errors")
+		_ = work.Stage(ctx, d.files)
 	}
 	stash := d.repo.ID(ctx, latestStash)
 	err = d.hook(ctx, "pre-commit")
@@ -50,8 +51,8 @@ func (d *Draft) hasHookFile(ctx context.Context, name string) bool {
 }
 
 // putBackWork follows a hook that was cancelled. Some set the person's work aside while they run,
-// and one that is ended cannot bring it back. work holds the tracked files as they were before, and
-// stash is what was stashed last before.
+// and one that is ended cannot bring it back. work holds the tracked files and the draft's as they
+// were before, and stash is what was stashed last before.
 func (d *Draft) putBackWork(ctx context.Context, work Repo, stash string) error {
 	if d.parent == "" {
 		return nil
@@ -68,7 +69,11 @@ func (d *Draft) putBackWork(ctx context.Context, work Repo, stash string) error 
 	if err := errors.Join(editedErr, deletedErr, err); err != nil || !d.isOnTip(ctx, d.parent) {
 		return err
 	}
-	err = errors.Join(work.checkOut(ctx, lists.Without(edited, stillChanged)), d.putBackNewFiles(ctx, disk, stash))
+	err = errors.Join(
+		work.checkOut(ctx, lists.Without(edited, stillChanged)),
+		work.checkOutMissing(ctx, d.files...),
+		d.putBackNewFiles(ctx, disk, stash),
+	)
 	// These are as the parent commit has them, so deleting them again loses nothing.
 	for _, file := range lists.Without(deleted, stillChanged) {
 		err = errors.Join(err, os.Remove(d.repo.absolute(file)))
@@ -87,11 +92,16 @@ func (d *Draft) putBackNewFiles(ctx context.Context, scratch Repo, earlierStash 
 	if _, err := scratch.Run(ctx, "read-tree", "--no-recurse-submodules", newFiles); err != nil {
 		return err
 	}
-	missing, err := scratch.List(ctx, "ls-files", "-z", "--deleted")
+	return scratch.checkOutMissing(ctx)
+}
+
+// checkOutMissing writes those of the files that are staged and not on the disk. Naming none means all.
+func (r Repo) checkOutMissing(ctx context.Context, files ...string) error {
+	missing, err := r.List(ctx, append([]string{"ls-files", "-z", "--deleted", "--"}, files...)...)
 	if err != nil {
 		return err
 	}
-	return scratch.checkOut(ctx, missing)
+	return r.checkOut(ctx, missing)
 }
 
 // checkOut writes files to the disk as they are staged.

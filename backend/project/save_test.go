@@ -158,7 +158,7 @@ func TestOurAttributesAreSavedWhateverTheirLineEnds(t *testing.T) {
 
 func TestAWaitingHookHoldsNoLockAndCanBeCancelled(t *testing.T) {
 	// Hook managers set the person's work aside in these ways.
-	for _, setAside := range []string{"git checkout -- .", "git stash --quiet --keep-index --include-untracked"} {
+	for _, setAside := range []string{"git checkout -- .", "git stash --quiet --keep-index --include-untracked", "git stash --quiet"} {
 		t.Run(setAside, func(t *testing.T) { cancelWaitingHook(t, setAside) })
 	}
 }
@@ -167,6 +167,7 @@ func cancelWaitingHook(t *testing.T, setAside string) {
 	b := newBench(t, aocitest.StandIn)
 	p := b.unsaved()
 	gittest.Git(t, p.Root, "mv", "README.md", "说明.md")
+	gittest.Write(t, p.Root, store.TeamNotesFolder+"/new.md", "To be saved for the first time.\n")
 	status, files := gitStatus(t, p.Root), contents(t, p.Root)
 	script(t, p.Root, ".git/hooks/pre-commit", setAside+"; echo 'Touch your key'; sleep 120")
 
