@@ -120,7 +120,7 @@ func overview(s *state, a arguments) any {
 		if a.Cursor != "" && a.Cursor != cursor(i) {
 			continue
 		}
-		receipt := object{"chunk_count": len(chunks), "entry_count": len(s.entries), "index_sha256": identity}
+		receipt := object{"chunk_count": len(chunks), "entry_count": len(s.entries), "index_sha256": identity, "runtime_repository_root": flag("repo")}
 		if i+1 < len(chunks) {
 			receipt["next_cursor"] = cursor(i + 1)
 		}
