@@ -23,7 +23,7 @@ var wholePackages = []string{"./backend/platform/proc", "./backend/platform/atom
 // that program is built here first.
 func TestWindowsCodeUnderWine(t *testing.T) {
 	machinetest.Isolate(t)
-	Start(t)
+	StartForWine(t)
 	wine := StartWine(t)
 	programs := t.TempDir()
 	wine.Env = append(wine.Env, "AOCI_TRAY_TEST_PROGRAMS="+WindowsPath(programs))

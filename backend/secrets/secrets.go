@@ -42,7 +42,18 @@ func Keep(ctx context.Context, s *store.Store, item store.Change, secret string)
 		return err
 	}
 	_, err := ask(ctx, func() (string, error) { return "", keyring.Set(service, item.Target, secret) })
+	if err != nil {
+		forgetIfEmpty(ctx, s, item)
+	}
 	return err
+}
+
+// forgetIfEmpty drops the record of an item that the keyring does not hold, so that no screen calls it saved.
+func forgetIfEmpty(ctx context.Context, s *store.Store, item store.Change) {
+	held, err := Recall(ctx, item)
+	if err == nil && held == "" {
+		_ = s.Forget(item)
+	}
 }
 
 // Recall returns an item's secret, or "" if it has none.
