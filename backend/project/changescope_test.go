@@ -39,10 +39,12 @@ func TestAFolderComesBackAsForeseenWithoutItsGeneratedFiles(t *testing.T) {
 	files["web/[id]/page.js"], files["web/[id]/yarn.lock"], files["web/[id]/page.test.js"] = "export {}\n", "# lock\n", "test()\n"
 	attached := b.attach(gittest.New(t, "shop", files), "web/[id]")
 	p, change := attached.Project, scope.Adjustment{TakeIn: []string{"web/[id]/"}}
+	gittest.Write(t, p.Root, ".aoci-notes/.aoci/note.json", "{}\n")
 	before := contents(t, p.Root)
 
 	outlook, err := b.ForeseeScope(t.Context(), p, change)
 	require.NoError(t, err)
+	assert.NotContains(t, outlook.Folders, scope.Folder{Path: ".aoci-notes", Unsent: 1}, "the team's notes are no choice")
 	assert.Equal(t, before, contents(t, p.Root))
 	assert.Equal(t, []string{"web/[id]"}, outlook.LeftOutFolders)
 	assert.Equal(t, []string{"web/[id]/page.js"}, outlook.Enters)

@@ -166,10 +166,11 @@ func (s Surveyor) stageFor(ctx context.Context, setup Setup) (stage, error) {
 	if err != nil {
 		return on, err
 	}
-	// aoci passes over links, submodules and deleted files.
+	// aoci passes over links, submodules, deleted files, its own files and the team's notes.
 	on.Names = slices.DeleteFunc(listed, func(name string) bool {
 		info, err := os.Lstat(inRoot(name))
-		return err != nil || !paths.IsFile(info) || slices.Contains(aoci.IndexFiles(), name)
+		isOurs := slices.Contains(aoci.IndexFiles(), name) || index.IsUnder(name, store.TeamNotesFolder)
+		return err != nil || !paths.IsFile(info) || isOurs
 	})
 	if on.Whole[aoci.ConfigFile] == nil && version.Compare(s.Program.Version, firstToTakeAnyRepository) < 0 {
 		on.Tracked, err = repo.List(ctx, "ls-files", "-z")
