@@ -258,3 +258,14 @@ func TestAFolderThatTheyMovedKeepsItsEntries(t *testing.T) {
 	assert.Equal(t, state.ActionReviewTests, status.Next)
 	assert.Empty(t, status.Drift.Paths())
 }
+
+func TestAMergeThatFavoursOneSideCallsNoOldEntryUpToDate(t *testing.T) {
+	b := newBench(t, aocitest.Program)
+	p := b.attach(gittest.New(t, "app", gittest.Sample())).Project
+	aocitest.Fill(t, b.aoci, p.Root)
+	gittest.Commit(t, p.Root, "Index")
+	// The two entries are neighbours, so Git takes both from their side.
+	b.diverge(p, b.editing(p, "src/a.go", "// theirs"), b.editing(p, "src/b.go", "// ours"))
+	gittest.Git(t, p.Root, "merge", "--quiet", "--no-edit", "--strategy-option=theirs", "theirs")
+	assert.Equal(t, []string{"src/b.go"}, b.checked(p).Drift.Changed)
+}

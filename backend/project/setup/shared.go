@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 
 	"aocitray/backend/aoci"
 	"aocitray/backend/fault"
@@ -20,13 +21,18 @@ const (
 	AttributesFile = aoci.AttributesFile
 	// Attributes is what we write where there is no such file. Left to itself, aoci would force LF
 	// on the whole repository, which breaks .bat files.
-	Attributes = "# The AOCI index is compared byte for byte, so its files keep LF line ends.\n" +
+	Attributes   = lineEndRules + mergeRule
+	lineEndRules = "# The AOCI index is compared byte for byte, so its files keep LF line ends.\n" +
 		"/aoci*.txt text eol=lf\n/.aoci/** text eol=lf\n"
+	mergeRule = "# Merged line by line, this file could call an old entry up to date.\n" +
+		"/.aoci/baseline.json merge=binary\n"
 )
 
 // HasOnlyOurAttributes reports whether that file is as we wrote it. Git may have changed its line ends.
 func HasOnlyOurAttributes(files index.Files) bool {
-	return index.ContentOf(files.Bytes(AttributesFile)) == index.ContentOf([]byte(Attributes))
+	text := strings.ReplaceAll(string(files.Bytes(AttributesFile)), "\r\n", "\n")
+	// Earlier releases wrote no rule for merging.
+	return text == Attributes || text == lineEndRules
 }
 
 // aociBlock is what aoci adds to AGENTS.md.
