@@ -54,6 +54,11 @@ func (s *Session) startNotifications() {
 	require.NoError(s.t, monitor.BusObject().Call("org.freedesktop.DBus.Monitoring.BecomeMonitor", 0, rules, uint32(0)).Err)
 	messages := make(chan *dbus.Message, 1024)
 	monitor.Eavesdrop(messages)
+	// godbus panics if a message comes while it closes a connection that is still listening.
+	s.t.Cleanup(func() {
+		monitor.Eavesdrop(nil)
+		close(messages)
+	})
 	go s.inbox.collect(messages)
 }
 
