@@ -38,14 +38,19 @@ type menuNode struct {
 
 // TrayIcons lists the bus names of the programs whose icon the taskbar has taken.
 func (s *Session) TrayIcons() (names []string) {
-	const watcher = "org.kde.StatusNotifierWatcher"
-	var icons []string
-	require.NoError(s.t, s.Bus.Object(watcher, "/StatusNotifierWatcher").StoreProperty(watcher+".RegisteredStatusNotifierItems", &icons))
+	icons, err := s.registeredIcons()
+	require.NoError(s.t, err)
 	for _, icon := range icons {
 		name, _, _ := strings.Cut(icon, "/")
 		names = append(names, name)
 	}
 	return names
+}
+
+func (s *Session) registeredIcons() (icons []string, err error) {
+	const watcher = "org.kde.StatusNotifierWatcher"
+	err = s.Bus.Object(watcher, "/StatusNotifierWatcher").StoreProperty(watcher+".RegisteredStatusNotifierItems", &icons)
+	return icons, err
 }
 
 // TrayShows reports whether the tray icon is that picture now.

@@ -55,10 +55,7 @@ func (s *Session) startNotifications() {
 	messages := make(chan *dbus.Message, 1024)
 	monitor.Eavesdrop(messages)
 	// godbus panics if a message comes while it closes a connection that is still listening.
-	s.t.Cleanup(func() {
-		monitor.Eavesdrop(nil)
-		close(messages)
-	})
+	s.t.Cleanup(func() { monitor.Eavesdrop(nil) })
 	go s.inbox.collect(messages)
 }
 

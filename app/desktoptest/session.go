@@ -42,29 +42,46 @@ type Session struct {
 // Start starts a whole desktop, but for the keyring: see StartKeyring.
 func Start(t testing.TB) *Session {
 	t.Helper()
-	return start(t, "gtk-sni-tray-standalone", "--watcher", "--top", "--beginning", "--size", "32", "--color", "#3c3c3c")
+	s := startDisplay(t)
+	machinetest.NeedPrograms(t, "status-notifier-watcher", "gtk-sni-tray-standalone")
+	// The taskbar has a watcher of its own, but does not wait for it, and then often ends at once.
+	s.daemon(proc.Command("status-notifier-watcher"))
+	Wait(t, "the watcher of tray icons", func() bool {
+		_, err := s.registeredIcons()
+		return err == nil
+	})
+	s.daemon(proc.Command("gtk-sni-tray-standalone", "--top", "--beginning", "--size", "32", "--color", "#3c3c3c"))
+	s.WaitWindow("^gtk-sni-tray-standalone$")
+	s.finishDesktop()
+	return s
 }
 
 // StartForWine is Start with the older kind of taskbar, the only one in which Wine puts icons.
 func StartForWine(t testing.TB) *Session {
 	t.Helper()
-	return start(t, "trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", "160", "--height", "32")
+	s := startDisplay(t)
+	machinetest.NeedPrograms(t, "trayer")
+	s.daemon(proc.Command("trayer", "--edge", "top", "--align", "left", "--widthtype", "pixel", "--width", "160", "--height", "32"))
+	s.WaitWindow("^panel$")
+	s.finishDesktop()
+	return s
 }
 
-func start(t testing.TB, taskbar string, taskbarArgs ...string) *Session {
+func startDisplay(t testing.TB) *Session {
 	t.Helper()
 	s := StartBus(t)
-	machinetest.NeedPrograms(t, "Xvfb", "openbox", taskbar, "dunst", "xdotool", "xwininfo", "import")
+	machinetest.NeedPrograms(t, "Xvfb", "openbox", "dunst", "xdotool", "xwininfo", "import")
 	display := s.firstLine("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
 	t.Setenv("DISPLAY", ":"+display)
 	t.Setenv("NO_AT_BRIDGE", "1")
 	t.Setenv("GSETTINGS_BACKEND", "memory")
-	s.daemon(proc.Command(taskbar, taskbarArgs...))
-	// The taskbar goes first: a window that appears while openbox is starting may never be shown.
-	s.WaitWindow("^(panel|gtk-sni-tray-standalone)$")
+	return s
+}
+
+// finishDesktop follows the taskbar, because a window that appears while openbox is starting may never be shown.
+func (s *Session) finishDesktop() {
 	s.firstLine("openbox", "--startup", "echo ready")
 	s.startNotifications()
-	return s
 }
 
 // StartBus starts a session with a message bus and no display.
