@@ -20,6 +20,7 @@ import (
 	"aocitray/backend/engine"
 	"aocitray/backend/git/gittest"
 	"aocitray/backend/machinetest"
+	"aocitray/backend/machinetest/traytest"
 	"aocitray/backend/platform/proc"
 	"aocitray/backend/release"
 	"aocitray/backend/state"
@@ -31,7 +32,8 @@ func TestTheMainJob(t *testing.T) {
 	m.Program, _ = desktoptest.InstallApp(t)
 	if m.Aoci.Version != release.Pinned {
 		// The guide installs the pinned version, and nothing that calls itself otherwise.
-		pinned := machinetest.Program{Package: "./app/aoci-tray", Name: "aoci-tray", LDFlags: "-X aocitray/backend/release.Pinned=" + m.Aoci.Version}
+		pinned := traytest.Recipe()
+		pinned.LDFlags = "-X aocitray/backend/release.Pinned=" + m.Aoci.Version
 		require.NoError(t, proc.Command("cp", machinetest.Build(t, pinned), m.Program).Run())
 	}
 	mainJob(t, m, func() *exec.Cmd { return proc.Command(m.Program) })

@@ -13,23 +13,12 @@ import (
 	"aocitray/backend/aoci/aocitest"
 	"aocitray/backend/git"
 	"aocitray/backend/git/gittest"
-	"aocitray/backend/machinetest"
 )
 
 // Paths are typed as on Windows: with backslashes, and in any letter case.
 func TestATeamsWorkInTheWindowsBuild(t *testing.T) {
-	machinetest.Isolate(t)
-	wine := desktoptest.StartWine(t)
-	wine.LendGit()
-	wine.Env = append(wine.Env, `AOCI_TRAY_HOME=C:\数据 data`, `DSH_HOME=C:\dsh`)
-	const exe, root = `C:\AOCI Tray\aoci-tray.exe`, `C:\我的 code\Shop`
-	wine.Build("./app/aoci-tray", wine.Path(exe))
-	says := func(args ...string) string {
-		t.Helper()
-		result := wine.Run(exe, args...)
-		require.Zero(t, result.Exit, "%s: %s%s", args, result.Stderr, result.Stdout)
-		return string(result.Stdout)
-	}
+	wine := newWindowsMachine(t)
+	const root = `C:\我的 code\Shop`
 
 	// A teammate on Linux has made the index, and changed it on a branch. Our Git writes CRLF.
 	program, folder := aocitest.StandIn(t), wine.Path(root)
@@ -43,30 +32,30 @@ func TestATeamsWorkInTheWindowsBuild(t *testing.T) {
 	aocitest.Fill(t, program, theirs)
 	gittest.Commit(t, theirs, "Their work")
 
-	says("install", "--use", desktoptest.WindowsPath(aocitest.Build(t, "windows", aocitest.Version)))
-	says("attach", root)
-	says("set", "shop", "notes=team")
-	assert.Contains(t, says("entries", "shop", `.\docs\`), "Docs/说明.md")
-	assert.Contains(t, says("call", "aoci_brief", "project=shop", "folder=LIB"), "Tax.go")
-	says("call", "note_publish", "project=shop", "title=Cents", "summary=Whole numbers", "body=No floats", `files=["lib\\tax.go"]`)
+	wine.must("install", "--use", desktoptest.WindowsPath(aocitest.Build(t, "windows", aocitest.Version)))
+	wine.must("attach", root)
+	wine.must("set", "shop", "notes=team")
+	assert.Contains(t, wine.must("entries", "shop", `.\docs\`), "Docs/说明.md")
+	assert.Contains(t, wine.must("call", "aoci_brief", "project=shop", "folder=LIB"), "Tax.go")
+	wine.must("call", "note_publish", "project=shop", "title=Cents", "summary=Whole numbers", "body=No floats", `files=["lib\\tax.go"]`)
 
 	// The memory has the entries of a moved folder, so no model is needed.
 	gittest.Git(t, folder, "mv", "lib", "Money")
 	gittest.Git(t, folder, "commit", "--quiet", "--message", "Our work")
-	says("update-index", "shop", "--yes")
-	assert.Contains(t, says("call", "note_search", "project=shop", "query=", `files=["money"]`), `"status":"proposed"`)
+	wine.must("update-index", "shop", "--yes")
+	assert.Contains(t, wine.must("call", "note_search", "project=shop", "query=", `files=["money"]`), `"status":"proposed"`)
 
 	require.NoError(t, os.WriteFile(filepath.Join(folder, ".git", "hooks", "commit-msg"), []byte("#!/bin/sh\necho 已审 >>\"$1\"\n"), 0o755))
-	says("save", "shop", "--message", `保存 "index" & notes`)
+	wine.must("save", "shop", "--message", `保存 "index" & notes`)
 	assert.Equal(t, "保存 \"index\" & notes\n已审", gittest.Git(t, folder, "log", "-1", "--format=%B"))
 	assert.Empty(t, gittest.Git(t, folder, "status", "--porcelain"))
 
 	_, err := git.Repo{Root: folder}.Run(t.Context(), "pull", "--quiet", "--no-rebase")
 	require.Error(t, err)
-	assert.Contains(t, says("combine", "shop", "--json"), `"state":"aligned"`)
+	assert.Contains(t, wine.must("combine", "shop", "--json"), `"state":"aligned"`)
 	gittest.Git(t, folder, "commit", "--quiet", "--no-edit")
 
-	preview := says("scope", "shop", "--leave-out", "DOCS", "--dry-run", "--json")
+	preview := wine.must("scope", "shop", "--leave-out", "DOCS", "--dry-run", "--json")
 	assert.Contains(t, preview, `"leaves":["Docs/说明.md"]`)
 
 	// Git for Windows notes a worktree with a drive and forward slashes.
@@ -74,7 +63,7 @@ func TestATeamsWorkInTheWindowsBuild(t *testing.T) {
 	gittest.Git(t, folder, "worktree", "add", "--quiet", "-b", "功能", beside)
 	gittest.Write(t, beside, ".git", "gitdir: C:/我的 code/Shop/.git/worktrees/Next\n")
 	gittest.Write(t, folder, ".git/worktrees/Next/gitdir", "C:/我的 code/Next/.git\n")
-	assert.JSONEq(t, `{"worktrees": [{"root": "C:\\我的 code\\Next", "branch": "功能", "has_index": true}]}`, says("worktrees", "shop", "--json"))
+	assert.JSONEq(t, `{"worktrees": [{"root": "C:\\我的 code\\Next", "branch": "功能", "has_index": true}]}`, wine.must("worktrees", "shop", "--json"))
 
-	assert.Contains(t, says("spend", "shop", "--json"), `"reused":1,`)
+	assert.Contains(t, wine.must("spend", "shop", "--json"), `"reused":1,`)
 }
