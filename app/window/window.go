@@ -2,7 +2,6 @@ package window
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"log/slog"
 	"os"
@@ -20,6 +19,7 @@ import (
 	"aocitray/app/api/apiclient"
 	"aocitray/backend/buildinfo"
 	"aocitray/backend/link"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/platform/icon"
 	"aocitray/backend/platform/logfile"
 	"aocitray/backend/store"
@@ -101,7 +101,7 @@ func (w *window) options() *options.App {
 
 // id names the one window of a data folder.
 func (w *window) id() string {
-	return fmt.Sprintf("aoci-tray-%.8x", sha256.Sum256([]byte(w.store.Dir)))
+	return "aoci-tray-" + digest.Short(w.store.Dir)
 }
 
 // closing remembers the size. It writes nothing once the resident has quit: the data folder may be being removed.

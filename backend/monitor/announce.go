@@ -1,7 +1,6 @@
 package monitor
 
 import (
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,6 +10,7 @@ import (
 	"aocitray/backend/desktop/notify"
 	"aocitray/backend/fault"
 	"aocitray/backend/link"
+	"aocitray/backend/platform/digest"
 	"aocitray/backend/state"
 	"aocitray/backend/store"
 )
@@ -193,8 +193,8 @@ func (s subject) cannotWaitForTheNight(settings store.MonitorSettings, now time.
 // signature changes when the trouble does.
 func (s subject) signature() string {
 	status := s.status
-	facts := fmt.Append(nil, status.State, status.Summary.Key, status.Drift, status.DatabaseReview, slices.Sorted(maps.Keys(status.DatabaseProblems)))
-	return fmt.Sprintf("%.8x", sha256.Sum256(facts))
+	facts := fmt.Sprint(status.State, status.Summary.Key, status.Drift, status.DatabaseReview, slices.Sorted(maps.Keys(status.DatabaseProblems)))
+	return digest.Short(facts)
 }
 
 // announceFailure speaks up when checks have not even been storable for days, as on a full disk.

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"aocitray/backend/platform/wait"
 )
 
 const retryEvery = 5 * time.Millisecond
@@ -19,10 +21,8 @@ func Lock(ctx context.Context, path string) (unlock func(), err error) {
 		if unlock != nil || err != nil {
 			return unlock, err
 		}
-		select {
-		case <-ctx.Done():
-			return nil, ctx.Err()
-		case <-time.After(pause):
+		if err := wait.For(ctx, pause); err != nil {
+			return nil, err
 		}
 	}
 }
